@@ -1,0 +1,29 @@
+#pragma once
+
+#include <glib.h>
+
+/* How a long search stands, for a progress display. */
+typedef struct {
+    const char *stage;
+    const char *step;  /* such as "building openj9 bfaeffa721" */
+    unsigned suspects; /* how many hold the confidence together; 0 if nothing is suspected */
+    double leader;     /* the likeliest suspect's probability */
+    double spent;      /* seconds */
+    double expected;   /* seconds still to come, or NAN */
+} OjbProgress;
+
+typedef enum {
+    OJB_NOTE_STEP,
+    OJB_NOTE_WARNING,
+    OJB_NOTE_FINDING, /* a result that is worth knowing before the command ends */
+} OjbNoteKind;
+
+/* How the lower modules speak without printing. A NULL observer or member is silent. */
+typedef struct {
+    void (*note)(OjbNoteKind kind, const char *text, void *data);
+    void (*progress)(const OjbProgress *progress, void *data);
+    void *data;
+} OjbObserver;
+
+G_GNUC_PRINTF(3, 4)
+void ojb_observer_note(const OjbObserver *observer, OjbNoteKind kind, const char *format, ...);

@@ -1,0 +1,100 @@
+#include "ojbisect/base/signals.h"
+#include "ojbisect/base/text.h"
+#include "ojbisect/base/units.h"
+#include "ojbisect/cli/output.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#define REDRAW_SECONDS 0.1
+#define REPEAT_SECONDS 60
+
+/* There is one standard error, so there is one of these. */
+static struct {
+    bool quiet;
+    bool terminal;
+    bool colour;
+    bool drawn;
+    double shown_at;
+    char *step;
+} display;
+
+void ojb_display_clear(void)
+{
+    if (display.drawn)
+        fputs("\r\033[K", stderr);
+    display.drawn = false;
+}
+
+static void show_note(OjbNoteKind kind, const char *text, void *data G_GNUC_UNUSED)
+{
+    static const char *const colours[] = {[OJB_NOTE_STEP] = "\033[0m",
+                                          [OJB_NOTE_WARNING] = "\033[33m",
+                                          [OJB_NOTE_FINDING] = "\033[1m"};
+
+    if (display.quiet && kind != OJB_NOTE_WARNING)
+        return;
+    g_autofree char *plain = ojb_text_plain(text);
+    ojb_display_clear();
+    fflush(stdout);
+    fprintf(stderr, "%s%s%s%s\n", display.colour ? colours[kind] : "",
+            kind == OJB_NOTE_WARNING ? "warning: " : "", plain, display.colour ? "\033[0m" : "");
+}
+
+/* The figures come first, so that a narrow terminal cuts the step instead. */
+static char *describe(const OjbProgress *progress)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_autofree char *spent = ojb_duration_format(progress->spent);
+
+    g_string_printf(line, "[%s] ", progress->stage);
+    if (progress->suspects > 0) {
+        g_autofree char *leader = ojb_percent_format(progress->leader);
+
+        g_string_append_printf(line, "%u suspect%s, leader %s, ", progress->suspects,
+                               ojb_text_plural(progress->suspects), leader);
+    }
+    g_string_append_printf(line, "%s spent", spent);
+    if (!isnan(progress->expected)) {
+        g_autofree char *expected = ojb_duration_format(progress->expected);
+
+        g_string_append_printf(line, ", ~%s left", expected);
+    }
+    g_string_append_printf(line, ": %s", progress->step);
+    return g_strdelimit(ojb_text_plain(line->str), "\n\t", ' ');
+}
+
+static void show_progress(const OjbProgress *progress, void *data G_GNUC_UNUSED)
+{
+    const double pause = display.terminal ? REDRAW_SECONDS : REPEAT_SECONDS;
+
+    if (g_strcmp0(progress->step, display.step) == 0 && ojb_clock() < display.shown_at + pause)
+        return;
+    g_free(display.step);
+    display.step = g_strdup(progress->step);
+    display.shown_at = ojb_clock();
+
+    g_autofree char *line = describe(progress);
+    if (!display.terminal) {
+        fprintf(stderr, "%s\n", line);
+        return;
+    }
+    struct winsize size = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
+    g_autofree char *cut = g_utf8_substring(
+        line, 0, MIN(g_utf8_strlen(line, -1), size.ws_col > 1 ? size.ws_col - 1 : 79));
+    fprintf(stderr, "\r%s\033[K", cut);
+    display.drawn = true;
+}
+
+OjbObserver ojb_display_start(bool quiet)
+{
+    const char *no_colour = g_getenv("NO_COLOR");
+
+    display.quiet = quiet;
+    display.terminal = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    display.colour = display.terminal && !(no_colour && *no_colour);
+    return (OjbObserver){.note = show_note, .progress = quiet ? NULL : show_progress};
+}

@@ -1,0 +1,46 @@
+#include "ojbisect/cli/output.h"
+
+static void print_overview(void)
+{
+    g_autoptr(GPtrArray) commands = ojb_commands();
+
+    ojb_print("Finds the commit that made a test fail, even if it fails only sometimes.\n\n"
+              "Usage:\n"
+              "  ojbisect --openj9 GOOD..BAD --omr GOOD..BAD\n"
+              "  ojbisect --report FILE|URL\n"
+              "  ojbisect COMMAND [OPTION...]\n\nCommands:\n");
+    for (unsigned i = 0; i < commands->len; i++) {
+        const OjbCommand *command = commands->pdata[i];
+
+        if (!command->hidden)
+            ojb_print("  %-8s %s\n", command->name, command->summary);
+    }
+    ojb_print("\n'ojbisect COMMAND --help' gives options and examples, and --version the version.\n"
+              "New here? Try 'ojbisect demo', then 'ojbisect init' in your checkout.\n");
+}
+
+void ojb_print_help(const OjbCommand *command)
+{
+    if (!command) {
+        print_overview();
+        return;
+    }
+    ojb_print("ojbisect %s: %s\n\nUsage: ojbisect %s %s\n\nOptions:\n", command->name,
+              command->summary, command->name, command->usage);
+    if (command->takes_ranges)
+        ojb_print("  %-24s %s\n", "--COMPONENT RANGE",
+                  "GOOD..BAD, a compare URL, ..BAD, or REV to hold it still");
+
+    g_autoptr(GPtrArray) options = ojb_command_options(command);
+    for (unsigned i = 0; i < options->len; i++) {
+        const OjbOption *option = options->pdata[i];
+        g_autofree char *form = g_strjoin(" ", option->name, option->value, NULL);
+
+        ojb_print("  --%-22s %s\n", form, option->help);
+    }
+
+    g_auto(GStrv) examples = g_strsplit(command->examples, "\n", -1);
+    ojb_print("\nExamples:\n");
+    for (char **line = examples; *line && **line; line++)
+        ojb_print("  %s\n", *line);
+}

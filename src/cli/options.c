@@ -1,0 +1,48 @@
+#include "ojbisect/cli/command.h"
+
+const OjbOption ojb_common_options[] = {
+    {"recipe", "FILE|PRESET", "default: the nearest ojbisect.yaml, else the preset openj9"},
+    {"state", "DIR", "default: $OJBISECT_STATE, else the nearest .ojbisect, else a new one"},
+    {"json", NULL, "print the result as one JSON document"},
+    {"quiet", NULL, "print no progress"},
+    {"help", NULL, "show this help"},
+    {NULL},
+};
+
+const OjbOption ojb_test_options[] = {
+    {"test", "CMD", "the test command, in place of a preset's whole test section", "test.run"},
+    {"target", "NAME", "a test's name, as OJB_TARGET for the recipe's command", "test.target"},
+    {"var", "NAME=VALUE", "set a var of the recipe; may be repeated", "vars"},
+    {"fail-on", "REGEX", "a failure whose output lacks this is another failure", "test.fail_on"},
+    {"jobs", "N", "runs at once", "test.jobs"},
+    {"confidence", "P", "how sure an answer must be (default 0.99)", "search.confidence"},
+    {"rate", "K/N", "the failure rate seen elsewhere, as a hint", "search.rate"},
+    {"budget", "TIME", "stop after this long, such as 8h", "search.budget"},
+    {NULL},
+};
+
+const OjbOption ojb_hunt_options[] = {
+    {"report", "FILE|URL|-", "take ranges, test, symptom and rate from a failure report"},
+    {"good-report", "FILE|URL", "a log or banner of the last good build"},
+    {"bad-report", "FILE|URL", "a log or banner of the first bad build"},
+    {"build", "CMD", "the build command", "build.run"},
+    {"runs", "N", "give every candidate this many runs", "search.runs"},
+    {"pass-threshold", "F", "with --runs: the share that must pass", "search.pass_threshold"},
+    {"until", "STAGE", "stop after commit, inside, partner, revert or handoff"},
+    {"find-fix", NULL, "ranges read FAILING..PASSING; find the first passing commit"},
+    {NULL},
+};
+
+GPtrArray *ojb_command_options(const OjbCommand *command)
+{
+    GPtrArray *options = g_ptr_array_new();
+
+    for (size_t i = 0; i <= G_N_ELEMENTS(command->options); i++) {
+        const OjbOption *option =
+            i < G_N_ELEMENTS(command->options) ? command->options[i] : ojb_common_options;
+
+        for (; option && option->name; option++)
+            g_ptr_array_add(options, (void *)option);
+    }
+    return options;
+}

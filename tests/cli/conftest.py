@@ -1,0 +1,14 @@
+"""Fixtures for running the built program, which $OJBISECT names, from outside."""
+import pytest
+
+from project import Project
+
+
+@pytest.fixture
+def project(tmp_path):
+    # The space and the accent catch any path that is spliced into a command.
+    root = tmp_path / "a café"
+    root.mkdir()
+    made = Project(root)
+    yield made
+    made.stop()

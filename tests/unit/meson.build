@@ -1,0 +1,23 @@
+# Each module adds {NAME: sources}; the sources define ojb_test_add().
+unit_tests = {}
+foreach module : [
+  'base', 'search', 'net', 'recipe', 'store', 'history', 'symptom', 'exec', 'product', 'trial',
+  'intake', 'probe', 'render', 'narrow', 'hunt', 'triage',
+]
+  subdir(module)
+endforeach
+
+runner = static_library('runner', 'runner.c', dependencies: [check, libraries],
+  include_directories: headers, build_by_default: false,
+)
+foreach name, sources : unit_tests
+  program = executable('test-' + name, sources,
+    link_with: runner,
+    dependencies: [check, declare_dependency(link_whole: core_library), libraries],
+    include_directories: [headers, '.'],
+    build_by_default: false,
+  )
+  test(name, program, suite: 'unit', timeout: 300,
+    env: {'OJB_TEST_DATA': meson.project_source_root() / 'tests/data'},
+  )
+endforeach
