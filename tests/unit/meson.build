@@ -1,8 +1,8 @@
 # Each module adds {NAME: sources}; the sources define ojb_test_add().
 unit_tests = {}
 foreach module : [
-  'base', 'search', 'net', 'recipe', 'store', 'history', 'symptom', 'exec', 'product', 'trial',
-  'intake', 'probe', 'render', 'narrow', 'hunt', 'triage',
+  'base', 'search', 'net', 'recipe', 'store', 'history', 'symptom', 'exec', 'archive', 'product',
+  'trial', 'intake', 'prebuilt', 'probe', 'render', 'narrow', 'swap', 'hunt', 'triage',
 ]
   subdir(module)
 endforeach

@@ -1,0 +1,32 @@
+#pragma once
+
+/* What the commands that work on a session share. */
+
+#include "ojbisect/cli/command.h"
+#include "ojbisect/hunt/hunt.h"
+
+OjbStore *ojb_cli_store(const OjbCli *cli, OjbStoreMode mode, GError **error);
+/* The number in the first word, or in --session; else 0, for the newest. */
+OJB_MUST_CHECK bool ojb_cli_session_id(const OjbCli *cli, unsigned *id, GError **error);
+
+/* Takes a claimed session of any kind as far as it goes, then does as ojb_cli_print_result(). */
+OJB_MUST_CHECK bool ojb_cli_drive(OjbCli *cli, OjbSession *session, GError **error);
+/* Prints where a session of any kind stands, as text or JSON, and sets cli->exit to match. */
+OJB_MUST_CHECK bool ojb_cli_print_result(OjbCli *cli, OjbSession *session, GError **error);
+
+/* A hunt as the ranges, reports and other options ask for it. */
+typedef struct {
+    OjbRecipe *recipe;
+    GPtrArray *ranges;   /* of OjbRange */
+    OjbSymptom *symptom; /* or NULL */
+    OjbStage until;
+    bool find_fix;
+} OjbRequest;
+
+void ojb_request_clear(OjbRequest *request);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbRequest, ojb_request_clear)
+
+/* Clones nothing. */
+OJB_MUST_CHECK bool ojb_cli_request(const OjbCli *cli, OjbRequest *request, GError **error);
+/* Resolves the ranges, and says which components are held and where. */
+OjbTimeline *ojb_cli_timeline(const OjbCli *cli, const OjbRequest *request, GError **error);

@@ -1,0 +1,77 @@
+#pragma once
+
+/* Commands to execute somewhere, and how that went. */
+
+#include "ojbisect/recipe/recipe.h"
+
+/* Names in a job's folder. */
+#define OJB_JOB_LOG "output.log"
+#define OJB_JOB_DESCRIPTION "job.json"
+#define OJB_JOB_RESULT "result.json"
+
+typedef struct {
+    char *dir; /* its own folder, which exists; unique in the state folder */
+    char *cwd;
+    GStrv commands;      /* for /bin/sh, in order, until one fails */
+    GStrv env;           /* "NAME=value", added to ours */
+    GStrv late_env;      /* the same, with ${OJB_...} replaced once the ports are known */
+    GPtrArray *services; /* of OjbService, which it owns */
+    GStrv keep;          /* patterns whose lines survive when the middle of a log is dropped */
+    GStrv avoid_hosts;
+    double timeout;     /* of each repeat; 0: none */
+    uint64_t log_limit; /* bytes; 0: none */
+    unsigned repeats;   /* 1, unless the executor takes more */
+    bool exclusive;     /* one such job on a host at a time */
+    bool is_build;
+} OjbJob;
+
+OjbJob *ojb_job_new(const char *dir);
+void ojb_job_free(OjbJob *job);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbJob, ojb_job_free)
+
+void ojb_job_add_service(OjbJob *job, const OjbService *service);
+/* As OJB_JOB_DESCRIPTION in its folder. */
+OJB_MUST_CHECK bool ojb_job_save(const OjbJob *job, GError **error);
+OjbJob *ojb_job_load(const char *dir, GError **error);
+
+/* Replaces each ${OJB_...} by its value in `env`, or by nothing. */
+char *ojb_job_expand(const char *text, GStrv env);
+/* Our environment without the tokens, which no build, test or farm may see. */
+GStrv ojb_job_environ(void);
+
+typedef enum {
+    OJB_END_EXITED,
+    OJB_END_SIGNALLED,
+    OJB_END_TIMED_OUT,
+    OJB_END_NO_SERVICE, /* a service did not become ready */
+    OJB_END_LOST,       /* a lost node, a cancelled job, an outage: worth another try */
+} OjbJobEnd;
+
+/* One execution of the commands. */
+typedef struct {
+    OjbJobEnd end;
+    int status; /* the exit status, or 128 plus the signal */
+    double seconds;
+    char *host;
+    char *log;  /* a file in the job's folder, with the output of the services too; or NULL */
+    char *note; /* what went wrong, or NULL */
+    bool service_died;
+    bool judged; /* the farm's harness decided, and `status` is 0, 1 or 127 as for `exit` */
+} OjbJobPart;
+
+typedef struct {
+    GArray *parts;  /* of OjbJobPart, which it owns: one for each repeat that is accounted for */
+    char *artifact; /* the URL of what a remote build produced */
+    GError *error;  /* trying again would not help, so the hunt stops; `parts` may then be empty */
+} OjbJobResult;
+
+OjbJobResult *ojb_job_result_new(void);
+void ojb_job_result_free(OjbJobResult *result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbJobResult, ojb_job_result_free)
+
+/* Adds a part of end LOST. */
+G_GNUC_PRINTF(2, 3) void ojb_job_result_add_lost(OjbJobResult *result, const char *format, ...);
+OJB_MUST_CHECK bool ojb_job_result_save(const OjbJobResult *result, const char *path,
+                                        GError **error);
+/* NULL if the file is missing or not whole. */
+OjbJobResult *ojb_job_result_load(const char *path);

@@ -1,0 +1,135 @@
+#pragma once
+
+/*
+ * What a session did. A question is one search or sample within it, named "STAGE" or
+ * "STAGE:DETAIL", and a point is a place in that question, as text. The strings of a record that
+ * is passed in are only read.
+ */
+
+#include "ojbisect/store/session.h"
+
+typedef enum {
+    OJB_TROUBLE_NONE,
+    OJB_TROUBLE_SKIP, /* the candidate cannot be tested */
+    OJB_TROUBLE_LOST, /* the farm lost the run, which says nothing of the candidate */
+} OjbTrouble;
+
+typedef struct {
+    const char *question;
+    const char *point;
+    const char *candidate; /* as ojb_candidate_text(), or NULL */
+    const char *variant;   /* what else sets the subject apart, such as JIT options, or NULL */
+    const char *origin;    /* of its product, or NULL */
+    OjbOutcome outcome;
+    OjbTrouble trouble;
+    const char *signature; /* of a failure's symptom, or NULL */
+    const char *note;      /* why it is `other` or `error`, or NULL */
+    double score;          /* or NAN */
+    double seconds;
+    const char *host;
+    const char *log; /* absolute here, and relative to the state folder when stored */
+    gint64 ended;    /* Unix time; set by the store */
+} OjbRun;
+
+typedef enum {
+    OJB_BUILT,
+    OJB_BUILT_BROKEN,  /* the sources do not build */
+    OJB_BUILT_RETRIED, /* it failed, and a clean build followed */
+    OJB_BUILT_ERROR,   /* it failed, but not for certain because of the sources */
+    OJB_BUILT_STOPPED,
+} OjbBuilt;
+
+extern const char *const ojb_built_names[];
+
+typedef struct {
+    const char *question;
+    const char *point;
+    const char *candidate;
+    const char *key; /* in the cache */
+    OjbBuilt outcome;
+    bool executed; /* false if it is known to be broken without running the command */
+    const char *note;
+    double seconds;
+    const char *host;
+    const char *log;
+    gint64 ended;
+} OjbBuildRecord;
+
+typedef enum {
+    OJB_ENTRY_RUNS,
+    OJB_ENTRY_GOOD,
+    OJB_ENTRY_BAD,
+    OJB_ENTRY_SKIP,
+} OjbEntryKind;
+
+extern const char *const ojb_entry_kind_names[];
+
+/* What a person reported. */
+typedef struct {
+    const char *question;
+    const char *point;
+    const char *candidate;
+    OjbEntryKind kind;
+    OjbTally tally;
+    const char *host;
+    unsigned batch; /* entries that one command added share it; set by the store */
+    gint64 ended;
+} OjbEntry;
+
+/* Work that was started and has not been recorded yet. */
+typedef struct {
+    gint64 id;
+    const char *question;
+    const char *point;
+    const char *detail; /* JSON: what its starter needs to pick it up again */
+} OjbOpenJob;
+
+/* The oldest first in each list. */
+typedef struct {
+    GArray *runs;    /* of OjbRun */
+    GArray *builds;  /* of OjbBuildRecord */
+    GArray *entries; /* of OjbEntry */
+    GArray *jobs;    /* of OjbOpenJob */
+    GStringChunk *strings;
+} OjbRecords;
+
+/* Those of one question, or of the whole session for NULL. */
+OjbRecords *ojb_records_load(const OjbSession *session, const char *question, GError **error);
+void ojb_records_free(OjbRecords *records);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbRecords, ojb_records_free)
+
+typedef struct {
+    unsigned builds; /* that were executed */
+    unsigned runs;
+    double build_seconds; /* the mean of those that succeeded, or 0 */
+    double run_seconds;   /* the mean of those that were evidence, or 0 */
+} OjbTotals;
+
+OJB_MUST_CHECK bool ojb_records_totals(const OjbSession *session, OjbTotals *totals,
+                                       GError **error);
+
+/* Sets job->id, which is never used again in this state folder. */
+OJB_MUST_CHECK bool ojb_records_open_job(OjbSession *session, OjbOpenJob *job, GError **error);
+/* Adds what a job produced and closes it, all or nothing. `job` may be 0 and `build` NULL. */
+OJB_MUST_CHECK bool ojb_records_close_job(OjbSession *session, gint64 job,
+                                          const OjbBuildRecord *build, const OjbRun *runs,
+                                          unsigned n_runs, GError **error);
+
+/* Adds them as one batch. */
+OJB_MUST_CHECK bool ojb_records_add_entries(OjbSession *session, const OjbEntry *entries,
+                                            unsigned count, GError **error);
+OJB_MUST_CHECK bool ojb_records_remove_batch(OjbSession *session, unsigned batch, GError **error);
+
+/* Judges the scored runs of a question anew, now that the cut between the scores is known. */
+OJB_MUST_CHECK bool ojb_records_apply_cut(OjbSession *session, const char *question, double cut,
+                                          bool high_is_bad, GError **error);
+/* Moves the runs and builds at a point to another question, where they are no longer evidence. */
+OJB_MUST_CHECK bool ojb_records_set_aside(OjbSession *session, const char *question,
+                                          const char *point, const char *other, GError **error);
+
+/*
+ * The log of a build of that key that an earlier session found broken while it could build other
+ * candidates afterwards. *log is NULL if there is none.
+ */
+OJB_MUST_CHECK bool ojb_records_known_broken(const OjbSession *session, const char *key, char **log,
+                                             GError **error);

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "ojbisect/base/lock.h"
+#include "ojbisect/base/outcome.h"
+#include "ojbisect/recipe/recipe.h"
+#include "ojbisect/store/store.h"
+
+typedef enum {
+    OJB_SESSION_HUNT, /* over commits, automatic or by hand */
+    OJB_SESSION_NARROW,
+    OJB_SESSION_SWAP,
+    OJB_SESSION_GRIND,
+} OjbSessionKind;
+
+extern const char *const ojb_session_kind_names[];
+
+typedef struct {
+    OjbStore *store; /* lent */
+    unsigned id;
+    OjbSessionKind kind;
+    char *title;    /* what it is about, in a line */
+    char *dir;      /* its own folder */
+    gint64 started; /* Unix time */
+    OjbRecipe *recipe;
+    json_t *request; /* an object: what its kind needs to go on, such as the timeline */
+    /*
+     * An object: what it has concluded. A member for each stage, named after it, holds that
+     * stage's results and a sentence about them as "note". "warnings" is a list of sentences.
+     */
+    json_t *findings;
+    OjbStatus status;
+    double spent;       /* seconds of work, across resumes */
+    double budget_from; /* what had been spent when the budget was given */
+    OjbLock *lock;
+} OjbSession;
+
+/* Stores a new session with copies of the recipe and the request, and claims it. */
+OjbSession *ojb_session_create(OjbStore *store, OjbSessionKind kind, const char *title,
+                               const OjbRecipe *recipe, const json_t *request, GError **error);
+/* For reading. 0 is the newest. An unknown one is a usage error. */
+OjbSession *ojb_session_open(OjbStore *store, unsigned id, GError **error);
+/* For changing: a usage error if another process is working on it. */
+OjbSession *ojb_session_claim(OjbStore *store, unsigned id, GError **error);
+void ojb_session_free(OjbSession *session);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbSession, ojb_session_free)
+
+/* The ids of all sessions, as unsigned, the oldest first. */
+GArray *ojb_session_ids(OjbStore *store, GError **error);
+/* Whether some other process is working on it now. */
+bool ojb_session_is_busy(const OjbSession *session);
+
+/* Stores the recipe, request, findings, status and times of a claimed session. */
+OJB_MUST_CHECK bool ojb_session_save(OjbSession *session, GError **error);
+/* Stores only `spent`. */
+OJB_MUST_CHECK bool ojb_session_save_spent(OjbSession *session, GError **error);
+/* Takes the reference to `value`, which replaces that member of the findings, and saves. */
+OJB_MUST_CHECK bool ojb_session_conclude(OjbSession *session, const char *name, json_t *value,
+                                         GError **error);
+/* Adds to the warnings, for the next save. False if it was there already. */
+bool ojb_session_add_warning(OjbSession *session, const char *sentence);
