@@ -21,9 +21,14 @@ typedef struct {
     char *method;
     char *exception;
     char *detail; /* the assertion or message, without addresses, times and paths */
+    char *cause;  /* the last exception of a "Caused by" chain */
 } OjbSymptom;
 
+/* "unknown", "crash" and so on, indexed by OjbSymptomKind and ended by NULL. */
+extern const char *const ojb_symptom_kind_names[];
+
 OjbSymptom *ojb_symptom_new(OjbSymptomKind kind);
+OjbSymptom *ojb_symptom_copy(const OjbSymptom *symptom);
 void ojb_symptom_free(OjbSymptom *symptom);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbSymptom, ojb_symptom_free)
 
@@ -32,6 +37,9 @@ char *ojb_symptom_signature(const OjbSymptom *symptom);
 json_t *ojb_symptom_to_json(const OjbSymptom *symptom);
 /* NULL for anything but an object. */
 OjbSymptom *ojb_symptom_from_json(const json_t *json);
+
+/* Whether `seen` is the failure that was reported. What either leaves open matches anything. */
+bool ojb_symptom_matches(const OjbSymptom *seen, const OjbSymptom *reported);
 
 /* Reads a run's output line by line, in constant memory, and quickly. */
 typedef struct OjbSymptomScan OjbSymptomScan;
@@ -47,3 +55,11 @@ void ojb_symptom_scan_add(OjbSymptomScan *scan, OjbSymptomKind kind, const char 
 OjbSymptom *ojb_symptom_scan_result(const OjbSymptomScan *scan);
 /* Whether the run failed as reported. What the report leaves open matches anything. */
 bool ojb_symptom_scan_matches(const OjbSymptomScan *scan, const OjbSymptom *reported);
+
+/* Adds what another scan saw. */
+void ojb_symptom_scan_merge(OjbSymptomScan *scan, const OjbSymptomScan *other);
+/* The different symptoms so far, in the order of their first lines. Later lines may add to them. */
+unsigned ojb_symptom_scan_count(const OjbSymptomScan *scan);
+const OjbSymptom *ojb_symptom_scan_get(const OjbSymptomScan *scan, unsigned index);
+/* How well one explains a failure; higher is graver. 0: it only follows from another one. */
+unsigned ojb_symptom_scan_weight(const OjbSymptomScan *scan, unsigned index);
