@@ -26,12 +26,7 @@ struct OjbHarnessScan {
 };
 
 static const OjbKeyword keywords[] = {
-    {"Running test ", 1 << OJB_HARNESS_TKG},
-    {"_PASSED", 1 << OJB_HARNESS_TKG},
-    {"_FAILED", 1 << OJB_HARNESS_TKG},
-    {"_SKIPPED", 1 << OJB_HARNESS_TKG},
-    {"_DISABLED", 1 << OJB_HARNESS_TKG},
-    {"EXECUTED:", 1 << OJB_HARNESS_TKG},
+    OJB_TKG_KEYWORDS(1 << OJB_HARNESS_TKG),
     {"Testing: ", 1 << OJB_HARNESS_CMDLINETESTER},
     {"Test result: ", 1 << OJB_HARNESS_CMDLINETESTER | 1 << OJB_HARNESS_JTREG},
     {"ED tests: ", 1 << OJB_HARNESS_CMDLINETESTER},
@@ -131,8 +126,7 @@ void ojb_harness_scan_line(OjbHarnessScan *scan, const char *line)
     const uint32_t flags = scan->harness == OJB_HARNESS_EXIT ? 0 : ojb_sieve_flags(&sieve, line);
     char copy[LINE_BYTES];
 
-    /* What cmdLineTester quotes from a child is not the harness speaking. */
-    if (!flags || strstr(line, "[OUT]") || strstr(line, "[ERR]"))
+    if (!flags || ojb_line_is_quoted_child(line))
         return;
     g_strlcpy(copy, line, sizeof copy);
     line = ojb_log_clean(copy, NULL);

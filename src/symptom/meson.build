@@ -1,3 +1,4 @@
 core_sources += files(
-  'harness.c', 'log.c', 'match.c', 'pattern.c', 'scan.c', 'sighting.c', 'symptom.c', 'tkg.c',
+  'harness.c', 'iterations.c', 'log.c', 'match.c', 'pattern.c', 'scan.c', 'sighting.c',
+  'symptom.c', 'tkg.c', 'vmstate.c',
 )

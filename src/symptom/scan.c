@@ -15,12 +15,12 @@ typedef struct {
 struct OjbSymptomScan {
     GArray *entries;
     unsigned counts[OJB_SYMPTOM_PERF + 1];
-    uint64_t line;
+    guint64 line;
     /* The failures that later lines may add to, owned by `entries`, and where they began. */
     OjbSymptom *fatal;
-    uint64_t fatal_line;
+    guint64 fatal_line;
     OjbSymptom *thrown;
-    uint64_t thrown_line;
+    guint64 thrown_line;
 };
 
 static void entry_clear(void *entry)

@@ -30,3 +30,8 @@ OjbTkgLine ojb_tkg_line_read(const char *line)
     g_strlcpy(said.name, name ? name : "", sizeof said.name);
     return said;
 }
+
+bool ojb_line_is_quoted_child(const char *line)
+{
+    return strstr(line, "[OUT]") || strstr(line, "[ERR]");
+}

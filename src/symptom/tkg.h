@@ -2,7 +2,16 @@
 
 /* The lines with which TKG frames a test. */
 
+#include <stdbool.h>
+
 #define OJB_TKG_NAME_BYTES 200
+
+/* For an OjbSieve: each line that ojb_tkg_line_read() knows holds one of these. */
+/* clang-format off */
+#define OJB_TKG_KEYWORDS(flag) \
+    {"Running test ", flag}, {"_PASSED", flag}, {"_FAILED", flag}, {"_SKIPPED", flag}, \
+    {"_DISABLED", flag}, {"EXECUTED:", flag}
+/* clang-format on */
 
 typedef enum {
     OJB_TKG_NOTHING,
@@ -21,3 +30,6 @@ typedef struct {
 
 /* The line must be clean. */
 OjbTkgLine ojb_tkg_line_read(const char *line);
+/* Whether cmdLineTester quotes the raw line from a child, so that it is not the harness speaking.
+ */
+bool ojb_line_is_quoted_child(const char *line);

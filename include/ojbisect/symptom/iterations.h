@@ -26,10 +26,10 @@ typedef struct OjbIterations OjbIterations;
 
 /* `target` is NULL for all tests, NAME for all its variations, or NAME_0 for one of them. */
 OjbIterations *ojb_iterations_new(const char *target, OjbIterationFunc func, void *data);
-void ojb_iterations_free(OjbIterations *iterations);
+void ojb_iterations_free(OjbIterations *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbIterations, ojb_iterations_free)
 
 /* An OjbLineFunc whose data is the OjbIterations. It may change the line. */
 void ojb_iterations_line(char *line, unsigned number, void *iterations);
 /* Delivers what is left at the end of the log. An iteration that was cut short is an ERROR. */
-void ojb_iterations_finish(OjbIterations *iterations);
+void ojb_iterations_finish(OjbIterations *self);
