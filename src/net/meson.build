@@ -1,0 +1,1 @@
+core_sources += files('github.c', 'http.c', 'transfer.c', 'url.c')

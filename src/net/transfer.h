@@ -1,0 +1,20 @@
+#pragma once
+
+/* One exchange with one server: no redirect and no retry. */
+
+#include "ojbisect/net/http.h"
+
+typedef enum {
+    OJB_TRANSFER_DONE,     /* a complete reply, of any status */
+    OJB_TRANSFER_BROKEN,   /* the network or the server failed; another try may work */
+    OJB_TRANSFER_HOPELESS, /* another try cannot work, or must not be made */
+} OjbTransferResult;
+
+/* `authorization` is that header's value, or NULL. Sets `error` unless the result is DONE. */
+OjbTransferResult ojb_transfer(const OjbHttpRequest *request, const char *authorization,
+                               double timeout, OjbHttpReply *reply, GError **error);
+
+static inline bool ojb_http_status_is_success(unsigned status)
+{
+    return status >= 200 && status < 300;
+}
