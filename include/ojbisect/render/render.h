@@ -1,0 +1,39 @@
+#pragma once
+
+/* A session for people and programs. Whatever came from a user or a log stays text. */
+
+#include "ojbisect/render/summary.h"
+
+/* The result document, as docs/results.md describes it. */
+json_t *ojb_render_json(const OjbSummary *summary);
+/* The answer or the state of the search, and what to do next, for a terminal. */
+char *ojb_render_result(const OjbSummary *summary);
+/* Its gist, in one line. */
+char *ojb_render_headline(const OjbSummary *summary);
+
+/* The result with all its evidence. */
+char *ojb_render_text(const OjbSummary *summary);
+json_t *ojb_render_report_json(const OjbSummary *summary);
+/* One page that loads nothing and runs no script. */
+char *ojb_render_html(const OjbSummary *summary);
+
+typedef enum {
+    OJB_AUDIENCE_LOCAL,
+    OJB_AUDIENCE_PUBLIC, /* cannot see this machine: no logs, folders or session commands */
+} OjbAudience;
+
+/* In bytes. It leaves a caller room for words of its own within GitHub's 65,536 characters. */
+#define OJB_MARKDOWN_LIMIT 60000
+
+/* The same report for an issue. It mentions nobody, and links only to the repositories. */
+char *ojb_render_markdown(const OjbSummary *summary, OjbAudience audience);
+/* Any text as one line of Markdown that is only text. */
+char *ojb_render_markdown_text(const char *text);
+
+/* Every build, run and entry, the oldest first. */
+char *ojb_render_log(const OjbSummary *summary);
+json_t *ojb_render_log_json(const OjbSummary *summary);
+
+/* A session's row in the list of sessions, and an array of such rows as a table. */
+json_t *ojb_render_listing_json(const OjbSummary *summary);
+char *ojb_render_listings(const json_t *listings);
