@@ -1,0 +1,3 @@
+install_data('ojbisect-triage.service', 'ojbisect-triage.timer', 'triage.Jenkinsfile', 'triage.cron',
+  install_dir: get_option('datadir') / 'doc/ojbisect/examples',
+)
