@@ -129,7 +129,7 @@ OJB_MUST_CHECK bool ojb_records_set_aside(OjbSession *session, const char *quest
 
 /*
  * The log of a build of that key that an earlier session found broken while it could build other
- * candidates afterwards. *log is NULL if there is none.
+ * candidates afterwards. Failures with a note, such as timeouts, do not count. *log may be NULL.
  */
 OJB_MUST_CHECK bool ojb_records_known_broken(const OjbSession *session, const char *key, char **log,
                                              GError **error);

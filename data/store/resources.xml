@@ -1,0 +1,6 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/ojbisect/store">
+    <file>format-1.sql</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,130 @@
+#include "ojbisect/exec/job.h"
+
+#include "ojbisect/base/process.h"
+
+static void free_service(void *data)
+{
+    OjbService *service = data;
+
+    g_free(service->name);
+    g_free(service->run);
+    g_free(service->ready_output);
+    g_free(service);
+}
+
+OjbJob *ojb_job_new(const char *dir)
+{
+    OjbJob *job = g_new0(OjbJob, 1);
+
+    job->dir = g_strdup(dir);
+    job->services = g_ptr_array_new_with_free_func(free_service);
+    job->repeats = 1;
+    return job;
+}
+
+void ojb_job_free(OjbJob *job)
+{
+    if (!job)
+        return;
+    g_free(job->dir);
+    g_free(job->cwd);
+    g_strfreev(job->commands);
+    g_strfreev(job->env);
+    g_strfreev(job->late_env);
+    g_strfreev(job->keep);
+    g_strfreev(job->avoid_hosts);
+    g_ptr_array_unref(job->services);
+    g_free(job);
+}
+
+void ojb_job_add_service(OjbJob *job, const OjbService *service)
+{
+    OjbService *copy = g_memdup2(service, sizeof *service);
+
+    copy->name = g_strdup(service->name);
+    copy->run = g_strdup(service->run);
+    copy->ready_output = g_strdup(service->ready_output);
+    g_ptr_array_add(job->services, copy);
+}
+
+static json_t *list(GStrv texts)
+{
+    return ojb_json_strings((const char *const *)texts);
+}
+
+bool ojb_job_save(const OjbJob *job, GError **error)
+{
+    g_autofree char *path = g_build_filename(job->dir, OJB_JOB_DESCRIPTION, NULL);
+    json_t *services = json_array();
+
+    for (unsigned i = 0; i < job->services->len; i++) {
+        const OjbService *service = job->services->pdata[i];
+
+        json_array_append_new(
+            services, json_pack("{ss ss ss? sb sf}", "name", service->name, "run", service->run,
+                                "ready_output", service->ready_output, "ready_port",
+                                service->ready_port, "timeout", service->timeout));
+    }
+    g_autoptr(json_t) json = json_pack(
+        "{so so so so so so so sf sI si sb sb}", "cwd", ojb_json_text(job->cwd), "commands",
+        list(job->commands), "env", list(job->env), "late_env", list(job->late_env), "services",
+        services, "keep", list(job->keep), "avoid_hosts", list(job->avoid_hosts), "timeout",
+        job->timeout, "log_limit", (json_int_t)job->log_limit, "repeats", (int)job->repeats,
+        "exclusive", job->exclusive, "is_build", job->is_build);
+    return ojb_json_write(path, json, error);
+}
+
+OjbJob *ojb_job_load(const char *dir, GError **error)
+{
+    g_autofree char *path = g_build_filename(dir, OJB_JOB_DESCRIPTION, NULL);
+    g_autoptr(json_t) json = ojb_json_read(path, error);
+    size_t index = 0;
+    json_t *item = NULL;
+
+    if (!json)
+        return NULL;
+    OjbJob *job = ojb_job_new(dir);
+    job->cwd = g_strdup(ojb_json_get_text(json, "cwd"));
+    job->commands = ojb_json_dup_strings(json, "commands");
+    job->env = ojb_json_dup_strings(json, "env");
+    job->late_env = ojb_json_dup_strings(json, "late_env");
+    job->keep = ojb_json_dup_strings(json, "keep");
+    job->avoid_hosts = ojb_json_dup_strings(json, "avoid_hosts");
+    job->timeout = ojb_json_get_number(json, "timeout");
+    job->log_limit = (uint64_t)ojb_json_get_number(json, "log_limit");
+    job->repeats = ojb_json_get_count(json, "repeats");
+    job->exclusive = json_is_true(json_object_get(json, "exclusive"));
+    job->is_build = json_is_true(json_object_get(json, "is_build"));
+    json_array_foreach(json_object_get(json, "services"), index, item) {
+        const OjbService service = {
+            .name = (char *)ojb_json_get_text(item, "name"),
+            .run = (char *)ojb_json_get_text(item, "run"),
+            .ready_output = (char *)ojb_json_get_text(item, "ready_output"),
+            .ready_port = json_is_true(json_object_get(item, "ready_port")),
+            .timeout = ojb_json_get_number(item, "timeout"),
+        };
+
+        ojb_job_add_service(job, &service);
+    }
+    return job;
+}
+
+char *ojb_job_expand(const char *text, GStrv env)
+{
+    GString *expanded = g_string_new(NULL);
+
+    for (const char *start, *end; (start = strstr(text, "${OJB_")) && (end = strchr(start, '}'));
+         text = end + 1) {
+        g_autofree char *name = g_strndup(start + 2, (size_t)(end - start - 2));
+        const char *value = g_environ_getenv(env, name);
+
+        g_string_append_len(expanded, text, start - text);
+        g_string_append(expanded, value ? value : "");
+    }
+    return g_string_free(g_string_append(expanded, text), FALSE);
+}
+
+GStrv ojb_job_environ(void)
+{
+    return ojb_environ_with(OJB_ARGV("GITHUB_TOKEN", "GH_TOKEN", "JENKINS_TOKEN"));
+}

@@ -1,0 +1,216 @@
+#include "ojbisect/store/session.h"
+
+#include "sql.h"
+
+#include "ojbisect/base/files.h"
+#include "ojbisect/base/text.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <unistd.h>
+
+/* The jobs of a killed process share its lock until they have ended. */
+#define CLEANUP_SECONDS 60
+
+const char *const ojb_session_kind_names[] = {"hunt", "narrow", "swap", "grind", NULL};
+
+void ojb_session_free(OjbSession *session)
+{
+    if (!session)
+        return;
+    g_clear_pointer(&session->recipe, ojb_recipe_free);
+    ojb_lock_free(session->lock);
+    json_decref(session->request);
+    json_decref(session->findings);
+    g_free(session->title);
+    g_free(session->dir);
+    g_free(session);
+}
+
+typedef struct {
+    OjbSession *session;
+    json_t *recipe;
+} Reading;
+
+static bool read_session(sqlite3_stmt *row, void *data)
+{
+    Reading *reading = data;
+    OjbSession *session = reading->session;
+    const int kind = ojb_text_index(ojb_sql_text(row, 1), ojb_session_kind_names);
+    const int status = ojb_text_index(ojb_sql_text(row, 7), ojb_status_names);
+
+    session->id = (unsigned)sqlite3_column_int64(row, 0);
+    session->kind = (OjbSessionKind)kind;
+    session->title = g_strdup(ojb_sql_text(row, 2));
+    session->started = sqlite3_column_int64(row, 3);
+    reading->recipe = ojb_sql_json(row, 4);
+    session->request = ojb_sql_json(row, 5);
+    session->findings = ojb_sql_json(row, 6);
+    session->status = (OjbStatus)status;
+    session->spent = sqlite3_column_double(row, 8);
+    session->budget_from = sqlite3_column_double(row, 9);
+    return kind >= 0 && status >= 0 && reading->recipe && session->request && session->findings;
+}
+
+OjbSession *ojb_session_open(OjbStore *store, unsigned id, GError **error)
+{
+    g_autoptr(OjbSession) session = g_new0(OjbSession, 1);
+    Reading reading = {.session = session};
+    const bool read = ojb_sql_query(
+        store,
+        "SELECT id, kind, title, started, recipe, request, findings, status, spent, budget_from "
+        "FROM sessions WHERE ?1 IN (0, id) ORDER BY id DESC LIMIT 1",
+        SQL_VALUES(SQL_INT(id)), read_session, &reading, error);
+    g_autoptr(json_t) recipe = reading.recipe;
+
+    if (read && !recipe && id)
+        ojb_fail_usage(error, "there is no session %u in '%s': see 'ojbisect list'", id,
+                       store->folder);
+    else if (read && !recipe)
+        ojb_fail_usage(error, "there is no session in '%s' yet", store->folder);
+    if (!read || !recipe)
+        return NULL;
+    session->store = store;
+    session->dir = g_strdup_printf("%s/" OJB_STATE_SESSIONS "/%u", store->folder, session->id);
+    session->recipe = ojb_recipe_from_json(recipe, error);
+    return session->recipe ? g_steal_pointer(&session) : NULL;
+}
+
+/* The process that claimed it last, if that is still alive; else 0. */
+static pid_t living_owner(const OjbSession *session)
+{
+    g_autofree char *path = g_build_filename(session->dir, "owner", NULL);
+    g_autofree char *text = ojb_file_tail(path, 1);
+    const pid_t pid = (pid_t)g_ascii_strtoll(text, NULL, 10);
+
+    return pid > 0 && (kill(pid, 0) == 0 || errno == EPERM) ? pid : 0;
+}
+
+static OjbLock *take_lock(const OjbSession *session, GError **error)
+{
+    g_autofree char *path = g_build_filename(session->dir, "lock", NULL);
+    g_autofree char *owner = g_build_filename(session->dir, "owner", NULL);
+    g_autofree char *pid = g_strdup_printf("%d\n", (int)getpid());
+    g_autoptr(OjbLock) lock = NULL;
+
+    if (!ojb_folder_make(session->dir, error) ||
+        !ojb_lock_take(path, OJB_LOCK_EXCLUSIVE, 0.3, &lock, error) ||
+        (!lock && !living_owner(session) &&
+         !ojb_lock_take(path, OJB_LOCK_EXCLUSIVE, CLEANUP_SECONDS, &lock, error)))
+        return NULL;
+    if (!lock) {
+        ojb_fail_usage(error,
+                       "session %u is already running in another process (see '%s'); "
+                       "'ojbisect status' shows how far it is",
+                       session->id, owner);
+        return NULL;
+    }
+    /* In place: replacing a file would wait for the disk at every command. */
+    return g_file_set_contents_full(owner, pid, -1, G_FILE_SET_CONTENTS_NONE, 0666, error)
+               ? g_steal_pointer(&lock)
+               : NULL;
+}
+
+OjbSession *ojb_session_claim(OjbStore *store, unsigned id, GError **error)
+{
+    g_autoptr(OjbSession) seen = ojb_session_open(store, id, error);
+    g_autoptr(OjbLock) lock = seen ? take_lock(seen, error) : NULL;
+    /* Read again: its last owner may have changed it while we waited. */
+    OjbSession *session = lock ? ojb_session_open(store, seen->id, error) : NULL;
+
+    if (session)
+        session->lock = g_steal_pointer(&lock);
+    return session;
+}
+
+bool ojb_session_is_busy(const OjbSession *session)
+{
+    g_autofree char *path = g_build_filename(session->dir, "lock", NULL);
+    g_autoptr(OjbLock) lock = NULL;
+
+    return !session->lock && living_owner(session) &&
+           ojb_lock_take(path, OJB_LOCK_SHARED, 0, &lock, NULL) && !lock;
+}
+
+static char *dump_recipe(const OjbRecipe *recipe)
+{
+    g_autoptr(json_t) json = ojb_recipe_to_json(recipe);
+
+    return ojb_json_dump(json);
+}
+
+OjbSession *ojb_session_create(OjbStore *store, OjbSessionKind kind, const char *title,
+                               const OjbRecipe *recipe, const json_t *request, GError **error)
+{
+    g_autofree char *recipe_text = dump_recipe(recipe);
+    g_autofree char *request_text = request ? ojb_json_dump(request) : g_strdup("{}");
+
+    if (!ojb_sql_change(store,
+                        "INSERT INTO sessions (kind, title, recipe, request) VALUES (?, ?, ?, ?)",
+                        SQL_VALUES(SQL_TEXT(ojb_session_kind_names[kind]), SQL_TEXT(title),
+                                   SQL_TEXT(recipe_text), SQL_TEXT(request_text)),
+                        error))
+        return NULL;
+    return ojb_session_claim(store, (unsigned)sqlite3_last_insert_rowid(store->db), error);
+}
+
+static bool read_id(sqlite3_stmt *row, void *ids)
+{
+    const unsigned id = (unsigned)sqlite3_column_int64(row, 0);
+
+    g_array_append_val(ids, id);
+    return true;
+}
+
+GArray *ojb_session_ids(OjbStore *store, GError **error)
+{
+    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(unsigned));
+
+    return ojb_sql_query(store, "SELECT id FROM sessions ORDER BY id", NULL, read_id, ids, error)
+               ? g_steal_pointer(&ids)
+               : NULL;
+}
+
+bool ojb_session_save(OjbSession *session, GError **error)
+{
+    g_autofree char *recipe = dump_recipe(session->recipe);
+    g_autofree char *request = ojb_json_dump(session->request);
+    g_autofree char *findings = ojb_json_dump(session->findings);
+
+    g_assert(session->lock);
+    return ojb_sql_change(session->store,
+                          "UPDATE sessions SET recipe = ?, request = ?, findings = ?, status = ?, "
+                          "spent = ?, budget_from = ? WHERE id = ?",
+                          SQL_VALUES(SQL_TEXT(recipe), SQL_TEXT(request), SQL_TEXT(findings),
+                                     SQL_TEXT(ojb_status_names[session->status]),
+                                     SQL_REAL(session->spent), SQL_REAL(session->budget_from),
+                                     SQL_INT(session->id)),
+                          error);
+}
+
+bool ojb_session_save_spent(OjbSession *session, GError **error)
+{
+    return ojb_sql_change(session->store, "UPDATE sessions SET spent = ? WHERE id = ?",
+                          SQL_VALUES(SQL_REAL(session->spent), SQL_INT(session->id)), error);
+}
+
+bool ojb_session_conclude(OjbSession *session, const char *name, json_t *value, GError **error)
+{
+    json_object_set_new(session->findings, name, value);
+    return ojb_session_save(session, error);
+}
+
+bool ojb_session_add_warning(OjbSession *session, const char *sentence)
+{
+    g_autoptr(json_t) warning = ojb_json_text(sentence);
+
+    if (!json_object_get(session->findings, "warnings"))
+        json_object_set_new(session->findings, "warnings", json_array());
+    json_t *warnings = json_object_get(session->findings, "warnings");
+    for (size_t i = 0; i < json_array_size(warnings); i++) {
+        if (json_equal(json_array_get(warnings, i), warning))
+            return false;
+    }
+    json_array_append(warnings, warning);
+    return true;
+}
