@@ -26,7 +26,7 @@ CREATE TABLE builds (
     seconds REAL NOT NULL,
     host TEXT,
     log TEXT,
-    ended INTEGER NOT NULL DEFAULT (strftime('%s', 'now'))
+    ended REAL NOT NULL DEFAULT ((julianday('now') - 2440587.5) * 86400)
 ) STRICT;
 CREATE INDEX builds_by_question ON builds (session, question);
 CREATE INDEX builds_by_key ON builds (key);
@@ -47,7 +47,7 @@ CREATE TABLE runs (
     seconds REAL NOT NULL,
     host TEXT,
     log TEXT,
-    ended INTEGER NOT NULL DEFAULT (strftime('%s', 'now'))
+    ended REAL NOT NULL DEFAULT ((julianday('now') - 2440587.5) * 86400)
 ) STRICT;
 CREATE INDEX runs_by_question ON runs (session, question);
 
@@ -63,7 +63,7 @@ CREATE TABLE entries (
     failures INTEGER NOT NULL,
     host TEXT,
     batch INTEGER NOT NULL,
-    ended INTEGER NOT NULL DEFAULT (strftime('%s', 'now'))
+    ended REAL NOT NULL DEFAULT ((julianday('now') - 2440587.5) * 86400)
 ) STRICT;
 
 -- Work under way. The id names the job's folder.

@@ -1,1 +1,1 @@
-core_sources += files('cache.c')
+core_sources += files('cache.c', 'harvest.c', 'key.c', 'shortage.c', 'workshop.c')

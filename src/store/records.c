@@ -63,7 +63,7 @@ static bool read_run(sqlite3_stmt *row, void *data)
         .seconds = sqlite3_column_double(row, 10),
         .host = keep_text(loading, row, 11),
         .log = keep_path(loading, row, 12),
-        .ended = sqlite3_column_int64(row, 13),
+        .ended = sqlite3_column_double(row, 13),
     };
 
     g_array_append_val(loading->records->runs, run);
@@ -101,7 +101,7 @@ static bool read_build(sqlite3_stmt *row, void *data)
         .seconds = sqlite3_column_double(row, 7),
         .host = keep_text(loading, row, 8),
         .log = keep_path(loading, row, 9),
-        .ended = sqlite3_column_int64(row, 10),
+        .ended = sqlite3_column_double(row, 10),
     };
 
     g_array_append_val(loading->records->builds, build);
@@ -135,7 +135,7 @@ static bool read_entry(sqlite3_stmt *row, void *data)
         .tally = {(unsigned)sqlite3_column_int(row, 4), (unsigned)sqlite3_column_int(row, 5)},
         .host = keep_text(loading, row, 6),
         .batch = (unsigned)sqlite3_column_int(row, 7),
-        .ended = sqlite3_column_int64(row, 8),
+        .ended = sqlite3_column_double(row, 8),
     };
 
     g_array_append_val(loading->records->entries, entry);

@@ -9,6 +9,8 @@
 
 /* Products that the recipe's own command made. */
 #define OJB_ORIGIN_BUILT "built"
+/* Those of build.prebuilt. */
+#define OJB_ORIGIN_LISTED "listed in the recipe"
 
 typedef struct {
     char *key;

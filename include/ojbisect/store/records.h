@@ -28,7 +28,7 @@ typedef struct {
     double seconds;
     const char *host;
     const char *log; /* absolute here, and relative to the state folder when stored */
-    gint64 ended;    /* Unix time; set by the store */
+    double ended;    /* Unix time; set by the store */
 } OjbRun;
 
 typedef enum {
@@ -52,7 +52,7 @@ typedef struct {
     double seconds;
     const char *host;
     const char *log;
-    gint64 ended;
+    double ended;
 } OjbBuildRecord;
 
 typedef enum {
@@ -73,7 +73,7 @@ typedef struct {
     OjbTally tally;
     const char *host;
     unsigned batch; /* entries that one command added share it; set by the store */
-    gint64 ended;
+    double ended;
 } OjbEntry;
 
 /* Work that was started and has not been recorded yet. */

@@ -1,0 +1,18 @@
+#pragma once
+
+/* What makes two products the same. */
+
+#include "ojbisect/base/candidate.h"
+#include "ojbisect/recipe/recipe.h"
+
+/* A hash of all but the commits. An input or patch that cannot be read is a usage error. */
+char *ojb_key_of_recipe(const OjbRecipe *recipe, GError **error);
+/* The key of a candidate's product. `role: test` components play no part in it. */
+char *ojb_key_of_build(const OjbRecipe *recipe, const char *recipe_key,
+                       const OjbCandidate *candidate, bool clean);
+/* The key of an entry of build.prebuilt. */
+char *ojb_key_of_url(const OjbRecipe *recipe, const char *url);
+
+/* The candidate's pins of one role. */
+OjbCandidate *ojb_candidate_of_role(const OjbRecipe *recipe, const OjbCandidate *candidate,
+                                    OjbRole role);

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "ojbisect/exec/job.h"
+
+/*
+ * Whether a failed build or preparation ran short of disk or memory, which says nothing about its
+ * sources: a few static words if so, else NULL.
+ */
+const char *ojb_shortage_in(const OjbJobPart *part);

@@ -1,0 +1,177 @@
+#pragma once
+
+#include "ojbisect/exec/executor.h"
+#include "ojbisect/probe/probe.h"
+#include "ojbisect/product/workshop.h"
+
+/* A mean that grows as jobs end. */
+typedef struct {
+    double mean;
+    unsigned count;
+} OjbMean;
+
+struct OjbProbe {
+    OjbSession *session;
+    const OjbRecipe *recipe;
+    const OjbObserver *observer;
+    OjbHistory *history;
+    OjbJudge *judge;
+    char *cache;
+    char *recipe_key;    /* made when the first candidate needs it */
+    char *material;      /* the folder of test sources and prepared folders */
+    GHashTable *sources; /* the test sources that this process has checked out */
+    GHashTable *kept;    /* candidate to the number of run folders kept */
+    OjbMean build_seconds;
+    OjbMean run_seconds;
+    double clock_base; /* the clock's reading when session->spent was 0 */
+    bool swept;        /* no job of an earlier process is left */
+};
+
+/* probe.c */
+/* Also brings session->spent up to date. */
+bool ojb_probe_over_budget(OjbProbe *probe);
+void ojb_mean_add(OjbMean *mean, double value);
+/* The subject's key in the cache. */
+char *ojb_probe_key(OjbProbe *probe, const OjbSubject *subject, GError **error);
+/* Counts a run towards storage.keep_failures, and says whether its folder stays. */
+bool ojb_probe_keeps_folder(OjbProbe *probe, const OjbRun *run);
+/* Whether so little is left that a job may have failed for it. */
+bool ojb_probe_disk_is_full(const OjbProbe *probe);
+OJB_MUST_CHECK bool ojb_probe_prune(OjbProbe *probe, uint64_t limit, GError **error);
+
+/* environment.c: these give owned "NAME=value" strings. `product` may be NULL. */
+GPtrArray *ojb_environment_of_build(const OjbProbe *probe, const OjbCandidate *candidate,
+                                    const char *workspace);
+GPtrArray *ojb_environment_of_test(const OjbProbe *probe, const OjbSubject *subject,
+                                   const OjbProduct *product, const char *workspace);
+/* test.env, not yet expanded. */
+GPtrArray *ojb_environment_of_recipe(const OjbRecipe *recipe);
+void ojb_environment_add(GPtrArray *env, const char *name, const char *value);
+GStrv ojb_environment_end(GPtrArray *env);
+
+/* material.c */
+/* The test's OJB_WORKSPACE, checked out. NULL without an error if *conflict is set. */
+char *ojb_material_sources(OjbProbe *probe, const OjbSubject *subject, char **conflict,
+                           GError **error);
+/* The test's OJB_TEST_DIR for a slot. Subjects with the same `identity` share it. */
+char *ojb_material_folder(const OjbProbe *probe, const char *identity, unsigned slot);
+bool ojb_material_is_ready(const char *folder);
+OJB_MUST_CHECK bool ojb_material_set_ready(const char *folder, GError **error);
+/* Removes all of it. No job may be running. */
+void ojb_material_drop(OjbProbe *probe);
+
+/* What decides the next step: a search, or else a sampling. */
+typedef struct {
+    OjbSearch *search;
+    const OjbSampling *sampling;
+    OjbSample sample;
+    int pending;
+    OjbBuildState build;
+} OjbPolicy;
+
+/* policy.c */
+void ojb_policy_load(OjbPolicy *policy, const OjbRecords *records, const OjbPoint *vital);
+OjbAction ojb_policy_next(OjbPolicy *policy, bool can_run, bool can_build);
+bool ojb_policy_is_done(OjbPolicy *policy);
+void ojb_policy_set_build(OjbPolicy *policy, const OjbPoint *point, OjbBuildState state);
+void ojb_policy_add_pending(OjbPolicy *policy, const OjbPoint *point, int runs);
+void ojb_policy_add_run(OjbPolicy *policy, const OjbPoint *point, const OjbRun *run);
+void ojb_policy_skip(OjbPolicy *policy, const OjbPoint *point);
+/* As ojb_streak_after(), but for a sampling that counts other failures. */
+unsigned ojb_policy_streak(const OjbPolicy *policy, unsigned streak, const OjbRun *run);
+
+/* A point that the loop has had to do with. */
+typedef struct {
+    OjbPoint point;
+    char *name; /* the point as text */
+    OjbSubject subject;
+    char *candidate; /* as text, or NULL */
+    char *label;
+    char *key;           /* NULL if the subject names its product's folder */
+    OjbProduct *product; /* while it is held */
+    bool vital;
+    unsigned streak;
+    guint64 used; /* the loop's count of runs when it last ran; 0 if it has not */
+} OjbSite;
+
+typedef enum {
+    OJB_TASK_BUILD,
+    OJB_TASK_PREPARE,
+    OJB_TASK_RUN,
+} OjbTaskKind;
+
+/* A job under way. */
+typedef struct {
+    OjbTaskKind kind;
+    gint64 id;
+    OjbSite *site;
+    OjbJob *job;
+    OjbMinder *minder;
+    OjbWorkshop *workshop; /* of a build that shares our files */
+    bool cleans;           /* a build that starts with build.clean */
+    unsigned slot;         /* of a preparation or run */
+    unsigned round;        /* the loop's losses when it started */
+    bool adopted;          /* from an earlier process */
+    bool cancelled;
+} OjbTask;
+
+typedef struct {
+    OjbProbe *probe;
+    const OjbQuestion *question;
+    OjbPolicy *policy;
+    char *stage;
+    GHashTable *sites;   /* name to OjbSite */
+    GHashTable *streaks; /* name to the streak in the stored runs */
+    GHashTable *broken;  /* the keys that are known not to build */
+    GPtrArray *holding;  /* the sites that hold a product */
+    GPtrArray *tasks;
+    guint64 runs;
+    unsigned losses; /* rounds in a row in which the farm lost jobs */
+    double paused_until;
+    double shown_at;
+    double saved_at;
+    bool out_of_budget;
+} OjbLoop;
+
+/* loop.c */
+OJB_MUST_CHECK bool ojb_loop_run(OjbProbe *probe, const OjbQuestion *question, OjbPolicy *policy,
+                                 bool *out_of_budget, GError **error);
+/* Backs off after a lost job, and fails when the farm keeps losing them. */
+OJB_MUST_CHECK bool ojb_loop_note_loss(OjbLoop *loop, const OjbTask *task, const char *why,
+                                       GError **error);
+
+/* site.c */
+OjbSite *ojb_site_get(OjbLoop *loop, const OjbPoint *point, GError **error);
+void ojb_site_free(OjbSite *site);
+/* Takes the reference, and lets go of products that have not been run for a while. */
+void ojb_site_hold(OjbLoop *loop, OjbSite *site, OjbProduct *product);
+/* Holds the site's product if the cache has it. *at_hand says whether it can run now. */
+OJB_MUST_CHECK bool ojb_site_acquire(OjbLoop *loop, OjbSite *site, bool *at_hand, GError **error);
+
+/* task.c */
+OjbTask *ojb_task_new(OjbTaskKind kind, OjbSite *site);
+void ojb_task_free(OjbTask *task);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbTask, ojb_task_free)
+/* Notes it in the store and gives it a job with a folder, for the caller to fill in. */
+OJB_MUST_CHECK bool ojb_task_open(OjbLoop *loop, OjbTask *task, unsigned repeats, GError **error);
+/* Starts it, and moves it into the loop if that worked. */
+OJB_MUST_CHECK bool ojb_task_launch(OjbLoop *loop, OjbTask **task, GError **error);
+/* Records how it ended. `result` is NULL if it was cut short. */
+OJB_MUST_CHECK bool ojb_task_finish(OjbLoop *loop, OjbTask *task, OjbJobResult *result,
+                                    GError **error);
+/* Takes over the jobs that a killed process left in this question. */
+OJB_MUST_CHECK bool ojb_task_adopt_all(OjbLoop *loop, const OjbRecords *records, GError **error);
+/* Ends the jobs that a killed process left in other questions. */
+OJB_MUST_CHECK bool ojb_task_sweep(OjbLoop *loop, GError **error);
+
+/* building.c and running.c. Starting may also settle the matter without a job. */
+OJB_MUST_CHECK bool ojb_build_start(OjbLoop *loop, OjbSite *site, GError **error);
+OJB_MUST_CHECK bool ojb_build_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result,
+                                     GError **error);
+OJB_MUST_CHECK bool ojb_run_start(OjbLoop *loop, OjbSite *site, unsigned wanted, GError **error);
+OJB_MUST_CHECK bool ojb_run_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result,
+                                   GError **error);
+OJB_MUST_CHECK bool ojb_prepare_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result,
+                                       GError **error);
+/* "; see LOG", and the last lines of that log. */
+char *ojb_log_reference(const char *log);

@@ -1,0 +1,77 @@
+/*
+ * What tests need besides the product. Each candidate has its own, so that it holds still while
+ * the build workspace moves on.
+ */
+
+#include "internal.h"
+
+#include "ojbisect/base/files.h"
+#include "ojbisect/history/workspace.h"
+#include "ojbisect/product/key.h"
+
+#include <stdio.h>
+
+static char *folder_for(const OjbProbe *probe, const char *kind, const char *identity)
+{
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
+
+    return g_strdup_printf("%s/%s-%.12s", probe->material, kind, hash);
+}
+
+char *ojb_material_sources(OjbProbe *probe, const OjbSubject *subject, char **conflict,
+                           GError **error)
+{
+    const OjbRecipe *recipe = probe->recipe;
+
+    if (!subject->candidate || !ojb_executor_for(&recipe->test_executor)->shares_files)
+        return g_strdup(recipe->dir);
+
+    g_autoptr(OjbCandidate) tests =
+        ojb_candidate_of_role(recipe, subject->candidate, OJB_ROLE_TEST);
+    const OjbCandidate *wanted = recipe->test.prepare ? subject->candidate : tests;
+    g_autofree char *identity = ojb_candidate_text(wanted);
+    g_autofree char *folder = folder_for(probe, "sources", identity);
+
+    if (g_hash_table_contains(probe->sources, folder))
+        return g_steal_pointer(&folder);
+    if (!ojb_folder_make(folder, error) ||
+        (wanted->count > 0 &&
+         !ojb_workspace_checkout(probe->history, folder, subject->candidate,
+                                 recipe->test.prepare ? OJB_SOURCES_ALL : OJB_SOURCES_TEST,
+                                 conflict, error)) ||
+        *conflict)
+        return NULL;
+    g_hash_table_add(probe->sources, g_strdup(folder));
+    return g_steal_pointer(&folder);
+}
+
+char *ojb_material_folder(const OjbProbe *probe, const char *identity, unsigned slot)
+{
+    g_autofree char *kind = g_strdup_printf("slot%u", slot + 1);
+
+    return folder_for(probe, kind, identity);
+}
+
+bool ojb_material_is_ready(const char *folder)
+{
+    g_autofree char *mark = g_strconcat(folder, ".ready", NULL);
+
+    return g_file_test(mark, G_FILE_TEST_EXISTS);
+}
+
+bool ojb_material_set_ready(const char *folder, GError **error)
+{
+    g_autofree char *mark = g_strconcat(folder, ".ready", NULL);
+
+    return ojb_file_write(mark, "", error);
+}
+
+void ojb_material_drop(OjbProbe *probe)
+{
+    g_autofree char *bin = g_strconcat(probe->material, ".old", NULL);
+
+    /* Renamed first, so that a kill cannot leave a mark without its folder. */
+    if (ojb_tree_remove(bin, NULL) && rename(probe->material, bin) == 0)
+        ojb_tree_remove(bin, NULL);
+    g_hash_table_remove_all(probe->sources);
+}

@@ -1,0 +1,298 @@
+/* Runs of a site that has its product, and the preparation that comes before them. */
+
+#include "internal.h"
+
+#include "ojbisect/base/files.h"
+#include "ojbisect/base/process.h"
+#include "ojbisect/net/http.h"
+#include "ojbisect/product/shortage.h"
+
+#include <math.h>
+
+/* What a prepared folder depends on: variants of one product share it. */
+static char *identity_of(const OjbSite *site)
+{
+    return g_strconcat(site->candidate ? site->candidate : "", " ",
+                       site->key ? site->key : site->subject.product, NULL);
+}
+
+static unsigned free_slot(const OjbLoop *loop, const char *identity)
+{
+    g_autofree bool *taken = g_new0(bool, loop->tasks->len + 1);
+    unsigned slot = 0;
+
+    for (unsigned i = 0; i < loop->tasks->len; i++) {
+        const OjbTask *task = loop->tasks->pdata[i];
+        g_autofree char *theirs = identity_of(task->site);
+
+        if (task->kind != OJB_TASK_BUILD && task->slot < loop->tasks->len &&
+            !strcmp(theirs, identity))
+            taken[task->slot] = true;
+    }
+    while (taken[slot])
+        slot++;
+    return slot;
+}
+
+static char *run_folder(const OjbTask *task)
+{
+    return g_build_filename(task->job->dir, "run", NULL);
+}
+
+static OjbRun run_of(const OjbLoop *loop, const OjbSite *site, const OjbJobPart *part)
+{
+    return (OjbRun){
+        .question = loop->question->name,
+        .point = site->name,
+        .candidate = site->candidate,
+        .variant = site->subject.variant,
+        .origin = site->product ? site->product->origin : NULL,
+        .score = NAN,
+        .seconds = part->seconds,
+        .host = part->host,
+        .log = part->log,
+    };
+}
+
+static bool stop_at_vital(const OjbSite *site, const OjbRun *run, GError **error)
+{
+    g_autofree char *reference = ojb_log_reference(run->log);
+
+    if (run->trouble == OJB_TROUBLE_SKIP)
+        return ojb_fail_machine(error, "cannot go on without %s, which cannot be tested: %s%s",
+                                site->label, run->note, reference);
+    if (run->outcome == OJB_OUTCOME_OTHER)
+        return ojb_fail_machine(error,
+                                "%s fails only in another way than the one being hunted, %d times "
+                                "in a row: %s (%s). To hunt that failure, name it with --fail-on%s",
+                                site->label, OJB_MAX_STREAK, run->note,
+                                run->signature ? run->signature : "no symptom", reference);
+    return ojb_fail_machine(error, "the test of %s did not really run, %d times in a row: %s%s",
+                            site->label, OJB_MAX_STREAK, run->note, reference);
+}
+
+/* Passes a run that has been stored on to the policy. */
+static bool take_in(OjbLoop *loop, OjbSite *site, const OjbRun *run, GError **error)
+{
+    const unsigned before = site->streak;
+
+    ojb_policy_add_run(loop->policy, &site->point, run);
+    if (run->outcome != OJB_OUTCOME_ERROR)
+        ojb_mean_add(&loop->probe->run_seconds, run->seconds);
+    site->streak = ojb_policy_streak(loop->policy, before, run);
+    if (site->streak < OJB_MAX_STREAK || before == OJB_MAX_STREAK)
+        return true;
+    if (site->vital)
+        return stop_at_vital(site, run, error);
+    ojb_observer_note(loop->probe->observer, OJB_NOTE_STEP, "skipping %s: %s", site->label,
+                      run->note);
+    ojb_policy_skip(loop->policy, &site->point);
+    return true;
+}
+
+static bool skip(OjbLoop *loop, OjbSite *site, gint64 job, const OjbJobPart *part, const char *why,
+                 GError **error)
+{
+    OjbRun run = run_of(loop, site, part);
+
+    run.outcome = OJB_OUTCOME_ERROR;
+    run.trouble = OJB_TROUBLE_SKIP;
+    run.note = why;
+    return ojb_records_close_job(loop->probe->session, job, NULL, &run, 1, error) &&
+           take_in(loop, site, &run, error);
+}
+
+static bool fill_prepare(OjbJob *job, const OjbRecipe *recipe, const char *folder, GError **error)
+{
+    job->cwd = g_strdup(folder);
+    job->commands = g_strdupv((char **)OJB_ARGV(recipe->test.prepare));
+    job->timeout = recipe->build.timeout;
+    return ojb_tree_remove(folder, error) && ojb_folder_make(folder, error);
+}
+
+static bool fill_run(OjbLoop *loop, OjbTask *task, GPtrArray *env, GPtrArray *late_env,
+                     GError **error)
+{
+    const OjbTestRecipe *test = &loop->probe->recipe->test;
+    const char *const patterns[] = {test->fail_on, test->require, test->metric};
+    g_autoptr(GStrvBuilder) keep = g_strv_builder_new();
+    g_autoptr(GPtrArray) own = g_ptr_array_new_with_free_func(g_free);
+    OjbJob *job = task->job;
+
+    job->cwd = run_folder(task);
+    job->commands = g_strdupv((char **)OJB_ARGV(test->run));
+    job->timeout = test->timeout;
+    job->exclusive = test->exclusive;
+    for (unsigned i = 0; i < test->services->len; i++)
+        ojb_job_add_service(job, test->services->pdata[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {
+        if (patterns[i])
+            g_strv_builder_add(keep, patterns[i]);
+    }
+    job->keep = g_strv_builder_end(keep);
+    if (loop->policy->search && ojb_executor_for(&loop->probe->recipe->test_executor)->outlives_us)
+        job->avoid_hosts = ojb_search_blind_hosts(loop->policy->search);
+    ojb_environment_add(env, "OJB_RUN_DIR", job->cwd);
+    g_ptr_array_add(env, g_strdup_printf("OJB_ITERATIONS=%u", job->repeats));
+
+    OjbRunContext context = {
+        .point = &task->site->point, .dir = job->dir, .cwd = job->cwd, .env = own};
+    if (!ojb_folder_make(job->cwd, error) ||
+        (loop->question->before_run &&
+         !loop->question->before_run(loop->question->data, &context, error)))
+        return false;
+    /* Both before test.env, which may refer to them, and after it, which they override. */
+    for (unsigned i = 0; i < own->len; i++) {
+        g_ptr_array_add(env, g_strdup(own->pdata[i]));
+        g_ptr_array_add(late_env, g_strdup(own->pdata[i]));
+    }
+    return true;
+}
+
+static bool check_reachable(const OjbSite *site, GError **error)
+{
+    return (site->product && site->product->url && ojb_url_is_http(site->product->url)) ||
+           ojb_fail_usage(error,
+                          "Jenkins cannot test %s, which exists only on this machine: it "
+                          "needs a product that Jenkins built, or one with a URL",
+                          site->label);
+}
+
+bool ojb_run_start(OjbLoop *loop, OjbSite *site, unsigned wanted, GError **error)
+{
+    OjbProbe *probe = loop->probe;
+    const OjbRecipe *recipe = probe->recipe;
+    const bool here = ojb_executor_for(&recipe->test_executor)->shares_files;
+    g_autofree char *conflict = NULL;
+    g_autofree char *sources = ojb_material_sources(probe, &site->subject, &conflict, error);
+
+    if (conflict)
+        return skip(loop, site, 0, &(OjbJobPart){0}, conflict, error);
+    if (!sources || (!here && !check_reachable(site, error)))
+        return false;
+
+    g_autoptr(OjbTask) task = ojb_task_new(OJB_TASK_RUN, site);
+    g_autoptr(GPtrArray) env =
+        ojb_environment_of_test(probe, &site->subject, site->product, sources);
+    g_autoptr(GPtrArray) late_env = ojb_environment_of_recipe(recipe);
+    g_autofree char *folder = NULL;
+    if (here && recipe->test.prepare) {
+        g_autofree char *identity = identity_of(site);
+
+        task->slot = free_slot(loop, identity);
+        folder = ojb_material_folder(probe, identity, task->slot);
+        ojb_environment_add(env, "OJB_TEST_DIR", folder);
+        task->kind = ojb_material_is_ready(folder) ? OJB_TASK_RUN : OJB_TASK_PREPARE;
+    }
+    site->used = ++loop->runs;
+    if (!ojb_task_open(loop, task, here ? 1 : CLAMP(wanted, 1, recipe->test_executor.iterations),
+                       error) ||
+        (task->kind == OJB_TASK_RUN ? !fill_run(loop, task, env, late_env, error)
+                                    : !fill_prepare(task->job, recipe, folder, error)))
+        return false;
+    task->job->env = ojb_environment_end(g_steal_pointer(&env));
+    task->job->late_env = ojb_environment_end(g_steal_pointer(&late_env));
+    return ojb_task_launch(loop, &task, error);
+}
+
+bool ojb_prepare_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, GError **error)
+{
+    const OjbJobPart *part = result ? &g_array_index(result->parts, OjbJobPart, 0) : NULL;
+    const bool ran = part && part->end != OJB_END_LOST;
+    const bool failed = ran && (part->end != OJB_END_EXITED || part->status != 0);
+    const char *shortage = failed ? ojb_shortage_in(part) : NULL;
+    g_autofree char *identity = identity_of(task->site);
+    g_autofree char *folder = ojb_material_folder(loop->probe, identity, task->slot);
+
+    if (failed && !shortage)
+        return skip(loop, task->site, task->id, part, "test.prepare failed", error);
+    if ((ran && !failed && !ojb_material_set_ready(folder, error)) ||
+        !ojb_records_close_job(loop->probe->session, task->id, NULL, NULL, 0, error))
+        return false;
+    if (shortage)
+        return ojb_fail_machine(error, "test.prepare failed because %s; see %s", shortage,
+                                part->log);
+    return ran || !part || ojb_loop_note_loss(loop, task, part->note, error);
+}
+
+/* The strings of `run` are put into `strings`. */
+static bool judge(OjbLoop *loop, OjbTask *task, const OjbJobPart *part, GStringChunk *strings,
+                  OjbRun *run, GError **error)
+{
+    const OjbQuestion *question = loop->question;
+    g_autofree char *cwd = run_folder(task);
+    g_auto(OjbTrial) trial = {0};
+    OjbRunContext context = {.point = &task->site->point,
+                             .dir = task->job->dir,
+                             .cwd = cwd,
+                             .log = part->log,
+                             .trial = &trial};
+
+    if (!ojb_judge_part(loop->probe->judge, part, &trial, error) ||
+        (question->after_run && part->end != OJB_END_LOST &&
+         !question->after_run(question->data, &context, error)))
+        return false;
+    g_autofree char *signature = trial.symptom ? ojb_symptom_signature(trial.symptom) : NULL;
+    *run = run_of(loop, task->site, part);
+    run->outcome = trial.outcome;
+    run->trouble = trial.trouble;
+    run->score = trial.score;
+    run->signature = signature ? g_string_chunk_insert(strings, signature) : NULL;
+    run->note = trial.note ? g_string_chunk_insert(strings, trial.note) : NULL;
+    return true;
+}
+
+/* A run that could not write fails on good candidates too. */
+static bool check_disk(const OjbLoop *loop, OjbRun *run)
+{
+    const bool full = run->outcome != OJB_OUTCOME_PASS && ojb_probe_disk_is_full(loop->probe);
+
+    if (full) {
+        run->outcome = OJB_OUTCOME_ERROR;
+        run->trouble = OJB_TROUBLE_LOST;
+        run->note = "the disk was full";
+    }
+    return !full;
+}
+
+bool ojb_run_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, GError **error)
+{
+    OjbProbe *probe = loop->probe;
+    const unsigned count = result ? result->parts->len : 0;
+    g_autofree OjbRun *runs = g_new0(OjbRun, count + 1);
+    g_autoptr(GStringChunk) strings = g_string_chunk_new(256);
+    g_autofree char *cwd = run_folder(task);
+    bool going = true;
+    bool roomy = true;
+    bool keep = false;
+
+    for (unsigned i = 0; going && i < count; i++) {
+        going = judge(loop, task, &g_array_index(result->parts, OjbJobPart, i), strings, &runs[i],
+                      error);
+        roomy &= !going || check_disk(loop, &runs[i]);
+        keep |= going && ojb_probe_keeps_folder(probe, &runs[i]);
+    }
+    if (!going) {
+        /* Or a resume would meet the same error before it had tried anything. */
+        (void)!ojb_records_close_job(probe->session, task->id, NULL, NULL, 0, NULL);
+        return false;
+    }
+    /* Removing it first makes room for the record. A resume judges by the log, which stays. */
+    if (!roomy)
+        ojb_tree_remove(cwd, NULL);
+    if (!ojb_records_close_job(probe->session, task->id, NULL, runs, count, error))
+        return false;
+    if (!keep || ojb_disk_free(cwd) / 2 < probe->recipe->storage.min_free)
+        ojb_tree_remove(cwd, NULL);
+    if (!roomy)
+        return ojb_fail_machine(error, "the disk that holds '%s' is full", probe->session->dir);
+    for (unsigned i = 0; i < count; i++) {
+        if (runs[i].trouble != OJB_TROUBLE_LOST)
+            loop->losses = 0;
+        else if (!ojb_loop_note_loss(loop, task, runs[i].note, error))
+            return false;
+        if (!take_in(loop, task->site, &runs[i], error))
+            return false;
+    }
+    return true;
+}
