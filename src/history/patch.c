@@ -1,0 +1,131 @@
+#include "patch.h"
+
+#include "ojbisect/base/files.h"
+
+static void patch_free(void *data)
+{
+    g_free(((OjbPatch *)data)->text);
+    g_free(data);
+}
+
+GPtrArray *ojb_patches_read(const char *const *paths, GError **error)
+{
+    static const char bom[] = "\xef\xbb\xbf";
+    g_autoptr(GPtrArray) patches = g_ptr_array_new_with_free_func(patch_free);
+
+    for (; *paths; paths++) {
+        g_autoptr(GError) problem = NULL;
+        g_autofree char *text = NULL;
+
+        if (!g_file_get_contents(*paths, &text, NULL, &problem)) {
+            ojb_fail_usage(error, "cannot read the patch '%s': %s", *paths, problem->message);
+            return NULL;
+        }
+
+        const char *start = text + (g_str_has_prefix(text, bom) ? strlen(bom) : 0);
+        const OjbPatch patch = {*paths,
+                                g_strconcat(start, g_str_has_suffix(text, "\n") ? "" : "\n", NULL)};
+        g_ptr_array_add(patches, g_memdup2(&patch, sizeof patch));
+    }
+    return g_steal_pointer(&patches);
+}
+
+/* The attempts at one patch. */
+typedef struct {
+    OjbGit git;
+    bool applied;
+    bool readable;   /* git could parse it */
+    char *complaint; /* the first, but a readable patch's before any other */
+} Attempts;
+
+static void attempts_clear(Attempts *attempts)
+{
+    g_free(attempts->complaint);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attempts, attempts_clear)
+
+static bool attempt(Attempts *attempts, const char *const *options, GError **error)
+{
+    const char *args[8] = {"apply", "--cached", "--whitespace=nowarn"};
+    g_auto(OjbProcessResult) result = {0};
+    unsigned count = 3;
+
+    while (*options)
+        args[count++] = *options++;
+    if (!ojb_git_run(&attempts->git, args, &result, error))
+        return false;
+    attempts->applied = result.status == 0;
+    if (!attempts->readable && (result.status == 1 || !attempts->complaint)) {
+        g_free(attempts->complaint);
+        attempts->complaint = ojb_git_complaint(&result);
+    }
+    attempts->readable |= result.status == 1;
+    if (result.status <= 1)
+        return true;
+
+    /* Git dies alike on a malformed patch and on a full disk, which must not pass for a conflict.
+     */
+    g_autofree char *complaint = ojb_git_complaint(&result);
+    args[1] = "--numstat";
+    return !ojb_git_check(&attempts->git, args, NULL, NULL) ||
+           ojb_fail_machine(error, "git apply failed: %s", complaint);
+}
+
+static bool attempt_all(Attempts *attempts, const OjbPatch *patch, GError **error)
+{
+    /* The merge is last, as it leaves its conflicts in the index. */
+    const char *const *ways[] = {(const char *const[]){NULL}, OJB_ARGV("--reverse", "--check"),
+                                 OJB_ARGV("-p0"), OJB_ARGV("-p0", "--reverse", "--check"),
+                                 OJB_ARGV("--3way")};
+    g_autoptr(GString) plain = g_string_new(patch->text);
+    const char *first_end = strchr(patch->text, '\n');
+
+    /* CRLF from the first line on is the editor's doing, though the sources may have it too. */
+    const bool converted = first_end > patch->text && first_end[-1] == '\r';
+    if (converted)
+        g_string_replace(plain, "\r\n", "\n", 0);
+    for (size_t way = 0; way < G_N_ELEMENTS(ways); way++) {
+        for (int as_saved = 0; as_saved <= converted && !attempts->applied; as_saved++) {
+            attempts->git.input = as_saved ? patch->text : plain->str;
+            if (!attempt(attempts, ways[way], error))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool apply(const OjbPatch *patch, const OjbGit *git, char **conflict, GError **error)
+{
+    g_auto(Attempts) attempts = {.git = *git};
+
+    if (!attempt_all(&attempts, patch, error))
+        return false;
+    if (!attempts.applied && !attempts.readable)
+        return ojb_fail_usage(error, "invalid patch '%s': %s", patch->path, attempts.complaint);
+    if (!attempts.applied)
+        *conflict =
+            g_strdup_printf("the patch '%s' does not apply: %s", patch->path, attempts.complaint);
+    return true;
+}
+
+bool ojb_patches_apply(const GPtrArray *patches, const OjbGit *git, git_oid *tree, char **conflict,
+                       GError **error)
+{
+    g_autofree char *lock = g_strconcat(git->index, ".lock", NULL);
+    g_autofree char *before = ojb_sha_text(tree);
+    g_autofree char *after = NULL;
+
+    if (patches->len == 0)
+        return true;
+    if (!ojb_tree_remove(lock, error) || !ojb_tree_remove(git->index, error) ||
+        !ojb_git_check(git, OJB_ARGV("read-tree", before), NULL, error))
+        return false;
+    for (unsigned i = 0; i < patches->len && !*conflict; i++) {
+        if (!apply(patches->pdata[i], git, conflict, error))
+            return false;
+    }
+    return *conflict ||
+           (ojb_git_check(git, OJB_ARGV("write-tree", "--missing-ok"), &after, error) &&
+            (git_oid_fromstr(tree, after) == 0 ||
+             ojb_fail_machine(error, "git write-tree named no tree: '%s'", after)));
+}
