@@ -9,6 +9,8 @@
 
 #include <stdint.h>
 
+#define OJB_RECIPE_FILE "ojbisect.yaml"
+
 typedef struct {
     char *name;
     char *value;
@@ -160,6 +162,8 @@ typedef struct OjbRecipe {
 
 /* A file or a preset's name. NULL: the nearest ojbisect.yaml upwards, else the preset openj9. */
 OjbRecipe *ojb_recipe_load(const char *name, GError **error);
+/* Reads `bytes` as if they were the file at the absolute `path`. */
+OjbRecipe *ojb_recipe_parse(const char *bytes, size_t size, const char *path, GError **error);
 OjbRecipe *ojb_recipe_copy(const OjbRecipe *recipe);
 void ojb_recipe_free(OjbRecipe *recipe);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbRecipe, ojb_recipe_free)
@@ -167,10 +171,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbRecipe, ojb_recipe_free)
 /*
  * Overrides one key, such as "search.confidence" or "vars.jdk", checked as in a file. `origin`,
  * such as "--confidence", starts any message. Pointers into the recipe become invalid. Setting
- * "test.run" first drops what a preset put into `test`.
+ * "test.run" first drops what a preset put into `test`. A NULL value unsets the key, and a
+ * failure changes nothing.
  */
 OJB_MUST_CHECK bool ojb_recipe_set(OjbRecipe *recipe, const char *key, const char *value,
                                    const char *origin, GError **error);
+
+/* What can be judged only once every override is in, such as a pass threshold without runs. */
+OJB_MUST_CHECK bool ojb_recipe_check(const OjbRecipe *recipe, GError **error);
 
 /* The whole recipe, needing neither its files nor the presets, for a session or manifest. */
 json_t *ojb_recipe_to_json(const OjbRecipe *recipe);
@@ -178,3 +186,8 @@ OjbRecipe *ojb_recipe_from_json(const json_t *json, GError **error);
 
 /* NULL if there is none of that name. */
 const OjbComponent *ojb_recipe_component(const OjbRecipe *recipe, const char *name);
+
+/* The names of the presets, in no order. */
+GStrv ojb_recipe_presets(void);
+/* A JSON Schema of recipe files. */
+json_t *ojb_recipe_schema(void);

@@ -1,0 +1,80 @@
+/* The recipe and the state folder that the arguments choose. */
+
+#include "ojbisect/base/files.h"
+#include "ojbisect/cli/command.h"
+
+static bool set_var(OjbRecipe *recipe, const char *assignment, GError **error)
+{
+    g_auto(GStrv) sides = g_strsplit(assignment, "=", 2);
+
+    if (g_strv_length(sides) != 2)
+        return ojb_fail_usage(error, "--var: expected NAME=VALUE, not '%s'", assignment);
+    g_autofree char *key = g_strconcat("vars.", sides[0], NULL);
+    return ojb_recipe_set(recipe, key, sides[1], "--var", error);
+}
+
+bool ojb_cli_override(const OjbCli *cli, OjbRecipe *recipe, GError **error)
+{
+    g_autoptr(GPtrArray) options = ojb_command_options(cli->command);
+
+    /* In the table's order, so that --test cannot drop what a later flag sets. */
+    for (unsigned i = 0; i < options->len; i++) {
+        const OjbOption *option = options->pdata[i];
+        g_autofree char *origin = g_strconcat("--", option->name, NULL);
+
+        for (unsigned j = 0; option->key && j < cli->options->len; j++) {
+            const OjbPair *given = cli->options->pdata[j];
+
+            if (strcmp(given->name, option->name) != 0)
+                continue;
+            if (strcmp(option->key, "vars") == 0
+                    ? !set_var(recipe, given->value, error)
+                    : !ojb_recipe_set(recipe, option->key, given->value, origin, error))
+                return false;
+        }
+    }
+    return ojb_recipe_check(recipe, error);
+}
+
+/* A component is given as --NAME, which an option of that name would swallow. */
+static bool check_component_names(const OjbRecipe *recipe, GError **error)
+{
+    g_autoptr(GPtrArray) commands = ojb_commands();
+
+    for (unsigned i = 0; i < commands->len; i++) {
+        const OjbCommand *command = commands->pdata[i];
+        g_autoptr(GPtrArray) options = ojb_command_options(command);
+
+        g_ptr_array_add(options, &(OjbOption){.name = "version"});
+        for (unsigned j = 0; command->takes_ranges && j < options->len; j++) {
+            const char *name = ((const OjbOption *)options->pdata[j])->name;
+
+            if (ojb_recipe_component(recipe, name))
+                return ojb_fail_usage(
+                    error, "%s: component '%s' has the name of the option --%s; rename it",
+                    recipe->source, name, name);
+        }
+    }
+    return true;
+}
+
+OjbRecipe *ojb_cli_recipe(const OjbCli *cli, GError **error)
+{
+    g_autoptr(OjbRecipe) recipe = ojb_recipe_load(ojb_cli_value(cli, "recipe"), error);
+
+    if (!recipe || !check_component_names(recipe, error) || !ojb_cli_override(cli, recipe, error))
+        return NULL;
+    return g_steal_pointer(&recipe);
+}
+
+char *ojb_cli_state_path(const OjbCli *cli)
+{
+    const char *given = ojb_cli_value(cli, "state");
+
+    if (!given)
+        given = g_getenv("OJBISECT_STATE");
+    if (given && *given)
+        return g_canonicalize_filename(given, NULL);
+    char *nearest = ojb_path_find_upwards(".ojbisect");
+    return nearest ? nearest : g_canonicalize_filename(".ojbisect", NULL);
+}

@@ -1,0 +1,144 @@
+/* Asking, changing and storing a recipe that has been read. */
+
+#include "derive.h"
+
+const char *ojb_pairs_get(const GPtrArray *pairs, const char *name)
+{
+    for (unsigned i = 0; i < pairs->len; i++) {
+        const OjbPair *pair = pairs->pdata[i];
+
+        if (g_strcmp0(pair->name, name) == 0)
+            return pair->value;
+    }
+    return NULL;
+}
+
+const OjbComponent *ojb_recipe_component(const OjbRecipe *recipe, const char *name)
+{
+    for (unsigned i = 0; i < recipe->components->len; i++) {
+        const OjbComponent *component = recipe->components->pdata[i];
+
+        if (g_strcmp0(component->name, name) == 0)
+            return component;
+    }
+    return NULL;
+}
+
+OjbRecipe *ojb_recipe_copy(const OjbRecipe *recipe)
+{
+    return ojb_recipe_derive(ojb_node_copy(recipe->tree->root), recipe->source, recipe->dir, NULL);
+}
+
+static void drop_presets(OjbNode *map)
+{
+    for (unsigned i = map->children->len; i > 0; i--) {
+        OjbNode *child = map->children->pdata[i - 1];
+
+        if (child->origin.preset)
+            g_ptr_array_remove_index(map->children, i - 1);
+        else if (child->kind == OJB_NODE_MAP)
+            drop_presets(child);
+    }
+}
+
+static void make_way_for_test(OjbNode *test)
+{
+    drop_presets(test);
+    /* A harness describes the command that is being replaced. */
+    if (ojb_node_find(test, "run"))
+        ojb_node_remove(test, "harness");
+}
+
+/* Maps within maps, with `value` at the end of the keys. */
+static OjbNode *nest(char **keys, const char *value, const OjbOrigin *origin)
+{
+    OjbNode *node = ojb_node_new(value ? OJB_NODE_TEXT : OJB_NODE_NULL, origin, 0);
+
+    if (*keys) {
+        node->kind = OJB_NODE_MAP;
+        ojb_node_put(node, *keys, nest(keys + 1, value, origin));
+    } else {
+        node->text = g_strdup(value);
+    }
+    return node;
+}
+
+bool ojb_recipe_set(OjbRecipe *recipe, const char *key, const char *value, const char *origin,
+                    GError **error)
+{
+    if (!g_utf8_validate(key, -1, NULL) || (value && !g_utf8_validate(value, -1, NULL)))
+        return ojb_fail_usage(error, "%s: not UTF-8 text", origin);
+
+    g_autofree char *here = g_get_current_dir();
+    g_auto(GStrv) keys = g_strsplit(key, ".", g_str_has_prefix(key, "vars.") ? 2 : -1);
+    g_autoptr(OjbNode) change =
+        nest(keys, value, &(OjbOrigin){g_intern_string(origin), g_intern_string(here)});
+    OjbNode *root = ojb_node_copy(recipe->tree->root);
+    OjbNode *test = ojb_node_find(root, "test");
+    if (test && strcmp(key, "test.run") == 0)
+        make_way_for_test(test);
+    ojb_node_merge(root, change);
+
+    g_autoptr(OjbRecipe) changed = ojb_recipe_derive(root, recipe->source, recipe->dir, error);
+    if (!changed)
+        return false;
+    const OjbRecipe old = *recipe;
+    *recipe = *changed;
+    *changed = old;
+    return true;
+}
+
+bool ojb_recipe_check(const OjbRecipe *recipe, GError **error)
+{
+    const OjbNode *threshold = ojb_node_find(recipe->tree->root, "search.pass_threshold");
+
+    return !threshold || recipe->search.runs > 0 ||
+           ojb_node_fail(threshold, "search.pass_threshold", error,
+                         "a pass threshold needs a number of runs: give --runs or search.runs");
+}
+
+static void list_presets(const OjbNode *map, const char *path, json_t *paths)
+{
+    for (unsigned i = 0; i < map->children->len; i++) {
+        const OjbNode *child = map->children->pdata[i];
+        g_autofree char *inner = g_strconcat(path, ".", child->key, NULL);
+
+        if (child->origin.preset)
+            json_array_append_new(paths, ojb_json_text(inner));
+        else if (child->kind == OJB_NODE_MAP)
+            list_presets(child, inner, paths);
+    }
+}
+
+json_t *ojb_recipe_to_json(const OjbRecipe *recipe)
+{
+    const OjbNode *test = ojb_node_find(recipe->tree->root, "test");
+    json_t *from_preset = json_array();
+
+    if (test)
+        list_presets(test, "test", from_preset);
+    return json_pack("{so so so so}", "source", ojb_json_text(recipe->source), "dir",
+                     ojb_json_text(recipe->dir), "settings", ojb_node_to_json(recipe->tree->root),
+                     "from_preset", from_preset);
+}
+
+OjbRecipe *ojb_recipe_from_json(const json_t *json, GError **error)
+{
+    const char *source = ojb_json_get_text(json, "source");
+    const char *dir = ojb_json_get_text(json, "dir");
+    const json_t *settings = json_object_get(json, "settings");
+
+    if (!source || !dir || !json_is_object(settings)) {
+        ojb_fail_usage(error, "the stored recipe lacks its source, dir or settings");
+        return NULL;
+    }
+    OjbNode *root = ojb_node_from_json(settings, &(OjbOrigin){.name = "the stored recipe"});
+    g_auto(GStrv) from_preset = ojb_json_dup_strings(json, "from_preset");
+    for (char **path = from_preset; *path; path++) {
+        OjbNode *node = ojb_node_find(root, *path);
+
+        if (node)
+            node->origin.preset = true;
+    }
+    return ojb_recipe_derive(root, source, dir, error);
+}
