@@ -12,6 +12,7 @@
 void ojb_cli_note_options(const OjbCli *cli, OjbSession *session);
 
 OjbSummary *ojb_cli_summary(const OjbCli *cli, OjbSession *session, GError **error);
+OjbExit ojb_cli_exit_of(OjbStatus status);
 
 /* An existing session with its store. */
 typedef struct {

@@ -97,6 +97,8 @@ void ojb_summary_bracket(OjbSummary *summary);
 OjbBlamed ojb_summary_suspect(const OjbSummary *summary, unsigned rank);
 /* Whether it is a hunt that has found its culprit, which is then suspect 0. */
 bool ojb_summary_has_culprit(const OjbSummary *summary);
+/* The index of the line of a component, or -1 if it is held still. */
+int ojb_summary_line_of(const OjbSummary *summary, const char *component);
 /* A member of the findings, or NULL. */
 const json_t *ojb_summary_finding(const OjbSummary *summary, const char *name);
 /* The points of `before` and `after`, or the ends of the range in their place. */

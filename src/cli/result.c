@@ -1,0 +1,71 @@
+#include "ojbisect/cli/result.h"
+
+#include "ojbisect/base/text.h"
+#include "ojbisect/cli/output.h"
+#include "ojbisect/hunt/summary.h"
+#include "ojbisect/render/render.h"
+
+void ojb_cli_note_options(const OjbCli *cli, OjbSession *session)
+{
+    static const char *const repeated[] = {"recipe", "build",   "test", "target",
+                                           "var",    "fail-on", NULL};
+    json_t *options = json_array();
+
+    for (unsigned i = 0; i < cli->options->len; i++) {
+        const OjbPair *option = cli->options->pdata[i];
+
+        if (ojb_text_index(option->name, repeated) >= 0)
+            json_array_append_new(options,
+                                  json_pack("[so]", option->name, ojb_json_text(option->value)));
+    }
+    json_object_set_new(session->request, "options", options);
+}
+
+OjbSummary *ojb_cli_summary(const OjbCli *cli, OjbSession *session, GError **error)
+{
+    OjbSummary *summary = ojb_summary_make(session, error);
+
+    if (summary)
+        summary->state = ojb_cli_value(cli, "state");
+    return summary;
+}
+
+void ojb_opened_clear(OjbOpened *opened)
+{
+    g_clear_pointer(&opened->session, ojb_session_free);
+    g_clear_pointer(&opened->store, ojb_store_free);
+}
+
+bool ojb_cli_open(const OjbCli *cli, OjbOpened *opened, GError **error)
+{
+    unsigned id = 0;
+
+    if (!ojb_cli_session_id(cli, &id, error))
+        return false;
+    opened->store = ojb_cli_store(cli, OJB_STORE_EXISTING, error);
+    opened->session = opened->store ? ojb_session_open(opened->store, id, error) : NULL;
+    return opened->session != NULL;
+}
+
+OjbExit ojb_cli_exit_of(OjbStatus status)
+{
+    return status == OJB_STATUS_FOUND || status == OJB_STATUS_RUNNING ? OJB_EXIT_OK
+                                                                      : OJB_EXIT_NO_ANSWER;
+}
+
+bool ojb_cli_print_result(OjbCli *cli, OjbSession *session, GError **error)
+{
+    g_autoptr(OjbSummary) summary = ojb_cli_summary(cli, session, error);
+
+    if (!summary)
+        return false;
+    if (cli->json) {
+        g_autoptr(json_t) result = ojb_render_json(summary);
+        ojb_print_json(result);
+    } else {
+        g_autofree char *text = ojb_render_result(summary);
+        ojb_print("%s", text);
+    }
+    cli->exit = ojb_cli_exit_of(summary->status);
+    return true;
+}

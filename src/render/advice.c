@@ -1,0 +1,353 @@
+/* What to do next, and how to see it again, with the commands to type. */
+
+#include "sections.h"
+
+#include "ojbisect/base/text.h"
+#include "ojbisect/search/stats.h"
+
+typedef struct {
+    OjbDoc *doc;
+    const OjbSummary *summary;
+    GArray *list;
+} Adviser;
+
+static void advise(Adviser *adviser, const char *why, const char *command)
+{
+    const OjbAdvice advice = {why, command};
+
+    g_array_append_val(adviser->list, advice);
+}
+
+static const char *word(OjbDoc *doc, const char *text)
+{
+    return ojb_doc_keep(doc, ojb_text_shell_word(text));
+}
+
+static const char *state_option(const Adviser *adviser)
+{
+    const char *state = adviser->summary->state;
+
+    if (!state || !ojb_doc_is_local(adviser->doc))
+        return "";
+    return ojb_doc_format(adviser->doc, " --state %s", word(adviser->doc, state));
+}
+
+/* A command on this session, which a reader from outside cannot give. */
+static void advise_session(Adviser *adviser, const char *why, const char *verb, const char *options)
+{
+    if (ojb_doc_is_local(adviser->doc))
+        advise(adviser, why,
+               ojb_doc_format(adviser->doc, "ojbisect %s %u%s%s", verb,
+                              adviser->summary->session->id, options, state_option(adviser)));
+}
+
+/* A command that starts a new session, with the options that this one was given. */
+static const char *new_command(const Adviser *adviser, const char *start, bool builds)
+{
+    const json_t *options = json_object_get(adviser->summary->session->request, "options");
+    GString *command = g_string_new(start);
+
+    for (size_t i = 0; i < json_array_size(options); i++) {
+        const char *name = json_string_value(json_array_get(json_array_get(options, i), 0));
+        const char *value = json_string_value(json_array_get(json_array_get(options, i), 1));
+
+        if (!name || !value || (!builds && strcmp(name, "build") == 0))
+            continue;
+        if (ojb_doc_is_local(adviser->doc) || strcmp(name, "recipe") != 0)
+            g_string_append_printf(command, " --%s %s", name, word(adviser->doc, value));
+    }
+    g_string_append(command, state_option(adviser));
+    return ojb_doc_keep(adviser->doc, g_string_free(command, FALSE));
+}
+
+/* A hunt between two points; or, without `low`, through the history that leads up to `high`. */
+static const char *hunt_command(const Adviser *adviser, const OjbPoint *low, const OjbPoint *high)
+{
+    const OjbTimeline *timeline = adviser->summary->timeline;
+    g_autoptr(GString) start =
+        g_string_new(adviser->summary->manual ? "ojbisect start" : "ojbisect");
+
+    for (unsigned i = 0; i < timeline->n_lines; i++) {
+        const OjbLine *line = &timeline->lines[i];
+
+        g_string_append_printf(start, " --%s ", line->component);
+        if (low)
+            g_string_append(start, ojb_phrase_range(adviser->doc, timeline, i,
+                                                    MIN(low->at[i], high->at[i]), high->at[i]));
+        else
+            g_string_append_printf(start, "..%.10s", ojb_line_head(line, high->at[i]));
+    }
+    for (unsigned i = 0; low && i < timeline->end->count; i++) {
+        const OjbPin *pin = &timeline->end->pins[i];
+
+        if (ojb_summary_line_of(adviser->summary, pin->component) < 0)
+            g_string_append_printf(start, " --%s %.10s", pin->component, pin->commit);
+    }
+    g_string_append(start, timeline->find_fix ? " --find-fix" : "");
+    return new_command(adviser, start->str, true);
+}
+
+static OjbPoint failing_end(const OjbTimeline *timeline)
+{
+    OjbPoint end = {0};
+
+    for (unsigned i = 0; i < timeline->n_lines; i++)
+        end.at[i] = timeline->lines[i].length;
+    return end;
+}
+
+static const char *whole_hunt_command(const Adviser *adviser)
+{
+    const OjbPoint end = failing_end(adviser->summary->timeline);
+
+    return hunt_command(adviser, &(OjbPoint){0}, &end);
+}
+
+static const char *grind_command(const Adviser *adviser, const OjbPoint *point, unsigned runs)
+{
+    g_autoptr(OjbCandidate) candidate = ojb_timeline_candidate(adviser->summary->timeline, point);
+    g_autoptr(GString) start = g_string_new("ojbisect grind --at ");
+
+    for (unsigned i = 0; i < candidate->count; i++)
+        g_string_append_printf(start, "%s%s=%.10s", i ? "," : "", candidate->pins[i].component,
+                               candidate->pins[i].commit);
+    g_string_append_printf(start, " --runs %u", runs);
+    return new_command(adviser, start->str, true);
+}
+
+static bool any_untestable(const OjbSummary *summary)
+{
+    for (unsigned i = 0; i < summary->tested->len; i++) {
+        const OjbTested *tested = &g_array_index(summary->tested, OjbTested, i);
+
+        if (ojb_tested_is_broken(tested) || tested->skipped)
+            return true;
+    }
+    return false;
+}
+
+static bool any_other_failure(const OjbSummary *summary)
+{
+    for (unsigned i = 0; i < summary->symptoms->len; i++) {
+        if (g_array_index(summary->symptoms, OjbSymptomCount, i).outcome == OJB_OUTCOME_OTHER)
+            return true;
+    }
+    return false;
+}
+
+static void after_found(Adviser *adviser)
+{
+    const OjbSummary *summary = adviser->summary;
+    const OjbRecipe *recipe = summary->session->recipe;
+    const char *manifest = ojb_json_get_text(ojb_summary_finding(summary, "handoff"), "manifest");
+
+    if (summary->stages_left && !summary->busy && recipe->build.run[0] && recipe->test.run)
+        advise_session(adviser,
+                       "Look inside the pull request, try a revert, and hand off:", "resume",
+                       " --until handoff");
+    if (manifest && !ojb_summary_finding(summary, "narrow") && ojb_doc_is_local(adviser->doc))
+        advise(adviser, "If the JIT is involved, search for the method and the optimization:",
+               ojb_doc_format(adviser->doc, "ojbisect narrow --manifest %s%s",
+                              word(adviser->doc, manifest), state_option(adviser)));
+}
+
+static void after_ambiguous(Adviser *adviser)
+{
+    const OjbSummary *summary = adviser->summary;
+    OjbPoint low;
+    OjbPoint high;
+
+    ojb_summary_bounds(summary, &low, &high);
+    const char *command = hunt_command(adviser, &low, &high);
+    if (any_untestable(summary))
+        advise(adviser,
+               "Read these commits together. Or make the candidates between them testable, with "
+               "patches in the recipe, and hunt there:",
+               command);
+    else if (summary->session->recipe->build.run[0])
+        advise(adviser, "Read these commits together, or hunt between the two builds:", command);
+    else
+        advise(adviser, "No prebuilt product lies between the two. To go on, give a build command:",
+               ojb_doc_format(adviser->doc, "%s --build COMMAND", command));
+}
+
+static void after_not_reproduced(Adviser *adviser)
+{
+    const OjbSummary *summary = adviser->summary;
+    const OjbPoint end = failing_end(summary->timeline);
+    const unsigned passes = summary->tally.passes;
+
+    if (any_other_failure(summary))
+        advise(adviser,
+               "The test failed only in other ways. If one of them is the failure, hunt again "
+               "with a --fail-on that matches it.",
+               NULL);
+    if (passes && summary->tally.failures == 0)
+        advise(adviser,
+               ojb_doc_format(adviser->doc,
+                              "Here it fails in less than %s of runs. Check the platform, host and "
+                              "JVM options against the report, and raise search.reproduce_runs if "
+                              "it is that rare.",
+                              ojb_doc_percent(adviser->doc, ojb_stats_rate(summary->tally).high)),
+               NULL);
+    advise(adviser, "Measure that end alone, for longer or elsewhere:",
+           grind_command(adviser, &end, MAX(100, 3 * passes)));
+}
+
+static void after_not_in_range(Adviser *adviser)
+{
+    if (adviser->summary->timeline->find_fix)
+        advise(adviser, "The failure is not fixed in this range. Give a later passing end.", NULL);
+    else
+        advise(adviser,
+               "The failure is older than the range, or comes from the test or the machine. Search "
+               "the history before it:",
+               hunt_command(adviser, NULL, &(OjbPoint){0}));
+}
+
+static void after_inconclusive(Adviser *adviser)
+{
+    const OjbSummary *summary = adviser->summary;
+    const OjbPoint end = failing_end(summary->timeline);
+
+    if (summary->session->recipe->search.runs)
+        advise(adviser,
+               "The fixed number of runs was too small. Hunt again without --runs and search.runs; "
+               "the builds are cached:",
+               whole_hunt_command(adviser));
+    else
+        advise(adviser, "See how steadily one build fails, by symptom and host:",
+               grind_command(adviser, &end, 100));
+}
+
+static void after_hunt(Adviser *adviser)
+{
+    switch (adviser->summary->status) {
+    case OJB_STATUS_FOUND:
+        after_found(adviser);
+        break;
+    case OJB_STATUS_AMBIGUOUS:
+        after_ambiguous(adviser);
+        break;
+    case OJB_STATUS_NOT_REPRODUCED:
+        after_not_reproduced(adviser);
+        break;
+    case OJB_STATUS_NOT_IN_RANGE:
+        after_not_in_range(adviser);
+        break;
+    default:
+        after_inconclusive(adviser);
+    }
+}
+
+static void after_other_search(Adviser *adviser)
+{
+    static const char *const reasons[] = {
+        [OJB_STATUS_AMBIGUOUS] =
+            "The mixes within this group could not be tested; their logs say why:",
+        [OJB_STATUS_NOT_REPRODUCED] =
+            "The failure did not show. Check that the test ran as meant, in the logs of its runs:",
+        [OJB_STATUS_NOT_IN_RANGE] =
+            "It fails without any of the suspects, so the test or the machine may be the cause:",
+        [OJB_STATUS_INCONCLUSIVE] = "The runs gave no clear answer; see how they went:",
+        [OJB_STATUS_NOT_JIT] =
+            "Look at the VM, the class library or the test instead. The runs are listed by:",
+    };
+    const char *why = reasons[adviser->summary->status];
+
+    if (why)
+        advise_session(adviser, why, "log", "");
+}
+
+static void while_running(Adviser *adviser)
+{
+    const OjbSummary *summary = adviser->summary;
+
+    if (summary->busy)
+        advise_session(adviser, "A process is working on it. Look again later:", "status", "");
+    else if (summary->manual && !ojb_summary_finding(summary, "unsettled"))
+        advise_session(adviser, "Get the candidate to test:", "next", "");
+    else
+        advise_session(adviser, "Go on from where it stopped:", "resume", "");
+}
+
+static void after_budget(Adviser *adviser)
+{
+    const double budget = adviser->summary->session->recipe->search.budget;
+    const char *again = budget >= 1 ? ojb_phrase_duration(adviser->doc, budget) : "1m";
+
+    advise_session(adviser, "Nothing is lost. Give it more time:", "resume",
+                   ojb_doc_format(adviser->doc, " --budget %s", again));
+    if (!ojb_doc_is_local(adviser->doc) && adviser->summary->timeline) {
+        OjbPoint low;
+        OjbPoint high;
+
+        ojb_summary_bounds(adviser->summary, &low, &high);
+        advise(adviser, "Hunt in what is left:", hunt_command(adviser, &low, &high));
+    }
+}
+
+GArray *ojb_advise(OjbDoc *doc, const OjbSummary *summary)
+{
+    Adviser adviser = {doc, summary, g_array_new(FALSE, FALSE, sizeof(OjbAdvice))};
+
+    if (summary->status == OJB_STATUS_RUNNING)
+        while_running(&adviser);
+    else if (summary->status == OJB_STATUS_OUT_OF_BUDGET)
+        after_budget(&adviser);
+    else if (summary->timeline)
+        after_hunt(&adviser);
+    else
+        after_other_search(&adviser);
+    return adviser.list;
+}
+
+static void say_steps(OjbDoc *doc, const char *heading, const GArray *list)
+{
+    if (list->len)
+        ojb_doc_heading(doc, heading);
+    for (unsigned i = 0; i < list->len; i++) {
+        const OjbAdvice *advice = &g_array_index(list, OjbAdvice, i);
+
+        ojb_doc_row(doc, OJB_BLOCK_STEPS);
+        ojb_doc_add(doc, OJB_SPAN_TEXT, advice->why);
+        ojb_doc_put(doc, OJB_SPAN_COMMAND, advice->command);
+    }
+}
+
+static void advise_jit_command(Adviser *adviser)
+{
+    const json_t *narrow = ojb_summary_finding(adviser->summary, "narrow");
+    const char *command = ojb_json_get_text(narrow, "reproduce");
+
+    if (command)
+        advise(adviser, "See it fail with the least compilation:", command);
+}
+
+void ojb_section_next(OjbDoc *doc, const OjbSummary *summary, bool brief)
+{
+    g_autoptr(GArray) list = ojb_advise(doc, summary);
+    Adviser adviser = {doc, summary, list};
+
+    if (brief)
+        advise_jit_command(&adviser);
+    if (brief && (summary->status == OJB_STATUS_FOUND || summary->status == OJB_STATUS_AMBIGUOUS))
+        advise_session(&adviser, "Write it up for the issue:", "report", " --format markdown");
+    say_steps(doc, "Next", list);
+}
+
+void ojb_section_reproduce(OjbDoc *doc, const OjbSummary *summary)
+{
+    g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(OjbAdvice));
+    Adviser adviser = {doc, summary, list};
+
+    if (summary->after && summary->after->tally.failures) {
+        const unsigned runs = ojb_stats_runs_to_clear(summary->after->tally,
+                                                      summary->session->recipe->search.confidence);
+        advise(&adviser, "See it fail:", grind_command(&adviser, &summary->after->point, runs));
+    }
+    advise_jit_command(&adviser);
+    if (summary->timeline)
+        advise(&adviser, "Repeat the hunt:", whole_hunt_command(&adviser));
+    say_steps(doc, "Reproduce", list);
+}

@@ -1,0 +1,247 @@
+/* The facts of a hunt. */
+
+#include "sections.h"
+
+#include "ojbisect/symptom/symptom.h"
+
+static void say_pull_request(OjbDoc *doc, unsigned number, const char *url)
+{
+    const char *name = ojb_doc_format(doc, "#%u", number);
+
+    ojb_doc_span(doc, (OjbSpan){.kind = OJB_SPAN_ADDRESS, .text = name, .url = url});
+}
+
+static void say_direction(OjbDoc *doc, const OjbTimeline *timeline, const OjbStep *step)
+{
+    const char *meaning = NULL;
+
+    if (timeline->find_fix && step->removes)
+        meaning = "the test fails before this commit, and passes from it on";
+    else if (timeline->find_fix)
+        meaning = "nothing fixed the failure: this commit causes it, and only the failing end's "
+                  "branch has it";
+    else if (step->removes)
+        meaning = "this commit cures the failure, but only the good end's branch got it";
+    ojb_say_fact(doc, "Meaning", OJB_SPAN_TEXT, meaning);
+}
+
+static void say_side(OjbDoc *doc, const OjbSummary *summary, const char *name, bool after)
+{
+    const OjbSuspect *culprit = &g_array_index(summary->suspects, OjbSuspect, 0);
+    const OjbTested *tested = after ? summary->after : summary->before;
+    const unsigned own = culprit->position - !after;
+
+    ojb_doc_text(doc, "%s ", name);
+    if (!tested) {
+        ojb_doc_text(doc, "not run");
+        return;
+    }
+    ojb_say_tested(doc, tested);
+    const unsigned at = tested->point.at[culprit->chain];
+    if (at != own) {
+        ojb_doc_text(doc, " (as run at ");
+        const OjbLine *line = &summary->timeline->lines[culprit->chain];
+        ojb_say_commit(doc, line, ojb_line_head(line, at));
+        ojb_doc_text(doc, ")");
+    }
+}
+
+static bool is_counted(const OjbTested *tested)
+{
+    return tested && ojb_tally_runs(tested->tally) > 0;
+}
+
+static void say_culprit(OjbDoc *doc, const OjbSummary *summary)
+{
+    const OjbBlamed culprit = ojb_summary_suspect(summary, 0);
+    const OjbStep *step = culprit.step;
+    g_autofree char *commit_url = ojb_line_commit_url(culprit.line, step->commit);
+    g_autofree char *pull_url = ojb_line_pull_request_url(culprit.line, step);
+
+    ojb_say_fact(doc, "Subject", OJB_SPAN_QUOTE, step->subject);
+    ojb_doc_fact(doc, "Commit");
+    ojb_doc_span(doc, (OjbSpan){.kind = step->pull_request ? OJB_SPAN_CODE : OJB_SPAN_ADDRESS,
+                                .text = step->commit,
+                                .url = commit_url});
+    if (step->pull_request) {
+        ojb_doc_fact(doc, "Pull request");
+        say_pull_request(doc, step->pull_request, pull_url);
+    }
+    say_direction(doc, summary->timeline, step);
+    ojb_say_fact(doc, "Confidence", OJB_SPAN_TEXT, ojb_doc_percent(doc, summary->confidence));
+    /* A backward step takes the commit away, so its parent is on the failing side. */
+    ojb_doc_fact(doc, "Evidence");
+    say_side(doc, summary, "parent", step->removes);
+    ojb_doc_text(doc, ", ");
+    say_side(doc, summary, step->removes ? "fix" : "culprit", !step->removes);
+    if (is_counted(summary->before) || is_counted(summary->after))
+        ojb_doc_toned(doc, OJB_TONE_MUTED, " (failures/runs)");
+}
+
+static void say_bound(OjbDoc *doc, const OjbSummary *summary, const char *label,
+                      const OjbPoint *point, const OjbTested *tested)
+{
+    ojb_doc_fact(doc, label);
+    ojb_say_point(doc, summary->timeline, point);
+    ojb_doc_text(doc, ": %s", tested ? "" : "not run");
+    if (tested)
+        ojb_say_tested(doc, tested);
+}
+
+char *ojb_summary_compare_url(const OjbSummary *summary, unsigned line)
+{
+    OjbPoint low;
+    OjbPoint high;
+
+    ojb_summary_bounds(summary, &low, &high);
+    if (low.at[line] >= high.at[line])
+        return NULL;
+    return ojb_line_compare_url(&summary->timeline->lines[line], low.at[line], high.at[line]);
+}
+
+static void say_bounds(OjbDoc *doc, const OjbSummary *summary)
+{
+    const OjbTimeline *timeline = summary->timeline;
+    const char *label = "Compare";
+    OjbPoint low;
+    OjbPoint high;
+
+    ojb_summary_bounds(summary, &low, &high);
+    say_bound(doc, summary, timeline->find_fix ? "Passing side" : "Good side", &low,
+              summary->before);
+    say_bound(doc, summary, timeline->find_fix ? "Failing side" : "Bad side", &high,
+              summary->after);
+    for (unsigned i = 0; summary->status == OJB_STATUS_AMBIGUOUS && i < timeline->n_lines; i++) {
+        g_autofree char *url = ojb_summary_compare_url(summary, i);
+
+        if (low.at[i] >= high.at[i])
+            continue;
+        const char *range =
+            ojb_doc_format(doc, "%s %s", timeline->lines[i].component,
+                           ojb_phrase_range(doc, timeline, i, low.at[i], high.at[i]));
+        ojb_doc_fact(doc, label);
+        ojb_doc_span(doc, (OjbSpan){.kind = OJB_SPAN_ADDRESS, .text = range, .url = url});
+        label = "";
+    }
+}
+
+/* The tested candidate that is nearest to an end of the range. */
+static void say_end(OjbDoc *doc, const OjbSummary *summary, bool failing)
+{
+    const unsigned count = summary->tested->len;
+
+    for (unsigned i = 0; i < count; i++) {
+        const OjbTested *tested =
+            &g_array_index(summary->tested, OjbTested, failing ? count - 1 - i : i);
+
+        if (!is_counted(tested) && !tested->called_bad && !tested->called_good)
+            continue;
+        const bool is_end =
+            ojb_point_depth(&tested->point) == (failing ? summary->timeline->length : 0);
+        char *label = g_strdup(is_end ? ojb_phrase_end(summary->timeline, failing) : "nearest");
+        label[0] = g_ascii_toupper(label[0]);
+        say_bound(doc, summary, ojb_doc_keep(doc, label), &tested->point, tested);
+        return;
+    }
+}
+
+static void say_rates(OjbDoc *doc, const OjbSummary *summary)
+{
+    if (summary->tally.failures == 0 || summary->status == OJB_STATUS_NOT_REPRODUCED)
+        return;
+    ojb_doc_fact(doc, "Failure rate");
+    ojb_doc_meter(doc, OJB_TONE_BAD, summary->rates.bad);
+    ojb_say_rate(doc, summary->rates.bad);
+    if (summary->status == OJB_STATUS_NOT_IN_RANGE)
+        return;
+    ojb_doc_text(doc, " on the failing side");
+    ojb_doc_fact(doc, "");
+    ojb_doc_meter(doc, OJB_TONE_GOOD, summary->rates.good);
+    ojb_say_rate(doc, summary->rates.good);
+    ojb_doc_text(doc, " on the passing side");
+}
+
+static void say_symptom(OjbDoc *doc, const OjbSummary *summary)
+{
+    const json_t *finding = ojb_summary_finding(summary, "symptom");
+    g_autoptr(OjbSymptom) symptom = ojb_symptom_from_json(finding);
+    const OjbSymptomCount *commonest = (const OjbSymptomCount *)summary->symptoms->data;
+
+    if (symptom && symptom->kind != OJB_SYMPTOM_UNKNOWN)
+        ojb_say_fact(doc, "Symptom", OJB_SPAN_QUOTE,
+                     ojb_doc_keep(doc, ojb_symptom_signature(symptom)));
+    else if (summary->symptoms->len && commonest->outcome == OJB_OUTCOME_FAIL)
+        ojb_say_fact(doc, "Symptom", OJB_SPAN_QUOTE, commonest->signature);
+    ojb_say_fact(doc, "Crashed in", OJB_SPAN_CODE, ojb_json_get_text(finding, "pass"));
+}
+
+/* A stage's own sentence says it best; what it stored besides is the fallback. */
+static void say_stage(OjbDoc *doc, const char *label, const json_t *finding, const char *fallback)
+{
+    const char *note = ojb_json_get_text(finding, "note");
+
+    ojb_say_fact(doc, label, OJB_SPAN_TEXT, note ? note : fallback);
+}
+
+static void say_needs(OjbDoc *doc, const json_t *needs)
+{
+    for (size_t i = 0; i < json_array_size(needs); i++) {
+        const json_t *need = json_array_get(needs, i);
+        const unsigned pull_request = ojb_json_get_count(need, "pull_request");
+
+        ojb_doc_fact(doc, i ? "" : "Also needs");
+        ojb_doc_text(doc, "%s %.10s ", ojb_json_get_text(need, "component"),
+                     ojb_json_get_text(need, "commit"));
+        ojb_doc_add(doc, OJB_SPAN_QUOTE, ojb_json_get_text(need, "subject"));
+        if (pull_request) {
+            ojb_doc_text(doc, " ");
+            say_pull_request(doc, pull_request, ojb_json_get_text(need, "url"));
+        }
+    }
+}
+
+static void say_stages(OjbDoc *doc, const OjbSummary *summary)
+{
+    const json_t *inside = ojb_summary_finding(summary, "inside");
+    const json_t *partner = ojb_summary_finding(summary, "partner");
+    const json_t *revert = ojb_summary_finding(summary, "revert");
+    const json_t *handoff = ojb_summary_finding(summary, "handoff");
+    const char *inner = ojb_json_get_text(inside, "commit");
+
+    say_stage(doc, "Note", ojb_summary_finding(summary, "commit"), NULL);
+    if (inner) {
+        ojb_doc_fact(doc, "Inner commit");
+        ojb_say_commit(doc, ojb_summary_suspect(summary, 0).line, inner);
+        ojb_doc_text(doc, " ");
+        ojb_doc_add(doc, OJB_SPAN_QUOTE, ojb_json_get_text(inside, "subject"));
+    }
+    say_stage(doc, inner ? "" : "Inside", inside, NULL);
+    say_needs(doc, json_object_get(partner, "needs"));
+    say_stage(doc, json_array_size(json_object_get(partner, "needs")) ? "" : "Partner", partner,
+              NULL);
+    say_stage(doc, "Revert", revert, ojb_json_get_text(revert, "result"));
+    say_stage(doc, "Hand-off", handoff, NULL);
+    ojb_say_fact(doc, "Manifest", OJB_SPAN_PATH, ojb_json_get_text(handoff, "manifest"));
+}
+
+void ojb_section_hunt(OjbDoc *doc, const OjbSummary *summary)
+{
+    const OjbStatus status = summary->status;
+
+    say_stage(doc, "Why", ojb_summary_finding(summary, "verdict"), NULL);
+    if (status == OJB_STATUS_FOUND) {
+        say_culprit(doc, summary);
+    } else if (status == OJB_STATUS_NOT_REPRODUCED) {
+        say_end(doc, summary, true);
+    } else if (status == OJB_STATUS_NOT_IN_RANGE) {
+        say_end(doc, summary, false);
+        say_end(doc, summary, true);
+    } else {
+        say_bounds(doc, summary);
+    }
+    if (status == OJB_STATUS_AMBIGUOUS || status == OJB_STATUS_NOT_IN_RANGE)
+        ojb_say_fact(doc, "Confidence", OJB_SPAN_TEXT, ojb_doc_percent(doc, summary->confidence));
+    say_rates(doc, summary);
+    say_symptom(doc, summary);
+    say_stages(doc, summary);
+}

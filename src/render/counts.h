@@ -1,0 +1,16 @@
+#pragma once
+
+/* The sums of a summary. Each takes time in proportion to the records. */
+
+#include "ojbisect/probe/evidence.h"
+#include "ojbisect/render/summary.h"
+
+/* Fills in builds, runs, entered and tally. */
+void ojb_count_totals(OjbSummary *summary);
+GArray *ojb_count_hosts(const GArray *events);
+GArray *ojb_count_symptoms(const GArray *runs);
+GArray *ojb_count_tested(const GArray *events, const char *question);
+
+/* The passes and failures of a run or an entry. */
+OjbTally ojb_event_tally(const OjbEvent *event);
+unsigned ojb_tally_runs(OjbTally tally);

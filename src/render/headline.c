@@ -1,0 +1,107 @@
+#include "sections.h"
+
+static const char *const status_titles[] = {
+    [OJB_STATUS_RUNNING] = "Unfinished",          [OJB_STATUS_FOUND] = "Found",
+    [OJB_STATUS_AMBIGUOUS] = "Ambiguous",         [OJB_STATUS_NOT_REPRODUCED] = "Not reproduced",
+    [OJB_STATUS_NOT_IN_RANGE] = "Not in range",   [OJB_STATUS_INCONCLUSIVE] = "Inconclusive",
+    [OJB_STATUS_OUT_OF_BUDGET] = "Out of budget", [OJB_STATUS_NOT_JIT] = "Not the JIT",
+};
+
+static const char *title_of(const OjbSummary *summary)
+{
+    if (summary->status == OJB_STATUS_RUNNING && (summary->busy || summary->manual))
+        return "Running";
+    return status_titles[summary->status];
+}
+
+static const char *culprit_headline(OjbDoc *doc, const OjbSummary *summary)
+{
+    const OjbBlamed culprit = ojb_summary_suspect(summary, 0);
+    const char *role = "Culprit";
+
+    if (culprit.step->removes)
+        role = summary->timeline->find_fix ? "Fix" : "Missing fix";
+    return ojb_doc_format(doc, "%s: %s %.10s", role, culprit.line->component, culprit.step->commit);
+}
+
+static const char *hunt_gist(OjbDoc *doc, const OjbSummary *summary)
+{
+    const OjbTimeline *timeline = summary->timeline;
+
+    switch (summary->status) {
+    case OJB_STATUS_AMBIGUOUS:
+        if (summary->shortlist == 1)
+            return "one commit is suspected, but the builds around it cannot be compared";
+        return ojb_doc_format(doc, "no build separates %u commits", summary->shortlist);
+    case OJB_STATUS_NOT_REPRODUCED:
+        return ojb_doc_format(doc, "the %s did not show the failure",
+                              ojb_phrase_end(timeline, true));
+    case OJB_STATUS_NOT_IN_RANGE:
+        return ojb_doc_format(doc, "the %s fails too", ojb_phrase_end(timeline, false));
+    case OJB_STATUS_INCONCLUSIVE:
+        return "the runs single out no commit";
+    default:
+        return ojb_doc_format(doc, "%u of %s still suspected", summary->shortlist,
+                              ojb_doc_count(doc, timeline->length, "commit"));
+    }
+}
+
+static const char *narrow_gist(OjbDoc *doc, const json_t *narrow)
+{
+    const json_t *methods = json_object_get(narrow, "methods");
+    const char *method = json_string_value(json_array_get(methods, 0));
+    const char *pass = ojb_json_get_text(narrow, "opt_name");
+
+    if (json_array_size(methods) > 1)
+        method = ojb_doc_format(doc, "%zu methods", json_array_size(methods));
+    return method && pass ? ojb_doc_format(doc, "%s in %s", pass, method) : method;
+}
+
+static const char *swap_gist(OjbDoc *doc, const json_t *swap)
+{
+    const json_t *files = json_object_get(swap, "files");
+
+    if (json_array_size(files) > 1)
+        return ojb_doc_format(doc, "%zu files of the bad product", json_array_size(files));
+    return json_string_value(json_array_get(files, 0));
+}
+
+static const char *grind_gist(OjbDoc *doc, const OjbSummary *summary)
+{
+    return ojb_doc_format(doc, "%u of %s failed", summary->tally.failures,
+                          ojb_doc_count(doc, ojb_tally_runs(summary->tally), "run"));
+}
+
+const char *ojb_phrase_headline(OjbDoc *doc, const OjbSummary *summary)
+{
+    const char *title = title_of(summary);
+    const char *gist = NULL;
+
+    switch (summary->session->kind) {
+    case OJB_SESSION_HUNT:
+        if (ojb_summary_has_culprit(summary))
+            return culprit_headline(doc, summary);
+        gist = hunt_gist(doc, summary);
+        break;
+    case OJB_SESSION_NARROW:
+        gist = narrow_gist(doc, ojb_summary_finding(summary, "narrow"));
+        break;
+    case OJB_SESSION_SWAP:
+        gist = swap_gist(doc, ojb_summary_finding(summary, "swap"));
+        if (summary->status == OJB_STATUS_NOT_IN_RANGE)
+            gist = "the good product fails too";
+        break;
+    case OJB_SESSION_GRIND:
+        title = summary->status == OJB_STATUS_FOUND ? "Measured" : title;
+        gist = grind_gist(doc, summary);
+    }
+    return gist ? ojb_doc_format(doc, "%s: %s", title, gist) : title;
+}
+
+void ojb_section_warnings(OjbDoc *doc, const OjbSummary *summary)
+{
+    for (unsigned i = 0; i < summary->warnings->len; i++) {
+        ojb_doc_row(doc, OJB_BLOCK_WARNINGS);
+        ojb_doc_add(doc, OJB_SPAN_TEXT, summary->warnings->pdata[i]);
+    }
+}

@@ -1,0 +1,236 @@
+/* What happened in which order: within a session, and the sessions themselves. */
+
+#include "sections.h"
+
+#include "ojbisect/render/render.h"
+
+#include <math.h>
+
+/* The members that records of all kinds are shown by. */
+typedef struct {
+    const char *kind;
+    const char *outcome;
+    const char *note;
+    const char *variant;
+    const char *log;
+    double seconds;
+} Fields;
+
+static Fields fields_of(const OjbEvent *event)
+{
+    const OjbBuildRecord *build = event->build;
+    const OjbRun *run = event->run;
+
+    if (build)
+        return (Fields){"build",    ojb_built_names[build->outcome],       build->note, NULL,
+                        build->log, build->executed ? build->seconds : NAN};
+    if (run)
+        return (Fields){"run",
+                        ojb_outcome_names[run->outcome],
+                        run->note ? run->note : run->signature,
+                        run->variant,
+                        run->log,
+                        run->seconds};
+    return (Fields){"entry", ojb_entry_kind_names[event->entry->kind], .seconds = NAN};
+}
+
+static char *format_time(GTimeZone *zone, double time, const char *format)
+{
+    g_autoptr(GDateTime) utc = g_date_time_new_from_unix_utc((gint64)time);
+    g_autoptr(GDateTime) shifted = utc ? g_date_time_to_timezone(utc, zone) : NULL;
+
+    return shifted ? g_date_time_format(shifted, format) : NULL;
+}
+
+static json_t *time_json(double time)
+{
+    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+    g_autofree char *text = format_time(utc, time, "%FT%TZ");
+
+    return ojb_json_text(text);
+}
+
+static void put_subject(OjbDoc *doc, const OjbSummary *summary, const OjbEvent *event)
+{
+    g_autoptr(OjbCandidate) candidate =
+        event->candidate ? ojb_candidate_parse(event->candidate, NULL) : NULL;
+    g_autoptr(GString) label = g_string_new(NULL);
+    const char *variant = fields_of(event).variant;
+
+    for (unsigned i = 0; candidate && i < candidate->count; i++) {
+        const OjbPin *pin = &candidate->pins[i];
+
+        if (!summary->timeline || ojb_summary_line_of(summary, pin->component) >= 0)
+            g_string_append_printf(label, "%s%s %.10s", label->len ? ", " : "", pin->component,
+                                   pin->commit);
+    }
+    if (variant)
+        g_string_append_printf(label, "%s%s", label->len ? ", " : "", variant);
+    ojb_doc_put(doc, OJB_SPAN_QUOTE, label->str);
+}
+
+static void put_seconds(OjbDoc *doc, double seconds)
+{
+    ojb_doc_put(doc, OJB_SPAN_TEXT, isnan(seconds) ? NULL : ojb_phrase_duration(doc, seconds));
+}
+
+static const char *outcome_of(OjbDoc *doc, const OjbEvent *event)
+{
+    if (event->entry && event->entry->kind == OJB_ENTRY_RUNS)
+        return ojb_doc_format(doc, "%s failed", ojb_phrase_tally(doc, event->entry->tally));
+    return fields_of(event).outcome;
+}
+
+char *ojb_render_log(const OjbSummary *summary)
+{
+    g_autoptr(OjbDoc) doc = ojb_doc_new(G_MAXUINT);
+    g_autoptr(GTimeZone) zone = g_time_zone_new_local();
+
+    if (summary->events->len == 0)
+        return g_strdup_printf("Session %u has no builds, runs or entries.\n",
+                               summary->session->id);
+    ojb_doc_table(doc, "Ended|Stage|What|Subject|Outcome|Took|Host|Log|Note");
+    for (unsigned i = 0; i < summary->events->len && ojb_doc_table_row(doc); i++) {
+        const OjbEvent *event = &g_array_index(summary->events, OjbEvent, i);
+        const Fields fields = fields_of(event);
+        g_autofree char *ended = format_time(zone, event->ended, "%F %T");
+        g_autofree char *stage = g_strndup(event->question, strcspn(event->question, ":"));
+
+        ojb_doc_put(doc, OJB_SPAN_TEXT, ended);
+        ojb_doc_put(doc, OJB_SPAN_TEXT, stage);
+        ojb_doc_put(doc, OJB_SPAN_TEXT, fields.kind);
+        put_subject(doc, summary, event);
+        ojb_doc_put(doc, OJB_SPAN_TEXT, outcome_of(doc, event));
+        put_seconds(doc, fields.seconds);
+        ojb_doc_put(doc, OJB_SPAN_QUOTE, event->host);
+        ojb_doc_put(doc, OJB_SPAN_PATH, fields.log);
+        ojb_doc_put(doc, OJB_SPAN_QUOTE, fields.note);
+    }
+    return ojb_doc_to_text(doc);
+}
+
+static json_t *event_json(const OjbEvent *event)
+{
+    const Fields fields = fields_of(event);
+    g_autoptr(OjbCandidate) candidate =
+        event->candidate ? ojb_candidate_parse(event->candidate, NULL) : NULL;
+    json_t *object =
+        json_pack("{ss so so so? ss so so so so}", "kind", fields.kind, "ended",
+                  time_json(event->ended), "question", ojb_json_text(event->question), "candidate",
+                  candidate ? ojb_candidate_to_json(candidate) : NULL, "outcome", fields.outcome,
+                  "seconds", ojb_json_number(fields.seconds), "host", ojb_json_text(event->host),
+                  "log", ojb_json_text(fields.log), "note", ojb_json_text(fields.note));
+
+    if (event->run) {
+        json_object_set_new(object, "signature", ojb_json_text(event->run->signature));
+        json_object_set_new(object, "variant", ojb_json_text(fields.variant));
+        json_object_set_new(object, "score", ojb_json_number(event->run->score));
+    } else if (event->entry) {
+        json_object_set_new(object, "failures", json_integer(event->entry->tally.failures));
+        json_object_set_new(object, "runs", json_integer(ojb_tally_runs(event->entry->tally)));
+    } else {
+        json_object_set_new(object, "executed", json_boolean(event->build->executed));
+    }
+    return object;
+}
+
+json_t *ojb_render_log_json(const OjbSummary *summary)
+{
+    json_t *events = json_array();
+
+    for (unsigned i = 0; i < summary->events->len; i++)
+        json_array_append_new(events, event_json(&g_array_index(summary->events, OjbEvent, i)));
+    return json_pack("{sisIso}", "format", 1, "session", (json_int_t)summary->session->id, "events",
+                     events);
+}
+
+static bool continues(const OjbEvent *first, const OjbEvent *event)
+{
+    return first->run && event->run && strcmp(first->question, event->question) == 0 &&
+           strcmp(first->point, event->point) == 0;
+}
+
+static void put_sitting(OjbDoc *doc, const OjbSummary *summary, const OjbEvent *first,
+                        unsigned count)
+{
+    const char *log = fields_of(first).log;
+    OjbTally tally = {0};
+    double seconds = 0;
+
+    for (const OjbEvent *event = first; event < first + count; event++) {
+        if (event->run && event->run->outcome == OJB_OUTCOME_FAIL && tally.failures == 0)
+            log = event->run->log;
+        ojb_tally_add(&tally, ojb_event_tally(event));
+        seconds += fields_of(event).seconds;
+    }
+    ojb_doc_put(doc, OJB_SPAN_TEXT,
+                ojb_doc_keep(doc, g_strndup(first->question, strcspn(first->question, ":"))));
+    ojb_doc_put(doc, OJB_SPAN_TEXT,
+                first->run ? ojb_doc_count(doc, count, "run") : fields_of(first).kind);
+    put_subject(doc, summary, first);
+    ojb_doc_cell(doc);
+    if (ojb_tally_runs(tally))
+        ojb_doc_toned(doc, tally.failures ? OJB_TONE_BAD : OJB_TONE_GOOD,
+                      ojb_doc_format(doc, "%s failed", ojb_phrase_tally(doc, tally)));
+    else
+        ojb_doc_add(doc, OJB_SPAN_TEXT, fields_of(first).outcome);
+    put_seconds(doc, seconds);
+    ojb_doc_put(doc, OJB_SPAN_PATH, log);
+}
+
+void ojb_section_order(OjbDoc *doc, const OjbSummary *summary)
+{
+    const OjbEvent *events = (const OjbEvent *)summary->events->data;
+
+    if (summary->events->len == 0)
+        return;
+    ojb_doc_heading(doc, "In order");
+    ojb_doc_table(doc, "Stage|What|Subject|Outcome|Took|Log");
+    for (unsigned i = 0, count = 0; i < summary->events->len; i += count) {
+        count = 1;
+        while (i + count < summary->events->len && continues(&events[i], &events[i + count]))
+            count++;
+        if (ojb_doc_table_row(doc))
+            put_sitting(doc, summary, &events[i], count);
+    }
+}
+
+json_t *ojb_render_listing_json(const OjbSummary *summary)
+{
+    const OjbSession *session = summary->session;
+    g_autoptr(json_t) result = ojb_render_json(summary);
+    json_t *listing = json_pack("{soso}", "started", time_json((double)session->started), "title",
+                                ojb_json_text(session->title));
+    static const char *const shared[] = {"session", "kind",   "status", "headline",
+                                         "culprit", "builds", "runs",   "busy"};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(shared); i++)
+        json_object_set(listing, shared[i], json_object_get(result, shared[i]));
+    return listing;
+}
+
+char *ojb_render_listings(const json_t *listings)
+{
+    g_autoptr(OjbDoc) doc = ojb_doc_new(G_MAXUINT);
+    g_autoptr(GTimeZone) zone = g_time_zone_new_local();
+
+    if (json_array_size(listings) == 0)
+        return g_strdup("No sessions yet.\n");
+    ojb_doc_table(doc, "Session|Started|Kind|Status|About|Result");
+    for (size_t i = 0; i < json_array_size(listings) && ojb_doc_table_row(doc); i++) {
+        const json_t *listing = json_array_get(listings, i);
+        const char *text = ojb_json_get_text(listing, "started");
+        g_autoptr(GDateTime) started = text ? g_date_time_new_from_iso8601(text, NULL) : NULL;
+        g_autofree char *when =
+            started ? format_time(zone, (double)g_date_time_to_unix(started), "%F %R") : NULL;
+
+        ojb_doc_put(doc, OJB_SPAN_TEXT,
+                    ojb_doc_format(doc, "%u", ojb_json_get_count(listing, "session")));
+        ojb_doc_put(doc, OJB_SPAN_TEXT, when);
+        ojb_doc_put(doc, OJB_SPAN_TEXT, ojb_json_get_text(listing, "kind"));
+        ojb_doc_put(doc, OJB_SPAN_TEXT, ojb_json_get_text(listing, "status"));
+        ojb_doc_put(doc, OJB_SPAN_QUOTE, ojb_json_get_text(listing, "title"));
+        ojb_doc_put(doc, OJB_SPAN_QUOTE, ojb_json_get_text(listing, "headline"));
+    }
+    return ojb_doc_to_text(doc);
+}

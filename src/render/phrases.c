@@ -1,0 +1,88 @@
+#include "sections.h"
+
+#include "ojbisect/base/units.h"
+
+void ojb_say_commit(OjbDoc *doc, const OjbLine *line, const char *commit)
+{
+    g_autofree char *url = ojb_line_commit_url(line, commit);
+    g_autofree char *abbreviated = g_strndup(commit, 10);
+
+    ojb_doc_span(doc, (OjbSpan){.kind = OJB_SPAN_CODE, .text = abbreviated, .url = url});
+}
+
+void ojb_say_point(OjbDoc *doc, const OjbTimeline *timeline, const OjbPoint *point)
+{
+    for (unsigned i = 0; i < timeline->n_lines; i++) {
+        const OjbLine *line = &timeline->lines[i];
+
+        ojb_doc_text(doc, "%s%s ", i ? ", " : "", line->component);
+        ojb_say_commit(doc, line, ojb_line_head(line, point->at[i]));
+    }
+}
+
+void ojb_say_tested(OjbDoc *doc, const OjbTested *tested)
+{
+    const bool bad = tested->called_bad > tested->called_good;
+    const bool counted = ojb_tally_runs(tested->tally) > 0;
+
+    if (counted)
+        ojb_doc_toned(doc, tested->tally.failures ? OJB_TONE_BAD : OJB_TONE_GOOD,
+                      ojb_phrase_tally(doc, tested->tally));
+    if (!tested->called_bad && !tested->called_good)
+        return;
+    ojb_doc_text(doc, "%s", counted ? " and " : "");
+    if (tested->called_bad && tested->called_good)
+        ojb_doc_text(doc, "called both good and bad");
+    else
+        ojb_doc_toned(doc, bad ? OJB_TONE_BAD : OJB_TONE_GOOD, bad ? "called bad" : "called good");
+}
+
+void ojb_say_rate(OjbDoc *doc, OjbInterval rate)
+{
+    ojb_doc_text(doc, "%s (%s to %s)", ojb_doc_percent(doc, rate.mean),
+                 ojb_doc_percent(doc, rate.low), ojb_doc_percent(doc, rate.high));
+}
+
+void ojb_say_fact(OjbDoc *doc, const char *label, OjbSpanKind kind, const char *text)
+{
+    if (!text || !*text || (kind == OJB_SPAN_PATH && !ojb_doc_is_local(doc)))
+        return;
+    ojb_doc_fact(doc, label);
+    ojb_doc_add(doc, kind, text);
+}
+
+void ojb_say_facts(OjbDoc *doc, const char *label, const json_t *list)
+{
+    for (size_t i = 0; i < json_array_size(list); i++)
+        ojb_say_fact(doc, i ? "" : label, OJB_SPAN_CODE,
+                     json_string_value(json_array_get(list, i)));
+}
+
+const char *ojb_phrase_tally(OjbDoc *doc, OjbTally tally)
+{
+    return ojb_doc_format(doc, "%u/%u", tally.failures, ojb_tally_runs(tally));
+}
+
+const char *ojb_phrase_duration(OjbDoc *doc, double seconds)
+{
+    return ojb_doc_keep(doc, ojb_duration_format(seconds));
+}
+
+const char *ojb_phrase_range(OjbDoc *doc, const OjbTimeline *timeline, unsigned line, unsigned low,
+                             unsigned high)
+{
+    const char *passing = ojb_line_head(&timeline->lines[line], low);
+    const char *failing = ojb_line_head(&timeline->lines[line], high);
+
+    if (low == high)
+        return ojb_doc_format(doc, "%.10s", failing);
+    return ojb_doc_format(doc, "%.10s..%.10s", timeline->find_fix ? failing : passing,
+                          timeline->find_fix ? passing : failing);
+}
+
+const char *ojb_phrase_end(const OjbTimeline *timeline, bool failing)
+{
+    if (timeline->find_fix)
+        return failing ? "failing end" : "passing end";
+    return failing ? "bad end" : "good end";
+}

@@ -1,0 +1,76 @@
+#pragma once
+
+/* The parts of a report. Each adds nothing where the session has nothing to say. */
+
+#include "counts.h"
+#include "document.h"
+
+/* phrases.c: these add to the present cell, or make a text that the document keeps. */
+
+void ojb_say_commit(OjbDoc *doc, const OjbLine *line, const char *commit);
+/* The commits of the lines at a point. */
+void ojb_say_point(OjbDoc *doc, const OjbTimeline *timeline, const OjbPoint *point);
+/* Its failures and runs, as "9/31", and what a person called it. */
+void ojb_say_tested(OjbDoc *doc, const OjbTested *tested);
+void ojb_say_rate(OjbDoc *doc, OjbInterval rate);
+/* A fact, unless `text` is NULL or is a path that the reader cannot follow. */
+void ojb_say_fact(OjbDoc *doc, const char *label, OjbSpanKind kind, const char *text);
+/* A fact for each string of a list. */
+void ojb_say_facts(OjbDoc *doc, const char *label, const json_t *list);
+const char *ojb_phrase_tally(OjbDoc *doc, OjbTally tally);
+const char *ojb_phrase_duration(OjbDoc *doc, double seconds);
+/* "GOOD..BAD" as its flag takes it, between two positions of a line. */
+const char *ojb_phrase_range(OjbDoc *doc, const OjbTimeline *timeline, unsigned line, unsigned low,
+                             unsigned high);
+/* What people call the end where the test fails, or passes. */
+const char *ojb_phrase_end(const OjbTimeline *timeline, bool failing);
+
+/* headline.c */
+
+const char *ojb_phrase_headline(OjbDoc *doc, const OjbSummary *summary);
+void ojb_section_warnings(OjbDoc *doc, const OjbSummary *summary);
+
+/* answer.c and findings.c: the facts under the headline. */
+
+void ojb_section_hunt(OjbDoc *doc, const OjbSummary *summary);
+void ojb_section_narrow(OjbDoc *doc, const json_t *narrow);
+void ojb_section_swap(OjbDoc *doc, const json_t *swap);
+void ojb_section_grind(OjbDoc *doc, const OjbSummary *summary);
+void ojb_section_effort(OjbDoc *doc, const OjbSummary *summary);
+/* The compare link of a line between the two builds around the suspects, or NULL. */
+char *ojb_summary_compare_url(const OjbSummary *summary, unsigned line);
+/* Clean runs that would show a fix, or 0 if nothing failed. */
+unsigned ojb_summary_runs_to_clear(const OjbSummary *summary);
+
+/* tables.c */
+
+void ojb_section_suspects(OjbDoc *doc, const OjbSummary *summary, unsigned count);
+/* `all` adds the failure that is hunted to those that were counted apart. */
+void ojb_section_symptoms(OjbDoc *doc, const OjbSummary *summary, bool all);
+void ojb_section_broken(OjbDoc *doc, const OjbSummary *summary);
+void ojb_section_hosts(OjbDoc *doc, const OjbSummary *summary);
+void ojb_section_evidence(OjbDoc *doc, const OjbSummary *summary);
+void ojb_section_ruled_out(OjbDoc *doc, const OjbSummary *summary);
+
+/* journal.c: what was done in which order, with the runs in a row of one subject taken together. */
+void ojb_section_order(OjbDoc *doc, const OjbSummary *summary);
+
+/* advice.c */
+
+typedef struct {
+    const char *why;
+    const char *command; /* or NULL */
+} OjbAdvice;
+
+/* What to do next, as OjbAdvice. The document keeps the texts, and decides who the reader is. */
+GArray *ojb_advise(OjbDoc *doc, const OjbSummary *summary);
+/* `brief` is for the short result, which has no section on reproducing. */
+void ojb_section_next(OjbDoc *doc, const OjbSummary *summary, bool brief);
+void ojb_section_reproduce(OjbDoc *doc, const OjbSummary *summary);
+
+/* report.c */
+
+/* The warnings and facts under the title. */
+void ojb_section_answer(OjbDoc *doc, const OjbSummary *summary);
+/* All that follows them in a report. */
+void ojb_section_details(OjbDoc *doc, const OjbSummary *summary);
