@@ -1,0 +1,19 @@
+# libFuzzer targets; each NAME.c defines LLVMFuzzerTestOneInput(). To build and run one:
+#   CC=clang meson setup build-fuzz -Db_sanitize=address,undefined -Db_lundef=false \
+#     -Dc_args=-fsanitize=fuzzer-no-link
+#   ninja -C build-fuzz tests/fuzz/fuzz-report && build-fuzz/tests/fuzz/fuzz-report CORPUS
+fuzzing = '-fsanitize=fuzzer-no-link' in get_option('c_args')
+
+foreach name : ['harness', 'recipe', 'report', 'trace', 'vlog']
+  if not import('fs').exists(name + '.c')
+    continue
+  endif
+  if fuzzing
+    executable('fuzz-' + name, name + '.c', dependencies: core, link_args: '-fsanitize=fuzzer')
+  else
+    # Compiled in every build, so that the targets keep up with the code and are linted.
+    static_library('fuzz-' + name, name + '.c',
+      dependencies: core.partial_dependency(includes: true, compile_args: true),
+    )
+  endif
+endforeach
