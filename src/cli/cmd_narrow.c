@@ -1,0 +1,117 @@
+#include "ojbisect/base/process.h"
+#include "ojbisect/base/text.h"
+#include "ojbisect/cli/sessions.h"
+#include "ojbisect/narrow/narrow.h"
+
+static const OjbOption options[] = {
+    {"product", "DIR", "the build that fails, such as a JDK image"},
+    {"manifest", "FILE", "a hunt's hand-off, which names the build and the test"},
+    {"agent-log", "FILE|-", "read the answer from the output of the JIT debug agent"},
+    {"method", "SIG", "a method to try first, such as 'java/lang/String.hashCode()I'"},
+    {"engine", "NAME", "openj9 or hotspot; default: the recipe's, else the product's"},
+    {NULL},
+};
+
+typedef struct {
+    OjbRecipe *recipe;
+    json_t *request;
+} Plan;
+
+static void plan_clear(Plan *plan)
+{
+    g_clear_pointer(&plan->recipe, ojb_recipe_free);
+    json_decref(plan->request);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, plan_clear)
+
+static bool choose_engine(const OjbCli *cli, const Plan *plan, GError **error)
+{
+    const char *name = ojb_cli_value(cli, "engine");
+    const char *product = ojb_json_get_text(plan->request, "product");
+    const OjbEngine given = plan->recipe->handoff.engine;
+
+    if (name && ojb_text_index(name, OJB_ARGV("openj9", "hotspot")) < 0)
+        return ojb_fail_usage(error, "unknown engine '%s': expected openj9 or hotspot", name);
+    /* The default preset says openj9 without having seen the product. */
+    const bool chosen =
+        (given == OJB_ENGINE_OPENJ9 || given == OJB_ENGINE_HOTSPOT) &&
+        (ojb_cli_value(cli, "recipe") || !g_str_has_prefix(plan->recipe->source, "preset "));
+    if (!name && chosen)
+        return true;
+    if (!name)
+        name = product && ojb_narrow_detect_engine(product) == OJB_ENGINE_HOTSPOT ? "hotspot"
+                                                                                  : "openj9";
+    return ojb_recipe_set(plan->recipe, "handoff.engine", name, "--engine", error);
+}
+
+static bool plan_product(const OjbCli *cli, const char *product, Plan *plan, GError **error)
+{
+    plan->request = ojb_narrow_product_request(product, ojb_cli_value(cli, "method"), error);
+    plan->recipe = plan->request ? ojb_cli_recipe(cli, error) : NULL;
+    return plan->recipe != NULL;
+}
+
+static bool plan_manifest(const OjbCli *cli, const char *path, Plan *plan, GError **error)
+{
+    g_autoptr(json_t) manifest = ojb_json_read(path, error);
+
+    if (!manifest)
+        return false;
+    plan->request = ojb_narrow_manifest_request(manifest, ojb_cli_value(cli, "method"), error);
+    if (plan->request)
+        plan->recipe = ojb_recipe_from_json(json_object_get(manifest, "recipe"), error);
+    if (!plan->recipe)
+        g_prefix_error(error, "cannot use '%s': ", path);
+    return plan->recipe && ojb_cli_override(cli, plan->recipe, error);
+}
+
+static bool make_plan(const OjbCli *cli, Plan *plan, GError **error)
+{
+    const char *product = ojb_cli_value(cli, "product");
+    const char *manifest = ojb_cli_value(cli, "manifest");
+    const char *agent_log = ojb_cli_value(cli, "agent-log");
+
+    if (!!product + !!manifest + !!agent_log != 1)
+        return ojb_fail_usage(error, "give exactly one of --product, --manifest and --agent-log");
+    if (agent_log) {
+        /* A session has a recipe, but nothing of this one is used. */
+        plan->request = ojb_narrow_agent_request(agent_log, error);
+        plan->recipe = plan->request ? ojb_recipe_load("openj9", error) : NULL;
+        return plan->recipe != NULL;
+    }
+    if (!(product ? plan_product(cli, product, plan, error)
+                  : plan_manifest(cli, manifest, plan, error)))
+        return false;
+    if (!plan->recipe->test.run)
+        return ojb_fail_usage(error, "no test command: give --test, or test.run in the recipe");
+    return choose_engine(cli, plan, error);
+}
+
+static bool run(OjbCli *cli, GError **error)
+{
+    g_auto(Plan) plan = {0};
+
+    if (!make_plan(cli, &plan, error))
+        return false;
+    const char *source = ojb_cli_value(cli, "product");
+    source = source ? source : ojb_cli_value(cli, "manifest");
+    source = source ? source : ojb_cli_value(cli, "agent-log");
+    g_autofree char *title = g_strconcat("narrow ", source, NULL);
+    g_autoptr(OjbStore) store = ojb_cli_store(cli, OJB_STORE_CREATE, error);
+    g_autoptr(OjbSession) session = store ? ojb_session_create(store, OJB_SESSION_NARROW, title,
+                                                               plan.recipe, plan.request, error)
+                                          : NULL;
+
+    return session && ojb_cli_drive(cli, session, error);
+}
+
+const OjbCommand ojb_command_narrow = {
+    .name = "narrow",
+    .usage = "--product DIR | --manifest FILE | --agent-log FILE [options]",
+    .summary = "find the compiled method and the optimization that make a test fail",
+    .examples = "ojbisect narrow --product jdk --test '\"$OJB_PRODUCT/bin/java\" -cp /tests Sum'\n"
+                "ojbisect narrow --manifest .ojbisect/sessions/1/manifest.json\n"
+                "ojbisect narrow --agent-log console.txt\n",
+    .options = {options, ojb_test_options},
+    .run = run,
+};

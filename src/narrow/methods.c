@@ -1,0 +1,284 @@
+/*
+ * Which methods must be compiled?
+ *
+ * By inclusion: find the shortest prefix of the list that fails, keep its last method, and look
+ * among those before it until what is kept fails alone. If the failure fades as methods go, that
+ * would keep many that only make up the numbers. A kept method that the whole test can do without
+ * gives this away, and the search starts again by exclusion, which compiles all that it can.
+ */
+
+#include "steps.h"
+
+#include "ojbisect/base/text.h"
+
+#define NOT_JIT_PRIOR 0.1
+#define MAX_CULPRITS 8
+/* Each round clears the share of the methods that the failure can do without at once. */
+#define MAX_EXCLUSION_ROUNDS 40
+
+typedef struct {
+    OjbLab *lab;
+    unsigned likely;
+    unsigned bound;  /* any method that is needed comes before this one */
+    OjbSetting open; /* compiles everything */
+} Hunt;
+
+static bool sweep_methods(const Hunt *hunt, const OjbSetting *setting, OjbSweep sweep,
+                          OjbBoundary *boundary)
+{
+    g_autofree double *weights = g_new(double, sweep.length);
+
+    /* The methods that were named are together twice as likely as the rest. */
+    for (unsigned i = 0; i < sweep.length; i++)
+        weights[i] = i < hunt->likely ? 2.0 * sweep.length / hunt->likely : 1;
+    sweep.axis = OJB_AXIS_METHODS;
+    sweep.weights = weights;
+    return ojb_lab_sweep(hunt->lab, setting, &sweep, boundary);
+}
+
+/* Whether the whole test passes when only this method is not compiled. */
+static bool is_needed(const Hunt *hunt, unsigned method, bool *needed)
+{
+    OjbLab *lab = hunt->lab;
+    g_auto(OjbSeen) seen = {0};
+    OjbSetting setting = hunt->open;
+
+    setting.from = method;
+    setting.to = method + 1;
+    if (!ojb_lab_sample(lab, "without", &setting, ojb_lab_patience(&lab->whole), &seen))
+        return false;
+    *needed = seen.cleared;
+    if (seen.failed) {
+        lab->whole.known_bad.passes += seen.tally.passes;
+        lab->whole.known_bad.failures += seen.tally.failures;
+    }
+    return true;
+}
+
+static void count(G_GNUC_UNUSED OjbCompilation *compilation, void *total)
+{
+    ++*(unsigned *)total;
+}
+
+/* The test's own limit file, or cached code, can defeat ours. So check before blaming the VM. */
+static bool end_without_jit(OjbLab *lab, OjbSetting nothing)
+{
+    g_auto(OjbSeen) seen = {0};
+    unsigned compiled = 0;
+
+    if (!ojb_lab_provoke(lab, "no-jit", &nothing, &seen))
+        return false;
+    if (seen.failed)
+        ojb_lab_read_vlogs(lab, seen.dir, count, &compiled);
+    nothing.mode = OJB_MODE_INTERPRET;
+    if (compiled > 0 && !ojb_lab_provoke(lab, "no-jit", &nothing, &seen))
+        return false;
+
+    if (seen.failed)
+        return ojb_lab_stop(lab, OJB_STATUS_NOT_JIT,
+                            "The test also fails when no method is compiled. Look at the VM, the "
+                            "collector, the class library or the test.");
+    return ojb_lab_stop(lab, OJB_STATUS_INCONCLUSIVE,
+                        "The failure needs compiled code that no filter keeps out. Remove the "
+                        "test's own limit file or compile commands, or empty its shared class "
+                        "cache, and narrow again.");
+}
+
+/* Lets lambdas match whatever their number. False if that changes nothing. */
+static bool loosen(Hunt *hunt)
+{
+    GPtrArray *methods = hunt->lab->methods;
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    const unsigned likely = hunt->likely;
+    unsigned kept = 0;
+    bool changed = false;
+
+    for (unsigned i = 0; i < methods->len; i++) {
+        g_autofree char *old = g_steal_pointer(&methods->pdata[i]);
+        g_autofree char *key = ojb_method_key(old, true);
+
+        changed |= strcmp(key, old) != 0;
+        if (g_hash_table_contains(seen, key)) {
+            hunt->likely -= i < likely;
+            continue;
+        }
+        g_hash_table_add(seen, key);
+        methods->pdata[kept++] = g_steal_pointer(&key);
+    }
+    g_ptr_array_set_size(methods, (int)kept);
+    hunt->bound = kept;
+    return changed;
+}
+
+/* Checks the culprits from the nth on. */
+static bool are_needed(Hunt *hunt, unsigned n, bool *needed)
+{
+    const GArray *culprits = hunt->lab->culprits;
+
+    for (*needed = true; *needed && n < culprits->len; n++) {
+        if (!is_needed(hunt, g_array_index(culprits, unsigned, n), needed))
+            return false;
+    }
+    return true;
+}
+
+typedef enum {
+    INCLUSION_GOES_ON,
+    INCLUSION_FOUND,
+    INCLUSION_DOUBTFUL, /* the culprits fail together, but not each of them is needed */
+    INCLUSION_FAILED,
+} Inclusion;
+
+/* Tries the culprits alone. */
+static bool judge_culprits(Hunt *hunt, const OjbSetting *alone, Inclusion *state)
+{
+    OjbLab *lab = hunt->lab;
+    const unsigned found = lab->culprits->len;
+    g_auto(OjbSeen) seen = {0};
+    bool needed = true;
+
+    if (!ojb_lab_provoke(lab, "alone", alone, &seen) ||
+        (found > 1 && !are_needed(hunt, found == 2 ? 0 : found - 1, &needed)))
+        return false;
+    if (seen.failed) {
+        ojb_lab_adopt(lab, alone, &seen);
+        *state = needed ? INCLUSION_FOUND : INCLUSION_DOUBTFUL;
+    } else if (!needed || found == MAX_CULPRITS) {
+        *state = INCLUSION_FAILED;
+    }
+    return true;
+}
+
+static bool include(Hunt *hunt, Inclusion *state)
+{
+    OjbLab *lab = hunt->lab;
+    OjbSetting alone = hunt->open;
+    OjbSweep sweep = {.length = lab->methods->len, .base_prior = NOT_JIT_PRIOR};
+
+    alone.to = lab->methods->len;
+    alone.kept = lab->culprits;
+    alone.closed = true;
+    if (sweep.length == 0)
+        return end_without_jit(lab, alone);
+
+    for (*state = INCLUSION_GOES_ON; *state == INCLUSION_GOES_ON;) {
+        const bool first = lab->culprits->len == 0;
+        OjbBoundary boundary = {.status = OJB_STATUS_INCONCLUSIVE};
+
+        if (sweep.length > 0 && !sweep_methods(hunt, &alone, sweep, &boundary))
+            return false;
+        if (first)
+            hunt->bound = MAX(boundary.first_failure, 1);
+        if (first && boundary.status == OJB_STATUS_NOT_REPRODUCED && loosen(hunt))
+            return include(hunt, state);
+        if (boundary.status != OJB_STATUS_FOUND || (boundary.position == 0 && !first)) {
+            *state = INCLUSION_FAILED;
+            break;
+        }
+        lab->confidence *= boundary.probability;
+        if (boundary.position == 0)
+            return end_without_jit(lab, alone);
+
+        sweep = (OjbSweep){.length = boundary.position - 1, .base_prior = 0.05, .reproduced = true};
+        g_array_append_val(lab->culprits, sweep.length);
+        if (!judge_culprits(hunt, &alone, state))
+            return false;
+    }
+    return true;
+}
+
+/* Sets *culprit to a method that is needed although all others are compiled, if there is one. */
+static bool exclude(Hunt *hunt, unsigned *culprit)
+{
+    OjbLab *lab = hunt->lab;
+    bool needed = false;
+
+    /* Inclusion may have met the method before it went astray. */
+    for (unsigned i = 0; !needed && i < lab->culprits->len; i++) {
+        *culprit = g_array_index(lab->culprits, unsigned, i);
+        if (!is_needed(hunt, *culprit, &needed))
+            return false;
+    }
+    for (unsigned round = 0; !needed && hunt->bound > 0 && round < MAX_EXCLUSION_ROUNDS; round++) {
+        const OjbSweep sweep = {.length = hunt->bound, .base_prior = 0.05, .reproduced = true};
+        OjbSetting setting = hunt->open;
+        OjbBoundary boundary;
+
+        setting.to = hunt->bound;
+        lab->problem = lab->whole;
+        if (!sweep_methods(hunt, &setting, sweep, &boundary))
+            return false;
+        if (boundary.position == 0)
+            break;
+        *culprit = boundary.position - 1;
+        if (!is_needed(hunt, *culprit, &needed))
+            return false;
+        const unsigned bound = boundary.first_failure - (boundary.first_failure == *culprit + 1);
+        hunt->bound = bound < hunt->bound ? bound : 0;
+    }
+    if (!needed)
+        *culprit = G_MAXUINT;
+    return true;
+}
+
+static bool search_by_exclusion(Hunt *hunt, bool have_set, const char *failed_in)
+{
+    OjbLab *lab = hunt->lab;
+    const OjbProblem of_set = lab->problem;
+    unsigned culprit;
+
+    ojb_observer_note(ojb_probe_observer(lab->probe), OJB_NOTE_STEP,
+                      "the failure fades as methods are taken away: searching by exclusion");
+    if (!exclude(hunt, &culprit))
+        return false;
+    if (culprit == G_MAXUINT && have_set) {
+        lab->problem = of_set;
+        ojb_lab_remark(lab, "These methods fail together, but others can take their place.");
+        return true;
+    }
+    if (culprit == G_MAXUINT)
+        return ojb_lab_stop(lab, OJB_STATUS_INCONCLUSIVE,
+                            "No small set of methods fails alone, and no single method is needed. "
+                            "That suggests timing or load rather than wrong code. Compare rates "
+                            "under different options with 'ojbisect grind'.");
+
+    g_array_append_val(g_array_set_size(lab->culprits, 0), culprit);
+    lab->problem = lab->whole;
+    lab->confidence = lab->whole.confidence;
+    lab->setting = hunt->open;
+    g_free(lab->failed_in);
+    lab->failed_in = g_strdup(failed_in);
+    ojb_lab_remark(lab, "The failure fades when few methods are compiled, so this one was found by "
+                        "leaving it out, and all others stay compiled.");
+    return true;
+}
+
+void ojb_publish_methods(OjbLab *lab)
+{
+    json_t *methods = json_array();
+
+    for (unsigned i = 0; i < lab->culprits->len; i++)
+        json_array_append_new(methods, ojb_json_text(ojb_lab_culprit(lab, i)));
+    ojb_lab_set(lab, "methods", methods);
+}
+
+bool ojb_find_methods(OjbLab *lab, unsigned likely)
+{
+    Hunt hunt = {lab, likely, lab->methods->len, lab->setting};
+    g_autofree char *failed_in = g_strdup(lab->failed_in);
+    g_autoptr(GString) names = g_string_new(NULL);
+    Inclusion state = INCLUSION_FAILED;
+
+    if (!include(&hunt, &state) ||
+        (state != INCLUSION_FOUND &&
+         !search_by_exclusion(&hunt, state == INCLUSION_DOUBTFUL, failed_in)))
+        return false;
+
+    ojb_publish_methods(lab);
+    ojb_lab_set(lab, "faded", json_boolean(!lab->setting.closed));
+    for (unsigned i = 0; i < lab->culprits->len; i++)
+        g_string_append_printf(names, "%s%s", i > 0 ? " and " : "", ojb_lab_culprit(lab, i));
+    return ojb_write_reproducer(lab) &&
+           ojb_lab_announce(lab, "the failure needs the compiled method%s %s",
+                            ojb_text_plural(lab->culprits->len), names->str);
+}

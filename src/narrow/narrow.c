@@ -1,0 +1,121 @@
+#include "ojbisect/narrow/narrow.h"
+
+#include "ojbisect/base/text.h"
+#include "steps.h"
+
+#define MANIFEST_FORMAT 1
+
+/* An end without a pass still leaves the methods, and they are enough for advice. */
+static bool search(OjbLab *lab, const char *hint)
+{
+    unsigned likely = 0;
+
+    if (lab->recipe->test_executor.kind == OJB_EXECUTOR_JENKINS)
+        return ojb_lab_stop(lab, OJB_STATUS_INCONCLUSIVE,
+                            "The JIT search shares files with its runs, which Jenkins cannot do. "
+                            "Run 'ojbisect narrow --product' on a machine that shows the failure.");
+    if (lab->recipe->handoff.agent && lab->dialect == &ojb_dialect_openj9)
+        return ojb_run_agent(lab);
+    if (!ojb_lab_save(lab) || !ojb_survey(lab, hint, &likely) || !ojb_find_methods(lab, likely))
+        return false;
+
+    const bool refined = lab->dialect->refine(lab);
+    return !lab->error && lab->status != OJB_STATUS_OUT_OF_BUDGET && ojb_write_reproducer(lab) &&
+           lab->dialect->work_around(lab) && refined;
+}
+
+static bool narrow(OjbProbe *probe, const OjbSubject *subject, const char *hint, OjbTally known_bad,
+                   OjbStatus *status, GError **error)
+{
+    g_auto(OjbLab) lab = {0};
+
+    ojb_lab_init(&lab, probe, subject, known_bad);
+    if (search(&lab, hint))
+        lab.status = OJB_STATUS_FOUND;
+    *status = lab.status;
+    if (!lab.error && ojb_lab_save(&lab))
+        return true;
+    g_propagate_error(error, g_steal_pointer(&lab.error));
+    return false;
+}
+
+bool ojb_narrow_subject(OjbProbe *probe, const OjbSubject *subject, const OjbSymptom *symptom,
+                        OjbTally known_bad, OjbStatus *status, GError **error)
+{
+    return narrow(probe, subject, symptom ? symptom->method : NULL, known_bad, status, error);
+}
+
+json_t *ojb_narrow_product_request(const char *product, const char *method, GError **error)
+{
+    g_autofree char *path = g_canonicalize_filename(product, NULL);
+
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        ojb_fail_usage(error, "no such product folder: '%s'", product);
+        return NULL;
+    }
+    return json_pack("{s:o, s:o}", "product", ojb_json_text(path), "method", ojb_json_text(method));
+}
+
+json_t *ojb_narrow_manifest_request(const json_t *manifest, const char *method, GError **error)
+{
+    const json_t *culprit = json_object_get(manifest, "culprit");
+    const char *product = ojb_json_get_text(culprit, "product");
+    json_t *candidate = json_object_get(culprit, "candidate");
+
+    if (ojb_json_get_count(manifest, "format") != MANIFEST_FORMAT || !json_is_object(candidate)) {
+        ojb_fail_usage(error, "not a hand-off manifest of format %d", MANIFEST_FORMAT);
+        return NULL;
+    }
+    /* A product that was pruned since is built again from its candidate. */
+    const bool exists = product && g_file_test(product, G_FILE_TEST_IS_DIR);
+    return json_pack("{s:o, s:O?, s:O?, s:O, s:O?, s:O?, s:o}", "product",
+                     ojb_json_text(exists ? product : NULL), "key", json_object_get(culprit, "key"),
+                     "state", json_object_get(manifest, "state"), "candidate", candidate, "symptom",
+                     json_object_get(manifest, "symptom"), "known_bad",
+                     json_object_get(json_object_get(manifest, "evidence"), "culprit"), "method",
+                     ojb_json_text(method));
+}
+
+static void read_subject(const OjbSession *session, OjbSubject *subject)
+{
+    const json_t *request = session->request;
+    const json_t *candidate = json_object_get(request, "candidate");
+    const char *product = ojb_json_get_text(request, "product");
+    const char *key = ojb_json_get_text(request, "key");
+
+    subject->candidate = candidate ? ojb_candidate_from_json(candidate) : NULL;
+    /* Only its own cache knows a product's extras. */
+    if (product && key &&
+        g_strcmp0(ojb_json_get_text(request, "state"), ojb_store_folder(session->store)) == 0)
+        subject->key = g_strdup(key);
+    else
+        subject->product = g_strdup(product);
+}
+
+bool ojb_narrow_run(OjbSession *session, const OjbObserver *observer, GError **error)
+{
+    const json_t *request = session->request;
+    const json_t *finding = json_object_get(request, "finding");
+
+    if (finding) {
+        const int status = ojb_text_index(ojb_json_get_text(finding, "status"), ojb_status_names);
+
+        session->status = status < 0 ? OJB_STATUS_INCONCLUSIVE : (OjbStatus)status;
+        return ojb_session_conclude(session, "narrow", json_deep_copy(finding), error);
+    }
+
+    const json_t *known = json_object_get(request, "known_bad");
+    const OjbTally known_bad = {ojb_json_get_count(known, "passes"),
+                                ojb_json_get_count(known, "failures")};
+    const char *method = ojb_json_get_text(request, "method");
+    g_autoptr(OjbSymptom) symptom = ojb_symptom_from_json(json_object_get(request, "symptom"));
+    g_auto(OjbSubject) subject = {0};
+
+    read_subject(session, &subject);
+    session->status = OJB_STATUS_RUNNING;
+    g_autoptr(OjbProbe) probe = ojb_probe_new(session, symptom, observer, error);
+    return probe &&
+           narrow(probe, &subject, method || !symptom ? method : symptom->method, known_bad,
+                  &session->status, error) &&
+           ojb_session_save(session, error);
+}

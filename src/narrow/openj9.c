@@ -1,0 +1,124 @@
+/* The options of OpenJ9 and of other compilers made from OMR. */
+
+#include "steps.h"
+
+/* OpenJ9 reads a limit file with a buffer of 1024 bytes. */
+#define MAX_ENTRY 1020
+/* Linux allows 128 kB in a variable, and the test may repeat ours on a command line. */
+#define MAX_EXCLUSIONS 60000
+
+static void add_entry(GString *file, char sign, const char *key)
+{
+    const bool exact = strlen(key) <= MAX_ENTRY && !strpbrk(key, "* \t\r,") && !strchr("({", *key);
+    g_autofree char *pattern = exact ? NULL : ojb_method_pattern(key);
+
+    g_string_append_printf(file, "%c %s\n", sign, exact ? key : pattern);
+}
+
+/* Withheld methods are listed too, as that overrides a limit={...} of the test's own. */
+static void write_limit_file(const OjbSetting *setting, const char *folder, OjbVmOptions *options)
+{
+    g_string_append(options->filter, "# Only methods marked + are compiled.\n");
+    for (unsigned i = 0; i < setting->methods->len; i++)
+        add_entry(options->filter, ojb_setting_withholds(setting, i) ? '-' : '+',
+                  setting->methods->pdata[i]);
+    ojb_options_add(options->tr_options, ',', "limitFile=%s/" OJB_FILE_FILTER, folder);
+}
+
+static void write_filter(const OjbSetting *setting, const char *folder, OjbVmOptions *options)
+{
+    g_autoptr(GString) list = g_string_new(NULL);
+
+    for (unsigned i = 0; setting->methods && i < setting->methods->len; i++) {
+        if (ojb_setting_withholds(setting, i) == setting->closed)
+            continue;
+        g_autofree char *pattern = ojb_method_pattern(setting->methods->pdata[i]);
+        ojb_options_add(list, ',', "%s=%s", setting->closed ? "limit" : "exclude", pattern);
+    }
+    if (folder && (setting->closed || list->len > MAX_EXCLUSIONS))
+        write_limit_file(setting, folder, options);
+    else if (list->len > 0)
+        ojb_options_add(options->tr_options, ',', "%s", list->str);
+}
+
+static void write_subset(const OjbSetting *setting, const char *folder, const char *log,
+                         GString *options)
+{
+    g_autofree char *pattern = ojb_method_pattern(setting->focus);
+
+    ojb_options_add(options, ',', "%s", pattern);
+    if (setting->pinned)
+        g_string_append_printf(options, "(optLevel=%s,", ojb_level_options[setting->level]);
+    else if (setting->level != OJB_LEVEL_UNKNOWN)
+        g_string_append_printf(options, "{%s}(", ojb_level_names[setting->level]);
+    else
+        g_string_append_c(options, '(');
+    if (setting->index != OJB_NO_LIMIT)
+        g_string_append_printf(options, "lastOptIndex=%u,", setting->index);
+    /* Always given: without it, lastOptIndex means less than it does in a traced run. */
+    g_string_append_printf(options, "lastOptSubIndex=%u", setting->sub_index);
+    if (setting->trace && folder)
+        g_string_append_printf(options, ",traceFull,log=%s/%s", folder, log);
+    g_string_append_c(options, ')');
+}
+
+static void write_options(const OjbSetting *setting, const char *folder, OjbVmOptions *options)
+{
+    if (folder)
+        ojb_options_add(options->tr_options, ',', "verbose,vlog=%s/" OJB_FILE_VLOG, folder);
+    write_filter(setting, folder, options);
+    if (setting->focus)
+        write_subset(setting, folder, OJB_FILE_TRACE, options->tr_options);
+    if (setting->focus && setting->aot)
+        write_subset(setting, folder, OJB_FILE_TRACE "-aot", options->tr_options_aot);
+    if (setting->extra)
+        ojb_options_add(options->tr_options, ',', "%s", setting->extra);
+
+    if (setting->mode == OJB_MODE_NO_AOT)
+        g_string_append(options->java_options, "-Xnoaot");
+    else if (setting->mode == OJB_MODE_INTERPRET)
+        g_string_append(options->java_options, "-Xint");
+    else if (setting->mode == OJB_MODE_NEW_CACHE)
+        g_string_append_printf(options->java_options, "-Xshareclasses:cacheDir=%s/" OJB_FILE_CACHE,
+                               folder ? folder : ".");
+}
+
+static bool try_option(OjbLab *lab, const char *option, bool *avoids)
+{
+    g_autofree char *flag = g_strconcat("-Xjit:", option, NULL);
+
+    return ojb_try_workaround(lab, option, flag, avoids);
+}
+
+/* The option that costs the least comes first. A method is also compiled where it is inlined. */
+static bool work_around(OjbLab *lab)
+{
+    const char *pass = ojb_json_get_text(lab->finding, "opt_name");
+    g_autofree char *method = ojb_method_pattern(ojb_lab_culprit(lab, 0));
+    g_autofree char *exclude = g_strconcat("exclude=", method, NULL);
+    g_autofree char *uninline = g_strconcat(exclude, ",dontInline=", method, NULL);
+    bool avoids = false;
+
+    if (json_is_true(json_object_get(lab->finding, "needs_aot")))
+        return ojb_try_workaround(lab, NULL, "-Xnoaot", &avoids);
+    if (pass) {
+        g_autofree char *name = ojb_method_pattern(pass);
+        g_autofree char *anywhere = g_strconcat("disableOpts=", name, NULL);
+        g_autofree char *here = g_strconcat(method, "(", anywhere, ")", NULL);
+
+        if (!try_option(lab, here, &avoids) || (!avoids && !try_option(lab, anywhere, &avoids)))
+            return false;
+        ojb_lab_set(lab, "disabling_avoids", json_boolean(avoids));
+    }
+    return (avoids || try_option(lab, exclude, &avoids)) &&
+           (avoids || try_option(lab, uninline, &avoids));
+}
+
+const OjbDialect ojb_dialect_openj9 = {
+    .write = write_options,
+    .parse = ojb_vlog_parse,
+    .rejection = "JIT: fatal error[,:] invalid command line",
+    .uses_tr_options = true,
+    .refine = ojb_find_pass,
+    .work_around = work_around,
+};
