@@ -1,0 +1,137 @@
+#include "jenkins_outcome.h"
+#include "jenkins_parameters.h"
+#include "jenkins_ticket.h"
+
+#include "ojbisect/base/signals.h"
+#include "ojbisect/exec/executor.h"
+
+#include <unistd.h>
+
+#define DEFAULT_POLL 10.0
+#define PATIENCE_POLLS 120 /* of an outage */
+
+static bool check(const OjbExecutorRecipe *where, GError **error)
+{
+    g_autoptr(OjbJenkins) jenkins = ojb_jenkins_new(where->url, where->job, NULL);
+    g_autoptr(json_t) declared =
+        ojb_jenkins_get(jenkins, jenkins->job_url, OJB_JENKINS_DECLARED, error);
+
+    if (!declared && jenkins->status == 404)
+        g_prefix_error(error, "no Jenkins job '%s' is visible: ", where->job);
+    return declared && ojb_jenkins_accepts(where, declared, NULL, error);
+}
+
+static bool download(const OjbExecutorRecipe *where, const char *url, const char *path,
+                     GError **error)
+{
+    g_autoptr(OjbJenkins) jenkins = ojb_jenkins_new(where->url, where->job, NULL);
+
+    return ojb_jenkins_download(jenkins, url, path, error);
+}
+
+/* Fills in the result if the build is over. */
+static bool watch_build(OjbTicket *ticket, OjbJobResult *result, GError **error)
+{
+    g_autofree char *url = ojb_jenkins_build_url(ticket->jenkins, ticket->number);
+    g_autofree char *console_url = g_strconcat(url, "consoleText", NULL);
+    g_autofree char *console = g_build_filename(ticket->job->dir, OJB_JOB_LOG, NULL);
+    g_autoptr(json_t) json =
+        ojb_jenkins_get(ticket->jenkins, url, OJB_JENKINS_OUTCOME "," OJB_JENKINS_GIVEN, error);
+    const OjbJenkinsBuild build = {json, url, console};
+
+    if (!json)
+        return false;
+    /* A pipeline may have a result long before its last iteration. */
+    if (!json_is_false(json_object_get(json, "building")) || !ojb_json_get_text(json, "result"))
+        return true;
+    if (ojb_jenkins_difference(json, ticket->form)) {
+        ticket->lost = "the Jenkins build ran with other parameters than were sent";
+        return true;
+    }
+    if (!ojb_jenkins_download(ticket->jenkins, console_url, console, error))
+        return false;
+    if (!ojb_jenkins_outcome(ticket->where, ticket->job, &build, result, &result->error))
+        g_array_set_size(result->parts, 0);
+    return true;
+}
+
+static bool step(OjbTicket *ticket, OjbJobResult *result, GError **error)
+{
+    if (!ticket->number && !ojb_ticket_advance(ticket, error))
+        return false;
+    return !ticket->number || watch_build(ticket, result, error);
+}
+
+static bool has_ended(const OjbJobResult *result)
+{
+    return result->parts->len > 0 || result->error;
+}
+
+/* A proxy may answer 404 while the server behind it restarts. */
+static bool is_refusal(const OjbTicket *ticket, const GError *error)
+{
+    return g_error_matches(error, OJB_ERROR, OJB_ERROR_USAGE) && ticket->jenkins->status != 404;
+}
+
+static bool was_deleted(OjbTicket *ticket)
+{
+    OjbJenkins *jenkins = ticket->jenkins;
+
+    if (!ticket->number || jenkins->status != 404)
+        return false;
+    g_autoptr(json_t) job = ojb_jenkins_get(jenkins, jenkins->job_url, "name", NULL);
+    g_autofree char *url = ojb_jenkins_build_url(jenkins, ticket->number);
+    g_autoptr(json_t) build = job ? ojb_jenkins_get(jenkins, url, "number", NULL) : NULL;
+
+    return job && !build && jenkins->status == 404;
+}
+
+static void follow(OjbTicket *ticket, OjbJobResult *result)
+{
+    const double poll = ticket->where->poll > 0 ? ticket->where->poll : DEFAULT_POLL;
+    double heard = ojb_clock();
+
+    do {
+        g_autoptr(GError) error = NULL;
+
+        if (step(ticket, result, &error)) {
+            heard = ojb_clock();
+            if (ticket->lost)
+                ojb_job_result_add_lost(result, "%s", ticket->lost);
+        } else if (ojb_signals_caught()) {
+            return;
+        } else if (is_refusal(ticket, error)) {
+            result->error = g_steal_pointer(&error);
+        } else if (was_deleted(ticket)) {
+            ojb_job_result_add_lost(result, "the Jenkins build %u was deleted", ticket->number);
+        } else if (ojb_clock() - heard > PATIENCE_POLLS * poll) {
+            ojb_ticket_cancel(ticket);
+            ojb_job_result_add_lost(result, "%s", error->message);
+        }
+        /* Out of step with the other minders, whose equal requests would be merged with ours. */
+    } while (!has_ended(result) && ojb_sleep(poll * g_random_double_range(0.5, 1.5), NULL));
+}
+
+static bool execute(const OjbExecutorRecipe *where, const OjbJob *job, OjbJobResult *result)
+{
+    g_autoptr(OjbJenkins) jenkins = ojb_jenkins_new(where->url, where->job, NULL);
+    g_auto(GStrv) form = ojb_jenkins_form(where, job, &result->error);
+    OjbTicket ticket = {.jenkins = jenkins, .where = where, .job = job, .form = form};
+
+    if (!form)
+        return true;
+    g_random_set_seed((guint32)getpid()); /* forked minders would all draw the same numbers */
+    jenkins->http->retries = 0; /* the next poll is the retry */
+    ojb_ticket_load(&ticket);
+    follow(&ticket, result);
+    if (!has_ended(result) && !ojb_minder_orphaned())
+        ojb_ticket_cancel(&ticket);
+    return has_ended(result);
+}
+
+const OjbExecutor ojb_executor_jenkins = {
+    .execute = execute,
+    .check = check,
+    .download = download,
+    .outlives_us = true,
+};
