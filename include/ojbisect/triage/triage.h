@@ -1,0 +1,64 @@
+#pragma once
+
+/* One pass of the nightly bot: read the reports, hunt what they describe, say what was found. */
+
+#include "ojbisect/intake/report.h"
+#include "ojbisect/recipe/recipe.h"
+#include "ojbisect/store/store.h"
+
+typedef enum {
+    OJB_SOURCE_GITHUB,
+    OJB_SOURCE_JENKINS,
+    OJB_SOURCE_FOLDER,
+    OJB_SOURCE_COUNT,
+} OjbSource;
+
+typedef enum {
+    OJB_STANDING_UNFINISHED, /* its hunt goes on in the next pass */
+    OJB_STANDING_FOUND,
+    OJB_STANDING_DOUBTFUL, /* one commit stands out, but the revert stage speaks against it */
+    OJB_STANDING_NO_ANSWER,
+    OJB_STANDING_PASSED_OVER,
+    OJB_STANDING_FAILED, /* the machine or a service did; the next pass tries again */
+} OjbStanding;
+
+/* Indexed by the enums above and ended by NULL. */
+extern const char *const ojb_source_names[];
+extern const char *const ojb_standing_names[];
+
+/* A report, and what became of it. */
+typedef struct {
+    OjbSource source;
+    char *name;        /* unique in its source: "OWNER/NAME#12", "JOB #40", or a file's name */
+    char *url;         /* or NULL */
+    unsigned issue;    /* or 0 */
+    OjbReport *report; /* NULL unless it was read in this pass */
+    char *hunt;        /* the same for all reports of one symptom and range; NULL without a hunt */
+    unsigned session;  /* of that hunt */
+    OjbStanding standing;
+    char *detail;        /* the answer, or the reason for having none */
+    json_t *culprit;     /* as in a hunt's result; NULL unless FOUND or DOUBTFUL */
+    const char *comment; /* "created", "edited" or "unchanged"; NULL if none was posted */
+} OjbCase;
+
+typedef struct {
+    bool busy;           /* another pass is at work, so this one did nothing */
+    GPtrArray *cases;    /* of OjbCase */
+    GPtrArray *problems; /* of sentences: sources that could not be read, comments not posted */
+    char *digest;        /* the path of the Markdown digest, or NULL */
+} OjbPass;
+
+void ojb_pass_free(OjbPass *pass);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbPass, ojb_pass_free)
+
+/* A usage error if the recipe names no source, or `post` lacks its token. */
+OJB_MUST_CHECK bool ojb_triage_check(const OjbRecipe *recipe, bool post, GError **error);
+/* Fails only for a signal or a failing state folder: other trouble is part of the pass. */
+OjbPass *ojb_triage_run(OjbStore *store, const OjbRecipe *recipe, bool post,
+                        const OjbObserver *observer, GError **error);
+
+/* Whether a source, a hunt or a comment failed. */
+bool ojb_pass_had_trouble(const OjbPass *pass);
+char *ojb_pass_to_text(const OjbPass *pass);
+char *ojb_pass_to_markdown(const OjbPass *pass);
+json_t *ojb_pass_to_json(const OjbPass *pass);

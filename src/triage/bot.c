@@ -1,0 +1,98 @@
+#include "bot.h"
+
+const char *const ojb_source_names[] = {"github", "jenkins", "folder", NULL};
+const char *const ojb_standing_names[] = {"unfinished",  "found",  "doubtful", "no-answer",
+                                          "passed-over", "failed", NULL};
+
+json_t *ojb_bot_recall(const OjbBot *bot, const char *kind, const char *name, GError **error)
+{
+    g_autofree char *key = g_strconcat(kind, name, NULL);
+    json_t *value = NULL;
+
+    if (!ojb_store_recall(bot->store, key, &value, error))
+        return NULL;
+    return value ? value : json_object();
+}
+
+bool ojb_bot_remember(const OjbBot *bot, const char *kind, const char *name, const json_t *value,
+                      GError **error)
+{
+    g_autofree char *key = g_strconcat(kind, name, NULL);
+
+    return ojb_store_remember(bot->store, key, value, error);
+}
+
+char *ojb_bot_hash(const json_t *value)
+{
+    g_autofree char *text = json_dumps(value, JSON_COMPACT | JSON_SORT_KEYS);
+
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+}
+
+void ojb_bot_problem(OjbBot *bot, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    char *sentence = g_strdup_vprintf(format, args);
+    va_end(args);
+    ojb_observer_note(bot->observer, OJB_NOTE_WARNING, "%s", sentence);
+    g_ptr_array_add(bot->pass->problems, sentence);
+}
+
+OjbCase *ojb_case_add(OjbPass *pass, OjbSource source, const char *name, const char *url)
+{
+    OjbCase *item = g_new0(OjbCase, 1);
+
+    item->source = source;
+    item->name = g_utf8_make_valid(name, -1);
+    item->url = url && *url ? g_strdup(url) : NULL;
+    g_ptr_array_add(pass->cases, item);
+    return item;
+}
+
+void ojb_case_settle(OjbCase *item, OjbStanding standing, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    char *detail = g_strdup_vprintf(format, args);
+    va_end(args);
+    g_free(item->detail);
+    item->detail = detail;
+    item->standing = standing;
+}
+
+void ojb_case_refuse(OjbCase *item, const GError *error)
+{
+    const bool its_fault = g_error_matches(error, OJB_ERROR, OJB_ERROR_USAGE);
+
+    ojb_case_settle(item, its_fault ? OJB_STANDING_PASSED_OVER : OJB_STANDING_FAILED, "%s",
+                    error->message);
+}
+
+char *ojb_case_key(const OjbCase *item)
+{
+    return g_strconcat(ojb_source_names[item->source], "/", item->name, NULL);
+}
+
+void ojb_pass_free(OjbPass *pass)
+{
+    if (!pass)
+        return;
+    for (unsigned i = 0; i < pass->cases->len; i++) {
+        OjbCase *item = g_ptr_array_index(pass->cases, i);
+
+        g_free(item->name);
+        g_free(item->url);
+        g_clear_pointer(&item->report, ojb_report_free);
+        g_free(item->hunt);
+        g_free(item->detail);
+        json_decref(item->culprit);
+        g_free(item);
+    }
+    g_ptr_array_unref(pass->cases);
+    g_ptr_array_unref(pass->problems);
+    g_free(pass->digest);
+    g_free(pass);
+}

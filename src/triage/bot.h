@@ -1,0 +1,62 @@
+#pragma once
+
+/* What the steps of a pass share. */
+
+#include "ojbisect/net/github.h"
+#include "ojbisect/render/summary.h"
+#include "ojbisect/triage/triage.h"
+
+typedef struct {
+    OjbStore *store;
+    const OjbRecipe *recipe;
+    const char *recipe_hash;
+    const OjbObserver *observer;
+    OjbGithub github;
+    OjbPass *pass;
+    bool post;
+} OjbBot;
+
+/* The kinds of things that are remembered from one pass to the next. */
+#define OJB_MEMORY_CASE "triage/case/"       /* by source and name: its fingerprint and hunt */
+#define OJB_MEMORY_HUNT "triage/hunt/"       /* by hunt: its session, and when it was worked on */
+#define OJB_MEMORY_COMMENT "triage/comment/" /* by name: which comment is ours */
+
+/* An object, which is empty if nothing is remembered. */
+json_t *ojb_bot_recall(const OjbBot *bot, const char *kind, const char *name, GError **error);
+OJB_MUST_CHECK bool ojb_bot_remember(const OjbBot *bot, const char *kind, const char *name,
+                                     const json_t *value, GError **error);
+/* A hash of a value, for use as a name. */
+char *ojb_bot_hash(const json_t *value);
+G_GNUC_PRINTF(2, 3) void ojb_bot_problem(OjbBot *bot, const char *format, ...);
+
+/* Adds an UNFINISHED case to the pass, which owns it. `url` may be NULL. */
+OjbCase *ojb_case_add(OjbPass *pass, OjbSource source, const char *name, const char *url);
+G_GNUC_PRINTF(3, 4)
+void ojb_case_settle(OjbCase *item, OjbStanding standing, const char *format, ...);
+/* A usage error is the report's own fault, and passes it over. Any other makes it FAILED. */
+void ojb_case_refuse(OjbCase *item, const GError *error);
+/* Its name under OJB_MEMORY_CASE. */
+char *ojb_case_key(const OjbCase *item);
+
+/* These add the cases of a source, if it is configured. */
+OJB_MUST_CHECK bool ojb_bot_read_issues(OjbBot *bot, GError **error);
+OJB_MUST_CHECK bool ojb_bot_read_nightly(OjbBot *bot, GError **error);
+OJB_MUST_CHECK bool ojb_bot_read_folder(OjbBot *bot, GError **error);
+
+/* Finds or creates the hunt for a case's report. A usage error says why there is to be none. */
+OJB_MUST_CHECK bool ojb_bot_admit(OjbBot *bot, OjbCase *item, GError **error);
+
+/* Gives each hunt its time, then judges its cases and comments on them. */
+OJB_MUST_CHECK bool ojb_bot_work(OjbBot *bot, GError **error);
+
+/* Whether a hunt has nothing left to do. */
+bool ojb_bot_hunt_is_over(const OjbSummary *summary);
+/* Sets a case's standing, detail and culprit from its hunt. */
+void ojb_case_judge(OjbCase *item, const OjbSummary *summary);
+
+bool ojb_bot_trusts(const OjbBot *bot, const OjbGithubPost *post);
+/* Whether a text is a comment of this or another installation of the bot. */
+bool ojb_comment_is_marked(const char *body);
+/* Creates or edits our comment on the issue of a case that was judged. */
+OJB_MUST_CHECK bool ojb_bot_comment(OjbBot *bot, OjbCase *item, const OjbSummary *summary,
+                                    GError **error);

@@ -1,0 +1,125 @@
+/* The bot's one comment on an issue. */
+
+#include "bot.h"
+
+#include "ojbisect/render/render.h"
+
+/* It is followed by a random word, by which a comment is found before its id is known. */
+#define MARKER "<!-- ojbisect triage "
+
+bool ojb_comment_is_marked(const char *body)
+{
+    return g_str_has_prefix(body, MARKER);
+}
+
+static char *compose(const OjbCase *item, const OjbSummary *summary)
+{
+    g_autofree char *detail = ojb_render_markdown_text(item->detail);
+    const bool names_commits = item->culprit || summary->status == OJB_STATUS_AMBIGUOUS;
+    GString *text = g_string_new(NULL);
+
+    if (item->standing == OJB_STANDING_UNFINISHED)
+        g_string_append_printf(text, "**Bisecting:** %s.\n\n", detail);
+    else if (item->standing == OJB_STANDING_NO_ANSWER)
+        g_string_append_printf(text, "**No single answer:** %s.\n\n", detail);
+    else if (item->standing == OJB_STANDING_DOUBTFUL)
+        g_string_append_printf(text, "**Not confirmed:** %s.\n\n", detail);
+    if (names_commits) {
+        g_autofree char *report = ojb_render_markdown(summary, OJB_AUDIENCE_PUBLIC);
+
+        g_string_append_printf(text, "%s\n", report);
+    }
+    g_string_append_printf(text, "_ojbisect keeps this comment up to date (session %u)._",
+                           item->session);
+    return g_string_free(text, FALSE);
+}
+
+static char *marker_line(const json_t *memory)
+{
+    return g_strconcat(MARKER, ojb_json_get_text(memory, "word"), " -->", NULL);
+}
+
+/* The comment whose id we know, or else the one that we may have posted without hearing back. */
+static const OjbGithubPost *find_remembered(const OjbGithubIssue *issue, const json_t *memory)
+{
+    const json_t *id = json_object_get(memory, "id");
+    g_autofree char *marker = json_object_get(memory, "word") ? marker_line(memory) : NULL;
+
+    for (unsigned i = 0; i < issue->comments->len; i++) {
+        const OjbGithubPost *comment = g_ptr_array_index(issue->comments, i);
+
+        if (id ? comment->id == json_integer_value(id)
+               : marker && g_str_has_prefix(comment->body, marker))
+            return comment;
+    }
+    return NULL;
+}
+
+/* For a state folder that was lost. Anyone can copy the marker, so the author must fit too. */
+static const OjbGithubPost *find_marked(const OjbBot *bot, const OjbGithubIssue *issue)
+{
+    g_autofree char *login = NULL;
+    bool asked = false;
+
+    for (unsigned i = 0; i < issue->comments->len; i++) {
+        const OjbGithubPost *comment = g_ptr_array_index(issue->comments, i);
+
+        if (!ojb_comment_is_marked(comment->body))
+            continue;
+        if (!asked)
+            login = ojb_github_login(&bot->github, NULL); /* an app's token has none */
+        asked = true;
+        if (login ? g_ascii_strcasecmp(login, comment->author) == 0 : ojb_bot_trusts(bot, comment))
+            return comment;
+    }
+    return NULL;
+}
+
+static bool says(const OjbGithubPost *comment, const char *text)
+{
+    const char *second_line = strchr(comment->body, '\n');
+
+    return second_line && strcmp(second_line + 1, text) == 0;
+}
+
+static bool send(OjbBot *bot, OjbCase *item, const OjbGithubPost *ours, const char *body,
+                 int64_t *id, GError **error)
+{
+    if (ours ? !ojb_github_comment_edit(&bot->github, ours->id, body, error)
+             : !ojb_github_comment(&bot->github, item->issue, body, id, error))
+        return false;
+    item->comment = ours ? "edited" : "created";
+    return true;
+}
+
+bool ojb_bot_comment(OjbBot *bot, OjbCase *item, const OjbSummary *summary, GError **error)
+{
+    g_autoptr(json_t) memory = ojb_bot_recall(bot, OJB_MEMORY_COMMENT, item->name, error);
+    /* Read anew, since the hunt may have taken hours. */
+    g_autoptr(OjbGithubIssue) issue =
+        memory ? ojb_github_issue(&bot->github, item->issue, error) : NULL;
+
+    if (!issue)
+        return false;
+    const OjbGithubPost *ours = find_remembered(issue, memory);
+    ours = ours ? ours : find_marked(bot, issue);
+    int64_t id = ours ? ours->id : 0;
+    if (!ours || !json_object_get(memory, "word")) {
+        g_autofree char *word = g_uuid_string_random();
+
+        json_object_clear(memory);
+        json_object_set_new(memory, "word", json_string(word));
+        if (!ojb_bot_remember(bot, OJB_MEMORY_COMMENT, item->name, memory, error))
+            return false;
+    }
+
+    g_autofree char *marker = marker_line(memory);
+    g_autofree char *text = compose(item, summary);
+    g_autofree char *body = g_strconcat(marker, "\n", text, NULL);
+    if (ours && says(ours, text))
+        item->comment = "unchanged";
+    else if (!send(bot, item, ours, body, &id, error))
+        return false;
+    json_object_set_new(memory, "id", json_integer(id));
+    return ojb_bot_remember(bot, OJB_MEMORY_COMMENT, item->name, memory, error);
+}

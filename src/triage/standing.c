@@ -1,0 +1,75 @@
+/* What may be said of a hunt. */
+
+#include "bot.h"
+
+#include "ojbisect/base/text.h"
+#include "ojbisect/base/units.h"
+#include "ojbisect/render/render.h"
+
+bool ojb_bot_hunt_is_over(const OjbSummary *summary)
+{
+    return summary->status != OJB_STATUS_RUNNING && summary->status != OJB_STATUS_OUT_OF_BUDGET &&
+           !summary->stages_left;
+}
+
+/* What the revert stage holds against the culprit, or NULL. */
+static const char *objection(const json_t *revert)
+{
+    if (json_is_true(json_object_get(revert, "disagrees")))
+        return "a clean build of it does not fail";
+    if (g_strcmp0(ojb_json_get_text(revert, "result"), "still-fails") == 0)
+        return "the test still fails with it reverted";
+    return NULL;
+}
+
+static void name_culprit(OjbCase *item, const OjbSummary *summary, const json_t *revert)
+{
+    const OjbBlamed culprit = ojb_summary_suspect(summary, 0);
+    g_autoptr(json_t) result = ojb_render_json(summary);
+    g_autofree char *confidence = ojb_percent_format(summary->confidence);
+    g_autofree char *name = g_strdup_printf("%s %.10s", culprit.line->component, culprit.step->commit);
+    const bool fixes = g_strcmp0(ojb_json_get_text(revert, "result"), "fixes") == 0;
+
+    item->culprit = json_incref(json_object_get(result, "culprit"));
+    if (objection(revert))
+        ojb_case_settle(item, OJB_STANDING_DOUBTFUL,
+                        "the search points at %s, but that is not confirmed as the cause: %s", name,
+                        objection(revert));
+    else
+        ojb_case_settle(item, OJB_STANDING_FOUND, "%s \"%s\", with %s confidence; %s", name,
+                        culprit.step->subject, confidence,
+                        fixes ? "reverting it fixes the failure" : "a revert could not be tested");
+}
+
+static const char *why_no_answer(OjbStatus status)
+{
+    switch (status) {
+    case OJB_STATUS_AMBIGUOUS:
+        return "no candidate that can be tested separates the last suspects";
+    case OJB_STATUS_NOT_REPRODUCED:
+        return "the failure was not reproduced on the bad end";
+    case OJB_STATUS_NOT_IN_RANGE:
+        return "the good end fails too, so the cause is not in the range";
+    default:
+        return "the runs ended below the confidence asked for";
+    }
+}
+
+void ojb_case_judge(OjbCase *item, const OjbSummary *summary)
+{
+    const json_t *revert = ojb_summary_finding(summary, "revert");
+    const bool over = ojb_bot_hunt_is_over(summary);
+    g_autofree char *work =
+        g_strdup_printf("%u build%s and %u run%s", summary->builds,
+                        ojb_text_plural(summary->builds), summary->runs,
+                        ojb_text_plural(summary->runs));
+
+    if (ojb_summary_has_culprit(summary) && (revert || over))
+        name_culprit(item, summary, revert);
+    else if (over)
+        ojb_case_settle(item, OJB_STANDING_NO_ANSWER, "%s, after %s",
+                        why_no_answer(summary->status), work);
+    else
+        ojb_case_settle(item, OJB_STANDING_UNFINISHED,
+                        "%s so far; the hunt goes on in the next pass", work);
+}
