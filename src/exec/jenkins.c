@@ -121,7 +121,7 @@ static bool execute(const OjbExecutorRecipe *where, const OjbJob *job, OjbJobRes
     if (!form)
         return true;
     g_random_set_seed((guint32)getpid()); /* forked minders would all draw the same numbers */
-    jenkins->http->retries = 0; /* the next poll is the retry */
+    jenkins->http->retries = 0;           /* the next poll is the retry */
     ojb_ticket_load(&ticket);
     follow(&ticket, result);
     if (!has_ended(result) && !ojb_minder_orphaned())

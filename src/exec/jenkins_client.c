@@ -42,7 +42,8 @@ static bool conclude(OjbJenkins *jenkins, const OjbHttpReply *reply, bool succee
 {
     jenkins->status = reply->status;
     if (!succeeded && (reply->status == 401 || reply->status == 403))
-        g_prefix_error(error, "no access to Jenkins with $JENKINS_USER and $JENKINS_TOKEN: ");
+        g_prefix_error(error, "no access to Jenkins as $JENKINS_USER with the API token in "
+                              "$JENKINS_TOKEN: ");
     return succeeded;
 }
 
@@ -57,49 +58,14 @@ json_t *ojb_jenkins_get(OjbJenkins *jenkins, const char *url, const char *tree, 
     return object;
 }
 
-/* A crumb is valid only with the cookie of the session that it was issued to. */
-static GStrv crumb_headers(OjbJenkins *jenkins, GError **error)
-{
-    g_autofree char *url = g_strconcat(jenkins->root, "crumbIssuer/api/json", NULL);
-    g_auto(OjbHttpReply) reply = {0};
-    g_autoptr(json_t) issued =
-        ojb_http_json(jenkins->http, &(OjbHttpRequest){.url = url}, &reply, error);
-
-    if (!conclude(jenkins, &reply, issued != NULL, error))
-        return NULL;
-    const char *field = ojb_json_get_text(issued, "crumbRequestField");
-    const char *crumb = ojb_json_get_text(issued, "crumb");
-    const char *cookies = ojb_http_header(&reply, "set-cookie");
-    const char *session = cookies ? strstr(cookies, "JSESSIONID") : NULL;
-    GStrv headers = g_new0(char *, 3);
-
-    headers[0] = g_strdelimit(
-        g_strdup_printf("%s: %s", field ? field : "Jenkins-Crumb", crumb ? crumb : ""), "\r\n", ' ');
-    if (session)
-        headers[1] = g_strdup_printf("Cookie: %.*s", (int)strcspn(session, ";,\r\n"), session);
-    return headers;
-}
-
 bool ojb_jenkins_post(OjbJenkins *jenkins, const char *url, const char *const *form,
                       char **location, GError **error)
 {
-    static const char *const no_fields[] = {NULL};
-    OjbHttpRequest request = {.method = OJB_HTTP_POST, .url = url, .form = form ? form : no_fields};
+    const OjbHttpRequest request = {.method = OJB_HTTP_POST, .url = url, .form = form};
     g_auto(OjbHttpReply) reply = {0};
-    g_auto(GStrv) crumb = NULL;
-    g_autoptr(GError) cause = NULL;
-    bool posted = ojb_http_send(jenkins->http, &request, &reply, &cause);
+    const bool posted = ojb_http_send(jenkins->http, &request, &reply, error);
 
-    if (!posted && reply.status == 403 && (crumb = crumb_headers(jenkins, NULL))) {
-        g_clear_error(&cause);
-        ojb_http_reply_clear(&reply);
-        reply = (OjbHttpReply){0};
-        request.headers = (const char *const *)crumb;
-        posted = ojb_http_send(jenkins->http, &request, &reply, &cause);
-    }
-    if (!posted)
-        g_propagate_error(error, g_steal_pointer(&cause));
-    else if (location)
+    if (posted && location)
         *location = ojb_http_location(&reply);
     return conclude(jenkins, &reply, posted, error);
 }

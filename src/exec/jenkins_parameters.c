@@ -63,7 +63,7 @@ static bool refuse_parameter(const char *job, const char *name, json_t *definiti
     const char *key = NULL;
     json_t *definition = NULL;
 
-    json_object_foreach (definitions, key, definition)
+    json_object_foreach(definitions, key, definition)
         g_strv_builder_add(builder, key);
     g_auto(GStrv) names = g_strv_builder_end(builder);
     const char *nearest = ojb_text_nearest(name, (const char *const *)names);

@@ -187,7 +187,6 @@ static void withdraw(OjbTicket *ticket)
 
 void ojb_ticket_cancel(OjbTicket *ticket)
 {
-    ticket->jenkins->http->finish = true;
     ticket->jenkins->http->timeout = 10;
     ticket->jenkins->http->patience = 0;
     ticket->lost = NULL;

@@ -13,9 +13,10 @@ typedef struct {
     const OjbExecutorRecipe *where;
     const OjbJob *job;
     GStrv form;
-    unsigned floor;  /* nonzero once a request may have been sent: its build has at least this number */
-    unsigned item;   /* in the queue */
-    unsigned number; /* of the build */
+    unsigned
+        floor; /* nonzero once a request may have been sent: its build has at least this number */
+    unsigned item;    /* in the queue */
+    unsigned number;  /* of the build */
     const char *lost; /* why there will be no build, or NULL */
 } OjbTicket;
 

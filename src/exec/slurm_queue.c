@@ -74,9 +74,9 @@ static json_t *shared_listing(const char *folder, double max_age)
 
 static OjbSlurmPhase phase_of(const char *state, const char *reason)
 {
-    static const char *const aborted[] = {"BOOT_FAIL", "CANCELLED",    "DEADLINE",     "FAILED",
-                                          "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED",   "REVOKED",
-                                          "TIMEOUT",   "REQUEUE_HOLD", "SPECIAL_EXIT", NULL};
+    static const char *const aborted[] = {"BOOT_FAIL", "CANCELLED",     "DEADLINE",     "FAILED",
+                                          "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED",    "REVOKED",
+                                          "TIMEOUT",   "REQUEUE_HOLD",  "SPECIAL_EXIT", NULL};
     static const char *const hopeless[] = {"BadConstraints", "InvalidAccount", "InvalidQOS",
                                            "PartitionTimeLimit", NULL};
 
@@ -107,10 +107,10 @@ static void read_row(const char *row, const char *name, OjbSlurmNews *news)
     ojb_slurm_news_clear(news);
     news->phase = phase;
     news->node = *field[NODE] ? g_strdup(field[NODE]) : NULL;
-    news->account = strcmp(field[REASON], "None") == 0
-                        ? g_strdup_printf("Slurm job %s is %s", field[ID], field[STATE])
-                        : g_strdup_printf("Slurm job %s is %s (%s)", field[ID], field[STATE],
-                                          field[REASON]);
+    news->account =
+        strcmp(field[REASON], "None") == 0
+            ? g_strdup_printf("Slurm job %s is %s", field[ID], field[STATE])
+            : g_strdup_printf("Slurm job %s is %s (%s)", field[ID], field[STATE], field[REASON]);
 }
 
 OjbSlurmNews ojb_slurm_news(const char *folder, const char *name, gint64 since, double max_age)

@@ -113,13 +113,12 @@ static json_t *number_or_null(unsigned number)
 
 static json_t *case_to_json(const OjbCase *item)
 {
-    return json_pack("{ss ss so so so ss so so sO? ss?}", "source", ojb_source_names[item->source],
-                     "name", item->name, "issue", number_or_null(item->issue), "url",
-                     ojb_json_text(item->url), "title",
-                     ojb_json_text(item->report ? item->report->title : NULL), "status",
-                     ojb_standing_names[item->standing], "detail", ojb_json_text(item->detail),
-                     "session", number_or_null(item->session), "culprit", item->culprit, "comment",
-                     item->comment);
+    return json_pack(
+        "{ss ss so so so ss so so sO? ss?}", "source", ojb_source_names[item->source], "name",
+        item->name, "issue", number_or_null(item->issue), "url", ojb_json_text(item->url), "title",
+        ojb_json_text(item->report ? item->report->title : NULL), "status",
+        ojb_standing_names[item->standing], "detail", ojb_json_text(item->detail), "session",
+        number_or_null(item->session), "culprit", item->culprit, "comment", item->comment);
 }
 
 json_t *ojb_pass_to_json(const OjbPass *pass)

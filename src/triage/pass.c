@@ -27,7 +27,7 @@ static bool forget_failed_hunts(const OjbBot *bot, GError **error)
     const char *key = NULL;
     json_t *memory = NULL;
 
-    json_object_foreach (hunts, key, memory) {
+    json_object_foreach(hunts, key, memory) {
         const char *recipe = ojb_json_get_text(memory, "failed_with");
 
         if (recipe && strcmp(recipe, bot->recipe_hash) != 0 &&
@@ -64,7 +64,7 @@ static bool carry_over(OjbBot *bot, OjbSource source, GError **error)
     const char *key = NULL;
     json_t *memory = NULL;
 
-    json_object_foreach (cases, key, memory) {
+    json_object_foreach(cases, key, memory) {
         const char *name = key + strlen(prefix);
         const char *hunt = ojb_json_get_text(memory, "hunt");
         g_autoptr(json_t) record = ojb_bot_recall(bot, OJB_MEMORY_HUNT, hunt, error);

@@ -27,7 +27,8 @@ static void name_culprit(OjbCase *item, const OjbSummary *summary, const json_t 
     const OjbBlamed culprit = ojb_summary_suspect(summary, 0);
     g_autoptr(json_t) result = ojb_render_json(summary);
     g_autofree char *confidence = ojb_percent_format(summary->confidence);
-    g_autofree char *name = g_strdup_printf("%s %.10s", culprit.line->component, culprit.step->commit);
+    g_autofree char *name =
+        g_strdup_printf("%s %.10s", culprit.line->component, culprit.step->commit);
     const bool fixes = g_strcmp0(ojb_json_get_text(revert, "result"), "fixes") == 0;
 
     item->culprit = json_incref(json_object_get(result, "culprit"));
@@ -59,10 +60,9 @@ void ojb_case_judge(OjbCase *item, const OjbSummary *summary)
 {
     const json_t *revert = ojb_summary_finding(summary, "revert");
     const bool over = ojb_bot_hunt_is_over(summary);
-    g_autofree char *work =
-        g_strdup_printf("%u build%s and %u run%s", summary->builds,
-                        ojb_text_plural(summary->builds), summary->runs,
-                        ojb_text_plural(summary->runs));
+    g_autofree char *work = g_strdup_printf("%u build%s and %u run%s", summary->builds,
+                                            ojb_text_plural(summary->builds), summary->runs,
+                                            ojb_text_plural(summary->runs));
 
     if (ojb_summary_has_culprit(summary) && (revert || over))
         name_culprit(item, summary, revert);

@@ -8,8 +8,8 @@
 #include "ojbisect/net/http.h"
 
 typedef struct {
-    OjbHttp *http;   /* with the server's credentials */
-    char *root;      /* these two end with a slash */
+    OjbHttp *http; /* with the server's credentials */
+    char *root;    /* these two end with a slash */
     char *job_url;
     char *job;       /* "NAME" or "FOLDER/NAME" */
     unsigned status; /* of the last reply; 0 if there was none */
@@ -25,7 +25,7 @@ char *ojb_jenkins_build_url(const OjbJenkins *jenkins, unsigned number);
 
 /* The members that `tree` selects of the object at `url`, which ends with a slash. */
 json_t *ojb_jenkins_get(OjbJenkins *jenkins, const char *url, const char *tree, GError **error);
-/* Fetches a crumb if the server wants one. `form` and `location` may be NULL. */
+/* Sends no crumb, since an API token needs none. `form` and `location` may be NULL. */
 OJB_MUST_CHECK bool ojb_jenkins_post(OjbJenkins *jenkins, const char *url, const char *const *form,
                                      char **location, GError **error);
 OJB_MUST_CHECK bool ojb_jenkins_download(OjbJenkins *jenkins, const char *url, const char *path,
