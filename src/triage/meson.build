@@ -1,0 +1,3 @@
+core_sources += files('bot.c', 'comment.c', 'digest.c', 'folder.c', 'issues.c', 'nightly.c',
+  'pass.c', 'standing.c', 'work.c',
+)
