@@ -1,0 +1,1 @@
+core_sources += files('links.c', 'product.c', 'unpack.c')
