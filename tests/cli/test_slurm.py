@@ -1,11 +1,11 @@
 """Builds and runs on a real Slurm of three nodes."""
-import json
 import signal
 
 import pytest
 
 from project import wait_for
 from slurm_cluster import Cluster, Unavailable
+from traces import files_with, finish, outcomes, runs
 
 pytestmark = pytest.mark.heavy
 
@@ -56,20 +56,6 @@ def release(project):
     (project.root / "hold").unlink()
 
 
-def finish(process):
-    out, err = process.communicate(timeout=120)
-    assert process.returncode == 0, err
-    return json.loads(out)
-
-
-def runs(project):
-    return [event for event in project.json("log")["events"] if event["kind"] == "run"]
-
-
-def outcomes(project):
-    return sorted(run["outcome"] for run in runs(project))
-
-
 def submissions(project):
     return [call for call in project.lines("calls") if "--job-name" in call]
 
@@ -77,7 +63,7 @@ def submissions(project):
 def test_hunt_survives_a_stopped_node_and_a_kill(project, cluster):
     plant(project, "has vm-3", jobs=6)
     project.env["GITHUB_TOKEN"] = "secret-of-the-bot"
-    project.recipe["test"]["run"] += ' && test -z "$GITHUB_TOKEN"'
+    project.recipe["test"]["run"] = "env; " + project.recipe["test"]["run"]
     project.save()
     project.write("hold", "")
     hunt = project.start(*project.ranges(), "--until", "commit", "--rate", "1/1")
@@ -101,6 +87,7 @@ def test_hunt_survives_a_stopped_node_and_a_kill(project, cluster):
     assert {run["outcome"] for run in runs(project) if run["host"] == node} == {"error"}
     assert any(f"job {victim} is NODE_FAIL" in (run["note"] or "") for run in runs(project))
     assert {run["host"] for run in runs(project)} <= {"n1", "n2", "n3"}
+    assert not files_with(project, "secret-of-the-bot")
 
 
 def test_cancelled_suspended_and_requeued_jobs_are_no_evidence(project, cluster):
