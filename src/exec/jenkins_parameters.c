@@ -1,6 +1,7 @@
 #include "jenkins_parameters.h"
 
 #include "ojbisect/base/text.h"
+#include "ojbisect/exec/jenkins.h"
 
 static bool check_variables(const OjbPair *parameter, GStrv env, GError **error)
 {
@@ -18,7 +19,6 @@ static bool check_variables(const OjbPair *parameter, GStrv env, GError **error)
 GStrv ojb_jenkins_form(const OjbExecutorRecipe *where, const OjbJob *job, GError **error)
 {
     g_autoptr(GStrvBuilder) form = g_strv_builder_new();
-    bool names_candidate = false;
 
     for (unsigned i = 0; i < where->parameters->len; i++) {
         const OjbPair *parameter = g_ptr_array_index(where->parameters, i);
@@ -26,17 +26,55 @@ GStrv ojb_jenkins_form(const OjbExecutorRecipe *where, const OjbJob *job, GError
 
         if (!check_variables(parameter, job->env, error))
             return NULL;
-        names_candidate |=
-            strstr(parameter->value, "${OJB_SHA_") || strstr(parameter->value, "${OJB_PRODUCT");
         g_strv_builder_add_many(form, parameter->name, g_strstrip(value), NULL);
     }
-    if (!names_candidate) {
-        ojb_fail_usage(error, "no parameter tells the Jenkins job '%s' what to %s: map one to %s",
-                       where->job, job->is_build ? "build" : "test",
-                       job->is_build ? "${OJB_SHA_<COMPONENT>}" : "${OJB_PRODUCT_URL}");
-        return NULL;
-    }
     return g_strv_builder_end(form);
+}
+
+/* Without the variable, the job would take its own default for every candidate. */
+static bool check_passed(const OjbExecutorRecipe *where, const char *variable, const char *what,
+                         GError **error)
+{
+    g_autofree char *reference = g_strconcat("${", variable, "}", NULL);
+
+    for (unsigned i = 0; i < where->parameters->len; i++) {
+        if (strstr(((const OjbPair *)where->parameters->pdata[i])->value, reference))
+            return true;
+    }
+    return ojb_fail_usage(error, "no parameter tells the Jenkins job '%s' which %s: map one to %s",
+                          where->job, what, reference);
+}
+
+static bool check_builds(const OjbRecipe *recipe, GError **error)
+{
+    for (unsigned i = 0; i < recipe->components->len; i++) {
+        const OjbComponent *component = recipe->components->pdata[i];
+        g_autofree char *variable = ojb_text_variable("OJB_SHA_", component->name, "");
+        g_autofree char *what = g_strdup_printf("commit of %s to build", component->name);
+
+        if (component->role != OJB_ROLE_BUILD)
+            continue;
+        if (component->patches[0])
+            return ojb_fail_usage(error, "Jenkins cannot put patches on %s", component->name);
+        *strchr(variable, '=') = '\0';
+        if (!check_passed(&recipe->build_executor, variable, what, error))
+            return false;
+    }
+    return true;
+}
+
+static bool check_tests(const OjbRecipe *recipe, GError **error)
+{
+    if (recipe->build.run[0] && recipe->build_executor.kind != OJB_EXECUTOR_JENKINS)
+        return ojb_fail_usage(error, "Jenkins cannot test what build.run leaves in the state "
+                                     "folder: build on Jenkins too, or test elsewhere");
+    return check_passed(&recipe->test_executor, "OJB_PRODUCT_URL", "product to test", error);
+}
+
+bool ojb_jenkins_check_recipe(const OjbRecipe *recipe, GError **error)
+{
+    return (recipe->build_executor.kind != OJB_EXECUTOR_JENKINS || check_builds(recipe, error)) &&
+           (recipe->test_executor.kind != OJB_EXECUTOR_JENKINS || check_tests(recipe, error));
 }
 
 /* Jenkins spreads parameters over the members of a list, most of which have none. */

@@ -8,7 +8,7 @@
 #define OJB_JENKINS_DECLARED "buildable,property[parameterDefinitions[name,choices]]"
 #define OJB_JENKINS_GIVEN "actions[parameters[name,value]]"
 
-/* A usage error if a variable is unknown, or if all candidates would get the same form. */
+/* A usage error if a variable is unknown. */
 GStrv ojb_jenkins_form(const OjbExecutorRecipe *where, const OjbJob *job, GError **error);
 /*
  * A usage error unless the job is enabled and declares every parameter, since Jenkins drops
