@@ -12,14 +12,10 @@ enum {
     TEXT_ROWS = 200,
 };
 
-static void add_title(OjbDoc *doc, const OjbSummary *summary)
+void ojb_section_answer(OjbDoc *doc, const OjbSummary *summary)
 {
     ojb_doc_row(doc, OJB_BLOCK_TITLE);
     ojb_doc_add(doc, OJB_SPAN_TEXT, ojb_phrase_headline(doc, summary));
-}
-
-void ojb_section_answer(OjbDoc *doc, const OjbSummary *summary)
-{
     if (summary->timeline)
         ojb_section_hunt(doc, summary);
     if (summary->session->kind == OJB_SESSION_GRIND)
@@ -38,7 +34,7 @@ static void add_shortlist(OjbDoc *doc, const OjbSummary *summary)
         status == OJB_STATUS_NOT_IN_RANGE)
         return;
     ojb_doc_heading(doc, "Suspects");
-    ojb_section_suspects(doc, summary, summary->shortlist);
+    ojb_section_suspects(doc, summary);
 }
 
 static void add_setup(OjbDoc *doc, const OjbSummary *summary)
@@ -99,7 +95,6 @@ char *ojb_render_result(const OjbSummary *summary)
     const bool grind = summary->session->kind == OJB_SESSION_GRIND;
     g_autoptr(OjbDoc) doc = ojb_doc_new(grind ? TEXT_ROWS : RESULT_ROWS);
 
-    add_title(doc, summary);
     ojb_section_answer(doc, summary);
     add_shortlist(doc, summary);
     ojb_section_broken(doc, summary);
@@ -112,7 +107,6 @@ char *ojb_render_result(const OjbSummary *summary)
 
 static void add_report(OjbDoc *doc, const OjbSummary *summary)
 {
-    add_title(doc, summary);
     ojb_section_answer(doc, summary);
     ojb_section_details(doc, summary);
 }

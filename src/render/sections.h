@@ -44,7 +44,8 @@ unsigned ojb_summary_runs_to_clear(const OjbSummary *summary);
 
 /* tables.c */
 
-void ojb_section_suspects(OjbDoc *doc, const OjbSummary *summary, unsigned count);
+void ojb_section_suspects(OjbDoc *doc, const OjbSummary *summary);
+void ojb_section_commits(OjbDoc *doc, const OjbSummary *summary);
 /* `all` adds the failure that is hunted to those that were counted apart. */
 void ojb_section_symptoms(OjbDoc *doc, const OjbSummary *summary, bool all);
 void ojb_section_broken(OjbDoc *doc, const OjbSummary *summary);
@@ -70,7 +71,7 @@ void ojb_section_reproduce(OjbDoc *doc, const OjbSummary *summary);
 
 /* report.c */
 
-/* The warnings and facts under the title. */
+/* The title, and the facts and warnings under it. */
 void ojb_section_answer(OjbDoc *doc, const OjbSummary *summary);
 /* All that follows them in a report. */
 void ojb_section_details(OjbDoc *doc, const OjbSummary *summary);

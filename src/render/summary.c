@@ -196,6 +196,25 @@ OjbBlamed ojb_summary_suspect(const OjbSummary *summary, unsigned rank)
     return (OjbBlamed){line, &line->steps[suspect->position - 1], suspect->probability};
 }
 
+GArray *ojb_summary_steps(const OjbSummary *summary)
+{
+    const OjbTimeline *timeline = summary->timeline;
+    GArray *steps = g_array_sized_new(FALSE, FALSE, sizeof(OjbBlamed), timeline->length);
+    g_autofree OjbBlamed *by_line = g_new0(OjbBlamed, timeline->length);
+    unsigned first[OJB_MAX_CHAINS] = {0};
+
+    for (unsigned c = 1; c < timeline->n_lines; c++)
+        first[c] = first[c - 1] + timeline->lines[c - 1].length;
+    for (unsigned i = 0; i < summary->suspects->len; i++) {
+        const OjbSuspect *suspect = &g_array_index(summary->suspects, OjbSuspect, i);
+
+        by_line[first[suspect->chain] + suspect->position - 1] = ojb_summary_suspect(summary, i);
+    }
+    for (unsigned i = 0; i < timeline->length; i++)
+        g_array_append_vals(steps, &by_line[first[timeline->order[i]]++], 1);
+    return steps;
+}
+
 bool ojb_summary_has_culprit(const OjbSummary *summary)
 {
     return summary->timeline && summary->status == OJB_STATUS_FOUND;

@@ -24,26 +24,42 @@ static void table_with_logs(OjbDoc *doc, const char *heading, const char *column
     ojb_doc_table(doc, ojb_doc_format(doc, "%s%s", columns, ojb_doc_is_local(doc) ? "|Log" : ""));
 }
 
-void ojb_section_suspects(OjbDoc *doc, const OjbSummary *summary, unsigned count)
-{
-    ojb_doc_table(doc, "Probability|Component|Commit|Pull request|Subject");
-    for (unsigned i = 0; i < count; i++) {
-        if (!ojb_doc_table_row(doc))
-            continue;
-        const OjbBlamed suspect = ojb_summary_suspect(summary, i);
-        const unsigned number = suspect.step->pull_request;
-        g_autofree char *url = ojb_line_pull_request_url(suspect.line, suspect.step);
+static const char suspect_columns[] = "Probability|Component|Commit|Pull request|Subject";
 
-        ojb_doc_put(doc, OJB_SPAN_TEXT, ojb_doc_percent(doc, suspect.probability));
-        ojb_doc_put(doc, OJB_SPAN_TEXT, suspect.line->component);
-        ojb_doc_cell(doc);
-        ojb_say_commit(doc, suspect.line, suspect.step->commit);
-        ojb_doc_cell(doc);
-        ojb_doc_span(
-            doc, (OjbSpan){.text = number ? ojb_doc_format(doc, "#%u", number) : NULL, .url = url});
-        ojb_doc_put(doc, OJB_SPAN_QUOTE, suspect.step->subject);
-        if (suspect.step->removes && !summary->timeline->find_fix)
-            ojb_doc_toned(doc, OJB_TONE_MUTED, " (only on the good end's branch)");
+static void put_suspect(OjbDoc *doc, const OjbTimeline *timeline, OjbBlamed suspect)
+{
+    const unsigned number = suspect.step->pull_request;
+    g_autofree char *url = ojb_line_pull_request_url(suspect.line, suspect.step);
+
+    ojb_doc_put(doc, OJB_SPAN_TEXT, ojb_doc_percent(doc, suspect.probability));
+    ojb_doc_put(doc, OJB_SPAN_TEXT, suspect.line->component);
+    ojb_doc_cell(doc);
+    ojb_say_commit(doc, suspect.line, suspect.step->commit);
+    ojb_doc_cell(doc);
+    ojb_doc_span(doc,
+                 (OjbSpan){.text = number ? ojb_doc_format(doc, "#%u", number) : NULL, .url = url});
+    ojb_doc_put(doc, OJB_SPAN_QUOTE, suspect.step->subject);
+    if (suspect.step->removes && !timeline->find_fix)
+        ojb_doc_toned(doc, OJB_TONE_MUTED, " (only on the good end's branch)");
+}
+
+void ojb_section_suspects(OjbDoc *doc, const OjbSummary *summary)
+{
+    ojb_doc_table(doc, suspect_columns);
+    for (unsigned i = 0; i < summary->shortlist; i++) {
+        if (ojb_doc_table_row(doc))
+            put_suspect(doc, summary->timeline, ojb_summary_suspect(summary, i));
+    }
+}
+
+void ojb_section_commits(OjbDoc *doc, const OjbSummary *summary)
+{
+    g_autoptr(GArray) steps = ojb_summary_steps(summary);
+
+    ojb_doc_table(doc, suspect_columns);
+    for (unsigned i = 0; i < steps->len; i++) {
+        if (ojb_doc_table_row(doc))
+            put_suspect(doc, summary->timeline, g_array_index(steps, OjbBlamed, i));
     }
 }
 

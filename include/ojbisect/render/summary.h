@@ -95,6 +95,8 @@ void ojb_summary_bracket(OjbSummary *summary);
 
 /* The suspect of that rank, 0 being the likeliest. */
 OjbBlamed ojb_summary_suspect(const OjbSummary *summary, unsigned rank);
+/* All of them, as OjbBlamed, in the order of the merged timeline. */
+GArray *ojb_summary_steps(const OjbSummary *summary);
 /* Whether it is a hunt that has found its culprit, which is then suspect 0. */
 bool ojb_summary_has_culprit(const OjbSummary *summary);
 /* The index of the line of a component, or -1 if it is held still. */

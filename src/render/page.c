@@ -1,0 +1,70 @@
+/* The report as one page. */
+
+#include "html.h"
+
+#include "ojbisect/base/files.h"
+#include "ojbisect/render/render.h"
+
+enum {
+    PAGE_ROWS = 500
+};
+
+static void append_head(GString *out, const OjbSummary *summary)
+{
+    g_autofree char *headline = ojb_render_headline(summary);
+
+    /* The policy is a second guard behind the escaping. */
+    ojb_html_append(out,
+                    "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+                    "<meta http-equiv=\"Content-Security-Policy\" "
+                    "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+                    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                    "<title>%s (ojbisect session %u)</title>\n",
+                    headline, summary->session->id);
+    g_string_append_printf(out, "<style>\n%s</style>\n</head>\n",
+                           ojb_resource_text("report/style.css"));
+}
+
+static void append_answer(GString *out, const OjbSummary *summary)
+{
+    g_autoptr(OjbDoc) doc = ojb_doc_new(PAGE_ROWS);
+
+    ojb_section_answer(doc, summary);
+    ojb_doc_append_html(doc, out);
+}
+
+static void append_details(GString *out, const OjbSummary *summary)
+{
+    g_autoptr(OjbDoc) doc = ojb_doc_new(PAGE_ROWS);
+
+    ojb_section_details(doc, summary);
+    ojb_section_order(doc, summary);
+    ojb_doc_append_html(doc, out);
+}
+
+static void append_commits(GString *out, const OjbSummary *summary)
+{
+    g_autoptr(OjbDoc) doc = ojb_doc_new(G_MAXUINT);
+
+    ojb_section_commits(doc, summary);
+    g_string_append(out, "<details>\n<summary>Every commit</summary>\n");
+    ojb_doc_append_html(doc, out);
+    g_string_append(out, "</details>\n");
+}
+
+char *ojb_render_html(const OjbSummary *summary)
+{
+    GString *out = g_string_new(NULL);
+
+    append_head(out, summary);
+    g_string_append(out, "<body>\n<header>\n");
+    append_answer(out, summary);
+    g_string_append(out, "</header>\n<main>\n");
+    if (summary->timeline)
+        ojb_html_append_charts(out, summary);
+    append_details(out, summary);
+    if (summary->timeline)
+        append_commits(out, summary);
+    g_string_append(out, "</main>\n</body>\n</html>\n");
+    return g_string_free(out, FALSE);
+}
