@@ -141,7 +141,7 @@ static void after_found(Adviser *adviser)
     const OjbRecipe *recipe = summary->session->recipe;
     const char *manifest = ojb_json_get_text(ojb_summary_finding(summary, "handoff"), "manifest");
 
-    if (summary->stages_left && !summary->busy && recipe->build.run[0] && recipe->test.run)
+    if (summary->stages_left && !summary->busy && ojb_recipe_can_build(recipe) && recipe->test.run)
         advise_session(adviser,
                        "Look inside the pull request, try a revert, and hand off:", "resume",
                        " --until handoff");
@@ -164,7 +164,7 @@ static void after_ambiguous(Adviser *adviser)
                "Read these commits together. Or make the candidates between them testable, with "
                "patches in the recipe, and hunt there:",
                command);
-    else if (summary->session->recipe->build.run[0])
+    else if (ojb_recipe_can_build(summary->session->recipe))
         advise(adviser, "Read these commits together, or hunt between the two builds:", command);
     else
         advise(adviser, "No prebuilt product lies between the two. To go on, give a build command:",
