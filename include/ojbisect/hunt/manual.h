@@ -1,0 +1,73 @@
+#pragma once
+
+/* A person's part in a hunt. What changes something needs the hunt's session claimed. */
+
+#include "ojbisect/hunt/hunt.h"
+#include "ojbisect/net/http.h"
+
+/* Marks a new session as one in which any candidate can be built, by somebody, and saves it. */
+OJB_MUST_CHECK bool ojb_manual_start(OjbSession *session, GError **error);
+
+/* What a person is to test. */
+typedef struct {
+    OjbCandidate *candidate; /* NULL: the search is over */
+    OjbPoint point;
+    unsigned runs;
+    char *workspace; /* where it is checked out, or NULL */
+    char *product;   /* NULL unless a build was asked for */
+} OjbTask;
+
+void ojb_task_clear(OjbTask *task);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbTask, ojb_task_clear)
+
+typedef enum {
+    OJB_PREPARE_CHECKOUT = 1,
+    OJB_PREPARE_BUILD = 2, /* candidates that do not build are recorded, and passed over */
+} OjbPreparation;
+
+/* Chooses the candidate, prepares it and remembers it. */
+OJB_MUST_CHECK bool ojb_manual_next(const OjbHunt *hunt, OjbPreparation preparation,
+                                    const OjbObserver *observer, OjbTask *task, GError **error);
+
+/*
+ * The parameters of OpenJ9's Jenkins jobs for a task: an object with "build" and "grinder", each
+ * from names to values. NULL if the recipe has no component openj9.
+ */
+json_t *ojb_manual_parameters(const OjbRecipe *recipe, const OjbTask *task);
+
+/* The runs in a TKG or Grinder log. */
+typedef struct {
+    GArray *entries;       /* of OjbEntry, one for each host, with only host and tally set */
+    GStringChunk *hosts;   /* holds their names */
+    OjbCandidate *commits; /* what its banners say was tested; may have no pins */
+    char *digest;          /* of its text */
+} OjbLogRuns;
+
+void ojb_log_runs_clear(OjbLogRuns *runs);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbLogRuns, ojb_log_runs_clear)
+
+/*
+ * Reads a file, "-" or a URL. Failures other than the hunted one are no evidence, and the observer
+ * hears of them. A log without any evidence is a usage error.
+ */
+OJB_MUST_CHECK bool ojb_manual_read_log(const OjbHunt *hunt, OjbHttp *http, const char *source,
+                                        const OjbObserver *observer, OjbLogRuns *runs,
+                                        GError **error);
+
+/*
+ * The candidate that a result is about: `at` ("NAME=REV,NAME=REV"), else the commits `seen` in a
+ * log, else that of the last ojb_manual_next(). Both may be NULL, and they may not disagree.
+ */
+OJB_MUST_CHECK bool ojb_manual_locate(const OjbHunt *hunt, const char *at, const OjbCandidate *seen,
+                                      const OjbObserver *observer, OjbPoint *point, GError **error);
+
+/*
+ * Stores entries, of which kind, tally and host are read, as one step to undo. A `digest`, unless
+ * it is NULL, is refused while the entries that came with it before still stand.
+ */
+OJB_MUST_CHECK bool ojb_manual_add(const OjbHunt *hunt, const OjbPoint *point,
+                                   const OjbEntry *entries, unsigned count, const char *digest,
+                                   const OjbObserver *observer, GError **error);
+/* Takes the last step back. If it answered an ojb_manual_next(), that one is the last again. */
+OJB_MUST_CHECK bool ojb_manual_undo(const OjbHunt *hunt, const OjbObserver *observer,
+                                    GError **error);
