@@ -156,12 +156,15 @@ OjbTrace *ojb_trace_choose(const char *folder, const char *prefix, const char *k
 
 char *ojb_trace_mask(const char *line)
 {
-    /*
-     * Pointers as Linux prints them, and as OpenJ9 pads them to full width; then the count of
-     * transformations, which runs on through the whole process.
-     */
-    static const char varying[] = "(?:(?<=\\[) +)?\\b(?:0x[0-9a-fA-F]{9,}|0000[0-9a-fA-F]{12})\\b"
-                                  "|(?<=\\[) *0x[0-9a-fA-F]+(?=\\])|(?<=^\\[) *[0-9]+(?=\\] )";
+    static const char varying[] =
+        /* Whatever stands in brackets like a pointer, however it is padded or cut. */
+        "(?<=\\[) *(?:0x[0-9a-fA-F]+|[0-9a-fA-F]{8,16})(?=\\])"
+        /* Pointers as Linux prints them and as OpenJ9 pads them, but no constant of the method. */
+        "|(?<!lconst )\\b(?:(?:0x){1,2}[0-9a-fA-F]{9,}|0000[0-9a-fA-F]{12})\\b"
+        /* The code generator prints the low bits of some pointers. */
+        "|(?<= udi=)[0-9]+|(?<=cursor is )[0-9a-f]+"
+        /* The count of transformations runs on through the whole process. */
+        "|(?<=^\\[) *[0-9]+(?=\\] )";
     static GRegex *regex;
 
     if (!regex)

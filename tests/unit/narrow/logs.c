@@ -1,0 +1,160 @@
+#include "runner.h"
+
+#include "ojbisect/narrow/agent.h"
+#include "ojbisect/narrow/narrow.h"
+#include "ojbisect/narrow/trace.h"
+#include "ojbisect/narrow/vlog.h"
+
+static const struct {
+    const char *line;
+    const char *method; /* NULL if the line tells of no compilation */
+    OjbLevel level;
+    OjbCode code;
+} vlog_lines[] = {
+    {"+ (warm) p/C.m(I)V @ 00007F0A-00007F0B OrdinaryMethod - Q_SZ=1", "p/C.m(I)V", OJB_LEVEL_WARM},
+    {"+ (profiled very-hot) p/C.m(I)V @ 1-2 DLT@27", "p/C.m(I)V", OJB_LEVEL_VERY_HOT},
+    {"+ (AOT cold) p/C.m(I)V @ 1-2 remote", "p/C.m(I)V", OJB_LEVEL_COLD, OJB_CODE_AOT},
+    {"+ (AOT load) p/C.m(I)V @ 1-2 Q_SZ=0", "p/C.m(I)V", OJB_LEVEL_UNKNOWN, OJB_CODE_LOADED},
+    {"+ (no-opt) p/K.adds up, too()V @ 1-2", "p/K.adds up, too()V", OJB_LEVEL_NO_OPT},
+    {"+ (warm) demo:1:beta @ 0x7f4a-0x7f4b", "demo:1:beta", OJB_LEVEL_WARM},
+    {"+ (warm) p/C.cutSh"},
+    {"! (warm) p/C.m(I)V Q_SZ=0 time=91us compilationInterrupted"},
+    {"#INFO:  + (warm) p/C.m(I)V @ 1-2"},
+    {""},
+};
+
+START_TEST(verbose_logs_give_method_level_and_kind)
+{
+    OjbCompilation compilation = {0};
+
+    ck_assert_int_eq(ojb_vlog_parse(vlog_lines[_i].line, &compilation), !!vlog_lines[_i].method);
+    ck_assert_pstr_eq(compilation.method, vlog_lines[_i].method);
+    ck_assert_int_eq(compilation.level, vlog_lines[_i].level);
+    ck_assert_int_eq(compilation.code, vlog_lines[_i].code);
+    g_free(compilation.method);
+}
+END_TEST
+
+START_TEST(hotspot_logs_give_names_with_descriptors)
+{
+    OjbCompilation compilation = {0};
+
+    ck_assert(!ojb_hotspot_log_parse("<task_queued method='p.C cut", &compilation));
+    ck_assert(ojb_hotspot_log_parse(
+        "<task_queued compile_id='4' method='p.C$In &lt;init&gt; ([I)V' bytes='1'/>",
+        &compilation));
+    ck_assert_str_eq(compilation.method, "p/C$In.<init>([I)V");
+    g_free(compilation.method);
+}
+END_TEST
+
+START_TEST(keys_drop_what_changes_between_runs)
+{
+    const char *lambda = "p/C$$Lambda$12/0x00000000a1b2c3d4.run()V";
+    g_autofree char *exact = ojb_method_key(lambda, false);
+    g_autofree char *loose = ojb_method_key(lambda, true);
+    g_autofree char *plain = ojb_method_key("p/Face.add(Lp/Bad;)V", true);
+
+    ck_assert_str_eq(exact, "p/C$$Lambda$12/*.run()V");
+    ck_assert_str_eq(loose, "p/C$$Lambda$*/*.run()V");
+    ck_assert_str_eq(plain, "p/Face.add(Lp/Bad;)V");
+    ck_assert(ojb_method_is_meant(loose, lambda));
+    ck_assert(ojb_method_is_meant(plain, "p.Face::add"));
+    ck_assert(!ojb_method_is_meant(plain, "p/Face.ad"));
+}
+END_TEST
+
+START_TEST(patterns_survive_the_option_parser)
+{
+    g_autofree char *awkward = ojb_method_pattern("p/K.a b,c|d([[I)V");
+    g_autofree char *brackets = g_strnfill(3000, '[');
+    g_autofree char *shortened = ojb_method_pattern(brackets);
+
+    ck_assert_str_eq(awkward, "{p/K.a?b?c\\|d(\\[\\[I)V}");
+    ck_assert_uint_lt(strlen(shortened), 1020);
+    ck_assert_has(shortened, "\\[*\\[");
+}
+END_TEST
+
+START_TEST(the_trace_of_the_last_compilation_is_chosen_by_content)
+{
+    ojb_test_write("trace.0", "<jitlog>\n</jitlog>\n");
+    ojb_test_write("trace.1", "<optimization id=9 name=stale method=p/C.m(I)V>\n"
+                              "<optimization id=1 name=inlining method=p/C.m(I)V>\r\n"
+                              "</optimization>\n"
+                              "<optimization id=3 name=localCSE method=p/C.m(I)V>\n"
+                              "[    21]   3.1    O^O LOCAL CSE: first\n"
+                              "[    22]   3.2    O^O LOCAL CSE: node [0x561168cd9ff0]\n"
+                              "</optimization>\n"
+                              "<optimization id=4 name=theirs method=p/C.m(I)VV>\n"
+                              "[    23]   4.1    O^O not ours\n");
+    g_autoptr(OjbTrace) trace = ojb_trace_choose(".", "trace", "p/C.m(I)V");
+
+    ck_assert_str_eq(trace->path, "./trace.1");
+    ck_assert_uint_eq(trace->passes->len, 2);
+    ck_assert_str_eq(ojb_trace_pass(trace, 3)->name, "localCSE");
+    ck_assert_uint_eq(ojb_trace_pass(trace, 3)->transformations, 2);
+    ck_assert_str_eq(trace->transformation, "O^O LOCAL CSE: node [*]");
+    ck_assert(trace->sub_index == 2 && !trace->after_passes);
+    ck_assert_ptr_null(ojb_trace_choose(".", "trace", "p/D.m(I)V"));
+}
+END_TEST
+
+START_TEST(a_diff_shows_constants_but_no_addresses)
+{
+    g_autoptr(GError) error = NULL;
+
+    ojb_test_write("a", "[     7] n1n iadd [     0x3ff5451d110]\n[000003FF5451D160] iconst 0x5\n");
+    ojb_test_write("b", "[    19] n1n iadd [    0x7fff5451d2a0]\n[000003FF5451D990] iconst 0x7\n");
+    ck_assert_ok(ojb_trace_diff("a", "b", "diff", &error));
+    g_autofree char *diff = ojb_test_read("diff");
+    g_autofree char *masked = ojb_trace_mask("lconst 0xfffffffffffff udi=27216 0x0x5585f298b960");
+
+    ck_assert_has(diff, "\n [*] n1n iadd [*]\n-[*] iconst 0x5\n+[*] iconst 0x7\n");
+    ck_assert_str_eq(masked, "lconst 0xfffffffffffff udi=* *");
+}
+END_TEST
+
+START_TEST(a_confirmed_report_beats_a_later_broken_one)
+{
+    g_autoptr(GError) error = NULL;
+    g_auto(OjbAgentReport) report = {0};
+
+    ojb_test_write("log", "12:00:01  Caught java.lang.AssertionError inside JITHelpers\r\n"
+                          "12:00:01  Invalidating PC = 0x1 p/A.a()V\r\n"
+                          "12:00:02  Invalidating PC = 0x2 p/B.b()V\r\n"
+                          "12:00:02  Identified problematic method\r\n"
+                          "12:00:03  LastOptIndex = 31 is the potential culprit\r\n"
+                          "12:00:03  Rerunning test expecting it to pass\r\nTest passed\r\n"
+                          "12:00:04  Rerunning test expecting it to fail\r\nTest failed\r\n"
+                          "12:00:05  Caught java.lang.AssertionError inside JITHelpers\r\n"
+                          "12:00:05  Invalidating PC = 0x3 p/C.c()V\r\n");
+    ck_assert_ok(ojb_agent_read("log", &report, &error));
+    ck_assert_str_eq(report.method, "p/B.b()V");
+    ck_assert_uint_eq(report.index, 31);
+    ck_assert(ojb_agent_is_confirmed(&report));
+}
+END_TEST
+
+START_TEST(a_jdk_is_told_by_its_libraries)
+{
+    ojb_test_write("h[s]/lib/server/libjvm.so", "");
+    ojb_test_write("j9/lib/server/libjvm.so", "");
+    ojb_test_write("j9/lib/j9vm/libjvm.so", "");
+    ck_assert_int_eq(ojb_narrow_detect_engine("h[s]"), OJB_ENGINE_HOTSPOT);
+    ck_assert_int_eq(ojb_narrow_detect_engine("j9"), OJB_ENGINE_OPENJ9);
+}
+END_TEST
+
+void ojb_test_add(TCase *tests)
+{
+    tcase_add_loop_test(tests, verbose_logs_give_method_level_and_kind, 0,
+                        G_N_ELEMENTS(vlog_lines));
+    tcase_add_test(tests, hotspot_logs_give_names_with_descriptors);
+    tcase_add_test(tests, keys_drop_what_changes_between_runs);
+    tcase_add_test(tests, patterns_survive_the_option_parser);
+    tcase_add_test(tests, the_trace_of_the_last_compilation_is_chosen_by_content);
+    tcase_add_test(tests, a_diff_shows_constants_but_no_addresses);
+    tcase_add_test(tests, a_confirmed_report_beats_a_later_broken_one);
+    tcase_add_test(tests, a_jdk_is_told_by_its_libraries);
+}
