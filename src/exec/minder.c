@@ -10,9 +10,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#pragma weak ojb_executor_slurm
-#pragma weak ojb_executor_jenkins
-
 struct OjbMinder {
     pid_t pid;
     int fd;

@@ -81,7 +81,7 @@ static bool add_belief(OjbSummary *summary, OjbSession *session, GError **error)
     ojb_summary_bracket(summary);
     drop_stale_findings(summary);
     summary->stages_left = ojb_summary_has_culprit(summary) &&
-                           !ojb_summary_finding(summary, ojb_stage_names[OJB_STAGE_HANDOFF]);
+                           !ojb_hunt_has_finished(summary->findings, OJB_STAGE_HANDOFF);
     return true;
 }
 

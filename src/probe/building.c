@@ -105,6 +105,21 @@ static bool download(const OjbProbe *probe, const OjbExecutorRecipe *farm, const
            ojb_draft_unpack(draft, archive, error);
 }
 
+/* A product that was made elsewhere is gone. Building it is left to the search's choice. */
+static bool do_without(OjbLoop *loop, OjbSite *site, const char *why, GError **error)
+{
+    if (!ojb_recipe_can_build(loop->probe->recipe))
+        return give_up(loop, site, NULL, NULL, why, error);
+    ojb_observer_note(loop->probe->observer, OJB_NOTE_STEP, "%s has to be built: %s", site->label,
+                      why);
+    g_clear_pointer(&site->subject.key, g_free);
+    g_clear_pointer(&site->subject.url, g_free);
+    g_free(site->key);
+    site->key = ojb_probe_key(loop->probe, &site->subject, error);
+    ojb_policy_set_build(loop->policy, &site->point, OJB_BUILD_UNTRIED);
+    return site->key != NULL;
+}
+
 static bool fetch_prebuilt(OjbLoop *loop, OjbSite *site, GError **error)
 {
     g_autoptr(OjbDraft) draft = ojb_draft_new(loop->probe->cache, error);
@@ -116,7 +131,7 @@ static bool fetch_prebuilt(OjbLoop *loop, OjbSite *site, GError **error)
         return publish(loop, site, draft, site->subject.url, error);
     /* Archives of nightlies expire, while an outage says nothing about this one. */
     if (g_error_matches(cause, OJB_ERROR, OJB_ERROR_USAGE))
-        return give_up(loop, site, NULL, NULL, cause->message, error);
+        return do_without(loop, site, cause->message, error);
     g_propagate_error(error, g_steal_pointer(&cause));
     return false;
 }
@@ -172,7 +187,7 @@ bool ojb_build_start(OjbLoop *loop, OjbSite *site, GError **error)
     if (site->subject.url)
         return fetch_prebuilt(loop, site, error);
     if (site->subject.key)
-        return give_up(loop, site, NULL, NULL, "its product has left the cache", error);
+        return do_without(loop, site, "its product has left the cache", error);
     if (!ojb_recipe_can_build(recipe))
         return give_up(loop, site, NULL, NULL, "there is no build command", error);
     if (!site->vital && !ojb_records_known_broken(loop->probe->session, site->key, &log, error))

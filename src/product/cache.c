@@ -12,9 +12,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#pragma weak ojb_archive_unpack
-#pragma weak ojb_archive_find_product
-
 #define ABOUT "about.json"
 #define DRAFTS ".drafts"
 

@@ -30,21 +30,27 @@ static json_t *interval_json(OjbInterval interval)
                      ojb_json_number(interval.high));
 }
 
-static json_t *suspect_json(const OjbSummary *summary, unsigned rank)
+json_t *ojb_render_step(const OjbLine *line, const OjbStep *step)
 {
-    const OjbBlamed suspect = ojb_summary_suspect(summary, rank);
-    const OjbStep *step = suspect.step;
-    g_autofree char *url = step->pull_request ? ojb_line_pull_request_url(suspect.line, step)
-                                              : ojb_line_commit_url(suspect.line, step->commit);
+    g_autofree char *url = step->pull_request ? ojb_line_pull_request_url(line, step)
+                                              : ojb_line_commit_url(line, step->commit);
     json_t *object = json_object();
 
-    put_text(object, "component", suspect.line->component);
+    put_text(object, "component", line->component);
     put_text(object, "commit", step->commit);
-    put(object, "probability", ojb_json_number(suspect.probability));
     put_text(object, "subject", step->subject);
     put(object, "pull_request", step->pull_request ? json_integer(step->pull_request) : NULL);
     put_text(object, "url", url);
     put(object, "fixes", json_boolean(step->removes));
+    return object;
+}
+
+static json_t *suspect_json(const OjbSummary *summary, unsigned rank)
+{
+    const OjbBlamed suspect = ojb_summary_suspect(summary, rank);
+    json_t *object = ojb_render_step(suspect.line, suspect.step);
+
+    put(object, "probability", ojb_json_number(suspect.probability));
     return object;
 }
 
@@ -69,7 +75,6 @@ static json_t *culprit_json(const OjbSummary *summary)
     put_member(culprit, "inner_subject", ojb_summary_finding(summary, "inside"), "subject");
     put_member(culprit, "needs", ojb_summary_finding(summary, "partner"), "needs");
     put_member(culprit, "revert", revert, "result");
-    put_member(culprit, "clean_build_disagrees", revert, "disagrees");
     return culprit;
 }
 

@@ -282,18 +282,14 @@ bool ojb_records_apply_cut(OjbSession *session, const char *question, double cut
 }
 
 bool ojb_records_set_aside(OjbSession *session, const char *question, const char *point,
-                           const char *other, GError **error)
+                           const char *spared, const char *other, GError **error)
 {
-    OjbStore *store = session->store;
-    const OjbSqlValue *values =
-        SQL_VALUES(SQL_TEXT(other), SQL_INT(session->id), SQL_TEXT(question), SQL_TEXT(point));
-
-#define MOVE " SET question = ? WHERE session = ? AND question = ? AND point = ?"
-    return ojb_sql_end(store,
-                       ojb_sql_script(store, "BEGIN IMMEDIATE", error) &&
-                           ojb_sql_change(store, "UPDATE runs" MOVE, values, error) &&
-                           ojb_sql_change(store, "UPDATE builds" MOVE, values, error),
-                       error);
+    return ojb_sql_change(session->store,
+                          "UPDATE runs SET question = ? WHERE session = ? AND question = ? AND "
+                          "point = coalesce(?, point) AND origin IS NOT ?",
+                          SQL_VALUES(SQL_TEXT(other), SQL_INT(session->id), SQL_TEXT(question),
+                                     SQL_TEXT(point), SQL_TEXT(spared)),
+                          error);
 }
 
 bool ojb_records_known_broken(const OjbSession *session, const char *key, char **log,

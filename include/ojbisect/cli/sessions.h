@@ -3,7 +3,7 @@
 /* What the commands that work on a session share. */
 
 #include "ojbisect/cli/command.h"
-#include "ojbisect/hunt/hunt.h"
+#include "ojbisect/hunt/request.h"
 
 OjbStore *ojb_cli_store(const OjbCli *cli, OjbStoreMode mode, GError **error);
 /* The number in the first word, or in --session; else 0, for the newest. */
@@ -14,19 +14,9 @@ OJB_MUST_CHECK bool ojb_cli_drive(OjbCli *cli, OjbSession *session, GError **err
 /* Prints where a session of any kind stands, as text or JSON, and sets cli->exit to match. */
 OJB_MUST_CHECK bool ojb_cli_print_result(OjbCli *cli, OjbSession *session, GError **error);
 
-/* A hunt as the ranges, reports and other options ask for it. */
-typedef struct {
-    OjbRecipe *recipe;
-    GPtrArray *ranges;   /* of OjbRange */
-    OjbSymptom *symptom; /* or NULL */
-    OjbStage until;
-    bool find_fix;
-} OjbRequest;
-
-void ojb_request_clear(OjbRequest *request);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbRequest, ojb_request_clear)
-
-/* Clones nothing. */
+/* Leaves *until alone if --until was not given. */
+OJB_MUST_CHECK bool ojb_cli_until(const OjbCli *cli, OjbStage *until, GError **error);
+/* What the ranges, reports and other options ask for. Clones nothing. */
 OJB_MUST_CHECK bool ojb_cli_request(const OjbCli *cli, OjbRequest *request, GError **error);
-/* Resolves the ranges, and says which components are held and where. */
+/* As ojb_request_timeline(). */
 OjbTimeline *ojb_cli_timeline(const OjbCli *cli, const OjbRequest *request, GError **error);

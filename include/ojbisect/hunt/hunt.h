@@ -10,11 +10,15 @@
  *   commit   component, commit: whom the later stages are about. They are dropped if it changes
  *   inside   commit (or null), subject
  *   partner  needs: a list of {component, commit, subject, pull_request, url}
- *   revert   result: "fixes", "still-fails", "conflicts" or null; disagrees: true if a clean
- *            build of the culprit did not fail
- *   handoff  manifest: its path
- * A stage that could not be run has only its note. The JIT search adds "narrow", and "symptom"
- * holds the failure that was seen, with "pass" for a decoded vmState.
+ *   revert   result: "fixes", "still-fails", "conflicts" or null
+ *   handoff  manifest: its path; unfinished: true until the engine has ended
+ * A stage that could not be run has only its note. The other findings of a hunt are:
+ *   verdict    note: why the session's status holds, whatever the belief says
+ *   unsettled  true while the first stage may still set runs aside
+ *   metric     cut, high_is_bad
+ *   origin     which products were replaced by our own builds
+ *   symptom    the failure that was seen, with "pass" for a decoded vmState
+ *   narrow     see narrow.h
  */
 typedef enum {
     OJB_STAGE_COMMIT,
@@ -55,6 +59,7 @@ OjbHunt *ojb_hunt_open(OjbSession *session, GError **error);
 void ojb_hunt_free(OjbHunt *hunt);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbHunt, ojb_hunt_free)
 
+bool ojb_hunt_has_finished(const json_t *findings, OjbStage stage);
 /* The failing end. */
 OjbPoint ojb_hunt_end(const OjbHunt *hunt);
 /* The first stage's search, with all stored evidence, the costs and the products at hand. */

@@ -37,3 +37,5 @@ json_t *ojb_render_log_json(const OjbSummary *summary);
 /* A session's row in the list of sessions, and an array of such rows as a table. */
 json_t *ojb_render_listing_json(const OjbSummary *summary);
 char *ojb_render_listings(const json_t *listings);
+/* A commit, as the JSON of results names it. */
+json_t *ojb_render_step(const OjbLine *line, const OjbStep *step);

@@ -123,9 +123,13 @@ OJB_MUST_CHECK bool ojb_records_remove_batch(OjbSession *session, unsigned batch
 /* Judges the scored runs of a question anew, now that the cut between the scores is known. */
 OJB_MUST_CHECK bool ojb_records_apply_cut(OjbSession *session, const char *question, double cut,
                                           bool high_is_bad, GError **error);
-/* Moves the runs and builds at a point to another question, where they are no longer evidence. */
+/*
+ * Moves the runs at a point, or at every point for NULL, to another question, where they are no
+ * longer evidence. Those of products of the origin `spared` stay.
+ */
 OJB_MUST_CHECK bool ojb_records_set_aside(OjbSession *session, const char *question,
-                                          const char *point, const char *other, GError **error);
+                                          const char *point, const char *spared, const char *other,
+                                          GError **error);
 
 /*
  * The log of a build of that key that an earlier session found broken while it could build other

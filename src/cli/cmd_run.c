@@ -1,0 +1,37 @@
+#include "ojbisect/cli/result.h"
+#include "ojbisect/product/key.h"
+
+static bool run(OjbCli *cli, GError **error)
+{
+    g_autofree char *state = ojb_cli_state_path(cli);
+    g_auto(OjbRequest) request = {0};
+    g_auto(OjbOpened) opened = {0};
+
+    if (!ojb_cli_request(cli, &request, error) ||
+        !ojb_hunt_check_recipe(request.recipe, state, error))
+        return false;
+    /* A missing script or patch is better heard of before the cloning. */
+    g_autofree char *key = ojb_key_of_recipe(request.recipe, error);
+    opened.store = key ? ojb_cli_store(cli, OJB_STORE_CREATE, error) : NULL;
+    g_autoptr(OjbTimeline) timeline = opened.store ? ojb_cli_timeline(cli, &request, error) : NULL;
+    if (!timeline)
+        return false;
+    opened.session = ojb_hunt_create(opened.store, request.recipe, timeline, request.symptom,
+                                     request.until, error);
+    if (!opened.session)
+        return false;
+    ojb_cli_note_options(cli, opened.session);
+    return ojb_cli_drive(cli, opened.session, error);
+}
+
+const OjbCommand ojb_command_run = {
+    .name = "run",
+    .usage = "--COMPONENT GOOD..BAD ... | --report FILE|URL|-",
+    .summary = "find the commit that makes a test fail; the word 'run' may be left out",
+    .examples = "ojbisect --openj9 b05b2c1..bfaeffa --omr acd6f7e..1bcf969\n"
+                "ojbisect --report issue.md --jobs 8 --budget 8h\n"
+                "ojbisect --openj9 ..master --test ./crash.sh --fail-on 'vmState=0x0005'\n",
+    .options = {ojb_hunt_options, ojb_test_options},
+    .takes_ranges = true,
+    .run = run,
+};

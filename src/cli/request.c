@@ -1,0 +1,96 @@
+/* The hunt that the arguments ask for. */
+
+#include "ojbisect/base/text.h"
+#include "ojbisect/cli/sessions.h"
+#include "ojbisect/net/github.h"
+
+bool ojb_cli_until(const OjbCli *cli, OjbStage *until, GError **error)
+{
+    const char *name = ojb_cli_value(cli, "until");
+    const int stage = name ? ojb_text_index(name, ojb_stage_names) : (int)*until;
+
+    if (stage < 0)
+        return ojb_fail_usage(error,
+                              "--until: unknown stage '%s': expected commit, inside, partner, "
+                              "revert or handoff",
+                              name);
+    *until = (OjbStage)stage;
+    return true;
+}
+
+static bool refuse_component(const OjbCli *cli, const OjbRecipe *recipe, const char *name,
+                             GError **error)
+{
+    g_autofree const char **names = g_new0(const char *, recipe->components->len + 1);
+
+    for (unsigned i = 0; i < recipe->components->len; i++)
+        names[i] = ((const OjbComponent *)recipe->components->pdata[i])->name;
+    return ojb_cli_refuse_option(cli, name, names, error);
+}
+
+static bool add_ranges(const OjbCli *cli, OjbRequest *request, GError **error)
+{
+    for (unsigned i = 0; i < cli->ranges->len; i++) {
+        const OjbPair *given = cli->ranges->pdata[i];
+
+        if (!ojb_recipe_component(request->recipe, given->name))
+            return refuse_component(cli, request->recipe, given->name, error);
+        if (ojb_pairs_get(cli->ranges, given->name) != given->value)
+            return ojb_fail_usage(error, "--%s is given twice", given->name);
+        OjbRange *range = ojb_range_parse(given->name, given->value, error);
+        if (!range)
+            return false;
+        g_ptr_array_add(request->ranges, range);
+    }
+    return true;
+}
+
+static bool add_report(const OjbCli *cli, OjbRequest *request, GError **error)
+{
+    const char *whole = ojb_cli_value(cli, "report");
+    const char *good = ojb_cli_value(cli, "good-report");
+    const char *bad = ojb_cli_value(cli, "bad-report");
+
+    if (!whole && !good && !bad)
+        return true;
+    g_autoptr(OjbHttp) http = ojb_http_new(&cli->observer);
+    ojb_http_add_github(http, request->recipe->triage.github_api);
+    ojb_http_add_jenkins(http, NULL);
+    g_autoptr(OjbReport) report = ojb_report_load(http, whole, good, bad, error);
+    if (!report)
+        return false;
+    g_autofree char *understood = g_strchomp(ojb_report_describe(report));
+    if (report->is_failure)
+        ojb_observer_note(&cli->observer, OJB_NOTE_STEP, "%s", understood);
+    /* The flags once more, since they beat the report. */
+    return ojb_request_apply_report(request, report, &cli->observer, error) &&
+           ojb_cli_override(cli, request->recipe, error);
+}
+
+bool ojb_cli_request(const OjbCli *cli, OjbRequest *request, GError **error)
+{
+    *request = ojb_request_of(ojb_cli_recipe(cli, error));
+    request->find_fix = ojb_cli_value(cli, "find-fix") != NULL;
+    if (!request->recipe || !ojb_cli_until(cli, &request->until, error) ||
+        !add_ranges(cli, request, error) || !add_report(cli, request, error))
+        return false;
+    if (request->ranges->len > 0)
+        return true;
+
+    const GPtrArray *components = request->recipe->components;
+    if (components->len == 0)
+        return ojb_fail_usage(error, "%s has no components to hunt in", request->recipe->source);
+    const OjbComponent *example = ojb_recipe_component(request->recipe, "openj9");
+    example = example ? example : components->pdata[0];
+    return ojb_fail_usage(error,
+                          "no range to hunt in: give one such as --%s GOOD..BAD, or a "
+                          "--report that has one",
+                          example->name);
+}
+
+OjbTimeline *ojb_cli_timeline(const OjbCli *cli, const OjbRequest *request, GError **error)
+{
+    g_autofree char *state = ojb_cli_state_path(cli);
+
+    return ojb_request_timeline(request, state, &cli->observer, error);
+}

@@ -1,0 +1,56 @@
+/* Finding a session, and taking it further. */
+
+#include "ojbisect/cli/sessions.h"
+
+#include "ojbisect/base/text.h"
+#include "ojbisect/base/units.h"
+#include "ojbisect/hunt/grind.h"
+#include "ojbisect/narrow/narrow.h"
+#include "ojbisect/swap/swap.h"
+
+#pragma weak ojb_swap_run
+
+OjbStore *ojb_cli_store(const OjbCli *cli, OjbStoreMode mode, GError **error)
+{
+    g_autofree char *path = ojb_cli_state_path(cli);
+
+    return ojb_store_open(path, mode, error);
+}
+
+bool ojb_cli_session_id(const OjbCli *cli, unsigned *id, GError **error)
+{
+    const char *text = cli->words->len > 0 ? cli->words->pdata[0] : ojb_cli_value(cli, "session");
+
+    *id = 0;
+    return !text || ojb_count_parse(text, 1, G_MAXINT, id, NULL) ||
+           ojb_fail_usage(error, "'%s' is no session's number; see 'ojbisect list'", text);
+}
+
+static void say_how_to_resume(const OjbCli *cli, const OjbSession *session, GError *error)
+{
+    const char *state = ojb_cli_value(cli, "state");
+    g_autofree char *quoted = state ? ojb_text_shell_word(state) : NULL;
+    g_autofree char *cause = error->message;
+
+    error->message =
+        g_strdup_printf("%s\nThe work so far is kept. To go on: ojbisect resume %u%s%s", cause,
+                        session->id, state ? " --state " : "", state ? quoted : "");
+}
+
+bool ojb_cli_drive(OjbCli *cli, OjbSession *session, GError **error)
+{
+    bool (*const drivers[])(OjbSession *, const OjbObserver *, GError **) = {
+        [OJB_SESSION_HUNT] = ojb_hunt_run,
+        [OJB_SESSION_NARROW] = ojb_narrow_run,
+        [OJB_SESSION_SWAP] = ojb_swap_run,
+        [OJB_SESSION_GRIND] = ojb_grind_run,
+    };
+    GError *cause = NULL;
+
+    if (drivers[session->kind](session, &cli->observer, &cause))
+        return ojb_cli_print_result(cli, session, error);
+    if (!g_error_matches(cause, OJB_ERROR, OJB_ERROR_USAGE))
+        say_how_to_resume(cli, session, cause);
+    g_propagate_error(error, cause);
+    return false;
+}

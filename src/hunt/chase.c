@@ -1,0 +1,140 @@
+/* Takes a hunt through its stages. */
+
+#include "stages.h"
+
+#include "ojbisect/exec/executor.h"
+#include "ojbisect/exec/jenkins.h"
+
+json_t *ojb_stage_finding(const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    g_autofree char *note = g_strdup_vprintf(format, args);
+    va_end(args);
+    return json_pack("{so}", "note", ojb_json_text(note));
+}
+
+bool ojb_chase_overrule(OjbChase *chase, OjbStatus status, const char *why, GError **error)
+{
+    chase->session->status = status;
+    json_object_del(chase->session->findings, "unsettled");
+    return ojb_session_conclude(chase->session, "verdict", ojb_stage_finding("%s", why), error);
+}
+
+const char *ojb_chase_obstacle(const OjbChase *chase, bool made_here)
+{
+    const OjbRecipe *recipe = chase->recipe;
+    const OjbExecutorRecipe *needs_commit =
+        chase->line->needs_build ? &recipe->build_executor : &recipe->test_executor;
+
+    if (!recipe->test.run && recipe->test_executor.kind != OJB_EXECUTOR_JENKINS)
+        return "there is no test command";
+    if (!ojb_recipe_can_build(recipe))
+        return "there is no build command";
+    if (made_here && !ojb_executor_for(needs_commit)->shares_files)
+        return "it needs commits that exist only here, where Jenkins cannot fetch them";
+    return NULL;
+}
+
+char *ojb_chase_name(const OjbChase *chase, OjbStage stage)
+{
+    g_autofree char *point = ojb_point_text(&chase->failing);
+
+    return g_strdup_printf("%s:%.10s@%s", ojb_stage_names[stage], chase->step->commit, point);
+}
+
+bool ojb_chase_describe(void *data, const OjbPoint *point, OjbSubject *subject,
+                        GError **error G_GNUC_UNUSED)
+{
+    const OjbChase *chase = data;
+
+    subject->candidate = ojb_timeline_candidate(chase->timeline, point);
+    if (!ojb_origin_wants_ours(chase->session->findings, point))
+        ojb_shelf_assign(ojb_shelf_at(chase->shelf, chase->timeline, point), subject);
+    return true;
+}
+
+bool ojb_chase_offer(const OjbChase *chase, const OjbQuestion *question, const OjbPoint *point,
+                     OjbSearch *search, GError **error)
+{
+    g_auto(OjbSubject) subject = {0};
+    g_autoptr(OjbProduct) product = NULL;
+
+    if (!question->describe(question->data, point, &subject, error) ||
+        !ojb_probe_product(chase->probe, &subject, &product, error))
+        return false;
+    if (product)
+        ojb_search_set_build(search, point, OJB_BUILD_READY);
+    return true;
+}
+
+OjbSuspect ojb_leader_of(OjbSearch *search)
+{
+    g_autoptr(GArray) suspects = ojb_search_suspects(search);
+
+    return g_array_index(suspects, OjbSuspect, 0);
+}
+
+bool ojb_hunt_check_recipe(const OjbRecipe *recipe, const char *state, GError **error)
+{
+    g_autoptr(OjbShelf) shelf = ojb_shelf_new(recipe, state);
+
+    if (!ojb_recipe_can_build(recipe) && shelf->foreign == 0)
+        return ojb_fail_usage(error,
+                              "no build command: give --build, or build.run in a recipe (see "
+                              "'ojbisect init'), or import builds with 'ojbisect builds import'");
+    if (!recipe->test.run && recipe->test_executor.kind != OJB_EXECUTOR_JENKINS)
+        return ojb_fail_usage(error, "no test command: give --test, or test.run in the recipe");
+    return ojb_jenkins_check_recipe(recipe, error);
+}
+
+static bool run_later_stages(OjbChase *chase, GError **error)
+{
+    static const OjbStageFunc stages[] = {[OJB_STAGE_INSIDE] = ojb_stage_inside,
+                                          [OJB_STAGE_PARTNER] = ojb_stage_partner,
+                                          [OJB_STAGE_REVERT] = ojb_stage_revert,
+                                          [OJB_STAGE_HANDOFF] = ojb_stage_handoff};
+    const OjbObserver *observer = ojb_probe_observer(chase->probe);
+
+    for (OjbStage stage = OJB_STAGE_INSIDE; stage <= chase->hunt->until; stage++) {
+        const char *name = ojb_stage_names[stage];
+        g_autoptr(json_t) finding = NULL;
+
+        if (ojb_hunt_has_finished(chase->session->findings, stage))
+            continue;
+        if (!stages[stage](chase, &finding, error)) {
+            g_prefix_error(error, "the culprit is known, but the stage '%s' stopped: ", name);
+            return false;
+        }
+        if (!finding) {
+            if (chase->session->status == OJB_STATUS_FOUND)
+                ojb_observer_note(observer, OJB_NOTE_WARNING,
+                                  "the budget ran out in the stage '%s'", name);
+            break;
+        }
+        if (ojb_json_get_text(finding, "note"))
+            ojb_observer_note(observer, OJB_NOTE_STEP, "%s: %s", name,
+                              ojb_json_get_text(finding, "note"));
+        if (!ojb_session_conclude(chase->session, name, g_steal_pointer(&finding), error))
+            return false;
+    }
+    return true;
+}
+
+bool ojb_hunt_run(OjbSession *session, const OjbObserver *observer, GError **error)
+{
+    g_autoptr(OjbHunt) hunt = ojb_hunt_open(session, error);
+    g_autoptr(OjbProbe) probe =
+        hunt ? ojb_probe_new(session, hunt->symptom, observer, error) : NULL;
+
+    if (!probe)
+        return false;
+    g_autoptr(OjbShelf) shelf = ojb_shelf_new(session->recipe, ojb_store_folder(session->store));
+    OjbChase chase = {hunt, session, session->recipe, hunt->timeline, probe, shelf};
+    const bool ended = ojb_stage_commit(&chase, error) &&
+                       (session->status != OJB_STATUS_FOUND || run_later_stages(&chase, error));
+
+    /* Warnings are worth keeping after an error too. */
+    return ojb_session_save(session, ended ? error : NULL) && ended;
+}

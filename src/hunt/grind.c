@@ -1,0 +1,52 @@
+#include "ojbisect/hunt/grind.h"
+
+#include "shelf.h"
+
+#include "ojbisect/exec/executor.h"
+
+OjbSession *ojb_grind_create(OjbStore *store, const OjbRecipe *recipe, const OjbSubject *subject,
+                             unsigned runs, GError **error)
+{
+    const OjbCandidate *candidate = subject->candidate;
+    g_autofree char *title =
+        candidate ? ojb_candidate_label(candidate) : g_strdup(subject->product);
+    g_autoptr(json_t) request =
+        json_pack("{so* so sI}", "candidate", candidate ? ojb_candidate_to_json(candidate) : NULL,
+                  "product", ojb_json_text(subject->product), "runs", (json_int_t)runs);
+
+    return ojb_session_create(store, OJB_SESSION_GRIND, title, recipe, request, error);
+}
+
+static bool describe(void *data, const OjbPoint *point G_GNUC_UNUSED, OjbSubject *subject,
+                     GError **error G_GNUC_UNUSED)
+{
+    const OjbSession *session = data;
+    const json_t *candidate = json_object_get(session->request, "candidate");
+
+    subject->product = g_strdup(ojb_json_get_text(session->request, "product"));
+    if (candidate) {
+        g_autoptr(OjbShelf) shelf =
+            ojb_shelf_new(session->recipe, ojb_store_folder(session->store));
+
+        subject->candidate = ojb_candidate_from_json(candidate);
+        ojb_shelf_assign(ojb_shelf_find(shelf, subject->candidate), subject);
+    }
+    return true;
+}
+
+bool ojb_grind_run(OjbSession *session, const OjbObserver *observer, GError **error)
+{
+    const OjbSampling sampling = {.runs = ojb_json_get_count(session->request, "runs"),
+                                  .count_others = true};
+    const OjbQuestion question = {"grind", describe, .data = session, .vital = &sampling.point};
+    g_autoptr(OjbProbe) probe = ojb_probe_new(session, NULL, observer, error);
+    OjbSample sample;
+
+    session->status = OJB_STATUS_RUNNING;
+    if (!probe || !ojb_executor_check(&session->recipe->test_executor, error) ||
+        !ojb_session_save(session, error) ||
+        !ojb_probe_sample(probe, &question, &sampling, &sample, error))
+        return false;
+    session->status = sample.out_of_budget ? OJB_STATUS_OUT_OF_BUDGET : OJB_STATUS_FOUND;
+    return ojb_session_save(session, error);
+}

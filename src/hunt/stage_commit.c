@@ -1,0 +1,107 @@
+/* Which first-parent commit brings the failure? */
+
+#include "stages.h"
+
+#include "ojbisect/exec/executor.h"
+
+static bool check_means(const OjbChase *chase, const OjbPoint *end, GError **error)
+{
+    const OjbRecipe *recipe = chase->recipe;
+    g_autoptr(OjbCandidate) candidate = ojb_timeline_candidate(chase->timeline, end);
+    g_autofree char *label = ojb_candidate_label(candidate);
+
+    if (!ojb_hunt_check_recipe(recipe, ojb_store_folder(chase->session->store), error))
+        return false;
+    if (!ojb_recipe_can_build(recipe) && !ojb_shelf_at(chase->shelf, chase->timeline, end))
+        return ojb_fail_usage(error,
+                              "no build command, and no prebuilt product of the failing end (%s): "
+                              "give --build, or import that build and resume",
+                              label);
+    return ojb_executor_check(&recipe->build_executor, error) &&
+           ojb_executor_check(&recipe->test_executor, error);
+}
+
+static void warn_of_doubts(OjbChase *chase, OjbSearch *search)
+{
+    static const char *const misfits[] = {
+        [OJB_MISFIT_COMES_AND_GOES] =
+            "no single change explains the evidence: the failure seems to come, go and come "
+            "again. Hunt in each part of the range",
+        [OJB_MISFIT_TWO_STEPS] = "no single change explains the evidence: the failure rate seems "
+                                 "to rise in more than one step. Hunt in each part of the range",
+        [OJB_MISFIT_FOLLOWS_HOST] = "the failure follows the host and not the commit",
+    };
+    const char *misfit = misfits[ojb_search_misfit(search)];
+    g_auto(GStrv) blind = ojb_search_blind_hosts(search);
+
+    if (misfit)
+        ojb_probe_warn(chase->probe, "%s", misfit);
+    if (blind && *blind) {
+        g_autofree char *hosts = g_strjoinv(", ", blind);
+
+        ojb_probe_warn(chase->probe,
+                       "the failure does not show on %s, so passes there do not count", hosts);
+    }
+}
+
+static bool conclude(OjbChase *chase, OjbSearch *search, OjbStatus status, GError **error)
+{
+    chase->session->status = status;
+    if (status != OJB_STATUS_OUT_OF_BUDGET) {
+        json_object_del(chase->session->findings, "unsettled");
+        warn_of_doubts(chase, search);
+    }
+    return (status != OJB_STATUS_FOUND || ojb_culprit_take(chase, search, error)) &&
+           ojb_session_save(chase->session, error) && ojb_seen_note(chase, error);
+}
+
+static bool search_until_settled(OjbChase *chase, const OjbQuestion *question, GError **error)
+{
+    for (;;) {
+        g_autoptr(OjbSearch) search =
+            ojb_belief_prior(chase->shelf, chase->timeline, chase->session->findings,
+                             ojb_recipe_can_build(chase->recipe));
+        OjbOrigins origins = OJB_ORIGINS_AGREE;
+        OjbStatus status = OJB_STATUS_RUNNING;
+
+        if (!ojb_origin_apply(chase, error) ||
+            !ojb_probe_search(chase->probe, question, search, &status, error) ||
+            (status == OJB_STATUS_FOUND && !ojb_origin_check(chase, search, &origins, error)))
+            return false;
+        if (origins == OJB_ORIGINS_DIFFER)
+            return true;
+        if (origins == OJB_ORIGINS_AGREE)
+            return conclude(chase, search, status, error);
+        ojb_shelf_restock(chase->shelf);
+    }
+}
+
+bool ojb_stage_commit(OjbChase *chase, GError **error)
+{
+    OjbSession *session = chase->session;
+    const OjbPoint end = ojb_hunt_end(chase->hunt);
+    const OjbQuestion question = {OJB_COMMIT_QUESTION, ojb_chase_describe, .data = chase,
+                                  .vital = &end};
+    g_autoptr(OjbSearch) belief = ojb_hunt_belief(chase->hunt, error);
+    OjbCalibration calibration = OJB_CALIBRATED;
+
+    if (!belief)
+        return false;
+    const bool open = ojb_search_status(belief) == OJB_STATUS_RUNNING;
+    if (open && !check_means(chase, &end, error))
+        return false;
+    session->status = OJB_STATUS_RUNNING;
+    json_object_del(session->findings, "verdict");
+    if (chase->shelf->foreign > 0)
+        json_object_set_new(session->findings, "unsettled", json_true());
+    if (!ojb_session_save(session, error) ||
+        (open && !ojb_plan_check_budget(chase, &question, error)) ||
+        (chase->recipe->test.metric && !ojb_metric_calibrate(chase, &calibration, error)))
+        return false;
+    if (calibration == OJB_CALIBRATION_SAME)
+        return ojb_chase_overrule(chase, OJB_STATUS_NOT_REPRODUCED,
+                                  "The scores of the two ends do not differ.", error);
+    if (calibration == OJB_CALIBRATION_OUT_OF_BUDGET)
+        return conclude(chase, belief, OJB_STATUS_OUT_OF_BUDGET, error);
+    return search_until_settled(chase, &question, error);
+}

@@ -1,0 +1,228 @@
+/* Keeps the two deciding products, writes the manifest, and gives them to the recipe's engine. */
+
+#include "stages.h"
+
+#include "ojbisect/base/files.h"
+#include "ojbisect/base/process.h"
+#include "ojbisect/exec/executor.h"
+#include "ojbisect/narrow/narrow.h"
+#include "ojbisect/render/render.h"
+
+#define MANIFEST_FORMAT 1
+
+/* One of the two candidates around the culprit. */
+typedef struct {
+    OjbSubject subject;
+    OjbProduct *product; /* NULL if there is none */
+    OjbTally tally;
+} Side;
+
+static void side_clear(Side *side)
+{
+    ojb_subject_clear(&side->subject);
+    ojb_product_free(side->product);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Side, side_clear)
+
+/* Builds the product if it was evicted, or if only a person ever had it. */
+static bool secure(OjbChase *chase, const OjbPoint *point, Side *side, bool *out_of_budget,
+                   GError **error)
+{
+    const OjbQuestion question = {ojb_stage_names[OJB_STAGE_HANDOFF], ojb_chase_describe,
+                                  .data = chase};
+    g_autoptr(OjbRecords) records = ojb_records_load(chase->session, OJB_COMMIT_QUESTION, error);
+    OjbSample sample = {0};
+
+    ojb_shelf_restock(chase->shelf);
+    if (!records || !ojb_chase_describe(chase, point, &side->subject, error) ||
+        ((ojb_recipe_can_build(chase->recipe) || side->subject.url) &&
+         !ojb_probe_sample(chase->probe, &question, &(OjbSampling){*point}, &sample, error)) ||
+        !ojb_probe_product(chase->probe, &side->subject, &side->product, error))
+        return false;
+    side->tally = ojb_evidence_at(records, point);
+    *out_of_budget |= sample.out_of_budget;
+    return !side->product || ojb_product_keep(side->product, error);
+}
+
+static json_t *side_json(const Side *side)
+{
+    const OjbProduct *product = side->product;
+
+    return json_pack("{so so so so}", "candidate", ojb_candidate_to_json(side->subject.candidate),
+                     "product", ojb_json_text(product ? product->path : NULL), "url",
+                     ojb_json_text(product ? product->url : NULL), "key",
+                     ojb_json_text(product ? product->key : NULL));
+}
+
+static json_t *tally_json(OjbTally tally)
+{
+    return json_pack("{sI sI}", "passes", (json_int_t)tally.passes, "failures",
+                     (json_int_t)tally.failures);
+}
+
+static json_t *test_json(const OjbTestRecipe *test)
+{
+    json_t *services = json_array();
+    json_t *env = json_object();
+
+    for (unsigned i = 0; i < test->services->len; i++) {
+        const OjbService *service = test->services->pdata[i];
+
+        json_array_append_new(
+            services, json_pack("{so so s{so sb}}", "name", ojb_json_text(service->name), "run",
+                                ojb_json_text(service->run), "ready", "output",
+                                ojb_json_text(service->ready_output), "port", service->ready_port));
+    }
+    for (unsigned i = 0; i < test->env->len; i++) {
+        const OjbPair *pair = test->env->pdata[i];
+
+        json_object_set_new(env, pair->name, ojb_json_text(pair->value));
+    }
+    return json_pack("{so so so so so so}", "run", ojb_json_text(test->run), "prepare",
+                     ojb_json_text(test->prepare), "target", ojb_json_text(test->target), "fail_on",
+                     ojb_json_text(test->fail_on), "env", env, "services", services);
+}
+
+static json_t *symptom_json(const OjbChase *chase)
+{
+    return chase->hunt->symptom
+               ? ojb_symptom_to_json(chase->hunt->symptom)
+               : json_deep_copy(json_object_get(chase->session->findings, "symptom"));
+}
+
+static bool write_manifest(const OjbChase *chase, const Side *culprit, const Side *parent,
+                           const char *path, GError **error)
+{
+    const OjbSession *session = chase->session;
+    g_autoptr(OjbSearch) belief = ojb_hunt_belief(chase->hunt, error);
+
+    if (!belief)
+        return false;
+    const OjbRates rates = ojb_search_rates(belief);
+    json_t *blamed = side_json(culprit);
+    json_t *inner = json_object_get(json_object_get(session->findings, "inside"), "commit");
+    json_object_update_new(blamed, ojb_render_step(chase->line, chase->step));
+    json_object_set(blamed, "inner_commit", inner ? inner : json_null());
+    g_autoptr(json_t) manifest = json_pack(
+        "{si sI so so so ss so so? s{sf sf} s{so so} sO? so}", "format", MANIFEST_FORMAT, "session",
+        (json_int_t)session->id, "state", ojb_json_text(ojb_store_folder(session->store)),
+        "culprit", blamed, "parent", side_json(parent), "failing",
+        chase->step->removes ? "parent" : "culprit", "test", test_json(&chase->recipe->test),
+        "symptom", symptom_json(chase), "rate", "bad", rates.bad.mean, "good", rates.good.mean,
+        "evidence", "culprit", tally_json(culprit->tally), "parent", tally_json(parent->tally),
+        "metric", json_object_get(session->findings, "metric"), "recipe",
+        ojb_recipe_to_json(chase->recipe));
+    return ojb_json_write(path, manifest, error);
+}
+
+static bool run_outside(OjbChase *chase, const Side *culprit, json_t *finding, GError **error)
+{
+    g_autofree char *dir = g_build_filename(chase->session->dir, "engine", NULL);
+    g_autoptr(OjbJob) job = ojb_job_new(dir);
+
+    job->cwd = g_build_filename(dir, "run", NULL);
+    job->commands = g_strdupv((char **)OJB_ARGV(chase->recipe->handoff.run));
+    job->log_limit = chase->recipe->storage.log;
+    job->env = ojb_probe_environment(chase->probe, &culprit->subject, error);
+    if (!job->env || !ojb_tree_remove(dir, error) || !ojb_folder_make(job->cwd, error))
+        return false;
+    job->env =
+        g_environ_setenv(job->env, "OJB_MANIFEST", ojb_json_get_text(finding, "manifest"), TRUE);
+    job->env = g_environ_setenv(job->env, "OJB_RUN_DIR", job->cwd, TRUE);
+    ojb_observer_note(ojb_probe_observer(chase->probe), OJB_NOTE_STEP, "running the engine");
+
+    g_autoptr(OjbJobResult) result =
+        ojb_job_run(&(OjbExecutorRecipe){.kind = OJB_EXECUTOR_LOCAL}, job, error);
+    if (!result)
+        return false;
+    const OjbJobPart *part = &g_array_index(result->parts, OjbJobPart, 0);
+    if (part->status != 0)
+        ojb_probe_warn(chase->probe, "the hand-off's engine failed with status %d; see %s",
+                       part->status, part->log);
+    json_object_update_new(finding,
+                           ojb_stage_finding("The engine ended with status %d.", part->status));
+    json_object_set_new(finding, "engine_status", json_integer(part->status));
+    json_object_set_new(finding, "log", ojb_json_text(part->log));
+    return true;
+}
+
+static bool run_narrowing(OjbChase *chase, const Side *failing, json_t *finding,
+                          bool *out_of_budget, GError **error)
+{
+    g_autoptr(json_t) json = symptom_json(chase);
+    g_autoptr(OjbSymptom) symptom = ojb_symptom_from_json(json);
+    g_autoptr(GError) cause = NULL;
+    OjbStatus status = OJB_STATUS_RUNNING;
+
+    if (ojb_narrow_subject(chase->probe, &failing->subject, symptom, chase->known.known_bad,
+                           &status, &cause)) {
+        *out_of_budget = status == OJB_STATUS_OUT_OF_BUDGET;
+        return true;
+    }
+    /* A product that the engine does not suit takes nothing away from the culprit. */
+    if (!g_error_matches(cause, OJB_ERROR, OJB_ERROR_USAGE)) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return false;
+    }
+    json_object_update_new(finding,
+                           ojb_stage_finding("The JIT search was left out: %s", cause->message));
+    return true;
+}
+
+static const char *engine_obstacle(const OjbChase *chase, const Side *side)
+{
+    const OjbRecipe *recipe = chase->recipe;
+
+    if (!side->product)
+        return "its product is not here";
+    if (recipe->handoff.engine == OJB_ENGINE_OUTSIDE)
+        return NULL;
+    if (chase->timeline->find_fix)
+        return "the failure is fixed";
+    if (!ojb_executor_for(&recipe->test_executor)->shares_files)
+        return "it needs files from the runs, which Jenkins keeps";
+    return recipe->test.run ? NULL : "there is no test command";
+}
+
+static bool run_engine(OjbChase *chase, const Side *side, json_t *finding, bool *out_of_budget,
+                       GError **error)
+{
+    const OjbEngine engine = chase->recipe->handoff.engine;
+    const char *obstacle = engine_obstacle(chase, side);
+
+    if (engine == OJB_ENGINE_NONE)
+        return true;
+    if (obstacle) {
+        json_object_update_new(finding,
+                               ojb_stage_finding("The engine was left out, because %s.", obstacle));
+        return true;
+    }
+    json_t *so_far = json_deep_copy(finding);
+    json_object_set_new(so_far, "unfinished", json_true());
+    return ojb_session_conclude(chase->session, "handoff", so_far, error) &&
+           (engine == OJB_ENGINE_OUTSIDE
+                ? run_outside(chase, side, finding, error)
+                : run_narrowing(chase, side, finding, out_of_budget, error));
+}
+
+bool ojb_stage_handoff(OjbChase *chase, json_t **finding, GError **error)
+{
+    g_autofree char *path = g_build_filename(chase->session->dir, "manifest.json", NULL);
+    g_autoptr(json_t) result = json_pack("{so}", "manifest", ojb_json_text(path));
+    g_auto(Side) failing = {0};
+    g_auto(Side) passing = {0};
+    const Side *culprit = chase->step->removes ? &passing : &failing;
+    const Side *parent = chase->step->removes ? &failing : &passing;
+    const bool outside = chase->recipe->handoff.engine == OJB_ENGINE_OUTSIDE;
+    bool out_of_budget = false;
+
+    if (!secure(chase, &chase->failing, &failing, &out_of_budget, error) ||
+        !secure(chase, &chase->passing, &passing, &out_of_budget, error))
+        return false;
+    if (!out_of_budget &&
+        (!write_manifest(chase, culprit, parent, path, error) ||
+         !run_engine(chase, outside ? culprit : &failing, result, &out_of_budget, error)))
+        return false;
+    *finding = out_of_budget ? NULL : g_steal_pointer(&result);
+    return true;
+}

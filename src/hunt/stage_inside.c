@@ -1,0 +1,120 @@
+/* Which commit of the pull request? Each is replayed onto the merge's first parent. */
+
+#include "stages.h"
+
+typedef struct {
+    const OjbChase *chase;
+    const GPtrArray *commits; /* of OjbReplayed */
+} Inside;
+
+/* The commit that the step to a position adds, or takes away. */
+static const OjbReplayed *commit_at(const Inside *inside, unsigned position)
+{
+    const unsigned count = inside->commits->len;
+
+    return inside->commits->pdata[inside->chase->step->removes ? count - position : position - 1];
+}
+
+/* NULL if the replay is in conflict there. */
+static const char *head_at(const Inside *inside, unsigned position)
+{
+    const OjbChase *chase = inside->chase;
+
+    if (position == 0 || position == inside->commits->len)
+        return ojb_line_head(chase->line, chase->position - (position == 0));
+    return commit_at(inside, position + chase->step->removes)->replayed;
+}
+
+static bool describe(void *data, const OjbPoint *point, OjbSubject *subject,
+                     GError **error G_GNUC_UNUSED)
+{
+    const Inside *inside = data;
+    const OjbChase *chase = inside->chase;
+
+    subject->candidate = ojb_timeline_candidate(chase->timeline, &chase->failing);
+    ojb_candidate_set(subject->candidate, chase->line->component, head_at(inside, point->at[0]));
+    return true;
+}
+
+static json_t *name_commit(const OjbReplayed *commit, json_t *finding)
+{
+    json_object_set_new(finding, "commit", json_string(commit->original));
+    json_object_set_new(finding, "subject", ojb_json_text(commit->subject));
+    return finding;
+}
+
+static json_t *name_group(const Inside *inside, OjbSearch *search)
+{
+    g_autoptr(GArray) suspects = ojb_search_suspects(search);
+    g_autoptr(GString) group = g_string_new(NULL);
+
+    for (unsigned i = 0; i < ojb_search_shortlist(search); i++)
+        g_string_append_printf(
+            group, "%s%.10s", i ? ", " : "",
+            commit_at(inside, g_array_index(suspects, OjbSuspect, i).position)->original);
+    return ojb_stage_finding("It is one of the pull request's commits %s; no replay between them "
+                             "could be built and tested.",
+                             group->str);
+}
+
+static json_t *finding_of(const Inside *inside, OjbSearch *search, OjbStatus status)
+{
+    switch (status) {
+    case OJB_STATUS_FOUND:
+        return name_commit(commit_at(inside, ojb_leader_of(search).position),
+                           ojb_stage_finding("The pull request's %u commits were replayed onto the "
+                                             "merge's first parent.",
+                                             inside->commits->len));
+    case OJB_STATUS_AMBIGUOUS:
+        return name_group(inside, search);
+    case OJB_STATUS_OUT_OF_BUDGET:
+        return NULL;
+    default:
+        return ojb_stage_finding("The runs single out none of the pull request's commits (%s).",
+                                 ojb_status_names[status]);
+    }
+}
+
+static bool search_inside(OjbChase *chase, Inside *inside, json_t **finding, GError **error)
+{
+    const unsigned count = inside->commits->len;
+    const OjbChain chain = {.length = count, .needs_build = chase->line->needs_build};
+    g_autofree char *name = ojb_chase_name(chase, OJB_STAGE_INSIDE);
+    const OjbQuestion question = {name, describe, .data = inside};
+    OjbProblem problem = chase->known;
+    OjbStatus status = OJB_STATUS_RUNNING;
+
+    problem.chains = &chain;
+    problem.n_chains = 1;
+    g_autoptr(OjbSearch) search = ojb_search_new(&problem);
+    for (unsigned position = 0; position <= count; position++) {
+        const OjbPoint point = {{position}};
+
+        if (!head_at(inside, position))
+            ojb_search_skip(search, &point);
+        else if (!ojb_chase_offer(chase, &question, &point, search, error))
+            return false;
+    }
+    if (!ojb_probe_search(chase->probe, &question, search, &status, error))
+        return false;
+    *finding = finding_of(inside, search, status);
+    return true;
+}
+
+bool ojb_stage_inside(OjbChase *chase, json_t **finding, GError **error)
+{
+    g_autoptr(GPtrArray) commits = ojb_history_replay(
+        ojb_probe_history(chase->probe), chase->line->component, chase->step->commit, error);
+    const char *obstacle = ojb_chase_obstacle(chase, true);
+
+    if (!commits)
+        return false;
+    if (commits->len == 0)
+        *finding = ojb_stage_finding("The culprit is no merge.");
+    else if (commits->len == 1)
+        *finding =
+            name_commit(commits->pdata[0], ojb_stage_finding("The pull request has one commit."));
+    else if (obstacle)
+        *finding = ojb_stage_finding("Left out, because %s.", obstacle);
+    return *finding || search_inside(chase, &(Inside){chase, commits}, finding, error);
+}

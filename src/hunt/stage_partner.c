@@ -1,0 +1,126 @@
+/*
+ * Does the failure also need a commit of another component? With the culprit held, the other
+ * lines are searched from their good ends; each partner that is found is then held too.
+ */
+
+#include "stages.h"
+
+#include "ojbisect/render/render.h"
+
+#define NO_PARTNER_PRIOR 0.7
+
+typedef struct {
+    const OjbChase *chase;
+    OjbPoint failing;          /* the end of this round */
+    bool held[OJB_MAX_CHAINS]; /* a line that stays as it is there */
+} Round;
+
+static bool describe(void *data, const OjbPoint *point, OjbSubject *subject,
+                     GError **error G_GNUC_UNUSED)
+{
+    const Round *round = data;
+    OjbPoint whole = *point;
+
+    for (unsigned i = 0; i < OJB_MAX_CHAINS; i++)
+        whole.at[i] = round->held[i] ? round->failing.at[i] : point->at[i];
+    subject->candidate = ojb_timeline_candidate(round->chase->timeline, &whole);
+    return true;
+}
+
+static OjbPoint end_of(const Round *round)
+{
+    OjbPoint end = round->failing;
+
+    for (unsigned i = 0; i < OJB_MAX_CHAINS; i++)
+        end.at[i] = round->held[i] ? 0 : end.at[i];
+    return end;
+}
+
+/* Over the timeline up to `end`. */
+static OjbSearch *search_before(const OjbChase *chase, const OjbPoint *end)
+{
+    OjbTimeline part = *chase->timeline;
+    g_autofree OjbLine *lines = g_memdup2(part.lines, part.n_lines * sizeof *lines);
+    g_autofree unsigned *order = g_new(unsigned, part.length);
+    OjbProblem problem = chase->known;
+
+    for (unsigned i = 0; i < part.n_lines; i++)
+        lines[i].length = 0;
+    part.lines = lines;
+    part.order = order;
+    part.length = 0;
+    for (unsigned i = 0; i < chase->timeline->length; i++) {
+        const unsigned line = chase->timeline->order[i];
+
+        if (lines[line].length < end->at[line]) {
+            lines[line].length++;
+            order[part.length++] = line;
+        }
+    }
+    problem.base_prior = NO_PARTNER_PRIOR;
+    return ojb_timeline_search(&part, &problem);
+}
+
+/* Adds to `needs` and `name` if the status is FOUND. */
+static bool play(Round *round, GString *name, json_t *needs, OjbStatus *status, GError **error)
+{
+    const OjbChase *chase = round->chase;
+    const OjbPoint end = end_of(round);
+    const OjbQuestion question = {name->str, describe, .data = round};
+
+    *status = OJB_STATUS_NOT_IN_RANGE;
+    if (ojb_point_equal(&end, &(OjbPoint){0}))
+        return true;
+    g_autoptr(OjbSearch) search = search_before(chase, &end);
+    if (!ojb_chase_offer(chase, &question, &end, search, error) ||
+        !ojb_probe_search(chase->probe, &question, search, status, error))
+        return false;
+    if (*status == OJB_STATUS_FOUND) {
+        const OjbSuspect partner = ojb_leader_of(search);
+        const OjbLine *line = &chase->timeline->lines[partner.chain];
+
+        round->held[partner.chain] = true;
+        round->failing.at[partner.chain] = partner.position;
+        json_array_append_new(needs, ojb_render_step(line, &line->steps[partner.position - 1]));
+        g_string_append_printf(name, "+%.10s", line->steps[partner.position - 1].commit);
+    }
+    return true;
+}
+
+static const char *note_for(OjbStatus status, bool any)
+{
+    if (status == OJB_STATUS_NOT_IN_RANGE)
+        return any ? "The failure needs these commits together."
+                   : "The failure needs no other component's commit from the range.";
+    if (status == OJB_STATUS_AMBIGUOUS)
+        return "Whether it needs another component's commit is open: the candidates that would "
+               "tell could not be built and tested.";
+    return "Whether it needs another component's commit is open: the runs gave no clear answer.";
+}
+
+bool ojb_stage_partner(OjbChase *chase, json_t **finding, GError **error)
+{
+    g_autofree char *first_name = ojb_chase_name(chase, OJB_STAGE_PARTNER);
+    g_autoptr(GString) name = g_string_new(first_name);
+    g_autoptr(json_t) needs = json_array();
+    const char *obstacle = ojb_chase_obstacle(chase, false);
+    Round round = {chase, chase->failing};
+    OjbStatus status = OJB_STATUS_FOUND;
+
+    round.held[chase->chain] = true;
+    const OjbPoint end = end_of(&round);
+    if (obstacle && !ojb_point_equal(&end, &(OjbPoint){0})) {
+        *finding = ojb_stage_finding("Left out, because %s.", obstacle);
+        return true;
+    }
+    while (status == OJB_STATUS_FOUND) {
+        if (!play(&round, name, needs, &status, error))
+            return false;
+    }
+    if (status == OJB_STATUS_OUT_OF_BUDGET)
+        return true;
+    *finding = ojb_stage_finding("%s", note_for(status, json_array_size(needs) > 0));
+    if (status == OJB_STATUS_NOT_IN_RANGE || json_array_size(needs) > 0)
+        json_object_set(*finding, "needs", needs);
+    return true;
+}

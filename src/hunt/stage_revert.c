@@ -1,0 +1,164 @@
+/*
+ * Does reverting the culprit on the bad end cure the failure? The question has two points: 0, the
+ * reverted bad end, and 1, the culprit's candidate, which shows how often a bad build fails.
+ */
+
+#include "stages.h"
+
+#define STILL_FAILS_PRIOR 0.2
+
+static const OjbPoint culprit_point = {{1}};
+
+typedef struct {
+    const OjbChase *chase;
+    char *reverted; /* the commit */
+} Revert;
+
+static bool describe(void *data, const OjbPoint *point, OjbSubject *subject,
+                     GError **error G_GNUC_UNUSED)
+{
+    const Revert *revert = data;
+    const OjbChase *chase = revert->chase;
+
+    subject->clean = chase->recipe->build.clean != NULL;
+    if (ojb_point_equal(point, &culprit_point)) {
+        subject->candidate = ojb_timeline_candidate(chase->timeline, &chase->failing);
+    } else {
+        subject->candidate = ojb_candidate_copy(chase->timeline->end);
+        ojb_candidate_set(subject->candidate, chase->line->component, revert->reverted);
+    }
+    return true;
+}
+
+static bool disagree(OjbChase *chase, const OjbSample *sample, GError **error)
+{
+    g_autofree char *why = g_strdup_printf(
+        "The search blamed %s %.10s, but a %s build of it passed all %u runs. That disagrees with "
+        "the %s, so the cause may lie in how they were made.",
+        chase->line->component, chase->step->commit, chase->recipe->build.clean ? "clean" : "new",
+        sample->tally.passes, chase->saw_ours ? "incremental builds" : "builds that were tested");
+
+    ojb_probe_warn(chase->probe, "%s", why);
+    return ojb_chase_overrule(chase, OJB_STATUS_INCONCLUSIVE, why, error);
+}
+
+/* Sees the build that this stage uses for the culprit fail. *confirmed is false unless it did. */
+static bool confirm(OjbChase *chase, const OjbQuestion *question, bool *confirmed, json_t **finding,
+                    GError **error)
+{
+    OjbTally bad = chase->known.known_bad;
+
+    /* A person's verdicts leave no runs. */
+    bad.failures = MAX(bad.failures, 1);
+    /* It ends at the first failure, so great certainty costs time only in a true disagreement. */
+    const double certainty = 1 - (1 - chase->recipe->search.confidence) / 20;
+    const OjbSampling sampling = {culprit_point, ojb_stats_runs_to_clear(bad, certainty), 1};
+    OjbSample sample;
+
+    if (!ojb_probe_sample(chase->probe, question, &sampling, &sample, error))
+        return false;
+    *confirmed = sample.tally.failures > 0;
+    if (*confirmed || sample.out_of_budget)
+        return true;
+    if (!sample.untestable)
+        return disagree(chase, &sample, error);
+    ojb_probe_warn(chase->probe, "the culprit could not be built afresh and tested, so it is not "
+                                 "confirmed by a clean build");
+    *finding = ojb_stage_finding("Left out, because the culprit could not be built afresh.");
+    return true;
+}
+
+static json_t *with_result(const char *result, json_t *finding)
+{
+    json_object_set_new(finding, "result", json_string(result));
+    return finding;
+}
+
+static json_t *finding_of(OjbChase *chase, OjbStatus status)
+{
+    const char *how = chase->recipe->build.clean ? " in a clean build" : "";
+
+    switch (status) {
+    case OJB_STATUS_FOUND:
+        return with_result(
+            "fixes", ojb_stage_finding("With the culprit reverted, the bad end passes%s.", how));
+    case OJB_STATUS_NOT_IN_RANGE:
+        ojb_probe_warn(chase->probe,
+                       "the bad end still fails%s with the culprit reverted: a later commit may "
+                       "bring the failure too%s",
+                       how, *how ? ", or the incremental builds disagree with clean ones" : "");
+        return with_result(
+            "still-fails",
+            ojb_stage_finding("With the culprit reverted, the bad end still fails%s.", how));
+    case OJB_STATUS_AMBIGUOUS:
+        return with_result("conflicts", ojb_stage_finding("With the culprit reverted, the bad end "
+                                                          "cannot be built and tested."));
+    case OJB_STATUS_OUT_OF_BUDGET:
+        return NULL;
+    default:
+        return ojb_stage_finding("The runs of the reverted bad end gave no clear answer.");
+    }
+}
+
+static bool test_reverted(OjbChase *chase, const OjbQuestion *question, json_t **finding,
+                          GError **error)
+{
+    const OjbChain chain = {.length = 1, .needs_build = true};
+    OjbProblem problem = chase->known;
+    OjbStatus status = OJB_STATUS_RUNNING;
+
+    problem.chains = &chain;
+    problem.n_chains = 1;
+    problem.base_prior = STILL_FAILS_PRIOR;
+    problem.reproduced = true;
+    /* At a low confidence the prior alone would answer. */
+    problem.confidence = MAX(problem.confidence, 0.95);
+    g_autoptr(OjbSearch) search = ojb_search_new(&problem);
+    if (!ojb_chase_offer(chase, question, &culprit_point, search, error) ||
+        !ojb_probe_search(chase->probe, question, search, &status, error))
+        return false;
+    *finding = finding_of(chase, status);
+    return true;
+}
+
+static bool revert_and_test(OjbChase *chase, const OjbQuestion *question, json_t **finding,
+                            GError **error)
+{
+    Revert *revert = question->data;
+    const OjbLine *line = chase->line;
+    const bool newest = chase->position == line->length;
+    const char *obstacle = chase->step->removes ? "the bad end does not hold the commit"
+                                                : ojb_chase_obstacle(chase, !newest);
+
+    if (obstacle) {
+        *finding = ojb_stage_finding("Left out, because %s.", obstacle);
+        return true;
+    }
+    /* The parent of the newest commit is its revert, and may well be built already. */
+    if (newest)
+        revert->reverted = g_strdup(ojb_line_head(line, line->length - 1));
+    else if (!ojb_history_revert(ojb_probe_history(chase->probe), line->component,
+                                 chase->step->commit, ojb_line_head(line, line->length),
+                                 &revert->reverted, error))
+        return false;
+    if (revert->reverted)
+        return test_reverted(chase, question, finding, error);
+    *finding = with_result(
+        "conflicts", ojb_stage_finding("Reverting the culprit conflicts with later commits."));
+    return true;
+}
+
+bool ojb_stage_revert(OjbChase *chase, json_t **finding, GError **error)
+{
+    g_autofree char *name = ojb_chase_name(chase, OJB_STAGE_REVERT);
+    Revert revert = {chase};
+    const OjbQuestion question = {name, describe, .data = &revert};
+    bool confirmed = true;
+
+    if (!ojb_chase_obstacle(chase, false) && (chase->recipe->build.clean || !chase->saw_ours) &&
+        !confirm(chase, &question, &confirmed, finding, error))
+        return false;
+    const bool ended = !confirmed || revert_and_test(chase, &question, finding, error);
+    g_free(revert.reverted);
+    return ended;
+}

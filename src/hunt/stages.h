@@ -1,0 +1,95 @@
+#pragma once
+
+/* What the stages of a hunt share. */
+
+#include "shelf.h"
+
+#include "ojbisect/hunt/hunt.h"
+
+/* A hunt at work. */
+typedef struct {
+    const OjbHunt *hunt;
+    OjbSession *session;
+    const OjbRecipe *recipe;
+    const OjbTimeline *timeline;
+    OjbProbe *probe;
+    OjbShelf *shelf;
+    /* The rest is set once the first stage has a culprit. */
+    unsigned chain;
+    unsigned position;
+    const OjbLine *line;
+    const OjbStep *step;
+    OjbPoint failing; /* just after the culprit's step */
+    OjbPoint passing; /* just before it */
+    bool saw_ours;    /* a build of our own has failed at `failing` */
+    OjbProblem known; /* what a later question starts from */
+} OjbChase;
+
+/* A later stage. It leaves *finding NULL if the hunt has to stop before the stage's end. */
+typedef bool (*OjbStageFunc)(OjbChase *chase, json_t **finding, GError **error);
+
+/* stage_*.c. The first stores its own status and findings. */
+OJB_MUST_CHECK bool ojb_stage_commit(OjbChase *chase, GError **error);
+OJB_MUST_CHECK bool ojb_stage_inside(OjbChase *chase, json_t **finding, GError **error);
+OJB_MUST_CHECK bool ojb_stage_partner(OjbChase *chase, json_t **finding, GError **error);
+OJB_MUST_CHECK bool ojb_stage_revert(OjbChase *chase, json_t **finding, GError **error);
+OJB_MUST_CHECK bool ojb_stage_handoff(OjbChase *chase, json_t **finding, GError **error);
+
+/* chase.c */
+G_GNUC_PRINTF(1, 2) json_t *ojb_stage_finding(const char *format, ...);
+/* Ends the hunt with a status that the belief alone would not give. */
+OJB_MUST_CHECK bool ojb_chase_overrule(OjbChase *chase, OjbStatus status, const char *why,
+                                       GError **error);
+/* Why a stage cannot try new candidates, or NULL. `made_here`: with commits that we made. */
+const char *ojb_chase_obstacle(const OjbChase *chase, bool made_here);
+/* A later question's name, which fixes the culprit and the candidate that it starts from. */
+char *ojb_chase_name(const OjbChase *chase, OjbStage stage);
+/* The first stage's subject at a point. `data` is the chase. */
+bool ojb_chase_describe(void *data, const OjbPoint *point, OjbSubject *subject, GError **error);
+/* Tells the search of the point's product, if the cache has it. */
+OJB_MUST_CHECK bool ojb_chase_offer(const OjbChase *chase, const OjbQuestion *question,
+                                    const OjbPoint *point, OjbSearch *search, GError **error);
+OjbSuspect ojb_leader_of(OjbSearch *search);
+
+/* belief.c */
+/* The first stage's search before any evidence. `findings` may be NULL. */
+OjbSearch *ojb_belief_prior(const OjbShelf *shelf, const OjbTimeline *timeline,
+                            const json_t *findings, bool can_build);
+/* Of a hunt's question over commits. */
+OjbProblem ojb_belief_problem(const OjbRecipe *recipe);
+
+/* culprit.c: fills in the chase from a search that has found it, and says who it is. */
+OJB_MUST_CHECK bool ojb_culprit_take(OjbChase *chase, OjbSearch *search, GError **error);
+
+/* metric.c */
+typedef enum {
+    OJB_CALIBRATED,
+    OJB_CALIBRATION_SAME, /* the two ends do not differ */
+    OJB_CALIBRATION_OUT_OF_BUDGET,
+} OjbCalibration;
+
+/* Finds the cut between the scores of the two ends, and has every run judged by it. */
+OJB_MUST_CHECK bool ojb_metric_calibrate(OjbChase *chase, OjbCalibration *result, GError **error);
+
+/* origin.c */
+/* Whether products from elsewhere were ruled out at that point. */
+bool ojb_origin_wants_ours(const json_t *findings, const OjbPoint *point);
+/* Takes the runs of those products out of the evidence. */
+OJB_MUST_CHECK bool ojb_origin_apply(OjbChase *chase, GError **error);
+
+typedef enum {
+    OJB_ORIGINS_AGREE,
+    OJB_ORIGINS_RULED_OUT, /* so the search has to go on */
+    OJB_ORIGINS_DIFFER,    /* and nothing can be built: the hunt was overruled */
+} OjbOrigins;
+
+/* Whether the products that decide the search's leader were made alike. */
+OJB_MUST_CHECK bool ojb_origin_check(OjbChase *chase, OjbSearch *search, OjbOrigins *result,
+                                     GError **error);
+
+/* seen.c: stores the finding "symptom". */
+OJB_MUST_CHECK bool ojb_seen_note(OjbChase *chase, GError **error);
+
+/* plan.c */
+OJB_MUST_CHECK bool ojb_plan_check_budget(OjbChase *chase, const OjbQuestion *question,
+                                          GError **error);
