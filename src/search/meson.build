@@ -1,0 +1,16 @@
+core_sources += files(
+  'belief.c',
+  'candidates.c',
+  'findings.c',
+  'fixed.c',
+  'gain.c',
+  'group.c',
+  'hosts.c',
+  'misfit.c',
+  'plan.c',
+  'rates.c',
+  'search.c',
+  'simulate.c',
+  'stats.c',
+  'status.c',
+)

@@ -1,0 +1,197 @@
+/*
+ * The posterior over the culprit and the two rates. Suspects that no tested point separates have
+ * the same likelihood, so the work grows with the points tested and not with the suspects.
+ */
+
+#include "internal.h"
+
+/* Keeps a product of two likelihoods within the range of a double. */
+#define LOG_FLOOR (-300.0)
+
+static void add_cell(OjbSearch *search, unsigned chain, unsigned first, unsigned last)
+{
+    const OjbLayout *layout = search->layout;
+    GArray *cells = search->belief.cells;
+
+    g_array_set_size(cells, cells->len + 1);
+    OjbCell *cell = ojb_cell_at(&search->belief, cells->len - 1);
+    cell->chain = chain;
+    cell->first = first;
+    cell->last = last;
+    cell->prior = first == 0 ? layout->problem.base_prior
+                             : layout->reached[chain][last] - layout->reached[chain][first - 1];
+}
+
+static void cut_chain(OjbSearch *search, unsigned chain)
+{
+    const unsigned length = search->layout->end.at[chain];
+
+    for (unsigned first = 1; first <= length;) {
+        unsigned last = length;
+
+        for (unsigned i = 0; i < search->marks->len; i++) {
+            const OjbMark *mark = ojb_mark_at(search, i);
+            const unsigned at = mark->point.at[chain];
+
+            if (at >= first && at < last && ojb_mark_is_tested(mark))
+                last = at;
+        }
+        add_cell(search, chain, first, last);
+        first = last + 1;
+    }
+}
+
+static void fill_logs(const OjbGrid *grid, OjbTally tally, double *restrict logs)
+{
+    const double failures = tally.failures;
+    const double passes = tally.passes;
+
+    for (unsigned i = 0; i < OJB_RATES; i++)
+        logs[i] = failures * grid->log_fail[i] + passes * grid->log_pass[i];
+}
+
+/* Turns logarithms into ratios to the largest of them, which it returns. */
+static double exponentiate(double *values, unsigned count)
+{
+    double top = values[0];
+
+    for (unsigned i = 1; i < count; i++)
+        top = MAX(top, values[i]);
+    for (unsigned i = 0; i < count; i++)
+        values[i] = exp(MAX(values[i] - top, LOG_FLOOR));
+    return top;
+}
+
+/* Leaves the cell's rates summing to 1, and returns the log of its likelihood. */
+static double weigh(const OjbSearch *search, OjbCell *cell)
+{
+    const OjbLayout *layout = search->layout;
+    const OjbGrid *grid = &layout->grid;
+    OjbTally tallies[] = {layout->problem.known_good, layout->problem.known_bad};
+    int denials = 0;
+
+    for (unsigned i = 0; i < search->marks->len; i++) {
+        const OjbMark *mark = ojb_mark_at(search, i);
+        const bool is_bad = mark->point.at[cell->chain] >= cell->last;
+
+        tallies[is_bad].passes += mark->tally.passes;
+        tallies[is_bad].failures += mark->tally.failures;
+        denials += MAX(is_bad ? -mark->verdict : mark->verdict, 0);
+    }
+    double bad[OJB_RATES];
+    double good[OJB_RATES];
+    fill_logs(grid, tallies[true], bad);
+    fill_logs(grid, tallies[false], good);
+    ojb_hosts_discount(search, cell, bad);
+    const double scale = exponentiate(bad, OJB_NEVER) + exponentiate(good, OJB_RATES);
+
+    double sum = 0;
+    memset(cell->good, 0, sizeof cell->good);
+    for (unsigned i = 0; i < OJB_NEVER; i++) {
+        double row = 0;
+
+        for (unsigned k = 0; k < OJB_NOISES; k++) {
+            const double joint = grid->prior[i][k] * bad[i] * good[grid->noise[i][k]];
+
+            cell->good[grid->noise[i][k]] += joint;
+            row += joint;
+        }
+        cell->bad[i] = row;
+        sum += row;
+    }
+    cell->bad[OJB_NEVER] = 0;
+    for (unsigned i = 0; i < OJB_RATES; i++) {
+        cell->bad[i] *= 1 / sum;
+        cell->good[i] *= 1 / sum;
+    }
+    /* One verdict outweighs all the suspects that it rules out, as in a plain bisection. */
+    const double mistake = denials ? log(layout->doubt / (10.0 * (layout->length + 10))) : 0;
+    return scale + log(sum) + denials * mistake;
+}
+
+static void normalize(OjbBelief *belief)
+{
+    double top = -INFINITY;
+    double sum = 0;
+
+    for (unsigned s = 0; s < belief->cells->len; s++) {
+        if (ojb_cell_at(belief, s)->prior > 0)
+            top = MAX(top, ojb_cell_at(belief, s)->mass);
+    }
+    for (unsigned s = 0; s < belief->cells->len; s++) {
+        OjbCell *cell = ojb_cell_at(belief, s);
+
+        cell->mass = cell->prior > 0 ? cell->prior * exp(MAX(cell->mass - top, LOG_FLOOR)) : 0;
+        sum += cell->mass;
+    }
+    for (unsigned s = 0; s < belief->cells->len; s++)
+        ojb_cell_at(belief, s)->mass /= sum;
+}
+
+static void sum_up(const OjbLayout *layout, OjbBelief *belief)
+{
+    belief->heaviest = 0;
+    belief->leader = (OjbSuspect){0};
+    belief->rate = 0;
+    for (unsigned s = 0; s < belief->cells->len; s++) {
+        const OjbCell *cell = ojb_cell_at(belief, s);
+
+        for (unsigned i = 0; i < OJB_NEVER; i++)
+            belief->rate += cell->mass * cell->bad[i] * layout->grid.rate[i];
+        if (cell->mass > ojb_cell_at(belief, belief->heaviest)->mass)
+            belief->heaviest = s;
+        if (cell->mass <= belief->leader.probability)
+            continue;
+        const unsigned at = ojb_layout_heaviest(layout, cell->chain, cell->first, cell->last);
+        const double mass = cell->mass * (ojb_layout_prior(layout, cell->chain, at) / cell->prior);
+        if (mass > belief->leader.probability) {
+            belief->leader = (OjbSuspect){cell->chain, at, mass};
+            belief->leader_cell = s;
+        }
+    }
+}
+
+const OjbBelief *ojb_belief(OjbSearch *search)
+{
+    OjbBelief *belief = &search->belief;
+
+    if (search->fresh.belief)
+        return belief;
+    g_array_set_size(belief->cells, 0);
+    add_cell(search, 0, 0, 0);
+    for (unsigned c = 0; c < search->layout->problem.n_chains; c++)
+        cut_chain(search, c);
+    for (unsigned s = 0; s < belief->cells->len; s++)
+        ojb_cell_at(belief, s)->mass = weigh(search, ojb_cell_at(belief, s));
+    normalize(belief);
+    sum_up(search->layout, belief);
+    ojb_hosts_judge(search);
+    search->fresh.belief = true;
+    return belief;
+}
+
+double ojb_belief_mass(OjbSearch *search, const OjbPoint *point)
+{
+    const OjbBelief *belief = ojb_belief(search);
+    double mass = 0;
+
+    for (unsigned s = 0; s < belief->cells->len; s++) {
+        const OjbCell *cell = ojb_cell_at(belief, s);
+
+        mass += cell->mass * ojb_cell_share(search->layout, cell, point);
+    }
+    return mass;
+}
+
+double ojb_belief_suspect(OjbSearch *search, unsigned chain, unsigned position)
+{
+    const OjbBelief *belief = ojb_belief(search);
+
+    for (unsigned s = 1; s < belief->cells->len; s++) {
+        const OjbCell *cell = ojb_cell_at(belief, s);
+
+        if (cell->chain == chain && cell->first <= position && position <= cell->last)
+            return cell->mass * (ojb_layout_prior(search->layout, chain, position) / cell->prior);
+    }
+    return 0;
+}

@@ -1,0 +1,229 @@
+#pragma once
+
+#include "rates.h"
+
+#include <math.h>
+
+/* What never changes. Shared by the copies of a search. */
+typedef struct {
+    OjbProblem problem; /* without its pointers */
+    OjbGrid grid;
+    unsigned length; /* of the timeline */
+    OjbPoint end;
+    bool needs_build[OJB_MAX_CHAINS];
+    bool any_build;
+    bool all_build;
+    double *reached[OJB_MAX_CHAINS];    /* the prior of the suspects up to each position */
+    unsigned *heaviest[OJB_MAX_CHAINS]; /* per block of positions, the one of the largest prior */
+    unsigned *timeline;                 /* (length + 1) rows of n_chains positions */
+    double doubt;                       /* the probability that an answer may leave to the others */
+} OjbLayout;
+
+#define OJB_BLOCK 64
+
+/* All that is known of one point. */
+typedef struct {
+    OjbPoint point;
+    OjbTally tally;
+    int verdict; /* those for "bad" less those for "good" */
+    int pending;
+    OjbBuildState state;
+    bool skipped;
+} OjbMark;
+
+typedef struct {
+    char *name;
+    unsigned failures;
+    GArray *passes;   /* of unsigned, by mark; may be shorter than the marks */
+    double blindness; /* the probability that the failure cannot show here; part of the belief */
+} OjbHost;
+
+/* Neighbouring suspects that no tested point separates. The first cell is the base, at 0. */
+typedef struct {
+    unsigned chain;
+    unsigned first;
+    unsigned last;
+    double prior;
+    double mass;
+    double bad[OJB_RATES];  /* given the cell, the distribution of the bad points' rate */
+    double good[OJB_RATES]; /* and that of the good points */
+    bool grouped;           /* see ojb_group_find() */
+} OjbCell;
+
+typedef struct {
+    GArray *cells;
+    unsigned heaviest; /* a cell */
+    unsigned leader_cell;
+    OjbSuspect leader; /* at position 0 for the base */
+    double rate;       /* of the bad points: the mean */
+} OjbBelief;
+
+/* A point that can be tested. */
+typedef struct {
+    OjbPoint point;
+    OjbBuildState state;
+    double chance; /* that it builds and gives evidence */
+    double mass;   /* the probability that it is bad */
+    int pending;
+} OjbOption;
+
+/* What a test of up to 2^(lowest + k) runs would show, given one cell; each times its mass. */
+#define OJB_WINDOW 8
+typedef struct {
+    double fails[OJB_WINDOW];
+    double runs[OJB_WINDOW];
+    double entropy[OJB_WINDOW];
+} OjbForecast;
+
+typedef struct {
+    unsigned lowest;
+    GArray *cells; /* private to gain.c */
+} OjbOutlook;
+
+struct OjbSearch {
+    OjbLayout *layout;
+    OjbCosts costs;
+    GArray *marks;
+    GPtrArray *hosts;
+
+    /* Derived from the above when first asked for. */
+    OjbBelief belief;
+    GArray *options;
+    OjbOutlook outlook;
+    OjbStatus status;
+    struct {
+        bool belief;
+        bool options;
+        bool outlook;
+        bool status;
+    } fresh;
+};
+
+static inline OjbMark *ojb_mark_at(const OjbSearch *search, unsigned i)
+{
+    return &g_array_index(search->marks, OjbMark, i);
+}
+
+static inline OjbCell *ojb_cell_at(const OjbBelief *belief, unsigned i)
+{
+    return &g_array_index(belief->cells, OjbCell, i);
+}
+
+static inline unsigned ojb_tally_runs(OjbTally tally)
+{
+    return tally.passes + tally.failures;
+}
+
+static inline bool ojb_mark_is_tested(const OjbMark *mark)
+{
+    return ojb_tally_runs(mark->tally) > 0 || mark->verdict != 0;
+}
+
+static inline bool ojb_mark_is_dead(const OjbMark *mark)
+{
+    return mark->skipped || mark->state == OJB_BUILD_BROKEN;
+}
+
+/* The share of the cell's suspects that the point has reached. */
+static inline double ojb_cell_share(const OjbLayout *layout, const OjbCell *cell,
+                                    const OjbPoint *point)
+{
+    const unsigned at = point->at[cell->chain];
+    const double *reached = layout->reached[cell->chain];
+
+    if (at >= cell->last)
+        return 1;
+    return at < cell->first ? 0 : (reached[at] - reached[cell->first - 1]) / cell->prior;
+}
+
+/* Of a coin, in nats. */
+static inline double ojb_entropy(double p)
+{
+    return p > 0 && p < 1 ? -p * log(p) - (1 - p) * log(1 - p) : 0;
+}
+
+/* search.c */
+
+/* In the copy nothing is under way: runs are dropped, and builds have ended well. */
+OjbSearch *ojb_search_copy(const OjbSearch *search);
+OjbPoint ojb_layout_point(const OjbLayout *layout, unsigned step);
+double ojb_layout_prior(const OjbLayout *layout, unsigned chain, unsigned position);
+/* The position of the largest prior within first to last. */
+unsigned ojb_layout_heaviest(const OjbLayout *layout, unsigned chain, unsigned first,
+                             unsigned last);
+bool ojb_layout_same(const OjbLayout *layout, const OjbPoint *a, const OjbPoint *b);
+/* The point's mark, or what it would be. */
+OjbMark ojb_search_look_up(const OjbSearch *search, const OjbPoint *point);
+bool ojb_search_is_testable(const OjbSearch *search, const OjbMark *mark);
+
+/* belief.c */
+
+const OjbBelief *ojb_belief(OjbSearch *search);
+/* The probability that the point is bad. */
+double ojb_belief_mass(OjbSearch *search, const OjbPoint *point);
+double ojb_belief_suspect(OjbSearch *search, unsigned chain, unsigned position);
+
+/* hosts.c */
+
+void ojb_host_free(OjbHost *host);
+OjbHost *ojb_host_copy(const OjbHost *host);
+void ojb_hosts_add(OjbSearch *search, const char *name, unsigned mark, OjbTally tally);
+/* Corrects log likelihoods, by rate, for the hosts that may be unable to fail. */
+void ojb_hosts_discount(const OjbSearch *search, const OjbCell *cell, double *log_likelihood);
+/* Sets each host's blindness from the cells. */
+void ojb_hosts_judge(OjbSearch *search);
+/* The mark's runs without those of hosts that are probably blind. */
+OjbTally ojb_hosts_tally(const OjbSearch *search, unsigned mark);
+/* Whether much rests on the passes of a host that has not yet had its chance to fail. */
+bool ojb_hosts_need_proof(OjbSearch *search);
+
+/* group.c */
+
+/* The heaviest cell, and all that no point which was and can be tested separates from it. */
+typedef struct {
+    double mass;
+    unsigned size; /* the base counts */
+} OjbGroup;
+
+/* Sets `grouped` in the cells, which the other two functions read. */
+OjbGroup ojb_group_find(OjbSearch *search);
+bool ojb_group_is_split(const OjbSearch *search, const OjbPoint *point);
+/* Whether so many points within the group were dead that no more are tried. */
+bool ojb_group_is_hopeless(const OjbSearch *search, OjbGroup group, bool only_skipped);
+
+/* candidates.c */
+
+/* Of OjbOption: a few dozen points that are worth weighing, and all that are at hand. */
+const GArray *ojb_options(OjbSearch *search);
+/* Where the failure is first looked for: the bad end, or what comes closest. False if nowhere. */
+bool ojb_options_bad_end(OjbSearch *search, OjbMark *mark);
+
+/* gain.c */
+
+typedef struct {
+    double nats; /* how much closer the answer comes */
+    double runs;
+} OjbGain;
+
+const OjbOutlook *ojb_outlook(OjbSearch *search);
+GArray *ojb_outlook_cells_new(void);
+/* The expected result of up to 2^(lowest + level) runs; level is below OJB_WINDOW. */
+OjbGain ojb_gain(OjbSearch *search, const OjbPoint *point, unsigned level);
+
+/* fixed.c */
+
+/* The most runs that the point's verdict can still take; 0 once it is settled. */
+unsigned ojb_fixed_lacking(const OjbSearch *search, const OjbMark *mark);
+/* A point that has to be settled before any other is chosen. */
+bool ojb_fixed_due(OjbSearch *search, OjbMark *mark);
+/* The next point to settle, if another one can help. */
+bool ojb_fixed_choose(OjbSearch *search, OjbMark *mark);
+
+/* misfit.c */
+
+/* *strength is the log of the likelihood ratio by which the evidence misfits. */
+OjbMisfit ojb_misfit(OjbSearch *search, double *strength);
+
+/* status.c */
+
+bool ojb_status_is_reproduced(const OjbSearch *search);

@@ -1,0 +1,253 @@
+/* What to do next: the test that brings the answer closer at the highest speed. */
+
+#include "internal.h"
+
+/* A build beside the runs delays nothing, so it may start while they still gain this much more. */
+#define HEAD_START 3.0
+/* The least that one more build at the same time has to add, in nats. */
+#define WORTH_A_BUILDER 0.08
+/* A free runner stays idle rather than gain less than this share of the best speed. */
+#define WORTH_A_RUNNER 0.002
+/* Above so many options, those that are about as likely to be bad are weighed only once. */
+#define CROWD 100
+
+typedef struct {
+    const OjbOption *option;
+    double speed; /* nats a second */
+} Choice;
+
+static void consider(Choice *best, const OjbOption *option, double speed)
+{
+    if (!best->option || speed > best->speed)
+        *best = (Choice){option, speed};
+}
+
+static double speed_of(OjbSearch *search, const OjbOption *option, double setup)
+{
+    const OjbCosts *costs = &search->costs;
+    double best = 0;
+
+    for (unsigned level = 0; level < OJB_WINDOW; level++) {
+        const OjbGain gain = ojb_gain(search, &option->point, level);
+        const double seconds = costs->run * MAX(gain.runs / costs->runners, 1);
+        const double speed = option->chance * gain.nats / (setup + option->chance * seconds);
+
+        if (speed <= best)
+            break;
+        best = speed;
+    }
+    return best;
+}
+
+/* What one more run adds to those under way. */
+static double margin_of(OjbSearch *search, const OjbOption *option)
+{
+    const unsigned lowest = ojb_outlook(search)->lowest;
+    const unsigned strides = (unsigned)option->pending >> lowest;
+    const unsigned level = MIN(strides ? g_bit_storage(strides) : 0, OJB_WINDOW - 1);
+    const double before = level ? ojb_gain(search, &option->point, level - 1).nats : 0;
+    const double nats = MAX(ojb_gain(search, &option->point, level).nats - before, 0);
+    const double runs = MAX(exp2(lowest + MAX(level, 1) - 1), option->pending / 2.0);
+
+    return option->chance * nats / runs * search->costs.runners / search->costs.run;
+}
+
+/* The information of the point's true state, given that of the builds begun, or also ended. */
+static double novelty_of(const GArray *options, const OjbOption *option, bool with_ready)
+{
+    double below = 0;
+    double above = 1;
+
+    for (unsigned i = 0; i < options->len; i++) {
+        const OjbOption *other = &g_array_index(options, OjbOption, i);
+
+        if (other->state != OJB_BUILD_STARTED && !(with_ready && other->state == OJB_BUILD_READY))
+            continue;
+        if (other->mass <= option->mass)
+            below = MAX(below, other->mass);
+        else
+            above = MIN(above, other->mass);
+    }
+    return above > below ? (above - below) * ojb_entropy((option->mass - below) / (above - below))
+                         : 0;
+}
+
+static double urgency_of(OjbSearch *search, const OjbOption *option, bool beside_builds)
+{
+    const double whole = ojb_entropy(option->mass);
+    const double speed = speed_of(search, option, search->costs.build);
+
+    if (search->costs.runners == 1 || whole <= 0)
+        return beside_builds ? 0 : speed;
+    const double to_started = novelty_of(search->options, option, false);
+    const double to_all = novelty_of(search->options, option, true);
+    if (beside_builds && to_all < WORTH_A_BUILDER)
+        return 0;
+    return speed * MAX(to_started, HEAD_START * to_all) / whole;
+}
+
+typedef struct {
+    bool runs;
+    bool builds;
+} Activity;
+
+static Activity activity_of(const OjbSearch *search)
+{
+    Activity activity = {0};
+
+    for (unsigned i = 0; i < search->marks->len; i++) {
+        activity.runs |= ojb_mark_at(search, i)->pending > 0;
+        activity.builds |= ojb_mark_at(search, i)->state == OJB_BUILD_STARTED;
+    }
+    return activity;
+}
+
+static OjbAction act_on(const OjbPoint *point, OjbBuildState state, unsigned runs, bool can_run,
+                        bool can_build)
+{
+    OjbAction action = {OJB_ACTION_WAIT, *point, MAX(runs, 1)};
+
+    if (state == OJB_BUILD_READY && can_run && runs > 0)
+        action.kind = OJB_ACTION_RUN;
+    if (state == OJB_BUILD_UNTRIED && can_build)
+        action.kind = OJB_ACTION_BUILD;
+    return action;
+}
+
+static OjbAction act_within(const OjbMark *mark, unsigned runs, unsigned limit, bool can_run,
+                            bool can_build)
+{
+    const unsigned room = limit - MIN(limit, (unsigned)mark->pending);
+
+    return act_on(&mark->point, mark->state, MIN(runs, room), can_run, can_build);
+}
+
+static unsigned passes_left(const OjbSearch *search, const OjbMark *end)
+{
+    const unsigned limit = search->layout->problem.reproduce_runs;
+
+    return limit ? limit - MIN(limit, end->tally.passes) : UINT_MAX;
+}
+
+static OjbAction reproduce(OjbSearch *search, bool can_run, bool can_build)
+{
+    OjbMark end;
+
+    ojb_options_bad_end(search, &end);
+    const double hint = search->layout->problem.rate_hint;
+    const double runs = MAX(end.tally.passes / 2.0, hint > 0 ? 0.3 / hint : 0);
+    return act_within(&end, (unsigned)CLAMP(runs, search->costs.runners, 1e6),
+                      passes_left(search, &end), can_run, can_build);
+}
+
+static OjbAction settle(OjbSearch *search, bool can_run, bool can_build)
+{
+    OjbMark mark;
+
+    if (!ojb_fixed_due(search, &mark))
+        ojb_fixed_choose(search, &mark);
+    return act_within(&mark, UINT_MAX, ojb_fixed_lacking(search, &mark), can_run, can_build);
+}
+
+/* Whether an option at hand and of about the same mass was seen before. */
+static bool is_double(const OjbOption *option, bool *seen, unsigned buckets)
+{
+    const double mass = CLAMP(option->mass, 1e-12, 1 - 1e-12);
+    const double place = buckets / 2.0 + 8 * log(mass / (1 - mass));
+    bool *bucket = &seen[(unsigned)CLAMP(place, 0, buckets - 1)];
+    const bool was = *bucket;
+
+    *bucket = true;
+    return was;
+}
+
+static OjbAction explore(OjbSearch *search, Activity activity, bool can_run, bool can_build)
+{
+    const GArray *options = ojb_options(search);
+    const unsigned stride = 1U << ojb_outlook(search)->lowest;
+    const bool busy = activity.runs || activity.builds;
+    const bool proving = ojb_hosts_need_proof(search);
+    bool seen[512] = {0};
+    Choice ready = {0};
+    Choice run = {0};
+    Choice build = {0};
+    Choice surest = {0};
+    double awaited = 0;
+
+    for (unsigned i = 0; i < options->len; i++) {
+        const OjbOption *option = &g_array_index(options, OjbOption, i);
+
+        consider(&surest, option, option->mass + (option->state == OJB_BUILD_READY) * 0.05);
+        if (option->state == OJB_BUILD_STARTED) {
+            awaited = fmax(awaited, speed_of(search, option, search->costs.build));
+        } else if (option->state == OJB_BUILD_UNTRIED) {
+            if (can_build || busy)
+                consider(&build, option, urgency_of(search, option, activity.builds));
+        } else if (options->len <= CROWD || !is_double(option, seen, G_N_ELEMENTS(seen))) {
+            const double speed = speed_of(search, option, 0);
+
+            consider(&ready, option, speed);
+            consider(&run, option, activity.runs ? margin_of(search, option) : speed);
+        }
+    }
+    if (proving && surest.option)
+        return act_on(&surest.option->point, surest.option->state, stride, can_run, can_build);
+    if (can_build && build.option && (build.speed > ready.speed || (!busy && !run.option)))
+        return act_on(&build.option->point, OJB_BUILD_UNTRIED, stride, can_run, can_build);
+    const double best = MAX(MAX(ready.speed, build.speed), awaited);
+    if (run.option && (!busy || run.speed > WORTH_A_RUNNER * best))
+        return act_on(&run.option->point, OJB_BUILD_READY, stride, can_run, can_build);
+    return (OjbAction){OJB_ACTION_WAIT, .runs = 1};
+}
+
+OjbAction ojb_search_next(OjbSearch *search, bool can_run, bool can_build)
+{
+    const Activity activity = activity_of(search);
+
+    if (ojb_search_status(search) != OJB_STATUS_RUNNING)
+        return (OjbAction){OJB_ACTION_DONE, .runs = 1};
+    if (search->costs.runners == 1 && search->costs.builders == 1 &&
+        (activity.runs || activity.builds))
+        return (OjbAction){OJB_ACTION_WAIT, .runs = 1};
+    if (search->layout->problem.fixed_runs > 0)
+        return settle(search, can_run, can_build);
+    if (!ojb_status_is_reproduced(search))
+        return reproduce(search, can_run, can_build);
+    return explore(search, activity, can_run, can_build);
+}
+
+/* The passes after which a bad point would have failed nineteen times in twenty. */
+static unsigned sitting(OjbSearch *search)
+{
+    const OjbBelief *belief = ojb_belief(search);
+    const OjbGrid *grid = &search->layout->grid;
+    const OjbCell *cell = ojb_cell_at(belief, belief->heaviest);
+    /* While the rate is all but unknown, the rarest rates must not set the length. */
+    const double most = MAX(10, 6 / belief->rate);
+    unsigned runs = 1;
+
+    for (; runs < most; runs += 1 + runs / 8) {
+        double passes = 0;
+
+        for (unsigned i = 0; i < OJB_NEVER; i++)
+            passes += cell->bad[i] * exp(runs * grid->log_pass[i]);
+        if (passes <= 0.05)
+            break;
+    }
+    return runs;
+}
+
+OjbAction ojb_search_advise(OjbSearch *search)
+{
+    g_autoptr(OjbSearch) alone = ojb_search_copy(search);
+
+    alone->costs.runners = alone->costs.builders = 1;
+    OjbAction action = ojb_search_next(alone, true, true);
+    if (action.kind == OJB_ACTION_DONE || alone->layout->problem.fixed_runs > 0)
+        return action;
+    const OjbMark mark = ojb_search_look_up(alone, &action.point);
+    action.runs = sitting(alone);
+    if (!ojb_status_is_reproduced(alone))
+        action.runs = MIN(action.runs, passes_left(alone, &mark));
+    return action;
+}

@@ -1,0 +1,106 @@
+/* When a search is over, and with what. */
+
+#include "internal.h"
+
+/* A misfit that no further run will explain away. */
+#define BEYOND_REPAIR 30.0
+
+bool ojb_status_is_reproduced(const OjbSearch *search)
+{
+    for (unsigned i = 0; i < search->marks->len; i++) {
+        const OjbMark *mark = ojb_mark_at(search, i);
+
+        if (mark->tally.failures > 0 || mark->verdict > 0)
+            return true;
+    }
+    return search->layout->problem.reproduced;
+}
+
+static OjbStatus while_reproducing(OjbSearch *search)
+{
+    const OjbProblem *problem = &search->layout->problem;
+    OjbMark end;
+
+    if (!ojb_options_bad_end(search, &end))
+        return OJB_STATUS_AMBIGUOUS;
+    const bool exhausted =
+        problem->fixed_runs > 0
+            ? ojb_fixed_lacking(search, &end) == 0
+            : problem->reproduce_runs > 0 && end.tally.passes >= problem->reproduce_runs;
+    return exhausted || end.verdict < 0 ? OJB_STATUS_NOT_REPRODUCED : OJB_STATUS_RUNNING;
+}
+
+static bool has_obstacles(const OjbSearch *search)
+{
+    for (unsigned i = 0; i < search->marks->len; i++) {
+        if (ojb_mark_is_dead(ojb_mark_at(search, i)))
+            return true;
+    }
+    return search->layout->problem.prebuilt_only;
+}
+
+static bool is_ambiguous(OjbSearch *search)
+{
+    if (!has_obstacles(search))
+        return false;
+    const OjbGroup group = ojb_group_find(search);
+    if (group.mass < 1 - search->layout->doubt)
+        return false;
+
+    const GArray *options = ojb_options(search);
+    for (unsigned i = 0; i < options->len; i++) {
+        if (ojb_group_is_split(search, &g_array_index(options, OjbOption, i).point))
+            return false;
+    }
+    return true;
+}
+
+/* As if a single change had to explain the evidence. */
+static OjbStatus believed(OjbSearch *search)
+{
+    const OjbSuspect *leader = &ojb_belief(search)->leader;
+    const bool fixed = search->layout->problem.fixed_runs > 0;
+    OjbMark next;
+
+    if (fixed && ojb_fixed_due(search, &next))
+        return OJB_STATUS_RUNNING;
+    if (leader->probability >= 1 - search->layout->doubt)
+        return leader->position > 0 ? OJB_STATUS_FOUND : OJB_STATUS_NOT_IN_RANGE;
+    if (is_ambiguous(search))
+        return OJB_STATUS_AMBIGUOUS;
+    if (fixed ? !ojb_fixed_choose(search, &next) : ojb_options(search)->len == 0)
+        return OJB_STATUS_INCONCLUSIVE;
+    return OJB_STATUS_RUNNING;
+}
+
+static unsigned failures_seen(const OjbSearch *search)
+{
+    unsigned failures = 0;
+
+    for (unsigned i = 0; i < search->marks->len; i++)
+        failures += ojb_mark_at(search, i)->tally.failures;
+    return failures;
+}
+
+static OjbStatus decide(OjbSearch *search)
+{
+    if (!ojb_status_is_reproduced(search))
+        return while_reproducing(search);
+    const OjbStatus status = believed(search);
+    double strength = 0;
+
+    /* Looking for a misfit takes time, and a few failures cannot make a gross one. */
+    if ((status == OJB_STATUS_RUNNING && failures_seen(search) < 10) ||
+        ojb_misfit(search, &strength) == OJB_MISFIT_NONE)
+        return status;
+    return status == OJB_STATUS_RUNNING && strength < BEYOND_REPAIR ? status
+                                                                    : OJB_STATUS_INCONCLUSIVE;
+}
+
+OjbStatus ojb_search_status(OjbSearch *search)
+{
+    if (!search->fresh.status)
+        search->status = decide(search);
+    search->fresh.status = true;
+    return search->status;
+}
