@@ -1,0 +1,191 @@
+"""The openj9 engine, on the stand-in VM that tests/bench/narrow_vm.c describes."""
+import json
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from project import SOURCE, wait_for
+
+METHOD = "app/C5.run([ILjava/lang/String;)V"
+PLANTED = ([METHOD], "warm", 7, "pass7", 3)
+
+
+@pytest.fixture(scope="session")
+def jdk(tmp_path_factory):
+    folder, toy = tmp_path_factory.mktemp("jdk"), SOURCE / "data/demo/opt"
+    subprocess.run(["cc", f"-I{toy}", "-o", folder / "vm", SOURCE / "tests/bench/narrow_vm.c",
+                    toy / "options.c", toy / "compilation.c"], check=True)
+    return folder
+
+
+def vm(settings=""):
+    return f'"$OJB_PRODUCT/vm" {settings}'
+
+
+@pytest.fixture
+def narrow(project, jdk):
+    def run(command, *args, status=0, test=None):
+        project.recipe = {"test": {"run": command, "cost": "1m", **(test or {})},
+                          "search": {"reproduce_runs": 10}}
+        project.save()
+        return project.json("narrow", "--product", jdk, *args, status=status)
+    return run
+
+
+def answer(result):
+    found = result["narrow"]
+    return tuple(found[name] for name in
+                 ("methods", "opt_level", "opt_index", "opt_name", "opt_sub_index"))
+
+
+def test_a_steady_failure_ends_with_logs_a_reproducer_and_a_workaround(narrow, jdk):
+    result = narrow(vm("methods=503 passes=120 pass=97"))
+    found = result["narrow"]
+    assert answer(result) == ([METHOD], "warm", 97, "pass97", 3)
+    assert result["runs"] <= 66
+    assert found["needs_aot"] is False and found["disabling_avoids"] is True
+    assert "Planted" in Path(found["bad_log"]).read_text()
+    assert "Planted" not in Path(found["good_log"]).read_text()
+    changes = [line for line in Path(found["diff"]).read_text().splitlines()
+               if line[0] in "+-" and line[:3] not in ("+++", "---")]
+    assert changes == ["+[*]  97.3    O^O Planted in node [*]"]
+
+    again = subprocess.run(found["reproduce"], shell=True, capture_output=True, text=True)
+    assert "\n" not in found["reproduce"] and "AssertionError" in again.stdout
+    option = found["workaround"].removeprefix("-Xjit:")
+    assert "disableOpts={pass97}" in option
+    subprocess.run([jdk / "vm", "passes=120", "pass=97", f"own={option}"], check=True)
+
+
+def test_a_failure_in_one_run_of_three(narrow):
+    assert answer(narrow(vm('every=3 counter="$OJB_RECIPE_DIR/counter"'))) == PLANTED
+
+
+def test_a_failure_without_compiled_code_is_not_jit(narrow):
+    result = narrow(vm("method=0") + "; false", status=1)
+    assert result["status"] == "not-jit" and result["narrow"]["methods"] is None
+
+
+def test_a_test_that_passes_is_not_reproduced(narrow):
+    result = narrow(vm("method=0"), status=1)
+    assert (result["status"], result["runs"]) == ("not-reproduced", 10)
+
+
+def test_options_that_never_reach_the_vm_give_no_answer(narrow):
+    result = narrow("env -u TR_Options " + vm(), status=1)
+    assert result["status"] == "inconclusive" and "OJB_JIT_OPTIONS" in result["narrow"]["note"]
+
+
+def test_two_methods_that_fail_only_together(narrow):
+    result = narrow(vm("also=9"))
+    assert answer(result) == ([METHOD, METHOD.replace("5", "9")], *PLANTED[1:])
+
+
+def test_a_failure_that_fades_is_found_by_exclusion(narrow):
+    result = narrow(vm("methods=30 crowd=20"))
+    assert answer(result) == PLANTED and result["narrow"]["faded"]
+
+
+def test_a_named_method_is_tried_first(narrow):
+    plain = narrow(vm("methods=500 method=333"))
+    hinted = narrow(vm("methods=500 method=333"), "--method", "app.C333::run")
+    assert answer(hinted) == answer(plain) and hinted["runs"] <= plain["runs"] - 4
+
+
+def test_a_crash_in_the_compiler_leaves_no_line_in_the_log(narrow):
+    assert answer(narrow(vm("crash=1 level=hot"))) == ([METHOD], "hot", *PLANTED[2:])
+
+
+def test_failing_at_index_zero_is_an_answer(narrow):
+    found = narrow(vm("pass=0"))["narrow"]
+    assert (found["opt_index"], found["opt_name"], found["good_log"]) == (0, None, None)
+    assert found["workaround"].startswith("-Xjit:exclude=")
+
+
+def test_a_pass_that_is_wrong_without_any_transformation(narrow):
+    assert answer(narrow(vm("sub=0 level=very-hot"))) == ([METHOD], "veryHot", 7, "pass7", 0)
+
+
+def test_another_failure_at_some_indices_is_no_evidence(narrow):
+    assert answer(narrow(vm("passes=20 pass=14 other=6 until=11")))[2] == 14
+    hidden = narrow(vm("other=6 until=7"), status=1)
+    assert hidden["status"] == "ambiguous" and answer(hidden)[:3] == ([METHOD], "warm", None)
+
+
+@pytest.mark.parametrize("aot, needed", [(1, False), (2, True)])
+def test_whether_it_needs_aot(narrow, aot, needed):
+    result = narrow(vm(f"aot={aot}"))
+    assert answer(result) == PLANTED and result["narrow"]["needs_aot"] is needed
+    assert (result["narrow"]["workaround"] == "-Xnoaot") is needed
+
+
+@pytest.mark.parametrize("name, key", [
+    ("p/Caf\u00e9$1.it's {a}, b|c([[Lx;)[I", None),
+    ("p/C.m(" + "Ljava/lang/Object;" * 70 + ")V", None),
+    ("p/C$$Lambda$#/@.run()V", "p/C$$Lambda$*/*.run()V"),
+], ids=["punctuation", "long", "lambda"])
+def test_awkward_names(narrow, name, key):
+    assert answer(narrow(vm(shlex.quote(f"name={name}")))) == ([key or name], *PLANTED[1:])
+
+
+def test_the_tests_own_options_survive(narrow):
+    # Only code of that level is wrong, and method 2 would hide the failure.
+    test = {"env": {"TR_Options": "optLevel=hot"}}
+    command = 'case $TR_Options in optLevel=hot,*) ;; *) exit 0;; esac; '
+    result = narrow(command + vm("level=hot 'own=exclude={app/C2.*}'"), test=test)
+    assert answer(result) == ([METHOD], "hot", *PLANTED[2:])
+
+
+def test_a_harness_and_a_server_that_are_vms_too(narrow):
+    server = {"name": "jitserver", "run": vm("method=0 methods=3") + "; echo up; exec sleep 99",
+              "ready": {"output": "up"}}
+    harness = vm("method=0 methods=20") + " && env -u TR_Options "
+    result = narrow(harness + vm('own="$OJB_JIT_OPTIONS"'), test={"services": [server]})
+    assert answer(result) == PLANTED
+
+
+def test_rejected_options_are_no_test_failure(project, jdk):
+    command = 'TR_Options=$(echo "$TR_Options" | sed s/limitFile/limitFlie/) ' + vm()
+    done = project.run("narrow", "--product", jdk, "--test", command, status=3)
+    assert "rejected" in done.stderr and "limitFlie" in done.stderr
+    assert project.json("status", status=0)["narrow"]["methods"] is None
+
+
+def test_a_killed_search_resumes_without_repeating_runs(project, jdk):
+    hold = ('echo >>"$OJB_RECIPE_DIR/runs"; '
+            '[ $(wc -l <"$OJB_RECIPE_DIR/runs") != 15 ] || exec sleep 99; ')
+    project.write("ojbisect.yaml", json.dumps({"test": {"run": hold + vm()}}))
+    process = project.start("narrow", "--product", jdk, "--quiet")
+    wait_for(lambda: len(project.lines("runs")) == 15)
+    process.kill()
+    process.wait()
+    result = project.json("resume")
+    assert answer(result) == PLANTED and result["runs"] == len(project.lines("runs")) - 1
+    assert project.json("resume")["runs"] == result["runs"]
+
+
+def test_a_hunt_hands_off_and_its_manifest_is_enough(project, jdk):
+    project.repository("vm", 3).plant("false", handoff={"engine": "openj9"})
+    project.recipe["test"]["run"] = f'! test -e "$OJB_PRODUCT/vm-2" || {jdk}/vm'
+    project.save()
+    hunt = project.hunt(until="handoff")
+    assert project.culprit(hunt) == "vm-2" and answer(hunt) == PLANTED
+
+    (project.root / "ojbisect.yaml").unlink()
+    again = project.json("narrow", "--manifest", hunt["handoff"]["manifest"])
+    assert answer(again) == PLANTED and again["builds"] == 0
+
+
+@pytest.mark.parametrize("args, message", [
+    ([], "exactly one of"),
+    (["--product", "missing", "--test", "true"], "'missing'"),
+    (["--product", ".", "--test", "true", "--engine", "graal"], "'graal'"),
+    (["--manifest", "other.json"], "not a hand-off manifest"),
+    (["--agent-log", "other.json"], "no output of the debug agent"),
+])
+def test_mistakes_start_no_session(project, args, message):
+    project.write("other.json", '{"format": 2}')
+    assert message in project.run("narrow", *args, status=2).stderr
+    assert not project.state.exists()
