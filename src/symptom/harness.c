@@ -2,7 +2,7 @@
 
 #include "ojbisect/symptom/log.h"
 
-#include "tkg.h"
+#include "ojbisect/symptom/tkg.h"
 
 #define LINE_BYTES 512
 #define STATUS_SKIP 125

@@ -2,7 +2,7 @@
 
 #include "ojbisect/symptom/log.h"
 
-#include "tkg.h"
+#include "ojbisect/symptom/tkg.h"
 
 #define MOST_REPEATS 100000
 #define MOST_VARIATIONS 100000

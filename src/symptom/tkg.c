@@ -1,4 +1,4 @@
-#include "tkg.h"
+#include "ojbisect/symptom/tkg.h"
 
 #include "ojbisect/symptom/log.h"
 

@@ -1,0 +1,47 @@
+#include "ojbisect/cli/output.h"
+#include "ojbisect/intake/report.h"
+#include "ojbisect/net/github.h"
+
+static bool run(OjbCli *cli, GError **error)
+{
+    const char *source = cli->words->len > 0 ? cli->words->pdata[0] : NULL;
+    const char *good = ojb_cli_value(cli, "good-report");
+    const char *bad = ojb_cli_value(cli, "bad-report");
+    g_autoptr(OjbHttp) http = ojb_http_new(&cli->observer);
+
+    if (!source && !good && !bad)
+        return ojb_fail_usage(error,
+                              "no report given: name a file or URL, or - for standard input");
+    ojb_http_add_github(http, NULL);
+    ojb_http_add_jenkins(http, NULL);
+    g_autoptr(OjbReport) report = ojb_report_load(http, source, good, bad, error);
+    if (!report)
+        return false;
+    if (cli->json) {
+        g_autoptr(json_t) json = ojb_report_to_json(report);
+
+        ojb_print_json(json);
+    } else {
+        g_autofree char *text = ojb_report_describe(report);
+
+        ojb_print("%s", text);
+    }
+    return true;
+}
+
+static const OjbOption options[] = {
+    {"good-report", "FILE|URL", "a log or banner of the last good build"},
+    {"bad-report", "FILE|URL", "a log or banner of the first bad build"},
+    {NULL},
+};
+
+const OjbCommand ojb_command_parse = {
+    .name = "parse",
+    .usage = "FILE|URL|-",
+    .summary = "show what a failure report says, and where",
+    .examples = "ojbisect parse issue.md\n"
+                "ojbisect parse --good-report monday.log --bad-report tuesday.log --json\n",
+    .options = {options},
+    .max_words = 1,
+    .run = run,
+};

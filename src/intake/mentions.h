@@ -1,0 +1,91 @@
+#pragma once
+
+/* The builds and ranges that a report mentions, before any is chosen. */
+
+#include "line.h"
+#include "shas.h"
+#include "wording.h"
+
+typedef struct {
+    OjbComponentName component;
+    OjbFact sha;
+} OjbLevel;
+
+/* SHAs that belong together: a banner, a list, or a commit that is called good or bad. */
+typedef struct {
+    GArray *levels; /* of OjbLevel */
+    OjbWording wording;
+    OjbSide trailer;    /* what the line after it calls it */
+    uint64_t heading;   /* the order of the line that introduced it; 0 if none did */
+    unsigned date;      /* YYYYMMDD of a nightly or release; 0 if unknown, or for a private build */
+    unsigned jdk;       /* 0 if unknown */
+    bool is_under_test; /* a test job printed it as the JDK that it runs */
+    bool is_remark;     /* taken from a sentence, not from a banner or list */
+    unsigned failures_before; /* how many lines had shown a failure */
+    OjbTextRole role;
+    unsigned post;
+    uint64_t order;
+} OjbMentionedBuild;
+
+/* A range that is written as one. */
+typedef struct {
+    OjbComponentName component;
+    char good[OJB_SHA_BYTES];
+    char bad[OJB_SHA_BYTES];
+    OjbQuote from;
+    OjbWording wording;
+    unsigned post;
+    uint64_t order;
+} OjbSpan;
+
+typedef struct {
+    GPtrArray *builds;     /* of OjbMentionedBuild, in the order of the text */
+    GPtrArray *spans;      /* of OjbSpan, likewise */
+    GPtrArray *unused;     /* of OjbFact: comparisons of something other than two SHAs */
+    GHashTable *spellings; /* the set of all SHAs */
+    unsigned failures;     /* the reader counts lines that show a failure here */
+
+    /* The state of the reading. */
+    OjbMentionedBuild *open;
+    uint64_t open_until;    /* the order of its last line */
+    OjbFact banner_sha;     /* from its VM line, in case the list after that was cut off */
+    OjbWording heading;     /* of the words that the next SHAs stand under */
+    uint64_t heading_order; /* 0 if there are none */
+    bool heading_is_label;
+    unsigned heading_age;
+    OjbComponentName topic; /* the component that those words name */
+    GStrv columns;
+    bool under_test;
+    bool tests_fetched;
+    unsigned post;
+} OjbMentions;
+
+OjbMentions *ojb_mentions_new(void);
+void ojb_mentions_free(OjbMentions *mentions);
+void ojb_mentions_line(OjbMentions *mentions, const OjbLine *line);
+/* Call it after the last line. */
+void ojb_mentions_finish(OjbMentions *mentions);
+
+OjbMentionedBuild *ojb_build_new(const OjbLine *line);
+void ojb_build_free(void *build);
+void ojb_build_add(OjbMentionedBuild *build, OjbComponentName component, const char *sha,
+                   const OjbQuote *from);
+/* NULL if it lacks the component, or has it only for another JDK version. */
+const OjbFact *ojb_build_level(const OjbMentionedBuild *build, OjbComponentName component);
+/* Whether the two have the same SHA for every component that both have. */
+bool ojb_builds_agree(const OjbMentionedBuild *a, const OjbMentionedBuild *b);
+/* Adds the components that `build` lacks. */
+void ojb_build_absorb(OjbMentionedBuild *build, const OjbMentionedBuild *other);
+
+/* The two builds that bound the failure. Either may be NULL. */
+typedef struct {
+    const OjbMentionedBuild *good;
+    const OjbMentionedBuild *bad;
+    /* Two builds that may be ends, where nothing says which is which. */
+    const OjbMentionedBuild *doubtful[2];
+} OjbEnds;
+
+/* Gives a side to the builds that have none, where the text implies one, and picks the ends. */
+OjbEnds ojb_builds_choose(OjbMentions *mentions, OjbReport *report);
+/* Fills in the report's ranges. Its JDK version must be known by now, if it ever is. */
+void ojb_ranges_resolve(OjbMentions *mentions, OjbReport *report);

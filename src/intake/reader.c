@@ -1,0 +1,353 @@
+/* Tells prose from output, follows posts and tests, and hands each line to the readers of facts. */
+
+#include "ojbisect/base/lines.h"
+#include "ojbisect/symptom/tkg.h"
+
+#include "facts.h"
+#include "mentions.h"
+
+#define LINE_BYTES 8192
+/* No thread has this much prose, so the text is a log that nothing marked as one. */
+#define MOST_PROSE_BYTES (256 << 10)
+
+struct OjbReportReader {
+    OjbLines *lines; /* NULL before the first text */
+    char *source;
+    OjbLine line; /* the current one */
+    char *title;
+    bool has_begun;      /* a report has had its first line */
+    uint64_t text_start; /* the order before the first line of this text */
+    bool all_stamped;    /* so timestamps do not tell output from prose */
+    bool may_be_log;
+    bool fenced;
+    size_t prose_bytes;
+
+    OjbFact running; /* the TKG variation whose output is being read */
+    OjbClaim running_options;
+    bool saw_pass;
+    bool saw_failure;
+    bool has_bad_build;
+
+    OjbMentions *mentions;
+    OjbTargets *targets;
+    OjbFailures *failures;
+    OjbSetting setting;
+    OjbRates rates;
+    OjbClaim options;
+};
+
+static const OjbKeyword keywords[] = {
+    {"OpenJ9 ", OJB_HINT_SHA},
+    {"OpenJ9:", OJB_HINT_SHA},
+    {"J9VM ", OJB_HINT_SHA},
+    {"OMR ", OJB_HINT_SHA},
+    {"OMR:", OJB_HINT_SHA},
+    {"JCL ", OJB_HINT_SHA | OJB_HINT_SETTING},
+    {"JCL:", OJB_HINT_SHA},
+    {"OpenJDK ", OJB_HINT_SHA},
+    {"OpenJDK:", OJB_HINT_SHA},
+    {"- openj9-openjdk", OJB_HINT_SHA},
+    {"1CI", OJB_HINT_SHA},
+    {"SOURCE=", OJB_HINT_SHA},
+    {"/compare/", OJB_HINT_SHA},
+    {"Fetch URL", OJB_HINT_SHA},
+    {"=JAVA VERSION", OJB_HINT_SHA | OJB_HINT_CONSOLE},
+    {"=RELEASE INFO", OJB_HINT_SHA},
+    {"JRE ", OJB_HINT_SHA | OJB_HINT_SETTING},
+    {" version \"", OJB_HINT_SETTING},
+    {"_VERSION", OJB_HINT_SETTING},
+    {"Test_openjdk", OJB_HINT_SETTING},
+    {"_JDK", OJB_HINT_SETTING},
+    {"-JDK", OJB_HINT_SETTING},
+    {"PLATFORM=", OJB_HINT_SETTING},
+    {"JVM_OPTIONS:", OJB_HINT_OPTIONS},
+    {"Running command:", OJB_HINT_OPTIONS},
+    {"test targets", OJB_HINT_TARGET},
+    {"not ok ", OJB_HINT_TARGET},
+    {"TARGET=", OJB_HINT_TARGET},
+    {"[Pipeline]", OJB_HINT_CONSOLE},
+    OJB_TKG_KEYWORDS(OJB_HINT_TKG),
+    {NULL, 0},
+};
+
+OjbReportReader *ojb_report_reader_new(void)
+{
+    OjbReportReader *self = g_new0(OjbReportReader, 1);
+
+    self->mentions = ojb_mentions_new();
+    self->targets = ojb_targets_new();
+    self->failures = ojb_failures_new();
+    return self;
+}
+
+void ojb_report_reader_free(OjbReportReader *self)
+{
+    if (!self)
+        return;
+    ojb_lines_free(self->lines);
+    g_free(self->source);
+    g_free(self->title);
+    ojb_fact_clear(&self->running);
+    ojb_fact_clear(&self->running_options.fact);
+    ojb_mentions_free(self->mentions);
+    ojb_targets_free(self->targets);
+    ojb_failures_free(self->failures);
+    ojb_fact_clear(&self->setting.jdk.fact);
+    ojb_fact_clear(&self->setting.platform.fact);
+    ojb_quote_clear(&self->rates.rate.from);
+    ojb_fact_clear(&self->options.fact);
+    g_free(self);
+}
+
+/* Ends the output of a test, or what lies between tests. */
+static void end_stretch(OjbReportReader *self, bool keep)
+{
+    OjbClaim *options = &self->running_options;
+
+    ojb_failures_cut(self->failures, keep);
+    if (keep && options->fact.value && !self->options.fact.value)
+        self->options = *options;
+    else
+        ojb_fact_clear(&options->fact);
+    *options = (OjbClaim){0};
+    ojb_fact_clear(&self->running);
+}
+
+/* After the last result of a log come its summaries, which quote the output again. */
+static void end_unjudged(OjbReportReader *self)
+{
+    const bool between_tests = self->line.in_log && !self->running.value;
+
+    if (self->running.value)
+        ojb_targets_unfinished(self->targets, &self->running);
+    end_stretch(self, !between_tests || (!self->saw_pass && !self->saw_failure));
+}
+
+static void begin_post(OjbReportReader *self)
+{
+    end_unjudged(self);
+    /* An issue's title and body are one post. */
+    if (!self->title || self->line.order > 1)
+        self->line.post++;
+    self->fenced = false;
+}
+
+static void follow_tkg(OjbReportReader *self, const OjbTkgLine *said)
+{
+    const OjbLine *line = &self->line;
+    const bool failed = said->event == OJB_TKG_FAILED;
+
+    if (said->event == OJB_TKG_START) {
+        end_unjudged(self);
+        self->running = (OjbFact){g_strdup(said->name), ojb_line_quote(line)};
+    } else if (failed || said->event == OJB_TKG_PASSED) {
+        /* After the repeats of a variation, TKG sums them up in one more result. */
+        if (!strstr(line->text, "(success rate"))
+            ojb_targets_result(self->targets, line, said->name, failed);
+        if (failed && line->in_log && !self->title)
+            ojb_failures_focus(self->failures);
+        if (self->running.value || line->in_log)
+            end_stretch(self, failed);
+        self->saw_failure |= failed;
+        self->saw_pass |= !failed;
+    } else if (said->event == OJB_TKG_SKIPPED && self->running.value) {
+        end_stretch(self, false);
+    }
+}
+
+static void read_first_line(OjbReportReader *self, bool stamped)
+{
+    static OjbPattern output = {
+        "^(?:Started by |Running (?:test|on|in|as) |\\[Pipeline\\]|[=-]{5}|0SECTION|NULL |\\+ "
+        "|make\\b|"
+        "Unhandled exception$|Exception in thread|Testing: |(?:openjdk|java) version|[A-Z_]++=\"|"
+        "Eclipse OpenJ9 VM|```|\\S++_(?:PASSED|FAILED)$|(?:OpenJ9|OMR) *+[-:] )"};
+    OjbLine *line = &self->line;
+
+    self->all_stamped = stamped;
+    if (self->has_begun || line->role != OJB_TEXT_REPORT)
+        return;
+    self->has_begun = true;
+    line->is_title =
+        !ojb_pattern_match(&output, line->text, NULL) && (!stamped || *line->text == '#');
+    self->may_be_log = !line->is_title && *line->text != '`';
+    if (line->is_title) {
+        OjbLine bare = *line;
+
+        bare.text += strspn(line->text, "# ");
+        OjbQuote quote = ojb_line_quote(&bare);
+        self->title = g_steal_pointer(&quote.text);
+        ojb_quote_clear(&quote);
+    }
+}
+
+/* Returns false for a line that only gives the text its structure. */
+static bool classify(OjbReportReader *self, bool stamped, bool indented)
+{
+    static OjbPattern author = {
+        "^(?:\\[[A-Za-z][\\w-]*+(?:\\[bot\\])?\\]|[\\w-]++ commented\\b.{0,40}|"
+        "[\\w-]++ \xc2\xb7 comment \xc2\xb7 .*)$"};
+    OjbLine *line = &self->line;
+    const char *text = line->text;
+
+    if (line->in_log) {
+        line->kind = OJB_LINE_OUTPUT;
+        return true;
+    }
+    if ((g_str_has_prefix(text, "```") && !strstr(text + 3, "```")) || strcmp(text, "~~~") == 0) {
+        self->fenced = !self->fenced;
+        return false;
+    }
+    if (stamped && !self->all_stamped)
+        line->kind = OJB_LINE_OUTPUT;
+    else if (self->fenced || (indented && !strchr("-*", *text)) || g_str_has_prefix(text, "at "))
+        line->kind = OJB_LINE_PASTED;
+    else
+        line->kind = OJB_LINE_PROSE;
+    if (line->kind != OJB_LINE_OUTPUT)
+        self->prose_bytes += strlen(text) / (line->kind == OJB_LINE_PROSE ? 1 : 8) + 1;
+    line->in_log = self->prose_bytes > MOST_PROSE_BYTES;
+    if (line->kind == OJB_LINE_PROSE && !line->is_title && ojb_pattern_match(&author, text, NULL)) {
+        begin_post(self);
+        return false;
+    }
+    return true;
+}
+
+static void read_facts(OjbReportReader *self)
+{
+    const OjbLine *line = &self->line;
+    unsigned rank = 0;
+
+    ojb_setting_line(&self->setting, line);
+    ojb_targets_line(self->targets, line);
+    ojb_rates_line(&self->rates, line);
+    self->mentions->failures += ojb_failures_line(self->failures, line);
+    if (line->hints & OJB_HINT_OPTIONS && !self->options.fact.value) {
+        g_autofree char *options = ojb_options_read(line, &rank);
+
+        ojb_claim_offer(&self->running_options, line, rank, options);
+    }
+}
+
+static void read_line(char *raw, unsigned number, void *data)
+{
+    static OjbSieve sieve = {keywords};
+    OjbReportReader *self = data;
+    OjbLine *line = &self->line;
+    const bool indented = *raw == '\t' || g_str_has_prefix(raw, "    ");
+    const bool from_child = ojb_line_is_quoted_child(raw);
+    bool stamped = false;
+
+    raw[strnlen(raw, LINE_BYTES)] = '\0';
+    line->text = ojb_log_clean(raw, &stamped);
+    if (!*line->text)
+        return;
+    line->number = number;
+    line->is_title = false;
+    if (line->order++ == self->text_start)
+        read_first_line(self, stamped);
+    line->hints = ojb_sieve_flags(&sieve, line->text);
+    const OjbTkgLine said = line->hints & OJB_HINT_TKG && !from_child
+                                ? ojb_tkg_line_read(line->text)
+                                : (OjbTkgLine){OJB_TKG_NOTHING};
+    line->in_log |= self->may_be_log && (line->hints & OJB_HINT_CONSOLE || said.event);
+    if (!classify(self, stamped, indented && !line->is_title))
+        return;
+    if (said.event && !line->is_title)
+        line->kind = OJB_LINE_OUTPUT;
+    if (line->kind != OJB_LINE_OUTPUT)
+        line->hints = UINT32_MAX;
+    ojb_mentions_line(self->mentions, line);
+    if (line->role == OJB_TEXT_GOOD_BUILD)
+        return;
+    if (said.event)
+        follow_tkg(self, &said);
+    else
+        read_facts(self);
+}
+
+static void end_text(OjbReportReader *self)
+{
+    if (self->lines)
+        ojb_lines_flush(self->lines);
+    g_clear_pointer(&self->lines, ojb_lines_free);
+    begin_post(self);
+}
+
+void ojb_report_reader_begin(OjbReportReader *self, const char *source, OjbTextRole role)
+{
+    end_text(self);
+    g_free(self->source);
+    self->source = g_strdup(source);
+    self->lines = ojb_lines_new(read_line, self);
+    self->line.source = self->source;
+    self->line.role = role;
+    self->line.in_log = role != OJB_TEXT_REPORT;
+    self->line.post += role != OJB_TEXT_REPORT;
+    self->text_start = self->line.order;
+    self->may_be_log = false;
+    self->prose_bytes = 0;
+    self->has_bad_build |= role == OJB_TEXT_BAD_BUILD;
+}
+
+void ojb_report_reader_feed(OjbReportReader *self, const char *bytes, size_t size)
+{
+    ojb_lines_feed(self->lines, bytes, size);
+}
+
+void ojb_report_reader_add(OjbReportReader *self, const char *source, const char *text)
+{
+    ojb_report_reader_begin(self, source, OJB_TEXT_REPORT);
+    ojb_report_reader_feed(self, text, strlen(text));
+}
+
+static OjbFact take(OjbFact *fact)
+{
+    const OjbFact taken = *fact;
+
+    *fact = (OjbFact){0};
+    return taken;
+}
+
+OjbReport *ojb_report_reader_finish(OjbReportReader *self)
+{
+    g_autoptr(OjbReport) report = ojb_report_new();
+
+    end_text(self);
+    ojb_mentions_finish(self->mentions);
+    report->jdk = take(&self->setting.jdk.fact);
+    report->platform = take(&self->setting.platform.fact);
+    report->jvm_options = take(&self->options.fact);
+    report->rate = self->rates.rate;
+    self->rates.rate = (OjbReportRate){0};
+    ojb_ranges_resolve(self->mentions, report);
+    ojb_targets_finish(self->targets, report);
+    const bool shows_failure = ojb_failures_finish(self->failures, report);
+    const bool all_passed =
+        self->may_be_log && self->saw_pass && !self->has_bad_build && report->tests->len == 0;
+
+    if (all_passed || (!shows_failure && !self->has_bad_build && report->ranges->len == 0 &&
+                       report->tests->len == 0 && report->rate.runs == 0))
+        return ojb_report_new();
+    report->is_failure = true;
+    report->title = g_steal_pointer(&self->title);
+    return g_steal_pointer(&report);
+}
+
+OjbCandidate *ojb_report_build_commits(const char *text)
+{
+    g_autoptr(OjbReportReader) reader = ojb_report_reader_new();
+    OjbCandidate *candidate = ojb_candidate_new();
+
+    ojb_report_reader_begin(reader, "build", OJB_TEXT_BAD_BUILD);
+    ojb_report_reader_feed(reader, text, strlen(text));
+    g_autoptr(OjbReport) report = ojb_report_reader_finish(reader);
+    for (unsigned i = 0; i < report->ranges->len; i++) {
+        const OjbReportRange *range = report->ranges->pdata[i];
+
+        if (range->bad.value)
+            ojb_candidate_set(candidate, range->component, range->bad.value);
+    }
+    return candidate;
+}

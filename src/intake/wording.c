@@ -1,0 +1,115 @@
+#include "wording.h"
+
+#include "ojbisect/symptom/log.h"
+
+#define FAILS                                                                                      \
+    "(?:fail\\w*+|crash\\w*+|repro\\w*+|recreate\\w*+|assert(?:s|ed|ion)?|hangs?|hung|hanging|"    \
+    "regress\\w++|affected|segfault\\w*+|time[sd] out)"
+#define TROUBLE "(?:" FAILS "|problems?|issues?|errors?|bug|occur\\w*+|happen\\w*+|seen?|show|hit)"
+#define PASSES "(?:pass(?:e[sd]|ing)?|work(?:s|ed|ing)?|succe\\w++|good|clean(?:ly)?|green|ok|fine)"
+#define NOT "(?:\\b(?:not|no|never|cannot|unable|without|zero|none)|n(?:'|\xe2\x80\x99)t)"
+
+/* Group 1 speaks for a good build and group 2 for a bad one. Longer phrases come first. */
+static OjbPattern verdicts = {
+    "(?i)((?:" NOT "|\\b(?:before|prior to))(?: [\\w-]++){0,3}? " TROUBLE "\\b(?: fail\\w*+)?|"
+    "\\b0(?: ?/ ?\\d++| (?:out )?of \\d++)? " FAILS "|\\b" FAILS ":? 0\\b|\\bunaffected\\b|"
+    "\\b(?:" PASSES "|fast(?:er)?|baseline)\\b|\xe2\x9c[\x85\x93\x94])|"
+    "((?:" NOT "|\\bstopped)(?: [\\w-]++){0,1}? " PASSES "\\b|"
+    "\\b(?!(\\d++) ?/ ?\\3\\b)\\d++ ?/ ?\\d++ passed|"
+    "\\b(?:" FAILS "|bad|broken?|breaks|slow(?:er)?|red)\\b|\xe2\x9d\x8c)"};
+
+static void read_sides(const char *text, OjbWording *wording)
+{
+    static OjbPattern earlier = {
+        "(?i)\\b(?:previous|prior|preceding|before|earlier|old(?:er)?)\\b"};
+    static OjbPattern later = {"(?i)\\b(?:after|new(?:er)?|next|current)\\b"};
+    g_autoptr(GMatchInfo) match = NULL;
+
+    for (ojb_pattern_match(&verdicts, text, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *good = ojb_match_text(match, 1);
+
+        wording->side = good ? OJB_SIDE_GOOD : OJB_SIDE_BAD;
+        if (!wording->opening)
+            wording->opening = wording->side;
+    }
+    if (wording->side)
+        return;
+    const bool is_earlier = ojb_pattern_match(&earlier, text, NULL);
+    const bool is_later = ojb_pattern_match(&later, text, NULL);
+    if (is_earlier != is_later)
+        wording->side = wording->opening = is_earlier ? OJB_SIDE_GOOD : OJB_SIDE_BAD;
+    wording->is_pair |= is_earlier && is_later;
+}
+
+bool ojb_wording_is_variant(const char *text)
+{
+    static OjbPattern form = {
+        "(?i)\\b(?:fix(?:e[sd])?|revert\\w*+|workaround|patch(?:ed)?|backed out|disabl\\w++|"
+        "turned off|hotspot|temurin)\\b|"
+        "(?:\\b(?:with|without|using|adding|added|under|addition of)|\\bw/o?)(?: the)? -[XD]|"
+        "^\\W*+(?<=-)X|\\bwithout (?:the )?(?:JIT|AOT)"};
+
+    return ojb_pattern_match(&form, text, NULL);
+}
+
+OjbWording ojb_wording_read(const char *text)
+{
+    static OjbPattern edge = {"(?i)\\b(?:first|earliest|last|start(?:s|ed)|began)\\b(?! night\\b)"};
+    static OjbPattern repeat = {"(?i)\\b(?:again|another|recurr\\w++|latest|last night)\\b"};
+    static OjbPattern pair = {"(?i)\\bbetween\\b|\\bfrom\\b.{1,80}\\bto\\b|\\bconsecutive\\b|"
+                              "\\b(?:two|2) (?:\\w++ )?(?:builds|nightlies|levels|SDKs|versions)"};
+    static OjbPattern both = {"(?i)\\b(?:both|all|each) (?:of )?(?:these|the|those|builds|fail)"};
+    static OjbPattern narrows = {
+        "(?i)\\b(?:narrow\\w*+|leaves|leaving|down to|bisect\\w*+|smaller|tighter|reduce[sd]|"
+        "shrinks|refined|correct(?:ion|ed)|actually|updated?|instead|edit)\\b"};
+    static OjbPattern suspect = {
+        "(?i)\\b(?:suspect\\w*+|suspicious|guess\\w*+|culprit|blame|(?:caused|introduced|added|"
+        "broken|fixed|resolved) (?:by|in|via)|due to|related "
+        "to|cherry.?pick\\w*+|backport\\w*+)\\b"};
+    OjbWording wording = {
+        .is_edge = ojb_pattern_match(&edge, text, NULL),
+        .is_repeat = ojb_pattern_match(&repeat, text, NULL),
+        .is_pair = ojb_pattern_match(&pair, text, NULL) && !ojb_pattern_match(&both, text, NULL),
+        .narrows = ojb_pattern_match(&narrows, text, NULL),
+    };
+
+    read_sides(text, &wording);
+    if (wording.side != OJB_SIDE_BAD && !wording.is_pair && ojb_wording_is_variant(text))
+        wording.side = wording.opening = OJB_SIDE_ASIDE;
+    if (!wording.is_pair && !wording.is_edge && ojb_pattern_match(&suspect, text, NULL))
+        wording.side = wording.opening = OJB_SIDE_ASIDE;
+    return wording;
+}
+
+bool ojb_wording_is_label(const char *text)
+{
+    static OjbPattern form = {
+        "(?i)(?:^|[,;.(|] ?|\\b(?:and|but|while|it|test|still|already|the) )[^\\w]*+"
+        "(?:(?:last|first|latest|earliest|known|most|recent|openj9|omr|jcl)[ -])*+"
+        "(?:(?:does |did )?" NOT " |doesn't |didn't )?"
+        "(?:" PASSES "|" FAILS "|bad|broken|previous|before|after|old|new)"
+        "(?:[ -](?:build|nightly|run|commit|sha|level|rev\\w*+|version|openj9|omr|jcl|one|fine|"
+        "known|is|was|at|with|on|in|since|from|as of|of|for|up to|until)s?\\b)*+"
+        "(?: ?\\([^()]{0,40}\\))?[^\\w.]*+$"};
+
+    return ojb_pattern_match(&form, text, NULL);
+}
+
+char *ojb_wording_plain(const char *text)
+{
+    static OjbPattern link = {"\\]\\([^()\\s]*+\\)|\\bhttps?://[^\\s<>|)]++"};
+    static OjbPattern emphasis = {"[`*]++|(?<!\\w)__?+|(?<=[^\\W_]|:)__?+(?!\\w)|</?[a-z]{1,8}>"};
+    g_autofree char *unlinked = ojb_pattern_replace(&link, text, " ");
+
+    return g_strstrip(ojb_pattern_replace(&emphasis, unlinked, ""));
+}
+
+GStrv ojb_wording_clauses(const char *text)
+{
+    static OjbPattern end = {
+        "(?<=[.!?;])\\s++(?![a-z]{0,3}\\d)|,? (?:but|whereas|while|although) "};
+    g_autofree char *marked = ojb_pattern_replace(&end, text, "\n");
+
+    return g_strsplit(marked, "\n", -1);
+}
