@@ -1,0 +1,1 @@
+core_sources += files('import.c', 'inspect.c', 'leftovers.c', 'source.c')

@@ -1,0 +1,59 @@
+#include "inputs.h"
+#include "shrink.h"
+#include "wording.h"
+
+#include "ojbisect/prebuilt/leftovers.h"
+
+static void announce(const OjbDifference *difference, const OjbObserver *observer)
+{
+    g_autoptr(json_t) lines = ojb_swap_release_lines(difference);
+    g_autofree char *overview = ojb_swap_overview(difference);
+
+    for (size_t i = 0; i < json_array_size(lines); i++)
+        ojb_observer_note(observer, OJB_NOTE_STEP, "the release files differ in %s",
+                          json_string_value(json_array_get(lines, i)));
+    ojb_observer_note(observer, OJB_NOTE_STEP, "%s", overview);
+}
+
+/* Both products are run first, as a test that works on neither would make every mix a skip. */
+static bool find_files(OjbMixer *mixer, OjbSet *set, GError **error)
+{
+    const unsigned limit = ojb_probe_session(mixer->probe)->recipe->search.reproduce_runs;
+    const OjbSampling until_failure = {.runs = limit ? limit : INT_MAX, .failures = 1};
+    g_autofree bool *all = ojb_mixer_end(mixer, true);
+    g_autofree bool *none = ojb_mixer_end(mixer, false);
+    OjbSample bad = {0};
+    OjbSample good = {0};
+
+    if (!ojb_mixer_sample(mixer, all, &until_failure, &bad, error))
+        return false;
+    if (bad.tally.failures == 0) {
+        set->status = bad.out_of_budget ? OJB_STATUS_OUT_OF_BUDGET : OJB_STATUS_NOT_REPRODUCED;
+        return true;
+    }
+    return ojb_mixer_sample(mixer, none, &(OjbSampling){.runs = 1}, &good, error) &&
+           ojb_swap_shrink(mixer, bad.tally, set, error);
+}
+
+static bool conclude(OjbSession *session, const OjbDifference *difference, const OjbSet *set,
+                     GError **error)
+{
+    session->status = set->status;
+    return ojb_session_conclude(session, "swap", ojb_swap_finding(difference, set), error);
+}
+
+bool ojb_swap_run(OjbSession *session, const OjbObserver *observer, GError **error)
+{
+    g_autoptr(OjbDifference) difference = ojb_swap_compare(session, observer, error);
+    g_autoptr(OjbProbe) probe = difference ? ojb_probe_new(session, NULL, observer, error) : NULL;
+    g_auto(OjbMixer) mixer = {0};
+    g_auto(OjbSet) set = {.status = OJB_STATUS_RUNNING};
+
+    if (!probe || !conclude(session, difference, &set, error))
+        return false;
+    announce(difference, observer);
+    if (!ojb_mixer_init(&mixer, probe, difference, error) || !find_files(&mixer, &set, error) ||
+        !conclude(session, difference, &set, error))
+        return false;
+    return set.status == OJB_STATUS_OUT_OF_BUDGET || ojb_leftovers_discard(mixer.folder, error);
+}
