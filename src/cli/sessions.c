@@ -8,8 +8,6 @@
 #include "ojbisect/narrow/narrow.h"
 #include "ojbisect/swap/swap.h"
 
-#pragma weak ojb_swap_run
-
 OjbStore *ojb_cli_store(const OjbCli *cli, OjbStoreMode mode, GError **error)
 {
     g_autofree char *path = ojb_cli_state_path(cli);
