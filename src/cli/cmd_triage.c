@@ -13,9 +13,10 @@ static const OjbOption options[] = {
 static bool run(OjbCli *cli, GError **error)
 {
     const bool post = ojb_cli_value(cli, "post") != NULL;
+    g_autofree char *state = ojb_cli_state_path(cli);
     g_autoptr(OjbRecipe) recipe = ojb_cli_recipe(cli, error);
 
-    if (!recipe || !ojb_triage_check(recipe, post, error))
+    if (!recipe || !ojb_triage_check(recipe, state, post, error))
         return false;
     g_autoptr(OjbStore) store = ojb_cli_store(cli, OJB_STORE_CREATE, error);
     g_autoptr(OjbPass) pass =

@@ -76,21 +76,42 @@ char *ojb_case_key(const OjbCase *item)
     return g_strconcat(ojb_source_names[item->source], "/", item->name, NULL);
 }
 
+bool ojb_case_rejoin(const OjbBot *bot, OjbCase *item, const json_t *memory, GError **error)
+{
+    const char *name = ojb_json_get_text(memory, "hunt");
+    g_autoptr(json_t) hunt = ojb_bot_recall(bot, OJB_MEMORY_HUNT, name, error);
+
+    item->session = ojb_json_get_count(hunt, "session");
+    item->hunt = item->session ? g_strdup(name) : NULL;
+    return hunt != NULL;
+}
+
+static void case_free(void *data)
+{
+    OjbCase *item = data;
+
+    g_free(item->name);
+    g_free(item->url);
+    g_clear_pointer(&item->report, ojb_report_free);
+    g_free(item->hunt);
+    g_free(item->detail);
+    json_decref(item->culprit);
+    g_free(item);
+}
+
+OjbPass *ojb_pass_new(void)
+{
+    OjbPass *pass = g_new0(OjbPass, 1);
+
+    pass->cases = g_ptr_array_new_with_free_func(case_free);
+    pass->problems = g_ptr_array_new_with_free_func(g_free);
+    return pass;
+}
+
 void ojb_pass_free(OjbPass *pass)
 {
     if (!pass)
         return;
-    for (unsigned i = 0; i < pass->cases->len; i++) {
-        OjbCase *item = g_ptr_array_index(pass->cases, i);
-
-        g_free(item->name);
-        g_free(item->url);
-        g_clear_pointer(&item->report, ojb_report_free);
-        g_free(item->hunt);
-        g_free(item->detail);
-        json_decref(item->culprit);
-        g_free(item);
-    }
     g_ptr_array_unref(pass->cases);
     g_ptr_array_unref(pass->problems);
     g_free(pass->digest);

@@ -18,7 +18,7 @@ typedef struct {
 
 /* The kinds of things that are remembered from one pass to the next. */
 #define OJB_MEMORY_CASE "triage/case/"       /* by source and name: its fingerprint and hunt */
-#define OJB_MEMORY_HUNT "triage/hunt/"       /* by hunt: its session, and when it was worked on */
+#define OJB_MEMORY_HUNT "triage/hunt/"       /* by range and session: what it hunts, and when */
 #define OJB_MEMORY_COMMENT "triage/comment/" /* by name: which comment is ours */
 
 /* An object, which is empty if nothing is remembered. */
@@ -29,6 +29,7 @@ OJB_MUST_CHECK bool ojb_bot_remember(const OjbBot *bot, const char *kind, const 
 char *ojb_bot_hash(const json_t *value);
 G_GNUC_PRINTF(2, 3) void ojb_bot_problem(OjbBot *bot, const char *format, ...);
 
+OjbPass *ojb_pass_new(void);
 /* Adds an UNFINISHED case to the pass, which owns it. `url` may be NULL. */
 OjbCase *ojb_case_add(OjbPass *pass, OjbSource source, const char *name, const char *url);
 G_GNUC_PRINTF(3, 4)
@@ -37,6 +38,9 @@ void ojb_case_settle(OjbCase *item, OjbStanding standing, const char *format, ..
 void ojb_case_refuse(OjbCase *item, const GError *error);
 /* Its name under OJB_MEMORY_CASE. */
 char *ojb_case_key(const OjbCase *item);
+/* Gives it the hunt that `memory`, its own, names. It gets none if that hunt is forgotten. */
+OJB_MUST_CHECK bool ojb_case_rejoin(const OjbBot *bot, OjbCase *item, const json_t *memory,
+                                    GError **error);
 
 /* These add the cases of a source, if it is configured. */
 OJB_MUST_CHECK bool ojb_bot_read_issues(OjbBot *bot, GError **error);
@@ -44,7 +48,7 @@ OJB_MUST_CHECK bool ojb_bot_read_nightly(OjbBot *bot, GError **error);
 OJB_MUST_CHECK bool ojb_bot_read_folder(OjbBot *bot, GError **error);
 
 /* Finds or creates the hunt for a case's report. A usage error says why there is to be none. */
-OJB_MUST_CHECK bool ojb_bot_admit(OjbBot *bot, OjbCase *item, GError **error);
+OJB_MUST_CHECK bool ojb_bot_admit(const OjbBot *bot, OjbCase *item, GError **error);
 
 /* Gives each hunt its time, then judges its cases and comments on them. */
 OJB_MUST_CHECK bool ojb_bot_work(OjbBot *bot, GError **error);

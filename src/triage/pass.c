@@ -5,7 +5,7 @@
 #include "ojbisect/base/text.h"
 #include "ojbisect/hunt/summary.h"
 
-bool ojb_triage_check(const OjbRecipe *recipe, bool post, GError **error)
+bool ojb_triage_check(const OjbRecipe *recipe, const char *state, bool post, GError **error)
 {
     const OjbTriageRecipe *triage = &recipe->triage;
     const char *token = g_getenv("GITHUB_TOKEN");
@@ -17,7 +17,7 @@ bool ojb_triage_check(const OjbRecipe *recipe, bool post, GError **error)
                               recipe->source);
     if (post && triage->github_repo && (!token || !*token))
         return ojb_fail_usage(error, "no token to post with: set $GITHUB_TOKEN");
-    return true;
+    return ojb_hunt_check_recipe(recipe, state, error);
 }
 
 /* A session keeps its recipe, so a hunt that failed starts afresh once the recipe is mended. */
@@ -56,8 +56,8 @@ static bool is_unfinished(const OjbBot *bot, unsigned id)
     return summary && !ojb_bot_hunt_is_over(summary);
 }
 
-/* Adds the cases of earlier passes whose hunts are unfinished, and that were not read now. */
-static bool carry_over(OjbBot *bot, OjbSource source, GError **error)
+/* Of the earlier cases that were not read now, it keeps those with unfinished hunts, or none. */
+static bool carry_over(OjbBot *bot, OjbSource source, bool keep, GError **error)
 {
     g_autofree char *prefix = g_strconcat(OJB_MEMORY_CASE, ojb_source_names[source], "/", NULL);
     g_autoptr(json_t) cases = ojb_store_recall_all(bot->store, prefix, error);
@@ -66,17 +66,17 @@ static bool carry_over(OjbBot *bot, OjbSource source, GError **error)
 
     json_object_foreach(cases, key, memory) {
         const char *name = key + strlen(prefix);
-        const char *hunt = ojb_json_get_text(memory, "hunt");
-        g_autoptr(json_t) record = ojb_bot_recall(bot, OJB_MEMORY_HUNT, hunt, error);
-        const unsigned session = ojb_json_get_count(record, "session");
 
-        if (!record)
-            return false;
-        if (find_case(bot->pass, source, name) || !is_unfinished(bot, session))
+        if (find_case(bot->pass, source, name))
             continue;
         OjbCase *item = ojb_case_add(bot->pass, source, name, ojb_json_get_text(memory, "url"));
-        item->hunt = g_strdup(hunt);
-        item->session = session;
+        if (!ojb_case_rejoin(bot, item, memory, error))
+            return false;
+        if (keep && is_unfinished(bot, item->session))
+            continue;
+        g_ptr_array_remove(bot->pass->cases, item);
+        if (!ojb_store_remember(bot->store, key, NULL, error))
+            return false;
     }
     return cases != NULL;
 }
@@ -100,7 +100,7 @@ static bool read_sources(OjbBot *bot, GError **error)
         if (!read)
             ojb_bot_problem(bot, "cannot read triage.%s: %s", ojb_source_names[source],
                             cause->message);
-        if ((!read || lingers) && !carry_over(bot, source, error))
+        if (!carry_over(bot, source, !read || lingers, error))
             return false;
     }
     return true;
@@ -133,7 +133,7 @@ OjbPass *ojb_triage_run(OjbStore *store, const OjbRecipe *recipe, bool post,
     g_autoptr(json_t) whole_recipe = ojb_recipe_to_json(recipe);
     g_autofree char *recipe_hash = ojb_bot_hash(whole_recipe);
     g_autoptr(OjbHttp) http = ojb_http_new(observer);
-    g_autoptr(OjbPass) pass = g_new0(OjbPass, 1);
+    g_autoptr(OjbPass) pass = ojb_pass_new();
     g_autoptr(OjbLock) lock = NULL;
     OjbBot bot = {
         .store = store,
@@ -145,8 +145,6 @@ OjbPass *ojb_triage_run(OjbStore *store, const OjbRecipe *recipe, bool post,
         .post = post,
     };
 
-    pass->cases = g_ptr_array_new();
-    pass->problems = g_ptr_array_new_with_free_func(g_free);
     ojb_http_add_github(http, recipe->triage.github_api);
     if (!ojb_lock_take(lock_path, OJB_LOCK_EXCLUSIVE, 0, &lock, error))
         return NULL;

@@ -12,34 +12,24 @@ bool ojb_bot_hunt_is_over(const OjbSummary *summary)
            !summary->stages_left;
 }
 
-/* What the revert stage holds against the culprit, or NULL. */
-static const char *objection(const json_t *revert)
-{
-    if (json_is_true(json_object_get(revert, "disagrees")))
-        return "a clean build of it does not fail";
-    if (g_strcmp0(ojb_json_get_text(revert, "result"), "still-fails") == 0)
-        return "the test still fails with it reverted";
-    return NULL;
-}
-
 static void name_culprit(OjbCase *item, const OjbSummary *summary, const json_t *revert)
 {
     const OjbBlamed culprit = ojb_summary_suspect(summary, 0);
-    g_autoptr(json_t) result = ojb_render_json(summary);
+    const char *verdict = ojb_json_get_text(revert, "result");
+    const char *note = ojb_json_get_text(revert, "note");
     g_autofree char *confidence = ojb_percent_format(summary->confidence);
-    g_autofree char *name =
-        g_strdup_printf("%s %.10s", culprit.line->component, culprit.step->commit);
-    const bool fixes = g_strcmp0(ojb_json_get_text(revert, "result"), "fixes") == 0;
 
-    item->culprit = json_incref(json_object_get(result, "culprit"));
-    if (objection(revert))
+    if (g_strcmp0(verdict, "still-fails") == 0) {
         ojb_case_settle(item, OJB_STANDING_DOUBTFUL,
-                        "the search points at %s, but that is not confirmed as the cause: %s", name,
-                        objection(revert));
-    else
-        ojb_case_settle(item, OJB_STANDING_FOUND, "%s \"%s\", with %s confidence; %s", name,
-                        culprit.step->subject, confidence,
-                        fixes ? "reverting it fixes the failure" : "a revert could not be tested");
+                        "the search points at %s %.10s, but the test still fails with it reverted",
+                        culprit.line->component, culprit.step->commit);
+        return;
+    }
+    g_autoptr(json_t) result = ojb_render_json(summary);
+    item->culprit = json_incref(json_object_get(result, "culprit"));
+    ojb_case_settle(item, OJB_STANDING_FOUND, "%s %.10s \"%s\", with %s confidence. Revert: %s",
+                    culprit.line->component, culprit.step->commit, culprit.step->subject,
+                    confidence, note ? note : "not tested.");
 }
 
 static const char *why_no_answer(OjbStatus status)
@@ -52,7 +42,7 @@ static const char *why_no_answer(OjbStatus status)
     case OJB_STATUS_NOT_IN_RANGE:
         return "the good end fails too, so the cause is not in the range";
     default:
-        return "the runs ended below the confidence asked for";
+        return "no commit stands out with the confidence asked for";
     }
 }
 
@@ -64,7 +54,7 @@ void ojb_case_judge(OjbCase *item, const OjbSummary *summary)
                                             ojb_text_plural(summary->builds), summary->runs,
                                             ojb_text_plural(summary->runs));
 
-    if (ojb_summary_has_culprit(summary) && (revert || over))
+    if (ojb_summary_has_culprit(summary) && revert)
         name_culprit(item, summary, revert);
     else if (over)
         ojb_case_settle(item, OJB_STANDING_NO_ANSWER, "%s, after %s",

@@ -16,7 +16,7 @@ typedef enum {
 typedef enum {
     OJB_STANDING_UNFINISHED, /* its hunt goes on in the next pass */
     OJB_STANDING_FOUND,
-    OJB_STANDING_DOUBTFUL, /* one commit stands out, but the revert stage speaks against it */
+    OJB_STANDING_DOUBTFUL, /* one commit stands out, but the test still fails with it reverted */
     OJB_STANDING_NO_ANSWER,
     OJB_STANDING_PASSED_OVER,
     OJB_STANDING_FAILED, /* the machine or a service did; the next pass tries again */
@@ -37,7 +37,7 @@ typedef struct {
     unsigned session;  /* of that hunt */
     OjbStanding standing;
     char *detail;        /* the answer, or the reason for having none */
-    json_t *culprit;     /* as in a hunt's result; NULL unless FOUND or DOUBTFUL */
+    json_t *culprit;     /* as in a hunt's result; NULL unless FOUND */
     const char *comment; /* "created", "edited" or "unchanged"; NULL if none was posted */
 } OjbCase;
 
@@ -51,8 +51,9 @@ typedef struct {
 void ojb_pass_free(OjbPass *pass);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbPass, ojb_pass_free)
 
-/* A usage error if the recipe names no source, or `post` lacks its token. */
-OJB_MUST_CHECK bool ojb_triage_check(const OjbRecipe *recipe, bool post, GError **error);
+/* A usage error if the recipe names no source or cannot hunt, or if `post` lacks its token. */
+OJB_MUST_CHECK bool ojb_triage_check(const OjbRecipe *recipe, const char *state, bool post,
+                                     GError **error);
 /* Fails only for a signal or a failing state folder: other trouble is part of the pass. */
 OjbPass *ojb_triage_run(OjbStore *store, const OjbRecipe *recipe, bool post,
                         const OjbObserver *observer, GError **error);

@@ -1,0 +1,194 @@
+/* Which reports get a hunt, and which of them share one. */
+
+#include "bot.h"
+
+#include "ojbisect/hunt/request.h"
+
+static bool check_platform(const OjbBot *bot, const char *platform, GError **error)
+{
+    GStrv globs = bot->recipe->triage.platforms;
+
+    if (!platform || !globs[0])
+        return true;
+    for (char **glob = globs; *glob; glob++) {
+        if (g_pattern_match_simple(*glob, platform))
+            return true;
+    }
+    g_autofree char *ours = g_strjoinv(", ", globs);
+    return ojb_fail_usage(error, "its platform %s is not among triage.platforms (%s)", platform,
+                          ours);
+}
+
+static bool check_target(const OjbRecipe *recipe, GError **error)
+{
+    const char *target = recipe->test.target;
+    g_autoptr(json_t) json = ojb_recipe_to_json(recipe);
+    g_autofree char *text = ojb_json_dump(json);
+
+    if (target ? ojb_target_is_plain(target) : !strstr(text, "OJB_TARGET"))
+        return true;
+    return ojb_fail_usage(error, "it names no test by a plain name");
+}
+
+/* Nobody is there to judge how far back a search is worth its cost. */
+static bool check_ends(const GPtrArray *ranges, GError **error)
+{
+    for (unsigned i = 0; i < ranges->len; i++) {
+        const OjbRange *range = ranges->pdata[i];
+
+        if (!range->good)
+            return ojb_fail_usage(error, "it names no good commit of %s", range->component);
+    }
+    return ranges->len > 0 || ojb_fail_usage(error, "it names no commits of the components");
+}
+
+/* Anyone can get a commit into a repository's pull request refs, and building it would run it. */
+static bool check_published(OjbHistory *history, const char *component, const char *revision,
+                            GError **error)
+{
+    g_autofree char *commit = ojb_history_resolve(history, component, revision, error);
+    bool published = false;
+
+    return commit && ojb_history_is_published(history, component, commit, &published, error) &&
+           (published ||
+            ojb_fail_usage(error, "%s %.10s is on no branch or tag", component, commit));
+}
+
+static OjbTimeline *make_timeline(const OjbBot *bot, const OjbRequest *request, GError **error)
+{
+    g_autofree char *clones =
+        g_build_filename(ojb_store_folder(bot->store), OJB_STATE_CLONES, NULL);
+    g_autoptr(OjbHistory) history = ojb_history_new(request->recipe, clones, bot->observer);
+
+    for (unsigned i = 0; i < request->ranges->len; i++) {
+        const OjbRange *range = request->ranges->pdata[i];
+
+        if (!check_published(history, range->component, range->good, error) ||
+            !check_published(history, range->component, range->bad, error))
+            return NULL;
+    }
+    return ojb_timeline_make(history, request->ranges, false, error);
+}
+
+/* Components that are held still are left out, since few reports name them all. */
+static char *hash_range(const OjbTimeline *timeline)
+{
+    g_autoptr(json_t) ends = json_object();
+
+    for (unsigned i = 0; i < timeline->n_lines; i++) {
+        const OjbLine *line = &timeline->lines[i];
+
+        json_object_set_new(ends, line->component,
+                            json_pack("[ss]", line->start, ojb_line_head(line, line->length)));
+    }
+    return ojb_bot_hash(ends);
+}
+
+/* Whether it says more than that a test crashed, hung or failed. */
+static bool is_telling(const OjbSymptom *symptom)
+{
+    return symptom && symptom->kind != OJB_SYMPTOM_TIMEOUT &&
+           (symptom->vm_state || symptom->exception ||
+            (symptom->detail && symptom->kind != OJB_SYMPTOM_CRASH));
+}
+
+static bool is_same_failure(const OjbRequest *request, const json_t *hunt)
+{
+    g_autoptr(OjbSymptom) hunted = ojb_symptom_from_json(json_object_get(hunt, "symptom"));
+    const OjbSymptom *reported = request->symptom;
+
+    if (hunted && reported && !ojb_symptom_matches(reported, hunted) &&
+        !ojb_symptom_matches(hunted, reported))
+        return false;
+    return g_strcmp0(request->recipe->test.target, ojb_json_get_text(hunt, "target")) == 0 ||
+           (is_telling(hunted) && is_telling(reported));
+}
+
+static bool create_hunt(const OjbBot *bot, OjbCase *item, const OjbRequest *request,
+                        const OjbTimeline *timeline, const char *range, GError **error)
+{
+    g_autoptr(OjbSession) session = ojb_hunt_create(bot->store, request->recipe, timeline,
+                                                    request->symptom, request->until, error);
+
+    if (!session)
+        return false;
+    g_autofree char *name = g_strdup_printf("%s/%u", range, session->id);
+    g_autoptr(json_t) hunt =
+        json_pack("{sI so so?}", "session", (json_int_t)session->id, "target",
+                  ojb_json_text(request->recipe->test.target), "symptom",
+                  request->symptom ? ojb_symptom_to_json(request->symptom) : NULL);
+    if (!ojb_bot_remember(bot, OJB_MEMORY_HUNT, name, hunt, error))
+        return false;
+    item->hunt = g_steal_pointer(&name);
+    item->session = session->id;
+    return true;
+}
+
+static bool join_hunt(const OjbBot *bot, OjbCase *item, const OjbRequest *request, GError **error)
+{
+    g_autoptr(OjbTimeline) timeline = make_timeline(bot, request, error);
+
+    if (!timeline)
+        return false;
+    g_autofree char *range = hash_range(timeline);
+    g_autofree char *prefix = g_strconcat(OJB_MEMORY_HUNT, range, "/", NULL);
+    g_autoptr(json_t) hunts = ojb_store_recall_all(bot->store, prefix, error);
+    const char *key = NULL;
+    json_t *hunt = NULL;
+
+    json_object_foreach(hunts, key, hunt) {
+        if (is_same_failure(request, hunt)) {
+            item->hunt = g_strdup(key + strlen(OJB_MEMORY_HUNT));
+            item->session = ojb_json_get_count(hunt, "session");
+            return true;
+        }
+    }
+    return hunts && create_hunt(bot, item, request, timeline, range, error);
+}
+
+/* A report that still says the same keeps its hunt, without a fetch for every one every night. */
+static char *fingerprint_of(const OjbRequest *request)
+{
+    json_t *ranges = json_object();
+
+    for (unsigned i = 0; i < request->ranges->len; i++) {
+        const OjbRange *range = request->ranges->pdata[i];
+
+        json_object_set_new(ranges, range->component, json_pack("[ss]", range->good, range->bad));
+    }
+    g_autoptr(json_t) facts =
+        json_pack("[o o o?]", ranges, ojb_json_text(request->recipe->test.target),
+                  request->symptom ? ojb_symptom_to_json(request->symptom) : NULL);
+    return ojb_bot_hash(facts);
+}
+
+static bool assign_hunt(const OjbBot *bot, OjbCase *item, const OjbRequest *request, GError **error)
+{
+    g_autofree char *key = ojb_case_key(item);
+    g_autofree char *fingerprint = fingerprint_of(request);
+    g_autoptr(json_t) before = ojb_bot_recall(bot, OJB_MEMORY_CASE, key, error);
+
+    if (!before)
+        return false;
+    if (g_strcmp0(ojb_json_get_text(before, "fingerprint"), fingerprint) == 0) {
+        if (!ojb_case_rejoin(bot, item, before, error))
+            return false;
+        if (item->hunt)
+            return true;
+    }
+    if (!join_hunt(bot, item, request, error))
+        return false;
+    g_autoptr(json_t) now = json_pack("{ss ss so}", "fingerprint", fingerprint, "hunt", item->hunt,
+                                      "url", ojb_json_text(item->url));
+    return ojb_bot_remember(bot, OJB_MEMORY_CASE, key, now, error);
+}
+
+bool ojb_bot_admit(const OjbBot *bot, OjbCase *item, GError **error)
+{
+    g_auto(OjbRequest) request = ojb_request_of(ojb_recipe_copy(bot->recipe));
+
+    return check_platform(bot, item->report->platform.value, error) &&
+           ojb_request_apply_report(&request, item->report, NULL, error) &&
+           check_ends(request.ranges, error) && check_target(request.recipe, error) &&
+           assign_hunt(bot, item, &request, error);
+}
