@@ -1,5 +1,7 @@
 # An OpenJ9 JDK. Boot JDK, compilers and flags differ from site to site, so the build command
 # is yours to give: run `ojbisect init` in your checkout.
+#
+# `only_on` goes by the var `platform`, such as ppc64le_linux, or else by this machine.
 
 vars:
   jdk: 11
@@ -10,17 +12,47 @@ components:
     repo: https://github.com/ibmruntimes/openj9-openjdk-jdk${jdk}.git
     path: .
     ref: openj9
+
   openj9:
     repo: https://github.com/eclipse-openj9/openj9.git
     ref: master
+    # Not test/: the functional tests are there, and a changed test can be the culprit.
+    unlikely: ["*.md", doc/**, artwork/**, .github/**, CODEOWNERS, buildenv/**, debugtools/**]
+    only_on:
+      x86*: [runtime/compiler/x/**]
+      ppc*: [runtime/compiler/p/**, runtime/port/linuxppc/**]
+      s390*: [runtime/compiler/z/**, runtime/port/linuxs390/**]
+      aarch64*: [runtime/compiler/aarch64/**]
+      arm_*, armv*: [runtime/compiler/arm/**]
+      riscv*: [runtime/vm/rv64/**]
+      "*_aix*": [runtime/port/aix/**]
+      "*_zos*": [runtime/port/zos390/**]
+      "*_windows*": [runtime/port/win32*, runtime/jcl/win32/**]
+
   omr:
+    # Builds take OMR from this mirror, which alone has the release branches.
     repo: https://github.com/eclipse-openj9/openj9-omr.git
     ref: openj9
     web: https://github.com/eclipse-omr/omr
+    unlikely: ["*.md", doc/**, artwork/**, .github/**, CODEOWNERS, buildenv/**, azure-pipelines.*,
+               example/**, fvtest/**, jitbuilder/**, perftest/**]
+    only_on:
+      x86*: [compiler/x/**, port/linux386/**, port/linuxamd64/**]
+      ppc*: [compiler/p/**, port/linuxppc*]
+      s390*: [compiler/z/**, port/linuxs390*]
+      aarch64*: [compiler/aarch64/**, port/linuxaarch64/**]
+      arm_*, armv*: [compiler/arm/**, port/linuxarm/**]
+      riscv*: [compiler/riscv/**, port/linuxriscv64/**]
+      "*_aix*": [port/aix*, thread/aix/**]
+      "*_zos*": [port/zos390/**, thread/zos390/**]
+      "*_mac*": [port/osx/**, thread/osx/**]
+      "*_windows*": [port/win*, thread/win32/**]
+
   aqa-tests:
     repo: https://github.com/adoptium/aqa-tests.git
     ref: master
     role: test
+    unlikely: ["*.md", docs/**, .github/**]
 
 build:
   product: build/*/images/${image}

@@ -132,15 +132,6 @@ static const char *derive_text(Place at, const OjbNode *map, OjbNode *node)
     return chosen ? chosen->text : NULL;
 }
 
-static void free_pair(void *data)
-{
-    OjbPair *pair = data;
-
-    g_free(pair->name);
-    g_free(pair->value);
-    g_free(pair);
-}
-
 static void *add_record(GPtrArray *records, size_t size)
 {
     void *record = g_malloc0(size);
@@ -165,8 +156,7 @@ static bool read_entry(Place at, const OjbNode *map, OjbNode *node, GPtrArray *e
 
     const char *text = at.key->keys && node->kind == OJB_NODE_MAP ? derive_text(at, map, node)
                                                                   : read_text(at, node);
-    OjbPair *pair = add_record(entries, sizeof *pair);
-    *pair = (OjbPair){g_strdup(node->key), g_strdup(text)};
+    ojb_pairs_add(entries, node->key, text);
     return text != NULL;
 }
 
@@ -175,7 +165,7 @@ static bool read_collection(Place at, OjbNode *node, GPtrArray **out)
     const bool listed = at.key->shape == OJB_SHAPE_RECORDS;
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) entries =
-        g_ptr_array_new_with_free_func(at.key->size ? g_free : free_pair);
+        at.key->size ? g_ptr_array_new_with_free_func(g_free) : ojb_pairs_new();
 
     if (out)
         *out = g_ptr_array_ref(entries);

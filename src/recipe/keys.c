@@ -103,8 +103,8 @@ static const OjbKey test[] = {
      .value = OJB_VALUE_FLAG},
     {FIELD(OjbTestRecipe, services), "servers that start before each run and stop after it",
      .shape = OJB_SHAPE_RECORDS, .keys = service, .size = sizeof(OjbService)},
-    {"fallback", OJB_UNSTORED, "a recipe that extends this one with its own run inherits no test",
-     .value = OJB_VALUE_FLAG},
+    {FIELD(OjbTestRecipe, needs), "keys of this section that users must set, each with its help",
+     .shape = OJB_SHAPE_PAIRS},
     {NULL},
 };
 
@@ -158,6 +158,8 @@ static const OjbKey executor[] = {
     {FIELD(OjbExecutorRecipe, partition), "Slurm's partition", SLURM},
     {FIELD(OjbExecutorRecipe, constraint), "the features that Slurm's nodes must have", SLURM},
     {FIELD(OjbExecutorRecipe, options), "further arguments of sbatch", LIST, SLURM},
+    {FIELD(OjbExecutorRecipe, program), "ojbisect on Slurm's nodes, if not at this machine's path",
+     SLURM},
     {FIELD(OjbExecutorRecipe, url), "the Jenkins server", .value = OJB_VALUE_URL, JENKINS},
     {FIELD(OjbExecutorRecipe, job), "the Jenkins job", JENKINS},
     {FIELD(OjbExecutorRecipe, parameters), "the job's parameters, which may hold ${OJB_...}",

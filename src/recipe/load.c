@@ -26,16 +26,22 @@ typedef struct Link {
 static OjbNode *read_named(const char *name, const char *dir, const Link *outer, OjbOrigin *origin,
                            GError **error);
 
+static int compare_names(const void *first, const void *second)
+{
+    return strcmp(*(char *const *)first, *(char *const *)second);
+}
+
 GStrv ojb_recipe_presets(void)
 {
     GStrv names = g_resources_enumerate_children("/ojbisect/presets", 0, NULL);
 
     for (char **name = names; *name; name++)
         (*name)[strcspn(*name, ".")] = '\0';
+    qsort(names, g_strv_length(names), sizeof *names, compare_names);
     return names;
 }
 
-static const char *preset_text(const char *name)
+const char *ojb_recipe_preset_text(const char *name)
 {
     g_autofree char *resource = g_strconcat("presets/", name, ".yaml", NULL);
 
@@ -77,16 +83,6 @@ static bool check_chain(const Link *link, GError **error)
            ojb_fail_usage(error, "more than %d recipes extend one another", MAX_CHAIN);
 }
 
-static bool test_is_fallback(const OjbNode *root)
-{
-    const OjbNode *node = ojb_node_find(root, "test.fallback");
-    bool fallback = false;
-
-    return node && node->text &&
-           ojb_value_parse(&(OjbKey){.value = OJB_VALUE_FLAG}, node->text, &fallback, NULL) &&
-           fallback;
-}
-
 /* A copy of `own` with all that it inherits. */
 static OjbNode *inherit(const OjbNode *own, const Link *link, GError **error)
 {
@@ -101,8 +97,6 @@ static OjbNode *inherit(const OjbNode *own, const Link *link, GError **error)
         ojb_node_locate(extends, "extends", error);
         return NULL;
     }
-    if (test_is_fallback(base) && ojb_node_find(own, "test.run"))
-        ojb_node_remove(base, "test");
     ojb_node_merge(base, own);
     ojb_node_remove(base, "extends");
     return base;
@@ -111,7 +105,7 @@ static OjbNode *inherit(const OjbNode *own, const Link *link, GError **error)
 static OjbNode *read_named(const char *name, const char *dir, const Link *outer, OjbOrigin *origin,
                            GError **error)
 {
-    const char *preset = preset_text(name);
+    const char *preset = ojb_recipe_preset_text(name);
     g_autofree char *source = preset ? g_strconcat("preset ", name, NULL)
                                      : ojb_value_text(OJB_VALUE_FILE, name, dir, error);
 

@@ -1,6 +1,8 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/ojbisect/presets">
+    <file>jitserver.yaml</file>
     <file>openj9.yaml</file>
+    <file>tkg.yaml</file>
   </gresource>
 </gresources>

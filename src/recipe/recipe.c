@@ -2,6 +2,28 @@
 
 #include "derive.h"
 
+static void free_pair(void *data)
+{
+    OjbPair *pair = data;
+
+    g_free(pair->name);
+    g_free(pair->value);
+    g_free(pair);
+}
+
+GPtrArray *ojb_pairs_new(void)
+{
+    return g_ptr_array_new_with_free_func(free_pair);
+}
+
+void ojb_pairs_add(GPtrArray *pairs, const char *name, const char *value)
+{
+    OjbPair *pair = g_new(OjbPair, 1);
+
+    *pair = (OjbPair){g_strdup(name), g_strdup(value)};
+    g_ptr_array_add(pairs, pair);
+}
+
 const char *ojb_pairs_get(const GPtrArray *pairs, const char *name)
 {
     for (unsigned i = 0; i < pairs->len; i++) {
@@ -95,6 +117,25 @@ bool ojb_recipe_check(const OjbRecipe *recipe, GError **error)
     return !threshold || recipe->search.runs > 0 ||
            ojb_node_fail(threshold, "search.pass_threshold", error,
                          "a pass threshold needs a number of runs: give --runs or search.runs");
+}
+
+bool ojb_recipe_check_test(const OjbRecipe *recipe, GError **error)
+{
+    const OjbNode *test = ojb_node_find(recipe->tree->root, "test");
+
+    if (recipe->test_executor.kind == OJB_EXECUTOR_JENKINS)
+        return true;
+    if (!recipe->test.run)
+        return ojb_fail_usage(error, "no test command: give --test, or test.run in the recipe, or "
+                                     "extend the preset tkg");
+    for (unsigned i = 0; i < recipe->test.needs->len; i++) {
+        const OjbPair *need = recipe->test.needs->pdata[i];
+
+        if (!ojb_node_find(test, need->name))
+            return ojb_fail_usage(error, "%s: missing key 'test.%s': %s", recipe->source,
+                                  need->name, need->value);
+    }
+    return true;
 }
 
 static void list_presets(const OjbNode *map, const char *path, json_t *paths)

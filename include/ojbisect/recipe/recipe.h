@@ -16,7 +16,10 @@ typedef struct {
     char *value;
 } OjbPair;
 
-/* Maps are GPtrArrays of OjbPair, in the recipe's order. NULL if the name is not there. */
+/* Maps are GPtrArrays of OjbPair, in the recipe's order. They own copies of what is added. */
+GPtrArray *ojb_pairs_new(void);
+void ojb_pairs_add(GPtrArray *pairs, const char *name, const char *value);
+/* NULL if the name is not there. */
 const char *ojb_pairs_get(const GPtrArray *pairs, const char *name);
 
 typedef enum {
@@ -77,6 +80,7 @@ typedef struct {
     unsigned jobs; /* 0: unset, so as many as the executor takes (1 for local) */
     bool exclusive;
     GPtrArray *services; /* of OjbService */
+    GPtrArray *needs;    /* keys below `test` that must be set before a run, each with its help */
 } OjbTestRecipe;
 
 typedef struct {
@@ -122,6 +126,7 @@ typedef struct {
     char *partition;
     char *constraint;
     GStrv options; /* further arguments of sbatch */
+    char *program; /* ojbisect on the nodes; NULL: where it is here */
     /* Jenkins. The credentials are $JENKINS_USER and $JENKINS_TOKEN. */
     char *url;
     char *job;
@@ -179,6 +184,8 @@ OJB_MUST_CHECK bool ojb_recipe_set(OjbRecipe *recipe, const char *key, const cha
 
 /* What can be judged only once every override is in, such as a pass threshold without runs. */
 OJB_MUST_CHECK bool ojb_recipe_check(const OjbRecipe *recipe, GError **error);
+/* Whether there is a test to run, with all that `test.needs` asks for. Call it before any build. */
+OJB_MUST_CHECK bool ojb_recipe_check_test(const OjbRecipe *recipe, GError **error);
 
 /* The whole recipe, needing neither its files nor the presets, for a session or manifest. */
 json_t *ojb_recipe_to_json(const OjbRecipe *recipe);
@@ -187,7 +194,9 @@ OjbRecipe *ojb_recipe_from_json(const json_t *json, GError **error);
 /* NULL if there is none of that name. */
 const OjbComponent *ojb_recipe_component(const OjbRecipe *recipe, const char *name);
 
-/* The names of the presets, in no order. */
+/* The names of the presets, sorted. */
 GStrv ojb_recipe_presets(void);
+/* A preset as it was written, or NULL. Never freed. */
+const char *ojb_recipe_preset_text(const char *name);
 /* A JSON Schema of recipe files. */
 json_t *ojb_recipe_schema(void);

@@ -250,6 +250,34 @@ START_TEST(other_platforms_are_unlikely)
 }
 END_TEST
 
+START_TEST(the_preset_knows_the_platforms)
+{
+    g_autoptr(OjbRecipe) recipe = load("openj9");
+
+    set(recipe, "vars.platform", "ppc64_aix");
+    const char *const *globs = (const char *const *)ojb_recipe_component(recipe, "omr")->unlikely;
+    ck_assert(g_strv_contains(globs, "compiler/x/**") && g_strv_contains(globs, "port/zos390/**"));
+    ck_assert(!g_strv_contains(globs, "compiler/p/**") && !g_strv_contains(globs, "port/aix*"));
+}
+END_TEST
+
+START_TEST(a_test_says_what_it_needs)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(OjbRecipe) recipe = parse("extends: tkg\ntest: {env: {COMPILE_TESTS: x}}");
+
+    ck_assert(!ojb_recipe_check_test(recipe, &error));
+    ck_assert_has(error->message, "missing key 'test.target'");
+    set(recipe, "test.target", "name_0");
+    ck_assert(ojb_recipe_check_test(recipe, NULL));
+    set(recipe, "test.run", "mine");
+    ck_assert_int_eq(recipe->test.harness, OJB_HARNESS_EXIT);
+    ck_assert_ptr_null(recipe->test.prepare);
+    set(recipe, "test.run", NULL);
+    ck_assert(!ojb_recipe_check_test(recipe, NULL));
+}
+END_TEST
+
 START_TEST(a_refused_override_changes_nothing)
 {
     g_autoptr(GError) error = NULL;
@@ -296,6 +324,8 @@ void ojb_test_add(TCase *tests)
     tcase_add_test(tests, executors_merge_by_side);
     tcase_add_test(tests, vars_reach_locations_but_no_command);
     tcase_add_test(tests, other_platforms_are_unlikely);
+    tcase_add_test(tests, the_preset_knows_the_platforms);
+    tcase_add_test(tests, a_test_says_what_it_needs);
     tcase_add_test(tests, a_refused_override_changes_nothing);
     tcase_add_test(tests, a_stored_recipe_needs_no_file);
 }
