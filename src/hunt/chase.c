@@ -84,9 +84,7 @@ bool ojb_hunt_check_recipe(const OjbRecipe *recipe, const char *state, GError **
         return ojb_fail_usage(error,
                               "no build command: give --build, or build.run in a recipe (see "
                               "'ojbisect init'), or import builds with 'ojbisect builds import'");
-    if (!recipe->test.run && recipe->test_executor.kind != OJB_EXECUTOR_JENKINS)
-        return ojb_fail_usage(error, "no test command: give --test, or test.run in the recipe");
-    return ojb_jenkins_check_recipe(recipe, error);
+    return ojb_recipe_check_test(recipe, error) && ojb_jenkins_check_recipe(recipe, error);
 }
 
 static bool run_later_stages(OjbChase *chase, GError **error)
