@@ -1,7 +1,8 @@
 /* The recipe and the state folder that the arguments choose. */
 
+#include "settings.h"
+
 #include "ojbisect/base/files.h"
-#include "ojbisect/cli/command.h"
 
 static bool set_var(OjbRecipe *recipe, const char *assignment, GError **error)
 {
@@ -36,24 +37,30 @@ bool ojb_cli_override(const OjbCli *cli, OjbRecipe *recipe, GError **error)
     return ojb_recipe_check(recipe, error);
 }
 
-/* A component is given as --NAME, which an option of that name would swallow. */
-static bool check_component_names(const OjbRecipe *recipe, GError **error)
+bool ojb_cli_is_hunt_option(const char *name)
 {
     g_autoptr(GPtrArray) commands = ojb_commands();
+    bool found = strcmp(name, "version") == 0;
 
     for (unsigned i = 0; i < commands->len; i++) {
         const OjbCommand *command = commands->pdata[i];
         g_autoptr(GPtrArray) options = ojb_command_options(command);
 
-        g_ptr_array_add(options, &(OjbOption){.name = "version"});
-        for (unsigned j = 0; command->takes_ranges && j < options->len; j++) {
-            const char *name = ((const OjbOption *)options->pdata[j])->name;
+        for (unsigned j = 0; command->takes_ranges && j < options->len; j++)
+            found |= strcmp(((const OjbOption *)options->pdata[j])->name, name) == 0;
+    }
+    return found;
+}
 
-            if (ojb_recipe_component(recipe, name))
-                return ojb_fail_usage(
-                    error, "%s: component '%s' has the name of the option --%s; rename it",
-                    recipe->source, name, name);
-        }
+static bool check_component_names(const OjbRecipe *recipe, GError **error)
+{
+    for (unsigned i = 0; i < recipe->components->len; i++) {
+        const char *name = ((const OjbComponent *)recipe->components->pdata[i])->name;
+
+        if (ojb_cli_is_hunt_option(name))
+            return ojb_fail_usage(error,
+                                  "%s: component '%s' has the name of the option --%s; rename it",
+                                  recipe->source, name, name);
     }
     return true;
 }
