@@ -34,4 +34,6 @@ subdir('src')
 ojbisect = executable('ojbisect', cli_sources, dependencies: core, install: true)
 
 subdir('data')
-subdir('tests')
+if get_option('tests')
+  subdir('tests')
+endif
