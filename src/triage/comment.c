@@ -21,7 +21,7 @@ static char *compose(const OjbCase *item, const OjbSummary *summary)
     if (item->standing == OJB_STANDING_UNFINISHED)
         g_string_append_printf(text, "**Bisecting:** %s.\n\n", detail);
     else if (item->standing == OJB_STANDING_NO_ANSWER)
-        g_string_append_printf(text, "**No single answer:** %s.\n\n", detail);
+        g_string_append_printf(text, "%s.\n\n", detail);
     else if (item->standing == OJB_STANDING_DOUBTFUL)
         g_string_append_printf(text, "**Not confirmed:** %s.\n\n", detail);
     if (names_commits) {

@@ -32,33 +32,18 @@ static void name_culprit(OjbCase *item, const OjbSummary *summary, const json_t 
                     confidence, note ? note : "not tested.");
 }
 
-static const char *why_no_answer(OjbStatus status)
-{
-    switch (status) {
-    case OJB_STATUS_AMBIGUOUS:
-        return "no candidate that can be tested separates the last suspects";
-    case OJB_STATUS_NOT_REPRODUCED:
-        return "the failure was not reproduced on the bad end";
-    case OJB_STATUS_NOT_IN_RANGE:
-        return "the good end fails too, so the cause is not in the range";
-    default:
-        return "no commit stands out with the confidence asked for";
-    }
-}
-
 void ojb_case_judge(OjbCase *item, const OjbSummary *summary)
 {
     const json_t *revert = ojb_summary_finding(summary, "revert");
-    const bool over = ojb_bot_hunt_is_over(summary);
+    g_autofree char *headline = ojb_render_headline(summary);
     g_autofree char *work = g_strdup_printf("%u build%s and %u run%s", summary->builds,
                                             ojb_text_plural(summary->builds), summary->runs,
                                             ojb_text_plural(summary->runs));
 
     if (ojb_summary_has_culprit(summary) && revert)
         name_culprit(item, summary, revert);
-    else if (over)
-        ojb_case_settle(item, OJB_STANDING_NO_ANSWER, "%s, after %s",
-                        why_no_answer(summary->status), work);
+    else if (ojb_bot_hunt_is_over(summary))
+        ojb_case_settle(item, OJB_STANDING_NO_ANSWER, "%s, after %s", headline, work);
     else
         ojb_case_settle(item, OJB_STANDING_UNFINISHED,
                         "%s so far; the hunt goes on in the next pass", work);
