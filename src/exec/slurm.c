@@ -78,7 +78,8 @@ static char *batch_script(const Submission *s)
     /* After an upgrade the path is marked like this, and holds the new program. */
     if (self && g_str_has_suffix(self, " (deleted)"))
         *strrchr(self, ' ') = '\0';
-    g_autofree char *program = g_shell_quote(self ? self : "ojbisect");
+    const char *path = s->where->program ? s->where->program : self;
+    g_autofree char *program = g_shell_quote(path ? path : "ojbisect");
     g_autofree char *dir = g_shell_quote(s->job->dir);
     g_autofree char *log = g_shell_quote(log_path);
 
