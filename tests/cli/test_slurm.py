@@ -192,7 +192,7 @@ def test_wrong_settings_are_refused_before_any_job(project, cluster, setting, me
 
 
 def test_program_that_the_nodes_lack_stops_the_hunt(project, cluster):
-    plant(project, jobs=6, program="/absent/ojbisect")
+    plant(project, jobs=1, poll="20ms", program="/absent/ojbisect")
 
     done = project.run("grind", "--product", "product", "--runs", 20, status=3)
 

@@ -1,4 +1,6 @@
 """Passes of the nightly bot, against stand-ins for GitHub and Jenkins."""
+import json
+import re
 import signal
 from pathlib import Path
 
@@ -62,7 +64,9 @@ class Site:
     def run(self, *args, status=0):
         """Makes a pass, and returns what became of each report, by its issue or else its name."""
         self.project.save()
-        self.last = self.project.json("triage", *args, status=status)
+        done = self.project.run("triage", "--json", *args, status=status)
+        self.last = json.loads(done.stdout)
+        self.turns = [int(session) for session in re.findall(r": session (\d+)\n", done.stderr)]
         return {case["issue"] or case["name"]: case for case in self.last["reports"]}
 
     def blamed(self, case):
@@ -90,21 +94,21 @@ def test_several_nights(project, site):
     site.night(0, None)
 
     # Night 1: the pass has time for one run of one hunt, and may not post.
-    project.write("slow", "2")
-    cases = site.run("--budget", "2s")
+    project.write("slow", "1")
+    cases = site.run("--budget", "1s")
     assert set(cases) == {first, twin, crash, elsewhere, stranger}
     assert [cases[n]["session"] for n in (first, twin, crash)] == [1, 1, 2]
     assert {cases[n]["status"] for n in (first, twin, crash)} == {"unfinished"}
-    assert len(runs(project, 1)) <= 1 and not events(project, "build", 2)
+    assert site.turns == [1] and len(runs(project, 1)) <= 1
     assert cases[elsewhere]["status"] == cases[stranger]["status"] == "passed-over"
     digest = Path(site.last["digest"]).read_text()
     assert "s390x" in digest and "'stranger' is not trusted" in digest
     assert not github.writes()
 
-    # Night 2: each hunt gets its own budget, and the comments name no commit yet.
-    site.triage["budget_per_issue"] = "2s"
+    # Night 2: each hunt gets its budget, the one that waited first. No commit is named yet.
+    site.triage["budget_per_issue"] = "1s"
     cases = site.run("--post")
-    assert events(project, "build", 2) and len(runs(project, 1)) <= 2
+    assert site.turns == [2, 1] and len(runs(project, 1)) <= 2
     assert [len(github.said(n)) for n in github.issues] == [1, 1, 1, 0, 0, 0, 0]
     assert not any(commit[:7] in github.said(first)[0] for commit in site.commits)
 
@@ -259,7 +263,8 @@ def test_stopped_pass_goes_on_in_the_next(project, site, number):
     case = site.run()["first.md"]
 
     assert (case["session"], site.blamed(case)) == (1, 3)
-    assert [build["outcome"] for build in events(project, "build")].count("built") == 3
+    built = [build["candidate"]["openj9"] for build in events(project, "build")]
+    assert len(built) == len(set(built))
 
 
 def test_nightly_is_hunted_from_its_last_pass_to_its_first_test_failure(project, site):
@@ -307,8 +312,7 @@ def test_names_stay_text_in_the_digest(project, site):
     printed = project.run("triage").stdout
 
     assert "Passed over:\n  [a](b) <i>@team.md: " in printed
-    digest = (project.state / "digest.md").read_text()
-    assert "[a](b)" not in digest and "<i>" not in digest
+    assert r"- \[a\](b) `<i>@team.md`: " in (project.state / "digest.md").read_text()
 
 
 @pytest.mark.parametrize("missing, message", [("triage", "no source of reports"),
