@@ -9,7 +9,7 @@ static void level_clear(void *level)
     ojb_fact_clear(&((OjbLevel *)level)->sha);
 }
 
-OjbMentionedBuild *ojb_build_new(const OjbLine *line)
+OjbMentionedBuild *ojb_build_new(const OjbReportLine *line)
 {
     OjbMentionedBuild *build = g_new0(OjbMentionedBuild, 1);
 

@@ -10,9 +10,9 @@ typedef struct {
     OjbClaim platform;
 } OjbSetting;
 
-void ojb_setting_line(OjbSetting *setting, const OjbLine *line);
+void ojb_setting_line(OjbSetting *setting, const OjbReportLine *line);
 /* The JVM options in a line, or NULL. A higher *rank is a surer source. */
-char *ojb_options_read(const OjbLine *line, unsigned *rank);
+char *ojb_options_read(const OjbReportLine *line, unsigned *rank);
 
 typedef struct {
     unsigned rank;
@@ -21,15 +21,16 @@ typedef struct {
     OjbReportRate rate;
 } OjbRates;
 
-void ojb_rates_line(OjbRates *rates, const OjbLine *line);
+void ojb_rates_line(OjbRates *rates, const OjbReportLine *line);
 
 typedef struct OjbTargets OjbTargets;
 
 OjbTargets *ojb_targets_new(void);
 void ojb_targets_free(OjbTargets *targets);
-void ojb_targets_line(OjbTargets *targets, const OjbLine *line);
+void ojb_targets_line(OjbTargets *targets, const OjbReportLine *line);
 /* TKG's word on one run of a variation. */
-void ojb_targets_result(OjbTargets *targets, const OjbLine *line, const char *name, bool failed);
+void ojb_targets_result(OjbTargets *targets, const OjbReportLine *line, const char *name,
+                        bool failed);
 /* A variation that began, and whose result the text does not show. */
 void ojb_targets_unfinished(OjbTargets *targets, const OjbFact *target);
 /* Fills in the tests, and the rate if a log shows several runs of the first. */
@@ -40,7 +41,7 @@ typedef struct OjbFailures OjbFailures;
 OjbFailures *ojb_failures_new(void);
 void ojb_failures_free(OjbFailures *failures);
 /* Returns whether the line shows a new failure. */
-bool ojb_failures_line(OjbFailures *failures, const OjbLine *line);
+bool ojb_failures_line(OjbFailures *failures, const OjbReportLine *line);
 /* Ends a stretch of lines: a post, or one test's output. What a passing test printed is dropped. */
 void ojb_failures_cut(OjbFailures *failures, bool keep);
 /* Drops what was kept from outside any test, because a test is now known to have failed. */

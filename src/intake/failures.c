@@ -124,7 +124,7 @@ static OjbSymptom *described(const char *text)
     return NULL;
 }
 
-static void read_title(OjbFailures *self, const OjbLine *line)
+static void read_title(OjbFailures *self, const OjbReportLine *line)
 {
     static OjbPattern trouble = {"(?i)\\b(?:fail\\w*+|regress\\w*+|broke\\w*+|errors?)\\b|_FAILED"};
     g_autoptr(OjbSymptomScan) scan = ojb_symptom_scan_new();
@@ -145,7 +145,7 @@ static void read_title(OjbFailures *self, const OjbLine *line)
     self->titled = (Sighting){g_steal_pointer(&symptom), ojb_line_quote(line)};
 }
 
-static void read_prose(OjbFailures *self, const OjbLine *line)
+static void read_prose(OjbFailures *self, const OjbReportLine *line)
 {
     g_autofree char *words = ojb_wording_plain(line->text);
     g_auto(GStrv) clauses = ojb_wording_clauses(words);
@@ -158,7 +158,7 @@ static void read_prose(OjbFailures *self, const OjbLine *line)
     }
 }
 
-bool ojb_failures_line(OjbFailures *self, const OjbLine *line)
+bool ojb_failures_line(OjbFailures *self, const OjbReportLine *line)
 {
     if (line->is_title) {
         read_title(self, line);

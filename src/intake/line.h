@@ -32,9 +32,9 @@ typedef struct {
     bool in_log;    /* the whole text is a log */
     unsigned post;  /* counts the texts, and the comments within a saved thread */
     uint64_t order; /* counts the lines of all texts that are not blank */
-} OjbLine;
+} OjbReportLine;
 
-OjbQuote ojb_line_quote(const OjbLine *line);
+OjbQuote ojb_line_quote(const OjbReportLine *line);
 OjbQuote ojb_quote_copy(const OjbQuote *quote);
 void ojb_quote_clear(OjbQuote *quote);
 /* "line 3 of comment 2". */
@@ -54,9 +54,9 @@ typedef struct {
 
 /* Whether a claim of this rank would win. The first post beats later ones, which tell of repeats.
  */
-bool ojb_claim_is_open(const OjbClaim *claim, const OjbLine *line, unsigned rank);
+bool ojb_claim_is_open(const OjbClaim *claim, const OjbReportLine *line, unsigned rank);
 /* Does nothing for a NULL value. */
-void ojb_claim_offer(OjbClaim *claim, const OjbLine *line, unsigned rank, const char *value);
+void ojb_claim_offer(OjbClaim *claim, const OjbReportLine *line, unsigned rank, const char *value);
 
 OjbReport *ojb_report_new(void);
 G_GNUC_PRINTF(2, 3) void ojb_report_note(OjbReport *report, const char *format, ...);

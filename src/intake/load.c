@@ -24,19 +24,6 @@ static bool load_issue(OjbReportReader *reader, OjbHttp *http, const OjbGithubAd
     return true;
 }
 
-/* The plain log behind any page of a Jenkins build. Other URLs, artifacts too, stay as they are. */
-static char *text_url(const char *url)
-{
-    static OjbPattern page = {
-        "^([^?#]*/job/[^/?#]++/(?:\\d++|last\\w*Build))(?:/(?:console(?:Full|Text)?|tapResults|"
-        "tapTestReport|testReport|display/redirect|pipeline-console)?/?)?(?:[?#].*)?$"};
-    static OjbPattern blue_ocean = {
-        "^([^?#]*)/blue/organizations/jenkins/([^/?#%]++)/detail/[^/?#]++/(\\d++)(?:[/?#].*)?$"};
-    g_autofree char *classic = ojb_pattern_replace(&blue_ocean, url, "\\1/job/\\2/\\3");
-
-    return ojb_pattern_replace(&page, classic, "\\1/consoleText");
-}
-
 static void feed(const char *bytes, size_t size, void *reader)
 {
     ojb_report_reader_feed(reader, bytes, size);
@@ -46,15 +33,15 @@ static bool load_url(OjbReportReader *reader, OjbHttp *http, const char *source,
                      GError **error)
 {
     static OjbPattern whole_job = {"/job/[^/?#]++/?(?:[?#].*)?$"};
-    g_autofree char *url = text_url(source);
+    g_autofree char *console = ojb_jenkins_console_url(source);
+    const char *url = console ? console : source;
     g_autofree char *label = ojb_url_label(url);
     const OjbHttpRequest request = {.url = url, .sink = feed, .data = reader};
     g_auto(OjbHttpReply) reply = {0};
 
     if (ojb_pattern_match(&whole_job, url, NULL))
         return ojb_fail_usage(error, "'%s' is a Jenkins job: add the number of a build", label);
-    ojb_report_reader_begin(reader, g_str_has_suffix(label, "/consoleText") ? "console" : label,
-                            role);
+    ojb_report_reader_begin(reader, console ? "console" : label, role);
     if (!ojb_http_send(http, &request, &reply, error))
         return false;
     const char *type = ojb_http_header(&reply, "content-type");

@@ -86,7 +86,7 @@ static void forget_heading(OjbMentions *self)
     self->topic = (OjbComponentName){0};
 }
 
-static void open_build(OjbMentions *self, const OjbLine *line)
+static void open_build(OjbMentions *self, const OjbReportLine *line)
 {
     close_build(self);
     self->open = ojb_build_new(line);
@@ -97,7 +97,7 @@ static void open_build(OjbMentions *self, const OjbLine *line)
     self->open_until = line->order;
 }
 
-static bool read_banner(OjbMentions *self, const OjbLine *line)
+static bool read_banner(OjbMentions *self, const OjbReportLine *line)
 {
     static OjbPattern form = {"(?:J9 VM [^(]{0,60}\\(build ([^,]{1,200}+), |^|1CIJAVAVERSION\\s++)"
                               "JRE (?:1\\.)?(\\d{1,2})\\b(?:.*?\\b(20\\d{6})_\\d)?"};
@@ -118,7 +118,7 @@ static bool read_banner(OjbMentions *self, const OjbLine *line)
     return true;
 }
 
-static void add_level(OjbMentions *self, const OjbLine *line, OjbComponentName component,
+static void add_level(OjbMentions *self, const OjbReportLine *line, OjbComponentName component,
                       const char *sha)
 {
     OjbQuote from = ojb_line_quote(line);
@@ -131,7 +131,7 @@ static void add_level(OjbMentions *self, const OjbLine *line, OjbComponentName c
 }
 
 /* What a test job says about its own sources and about the JDK that it tests. */
-static bool read_job_marks(OjbMentions *self, const OjbLine *line)
+static bool read_job_marks(OjbMentions *self, const OjbReportLine *line)
 {
     static OjbPattern frame = {"^=(?:JAVA VERSION OUTPUT|RELEASE INFO) (BEGIN|END)="};
     static OjbPattern fetched = {"^Fetch URL: \\S*/([\\w.-]++)$"};
@@ -184,7 +184,7 @@ static OjbWording read_suffix(const char *after)
     return words ? ojb_wording_read(words) : (OjbWording){0};
 }
 
-static void add_span(OjbMentions *self, const OjbLine *line, const OjbShaToken *first)
+static void add_span(OjbMentions *self, const OjbReportLine *line, const OjbShaToken *first)
 {
     const OjbShaToken *second = first + 1;
     g_autofree char *lead = last_clause(first->before);
@@ -208,7 +208,7 @@ static void add_span(OjbMentions *self, const OjbLine *line, const OjbShaToken *
 }
 
 /* Whether a SHA states the level of a build, as opposed to naming a commit for another reason. */
-static bool is_level(const OjbMentions *self, const OjbLine *line, const OjbShaToken *token,
+static bool is_level(const OjbMentions *self, const OjbReportLine *line, const OjbShaToken *token,
                      const char *lead, bool has_suffix)
 {
     if (token->tie == OJB_TIE_LIST)
@@ -227,7 +227,7 @@ static bool is_level(const OjbMentions *self, const OjbLine *line, const OjbShaT
 }
 
 /* Returns whether a suffix labelled the SHA, so that those words do not label the next one too. */
-static bool add_token(OjbMentions *self, const OjbLine *line, const OjbShaToken *token,
+static bool add_token(OjbMentions *self, const OjbReportLine *line, const OjbShaToken *token,
                       bool lead_is_taken)
 {
     const bool spoken = line->kind != OJB_LINE_OUTPUT;
@@ -259,7 +259,7 @@ static bool add_token(OjbMentions *self, const OjbLine *line, const OjbShaToken 
     return suffix.side != OJB_SIDE_NONE;
 }
 
-static bool read_shas(OjbMentions *self, const OjbLine *line)
+static bool read_shas(OjbMentions *self, const OjbReportLine *line)
 {
     static OjbPattern comparison = {"/compare/([^\\s)>\\]]{1,100})"};
     g_autoptr(GArray) tokens = ojb_shas_read(line->text, (const char *const *)self->columns);
@@ -286,7 +286,7 @@ static bool read_shas(OjbMentions *self, const OjbLine *line)
     return tokens->len > 0;
 }
 
-static void read_trailer(OjbMentions *self, const OjbLine *line, const char *words)
+static void read_trailer(OjbMentions *self, const OjbReportLine *line, const char *words)
 {
     static OjbPattern form = {"(?i)^(?:\\^|(?:the )?above|th(?:is|at)(?: one| build)? (?:is |was )?"
                               "\\w++\\W*+$|which |passes|works|fails|crashes)(?!.*:$)"};
@@ -296,7 +296,7 @@ static void read_trailer(OjbMentions *self, const OjbLine *line, const char *wor
         self->open->trailer = ojb_wording_read(words).side;
 }
 
-static void read_heading(OjbMentions *self, const OjbLine *line)
+static void read_heading(OjbMentions *self, const OjbReportLine *line)
 {
     static OjbPattern points = {"(?i)[^.!?]$|\\b(?:this|these|following|below|here|build|nightly|"
                                 "levels?|SDK|version)\\b"};
@@ -334,7 +334,7 @@ static void read_heading(OjbMentions *self, const OjbLine *line)
         self->topic = topic;
 }
 
-static void read_columns(OjbMentions *self, const OjbLine *line)
+static void read_columns(OjbMentions *self, const OjbReportLine *line)
 {
     if (line->kind == OJB_LINE_OUTPUT || !strchr(line->text, '|')) {
         g_clear_pointer(&self->columns, g_strfreev);
@@ -347,7 +347,7 @@ static void read_columns(OjbMentions *self, const OjbLine *line)
     }
 }
 
-void ojb_mentions_line(OjbMentions *self, const OjbLine *line)
+void ojb_mentions_line(OjbMentions *self, const OjbReportLine *line)
 {
     if (line->post != self->post) {
         close_build(self);

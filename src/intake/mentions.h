@@ -62,11 +62,11 @@ typedef struct {
 
 OjbMentions *ojb_mentions_new(void);
 void ojb_mentions_free(OjbMentions *mentions);
-void ojb_mentions_line(OjbMentions *mentions, const OjbLine *line);
+void ojb_mentions_line(OjbMentions *mentions, const OjbReportLine *line);
 /* Call it after the last line. */
 void ojb_mentions_finish(OjbMentions *mentions);
 
-OjbMentionedBuild *ojb_build_new(const OjbLine *line);
+OjbMentionedBuild *ojb_build_new(const OjbReportLine *line);
 void ojb_build_free(void *build);
 void ojb_build_add(OjbMentionedBuild *build, OjbComponentName component, const char *sha,
                    const OjbQuote *from);

@@ -136,7 +136,7 @@ static bool read_share(const char *text, OjbReportRate *rate)
     return true;
 }
 
-static void read_clause(OjbRates *self, const OjbLine *line, const char *clause)
+static void read_clause(OjbRates *self, const OjbReportLine *line, const char *clause)
 {
     const unsigned size = read_size(clause);
     OjbReportRate rate = {0};
@@ -162,7 +162,7 @@ static void read_clause(OjbRates *self, const OjbLine *line, const char *clause)
     }
 }
 
-void ojb_rates_line(OjbRates *self, const OjbLine *line)
+void ojb_rates_line(OjbRates *self, const OjbReportLine *line)
 {
     if (line->kind != OJB_LINE_PROSE || self->rank == COUNTED)
         return;

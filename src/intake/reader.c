@@ -13,7 +13,7 @@
 struct OjbReportReader {
     OjbLines *lines; /* NULL before the first text */
     char *source;
-    OjbLine line; /* the current one */
+    OjbReportLine line; /* the current one */
     char *title;
     bool has_begun;      /* a report has had its first line */
     uint64_t text_start; /* the order before the first line of this text */
@@ -134,7 +134,7 @@ static void begin_post(OjbReportReader *self)
 
 static void follow_tkg(OjbReportReader *self, const OjbTkgLine *said)
 {
-    const OjbLine *line = &self->line;
+    const OjbReportLine *line = &self->line;
     const bool failed = said->event == OJB_TKG_FAILED;
 
     if (said->event == OJB_TKG_START) {
@@ -162,7 +162,7 @@ static void read_first_line(OjbReportReader *self, bool stamped)
         "|make\\b|"
         "Unhandled exception$|Exception in thread|Testing: |(?:openjdk|java) version|[A-Z_]++=\"|"
         "Eclipse OpenJ9 VM|```|\\S++_(?:PASSED|FAILED)$|(?:OpenJ9|OMR) *+[-:] )"};
-    OjbLine *line = &self->line;
+    OjbReportLine *line = &self->line;
 
     self->all_stamped = stamped;
     if (self->has_begun || line->role != OJB_TEXT_REPORT)
@@ -172,7 +172,7 @@ static void read_first_line(OjbReportReader *self, bool stamped)
         !ojb_pattern_match(&output, line->text, NULL) && (!stamped || *line->text == '#');
     self->may_be_log = !line->is_title && *line->text != '`';
     if (line->is_title) {
-        OjbLine bare = *line;
+        OjbReportLine bare = *line;
 
         bare.text += strspn(line->text, "# ");
         OjbQuote quote = ojb_line_quote(&bare);
@@ -187,7 +187,7 @@ static bool classify(OjbReportReader *self, bool stamped, bool indented)
     static OjbPattern author = {
         "^(?:\\[[A-Za-z][\\w-]*+(?:\\[bot\\])?\\]|[\\w-]++ commented\\b.{0,40}|"
         "[\\w-]++ \xc2\xb7 comment \xc2\xb7 .*)$"};
-    OjbLine *line = &self->line;
+    OjbReportLine *line = &self->line;
     const char *text = line->text;
 
     if (line->in_log) {
@@ -216,7 +216,7 @@ static bool classify(OjbReportReader *self, bool stamped, bool indented)
 
 static void read_facts(OjbReportReader *self)
 {
-    const OjbLine *line = &self->line;
+    const OjbReportLine *line = &self->line;
     unsigned rank = 0;
 
     ojb_setting_line(&self->setting, line);
@@ -234,7 +234,7 @@ static void read_line(char *raw, unsigned number, void *data)
 {
     static OjbSieve sieve = {keywords};
     OjbReportReader *self = data;
-    OjbLine *line = &self->line;
+    OjbReportLine *line = &self->line;
     const bool indented = *raw == '\t' || g_str_has_prefix(raw, "    ");
     const bool from_child = ojb_line_is_quoted_child(raw);
     bool stamped = false;

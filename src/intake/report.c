@@ -7,7 +7,7 @@
 #define QUOTE_BYTES 200
 #define MOST_NOTES 20
 
-OjbQuote ojb_line_quote(const OjbLine *line)
+OjbQuote ojb_line_quote(const OjbReportLine *line)
 {
     const char *end = line->text + strnlen(line->text, QUOTE_BYTES);
 
@@ -56,18 +56,18 @@ void ojb_fact_free(void *fact)
 }
 
 /* The log of the bad build counts as earlier than any report. */
-static unsigned precedence(const OjbLine *line)
+static unsigned precedence(const OjbReportLine *line)
 {
     return line->role == OJB_TEXT_BAD_BUILD ? 0 : line->post;
 }
 
-bool ojb_claim_is_open(const OjbClaim *claim, const OjbLine *line, unsigned rank)
+bool ojb_claim_is_open(const OjbClaim *claim, const OjbReportLine *line, unsigned rank)
 {
     return !claim->fact.value || precedence(line) < claim->post ||
            (precedence(line) == claim->post && rank > claim->rank);
 }
 
-void ojb_claim_offer(OjbClaim *claim, const OjbLine *line, unsigned rank, const char *value)
+void ojb_claim_offer(OjbClaim *claim, const OjbReportLine *line, unsigned rank, const char *value)
 {
     if (!value || !ojb_claim_is_open(claim, line, rank))
         return;

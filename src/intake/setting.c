@@ -90,7 +90,7 @@ static const char *find_platform(const char *text, bool spoken)
 
 #define VERSION "([89]|[1-9]\\d)"
 
-static void read_printed(OjbSetting *self, const OjbLine *line)
+static void read_printed(OjbSetting *self, const OjbReportLine *line)
 {
     static OjbPattern jdk = {
         "(?:Test_openjdk|Build[_-]JDK|Test-[\\w.]++-JDK|JDK_VERSION[=:] ?|"
@@ -106,7 +106,7 @@ static void read_printed(OjbSetting *self, const OjbLine *line)
         ojb_claim_offer(&self->platform, line, PRINTED, find_platform(line->text, false));
 }
 
-static void read_spoken(OjbSetting *self, const OjbLine *line)
+static void read_spoken(OjbSetting *self, const OjbReportLine *line)
 {
     static OjbPattern jdk = {"(?i)(?<![a-z\\d])(?:(?:open)?jdk|java|semeru)[ _-]?(?:1\\.)?" VERSION
                              "(?![\\d:])|\\bSE([89])0(?!\\d)|\\] ([89])0 "};
@@ -131,7 +131,7 @@ static void read_spoken(OjbSetting *self, const OjbLine *line)
     }
 }
 
-void ojb_setting_line(OjbSetting *self, const OjbLine *line)
+void ojb_setting_line(OjbSetting *self, const OjbReportLine *line)
 {
     if (!(line->hints & OJB_HINT_SETTING) || strstr(line->text, "Boot JDK"))
         return;
@@ -141,7 +141,7 @@ void ojb_setting_line(OjbSetting *self, const OjbLine *line)
         read_spoken(self, line);
 }
 
-char *ojb_options_read(const OjbLine *line, unsigned *rank)
+char *ojb_options_read(const OjbReportLine *line, unsigned *rank)
 {
     static OjbPattern option = {"(?<![^\\s`\"(])-X[\\w:=,.+/{}*|$<>-]++"};
     static OjbPattern listed = {"^`?-X|_\\d++`?[\\s:(-]++`?-?X|\\bMode\\d++\\S*+ `?-X|"

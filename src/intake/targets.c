@@ -61,7 +61,7 @@ void ojb_targets_unfinished(OjbTargets *self, const OjbFact *target)
     g_ptr_array_add(list, copy);
 }
 
-static void add(OjbTargets *self, const OjbLine *line, const char *name)
+static void add(OjbTargets *self, const OjbReportLine *line, const char *name)
 {
     /* Jobs, groups of tests, platforms and encodings look like targets. */
     static OjbPattern other = {
@@ -75,7 +75,8 @@ static void add(OjbTargets *self, const OjbLine *line, const char *name)
     ojb_fact_clear(&target);
 }
 
-static void add_matches(OjbTargets *self, const OjbLine *line, OjbPattern *form, const char *text)
+static void add_matches(OjbTargets *self, const OjbReportLine *line, OjbPattern *form,
+                        const char *text)
 {
     g_autoptr(GMatchInfo) match = NULL;
 
@@ -87,7 +88,7 @@ static void add_matches(OjbTargets *self, const OjbLine *line, OjbPattern *form,
     }
 }
 
-void ojb_targets_result(OjbTargets *self, const OjbLine *line, const char *name, bool failed)
+void ojb_targets_result(OjbTargets *self, const OjbReportLine *line, const char *name, bool failed)
 {
     Tally *tally = g_hash_table_lookup(self->tallies, name);
 
@@ -110,7 +111,7 @@ void ojb_targets_result(OjbTargets *self, const OjbLine *line, const char *name,
 #define ALONE "(?<![\\w/\\\\.$=:@-])"
 #define VARIATION "([A-Za-z][\\w-]*?_\\d{1,3})(?:_FAILED)?(?![\\w/\\\\(=$-]|\\.\\w)"
 
-static void read_prose(OjbTargets *self, const OjbLine *line)
+static void read_prose(OjbTargets *self, const OjbReportLine *line)
 {
     static OjbPattern variation = {ALONE "_?" VARIATION};
     /* Without its number, a target is known by its shape, and only where it is sure to be named. */
@@ -133,7 +134,7 @@ static void read_prose(OjbTargets *self, const OjbLine *line)
     }
 }
 
-void ojb_targets_line(OjbTargets *self, const OjbLine *line)
+void ojb_targets_line(OjbTargets *self, const OjbReportLine *line)
 {
     static OjbPattern stated = {
         "(?:^not ok \\d++ - |\\bmake _|(?<!\\w)TARGET=|\\bTESTLIST(?:=|%3D)|"

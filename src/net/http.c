@@ -211,12 +211,12 @@ static bool send_patiently(const OjbHttp *http, const OjbHttpRequest *request, O
 {
     const Credential *credential = credential_for(http, request->url);
 
-    for (unsigned attempt = 0; ojb_signals_check(error); attempt++) {
+    for (unsigned attempt = 0; http->finish || ojb_signals_check(error); attempt++) {
         g_autoptr(GError) problem = NULL;
 
         ojb_http_reply_clear(reply);
-        const OjbTransferResult result = ojb_transfer(
-            request, credential ? credential->header : NULL, http->timeout, reply, &problem);
+        const OjbTransferResult result =
+            ojb_transfer(http, request, credential ? credential->header : NULL, reply, &problem);
         if (result == OJB_TRANSFER_DONE && reply->status < 400)
             return true;
         if (!problem)

@@ -17,6 +17,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Headers, curl_slist_free_all)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CURL, curl_easy_cleanup)
 
 typedef struct {
+    const OjbHttp *http;
     const OjbHttpRequest *request;
     OjbHttpReply *reply;
     CURL *curl;
@@ -116,8 +117,9 @@ static Headers *make_headers(const OjbHttpRequest *request, const char *authoriz
     return with_header(headers, "Content-Type", request->json ? "application/json" : NULL);
 }
 
-static void configure(Transfer *transfer, double timeout)
+static void configure(Transfer *transfer)
 {
+    const double timeout = transfer->http->timeout;
     const OjbHttpRequest *request = transfer->request;
     CURL *curl = transfer->curl;
 
@@ -133,7 +135,7 @@ static void configure(Transfer *transfer, double timeout)
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_body);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, transfer);
     curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, on_progress);
-    curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+    curl_easy_setopt(curl, CURLOPT_NOPROGRESS, (long)transfer->http->finish);
     /* Logs shrink tenfold. Archives must stay as they are, whatever a server calls them. */
     if (!request->file)
         curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "");
@@ -152,7 +154,7 @@ static OjbTransferResult explain(const Transfer *transfer, CURLcode code, GError
     g_autofree char *label = ojb_url_label(transfer->request->url);
     const bool cut = code == CURLE_PARTIAL_FILE || (code == CURLE_RECV_ERROR && transfer->received);
 
-    if (!ojb_signals_check(error))
+    if (!transfer->http->finish && !ojb_signals_check(error))
         return OJB_TRANSFER_HOPELESS;
     if (transfer->write_errno) {
         ojb_fail_machine(error, "cannot write '%s': %s", transfer->request->file,
@@ -171,7 +173,7 @@ static OjbTransferResult explain(const Transfer *transfer, CURLcode code, GError
                                                                          : OJB_TRANSFER_BROKEN;
 }
 
-static CURLcode perform(Transfer *transfer, const char *authorization, double timeout)
+static CURLcode perform(Transfer *transfer, const char *authorization)
 {
     g_autoptr(Headers) headers = make_headers(transfer->request, authorization);
     g_autoptr(CURL) curl = curl_easy_init();
@@ -179,7 +181,7 @@ static CURLcode perform(Transfer *transfer, const char *authorization, double ti
     long sent = 0;
 
     transfer->curl = curl;
-    configure(transfer, timeout);
+    configure(transfer);
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
     const CURLcode code = curl ? curl_easy_perform(curl) : CURLE_FAILED_INIT;
     curl_easy_getinfo(curl, CURLINFO_REQUEST_SIZE, &sent);
@@ -199,12 +201,12 @@ static void finish_file(Transfer *transfer, const char *partial, bool complete)
         g_unlink(partial);
 }
 
-OjbTransferResult ojb_transfer(const OjbHttpRequest *request, const char *authorization,
-                               double timeout, OjbHttpReply *reply, GError **error)
+OjbTransferResult ojb_transfer(const OjbHttp *http, const OjbHttpRequest *request,
+                               const char *authorization, OjbHttpReply *reply, GError **error)
 {
     const bool streamed = request->sink || request->file;
     const uint64_t usual = streamed ? OJB_HTTP_STREAM_LIMIT : OJB_HTTP_MEMORY_LIMIT;
-    Transfer transfer = {request, reply, .limit = request->limit ? request->limit : usual};
+    Transfer transfer = {http, request, reply, .limit = request->limit ? request->limit : usual};
     g_autofree char *partial = request->file ? g_strconcat(request->file, ".XXXXXX", NULL) : NULL;
 
     reply->url = g_strdup(request->url);
@@ -219,7 +221,7 @@ OjbTransferResult ojb_transfer(const OjbHttpRequest *request, const char *author
             return OJB_TRANSFER_HOPELESS;
         }
     }
-    const CURLcode code = perform(&transfer, authorization, timeout);
+    const CURLcode code = perform(&transfer, authorization);
     if (transfer.file)
         finish_file(&transfer, partial,
                     code == CURLE_OK && ojb_http_status_is_success(reply->status));

@@ -11,8 +11,8 @@ typedef enum {
 } OjbTransferResult;
 
 /* `authorization` is that header's value, or NULL. Sets `error` unless the result is DONE. */
-OjbTransferResult ojb_transfer(const OjbHttpRequest *request, const char *authorization,
-                               double timeout, OjbHttpReply *reply, GError **error);
+OjbTransferResult ojb_transfer(const OjbHttp *http, const OjbHttpRequest *request,
+                               const char *authorization, OjbHttpReply *reply, GError **error);
 
 static inline bool ojb_http_status_is_success(unsigned status)
 {

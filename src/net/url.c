@@ -86,3 +86,19 @@ char *ojb_http_next_page(const OjbHttpReply *reply)
     g_autofree char *reference = g_match_info_fetch(match, 1);
     return resolve(reply->url, reference);
 }
+
+char *ojb_jenkins_console_url(const char *url)
+{
+    g_autoptr(GRegex) blue_ocean = g_regex_new(
+        "^([^?#]*)/blue/organizations/jenkins/([^/?#%]++)/detail/[^/?#]++/(\\d++)(?:[/?#].*)?$",
+        G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) page = g_regex_new(
+        "^([^?#]*/job/[^?#]+/(?:\\d++|last\\w*Build))(?:/(?:console(?:Full|Text)?|tapResults|"
+        "tapTestReport|testReport|display/redirect|pipeline-console)?/?)?(?:[?#].*)?$",
+        G_REGEX_RAW, 0, NULL);
+    g_autofree char *classic = g_regex_replace(blue_ocean, url, -1, 0, "\\1/job/\\2/\\3", 0, NULL);
+
+    if (!classic || strstr(classic, "/artifact/") || !g_regex_match(page, classic, 0, NULL))
+        return NULL;
+    return g_regex_replace(page, classic, -1, 0, "\\1/consoleText", 0, NULL);
+}

@@ -10,11 +10,12 @@
 #define OJB_HTTP_MEMORY_LIMIT ((uint64_t)64 << 20)
 #define OJB_HTTP_STREAM_LIMIT ((uint64_t)8 << 30)
 
-/* The first three members may be changed at any time. */
+/* The first four members may be changed at any time. */
 typedef struct {
     double timeout;   /* seconds to connect, and seconds without progress: 60 */
     unsigned retries; /* after the first attempt: 3 */
     double patience;  /* the longest wait for a rate limit, in seconds: 120 */
+    bool finish;      /* requests go on although a signal was caught: for cleaning up */
     const OjbObserver *observer;
     GHashTable *credentials; /* private */
 } OjbHttp;
@@ -91,3 +92,5 @@ bool ojb_url_is_http(const char *text);
 char *ojb_url_origin(const char *url);
 /* The URL for messages and records: without user, password, query and fragment. */
 char *ojb_url_label(const char *url);
+/* The plain log behind any page of a Jenkins build; NULL for other URLs, its artifacts too. */
+char *ojb_jenkins_console_url(const char *url);
