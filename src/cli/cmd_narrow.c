@@ -1,12 +1,14 @@
 #include "ojbisect/base/process.h"
 #include "ojbisect/base/text.h"
-#include "ojbisect/cli/sessions.h"
+#include "ojbisect/cli/result.h"
+#include "ojbisect/hunt/grind.h"
 #include "ojbisect/narrow/narrow.h"
 
 static const OjbOption options[] = {
     {"product", "DIR", "the build that fails, such as a JDK image"},
     {"manifest", "FILE", "a hunt's hand-off, which names the build and the test"},
     {"agent-log", "FILE|-", "read the answer from the output of the JIT debug agent"},
+    {"replay", "FILE", "rerun a search's test with the JIT options of the environment"},
     {"method", "SIG", "a method to try first, such as 'java/lang/String.hashCode()I'"},
     {"engine", "NAME", "openj9 or hotspot; default: the recipe's, else the product's"},
     {NULL},
@@ -71,8 +73,6 @@ static bool make_plan(const OjbCli *cli, Plan *plan, GError **error)
     const char *manifest = ojb_cli_value(cli, "manifest");
     const char *agent_log = ojb_cli_value(cli, "agent-log");
 
-    if (!!product + !!manifest + !!agent_log != 1)
-        return ojb_fail_usage(error, "give exactly one of --product, --manifest and --agent-log");
     if (agent_log) {
         /* A session has a recipe, but nothing of this one is used. */
         plan->request = ojb_narrow_agent_request(agent_log, error);
@@ -82,27 +82,56 @@ static bool make_plan(const OjbCli *cli, Plan *plan, GError **error)
     if (!(product ? plan_product(cli, product, plan, error)
                   : plan_manifest(cli, manifest, plan, error)))
         return false;
-    if (!plan->recipe->test.run)
-        return ojb_fail_usage(error, "no test command: give --test, or test.run in the recipe");
-    return choose_engine(cli, plan, error);
+    return ojb_narrow_check_recipe(plan->recipe, error) && choose_engine(cli, plan, error);
+}
+
+static bool start_search(OjbCli *cli, const char *source, OjbOpened *opened, GError **error)
+{
+    g_autofree char *title = g_strconcat("narrow ", source, NULL);
+    g_auto(Plan) plan = {0};
+
+    opened->store =
+        make_plan(cli, &plan, error) ? ojb_cli_store(cli, OJB_STORE_CREATE, error) : NULL;
+    if (opened->store)
+        opened->session = ojb_session_create(opened->store, OJB_SESSION_NARROW, title, plan.recipe,
+                                             plan.request, error);
+    return opened->session != NULL;
+}
+
+static bool start_replay(OjbCli *cli, const char *path, OjbOpened *opened, GError **error)
+{
+    g_auto(OjbSubject) subject = {0};
+    unsigned runs = 0;
+    g_autoptr(OjbRecipe) recipe = ojb_narrow_read_replay(path, &subject, &runs, error);
+
+    if (!recipe || !ojb_cli_override(cli, recipe, error))
+        return false;
+    opened->store = ojb_cli_store(cli, OJB_STORE_CREATE, error);
+    if (opened->store)
+        opened->session = ojb_grind_create(opened->store, recipe, &subject, runs, error);
+    return opened->session != NULL;
 }
 
 static bool run(OjbCli *cli, GError **error)
 {
-    g_auto(Plan) plan = {0};
+    static const char *const kinds[] = {"product", "manifest", "agent-log", "replay"};
+    g_auto(OjbOpened) opened = {0};
+    const char *source = NULL;
+    unsigned given = 0;
 
-    if (!make_plan(cli, &plan, error))
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        const char *value = ojb_cli_value(cli, kinds[i]);
+
+        given += value != NULL;
+        source = value ? value : source;
+    }
+    if (given != 1)
+        return ojb_fail_usage(error, "give exactly one of --product, --manifest, --agent-log and "
+                                     "--replay");
+    if (!(ojb_cli_value(cli, "replay") ? start_replay : start_search)(cli, source, &opened, error))
         return false;
-    const char *source = ojb_cli_value(cli, "product");
-    source = source ? source : ojb_cli_value(cli, "manifest");
-    source = source ? source : ojb_cli_value(cli, "agent-log");
-    g_autofree char *title = g_strconcat("narrow ", source, NULL);
-    g_autoptr(OjbStore) store = ojb_cli_store(cli, OJB_STORE_CREATE, error);
-    g_autoptr(OjbSession) session = store ? ojb_session_create(store, OJB_SESSION_NARROW, title,
-                                                               plan.recipe, plan.request, error)
-                                          : NULL;
-
-    return session && ojb_cli_drive(cli, session, error);
+    ojb_cli_note_options(cli, opened.session);
+    return ojb_cli_drive(cli, opened.session, error);
 }
 
 const OjbCommand ojb_command_narrow = {

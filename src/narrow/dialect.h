@@ -7,6 +7,7 @@
 /* The names of files in a run's folder start with these. VMs add suffixes of their own. */
 #define OJB_FILE_VLOG "vlog"
 #define OJB_FILE_TRACE "trace"
+#define OJB_FILE_DETAILS "details"
 #define OJB_FILE_FILTER "filter"
 #define OJB_FILE_CACHE "cache"
 
@@ -37,7 +38,8 @@ typedef struct {
     bool pinned; /* it is compiled at that level alone. Otherwise the other levels are left alone */
     unsigned index;
     unsigned sub_index;
-    bool trace;
+    bool trace;    /* a full log, in place of the short one that makes the limits exact */
+    bool unlogged; /* not even that: the failure does not show with it */
 
     const char *extra; /* further options, or NULL */
 } OjbSetting;
@@ -69,6 +71,9 @@ typedef struct {
 
 extern const OjbDialect ojb_dialect_openj9;
 extern const OjbDialect ojb_dialect_hotspot;
+
+/* The name of the variable that OJB_JIT_OPTIONS repeats. */
+const char *ojb_dialect_variable(const OjbDialect *dialect);
 
 /* Adds an option to a list, after the separator if the list is not empty. */
 G_GNUC_PRINTF(3, 4) void ojb_options_add(GString *list, char separator, const char *format, ...);

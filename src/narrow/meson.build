@@ -1,6 +1,6 @@
 core_sources += files(
-  'advice.c', 'agent.c', 'agent_run.c', 'hotspot.c', 'lab.c', 'methods.c', 'narrow.c', 'openj9.c',
-  'passes.c', 'runs.c', 'setting.c', 'survey.c', 'trace.c', 'vlog.c',
+  'agent.c', 'agent_run.c', 'hotspot.c', 'lab.c', 'methods.c', 'narrow.c', 'openj9.c', 'passes.c',
+  'reproducer.c', 'runs.c', 'setting.c', 'survey.c', 'trace.c', 'vlog.c', 'workaround.c',
 )
 # The demo's toy VM, which this module narrows at the end of `ojbisect demo`.
 core_sources += gnome.compile_resources('demo', '../../data/demo/resources.xml',

@@ -74,6 +74,8 @@ static bool end_without_jit(OjbLab *lab, OjbSetting nothing)
     if (compiled > 0 && !ojb_lab_provoke(lab, "no-jit", &nothing, &seen))
         return false;
 
+    if (seen.failed && lab->failure && lab->failure->kind == OJB_SYMPTOM_TIMEOUT)
+        ojb_lab_remark(lab, "Mind that an interpreted test may be too slow for test.timeout.");
     if (seen.failed)
         return ojb_lab_stop(lab, OJB_STATUS_NOT_JIT,
                             "The test also fails when no method is compiled. Look at the VM, the "

@@ -5,15 +5,24 @@
 
 #define MANIFEST_FORMAT 1
 
+bool ojb_narrow_check_recipe(const OjbRecipe *recipe, GError **error)
+{
+    if (!recipe->test.run)
+        return ojb_fail_usage(error, "no test command: give --test, or test.run in the recipe");
+    if (recipe->test.metric)
+        return ojb_fail_usage(error, "a slowdown (test.metric) cannot be narrowed: leaving methods "
+                                     "uncompiled changes the score by itself");
+    if (recipe->test_executor.kind == OJB_EXECUTOR_JENKINS)
+        return ojb_fail_usage(error, "the JIT search shares files with its runs, which Jenkins "
+                                     "cannot do: narrow on a machine that shows the failure");
+    return true;
+}
+
 /* An end without a pass still leaves the methods, and they are enough for advice. */
 static bool search(OjbLab *lab, const char *hint)
 {
     unsigned likely = 0;
 
-    if (lab->recipe->test_executor.kind == OJB_EXECUTOR_JENKINS)
-        return ojb_lab_stop(lab, OJB_STATUS_INCONCLUSIVE,
-                            "The JIT search shares files with its runs, which Jenkins cannot do. "
-                            "Run 'ojbisect narrow --product' on a machine that shows the failure.");
     if (lab->recipe->handoff.agent && lab->dialect == &ojb_dialect_openj9)
         return ojb_run_agent(lab);
     if (!ojb_lab_save(lab) || !ojb_survey(lab, hint, &likely) || !ojb_find_methods(lab, likely))
@@ -29,6 +38,8 @@ static bool narrow(OjbProbe *probe, const OjbSubject *subject, const char *hint,
 {
     g_auto(OjbLab) lab = {0};
 
+    if (!ojb_narrow_check_recipe(ojb_probe_session(probe)->recipe, error))
+        return false;
     ojb_lab_init(&lab, probe, subject, known_bad);
     if (search(&lab, hint))
         lab.status = OJB_STATUS_FOUND;
@@ -58,7 +69,10 @@ json_t *ojb_narrow_product_request(const char *product, const char *method, GErr
 
 json_t *ojb_narrow_manifest_request(const json_t *manifest, const char *method, GError **error)
 {
-    const json_t *culprit = json_object_get(manifest, "culprit");
+    /* Where the culprit is a fix, it is the parent that fails. */
+    const char *side =
+        g_strcmp0(ojb_json_get_text(manifest, "failing"), "parent") == 0 ? "parent" : "culprit";
+    const json_t *culprit = json_object_get(manifest, side);
     const char *product = ojb_json_get_text(culprit, "product");
     json_t *candidate = json_object_get(culprit, "candidate");
 
@@ -72,7 +86,7 @@ json_t *ojb_narrow_manifest_request(const json_t *manifest, const char *method, 
                      ojb_json_text(exists ? product : NULL), "key", json_object_get(culprit, "key"),
                      "state", json_object_get(manifest, "state"), "candidate", candidate, "symptom",
                      json_object_get(manifest, "symptom"), "known_bad",
-                     json_object_get(json_object_get(manifest, "evidence"), "culprit"), "method",
+                     json_object_get(json_object_get(manifest, "evidence"), side), "method",
                      ojb_json_text(method));
 }
 

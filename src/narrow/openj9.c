@@ -41,7 +41,7 @@ static void write_filter(const OjbSetting *setting, const char *folder, OjbVmOpt
         ojb_options_add(options->tr_options, ',', "%s", list->str);
 }
 
-static void write_subset(const OjbSetting *setting, const char *folder, const char *log,
+static void write_subset(const OjbSetting *setting, const char *folder, const char *suffix,
                          GString *options)
 {
     g_autofree char *pattern = ojb_method_pattern(setting->focus);
@@ -55,10 +55,16 @@ static void write_subset(const OjbSetting *setting, const char *folder, const ch
         g_string_append_c(options, '(');
     if (setting->index != OJB_NO_LIMIT)
         g_string_append_printf(options, "lastOptIndex=%u,", setting->index);
-    /* Always given: without it, lastOptIndex means less than it does in a traced run. */
     g_string_append_printf(options, "lastOptSubIndex=%u", setting->sub_index);
+    /*
+     * Only a compilation that logs its transformations ever refuses one. Within a subset,
+     * lastOptSubIndex does not turn that on, and outside one it crashes JitBuilder.
+     */
     if (setting->trace && folder)
-        g_string_append_printf(options, ",traceFull,log=%s/%s", folder, log);
+        g_string_append_printf(options, ",traceFull,log=%s/" OJB_FILE_TRACE "%s", folder, suffix);
+    else if (!setting->unlogged)
+        g_string_append_printf(options, ",optDetails,log=%s/" OJB_FILE_DETAILS "%s",
+                               folder ? folder : ".", suffix);
     g_string_append_c(options, ')');
 }
 
@@ -68,9 +74,9 @@ static void write_options(const OjbSetting *setting, const char *folder, OjbVmOp
         ojb_options_add(options->tr_options, ',', "verbose,vlog=%s/" OJB_FILE_VLOG, folder);
     write_filter(setting, folder, options);
     if (setting->focus)
-        write_subset(setting, folder, OJB_FILE_TRACE, options->tr_options);
+        write_subset(setting, folder, "", options->tr_options);
     if (setting->focus && setting->aot)
-        write_subset(setting, folder, OJB_FILE_TRACE "-aot", options->tr_options_aot);
+        write_subset(setting, folder, "-aot", options->tr_options_aot);
     if (setting->extra)
         ojb_options_add(options->tr_options, ',', "%s", setting->extra);
 

@@ -45,6 +45,22 @@ static void note_level(OjbCompilation *compilation, void *data)
         put_level(levels, compilation->level, true);
 }
 
+/* Stops at the first setting that fails. */
+static bool try_levels(OjbLab *lab, const Levels *levels, bool crashed, OjbSetting *setting,
+                       OjbSeen *seen)
+{
+    for (unsigned i = 0; !seen->failed && i <= levels->count; i++) {
+        /* Last of all, recompilation is let be: the failure may need the profile it gathers. */
+        setting->pinned = i < levels->count;
+        setting->level = setting->pinned ? levels->order[i]
+                         : crashed       ? OJB_LEVEL_UNKNOWN
+                                         : levels->order[0];
+        if (!ojb_lab_provoke(lab, "level", setting, seen))
+            return false;
+    }
+    return true;
+}
+
 /*
  * The level that was compiled last is the likeliest. Others are tried too if there may have been a
  * crash in the compiler, which leaves no line in the log.
@@ -70,16 +86,11 @@ static bool pin_level(OjbLab *lab, const char *key)
 
     setting.focus = key;
     setting.index = setting.sub_index = OJB_NO_LIMIT;
-    for (unsigned i = 0; !seen.failed && i <= levels.count; i++) {
-        /* Last of all, recompilation is let be: the failure may need the profile that it gathers.
-         */
-        setting.pinned = i < levels.count;
-        setting.level = setting.pinned ? levels.order[i]
-                        : crashed      ? OJB_LEVEL_UNKNOWN
-                                       : levels.order[0];
-        if (!ojb_lab_provoke(lab, "level", &setting, &seen))
-            return false;
-    }
+    if (!try_levels(lab, &levels, crashed, &setting, &seen))
+        return false;
+    setting.unlogged = !seen.failed;
+    if (!try_levels(lab, &levels, crashed, &setting, &seen))
+        return false;
     if (!seen.failed)
         return ojb_lab_stop(lab, OJB_STATUS_INCONCLUSIVE,
                             "The failure goes away once the method has options of its own, which "
@@ -156,6 +167,9 @@ static bool find_index(OjbLab *lab, const char *key, OjbTrace **trace)
         return false;
     const OjbLevel level = lab->setting.level;
     ojb_lab_set(lab, "opt_level", ojb_json_text(level ? ojb_level_options[level] : NULL));
+    *trace = ojb_trace_choose(lab->failed_in, OJB_FILE_DETAILS, key);
+    if (*trace && (*trace)->passes->len == 0)
+        g_clear_pointer(trace, ojb_trace_free);
     if (!ojb_lab_save(lab) || !take_trace(lab, "passes", lab->setting, &seen, trace))
         return false;
 
@@ -195,6 +209,11 @@ static bool find_transformation(OjbLab *lab, const OjbPass *pass)
     const OjbSweep sweep = {OJB_AXIS_SUB_INDEX, .base_prior = 0.05};
     OjbBoundary boundary;
 
+    if (lab->setting.unlogged) {
+        ojb_lab_remark(lab, "Any log hides the failure, and without one the compiler cannot leave "
+                            "out single transformations.");
+        return true;
+    }
     if (!find_limit(lab, sweep, pass ? pass->transformations : BLIND_LENGTH, NULL, &boundary))
         return false;
     lab->setting.sub_index = boundary.position;
@@ -262,7 +281,7 @@ static bool collect_good_log(OjbLab *lab)
     g_auto(OjbSeen) seen = {0};
     g_autoptr(OjbTrace) trace = NULL;
 
-    if (setting.sub_index > 0) {
+    if (setting.sub_index > 0 && setting.sub_index != OJB_NO_LIMIT) {
         setting.sub_index--;
     } else {
         setting.index--;

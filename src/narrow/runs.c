@@ -202,13 +202,15 @@ static void judge_failure(Experiment *experiment, OjbRunContext *run)
 static void tidy(const OjbRunContext *run)
 {
     g_auto(GStrv) names = ojb_folder_list(run->dir);
+    const bool passed = run->trial->outcome == OJB_OUTCOME_PASS;
 
     for (char **name = names; *name; name++) {
         g_autofree char *path = g_build_filename(run->dir, *name, NULL);
         struct stat about;
 
         if (strcmp(*name, OJB_FILE_CACHE) == 0 ||
-            (g_str_has_prefix(*name, OJB_FILE_VLOG) && run->trial->outcome == OJB_OUTCOME_PASS) ||
+            (passed && (g_str_has_prefix(*name, OJB_FILE_VLOG) ||
+                        g_str_has_prefix(*name, OJB_FILE_DETAILS))) ||
             (strcmp(*name, OJB_FILE_FILTER) == 0 && stat(path, &about) == 0 &&
              about.st_size > MAX_KEPT_FILTER))
             ojb_tree_remove(path, NULL);

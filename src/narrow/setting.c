@@ -51,22 +51,40 @@ char *ojb_setting_text(const OjbSetting *setting)
         ojb_options_add(text, ' ', "lastOptSubIndex=%u", setting->sub_index);
     if (setting->trace)
         ojb_options_add(text, ' ', "traced");
+    else if (setting->unlogged)
+        ojb_options_add(text, ' ', "without a log");
     if (setting->extra)
         ojb_options_add(text, ' ', "%s", setting->extra);
     return g_string_free(text, FALSE);
+}
+
+const char *ojb_dialect_variable(const OjbDialect *dialect)
+{
+    return dialect->uses_tr_options ? "TR_Options" : "_JAVA_OPTIONS";
+}
+
+/* What a variable would hold without us. A recipe may already pass our own options on in it. */
+static GString *inherited(const char *name, char separator, const GPtrArray *env)
+{
+    const char *in_recipe = ojb_pairs_get(env, name);
+    const char *text = in_recipe ? in_recipe : g_getenv(name);
+    g_auto(GStrv) items = g_strsplit(text ? text : "", (char[]){separator, '\0'}, 0);
+    GString *value = g_string_new(NULL);
+
+    for (char **item = items; *item; item++) {
+        if (**item && strcmp(*item, "${OJB_JIT_OPTIONS}") != 0)
+            ojb_options_add(value, separator, "%s", *item);
+    }
+    return value;
 }
 
 /* Frees `ours`, and gives the variable's whole value. */
 static char *add_variable(GStrvBuilder *variables, const char *name, char separator, GString *ours,
                           const GPtrArray *env)
 {
-    const char *in_recipe = ojb_pairs_get(env, name);
-    g_autofree char *theirs = g_strdup(in_recipe ? in_recipe : g_getenv(name));
-    GString *value = g_string_new(theirs ? g_strstrip(theirs) : NULL);
+    GString *value = inherited(name, separator, env);
 
     if (ours->len > 0) {
-        if (value->len > 0 && value->str[value->len - 1] == separator)
-            g_string_truncate(value, value->len - 1);
         ojb_options_add(value, separator, "%s", ours->str);
         g_autofree char *variable = g_strconcat(name, "=", value->str, NULL);
         g_strv_builder_add(variables, variable);

@@ -158,9 +158,8 @@ bool ojb_survey(OjbLab *lab, const char *hint, unsigned *likely)
         return ojb_lab_stop(lab, OJB_STATUS_INCONCLUSIVE,
                             "The failing run left no log of its compilations, so the options did "
                             "not reach a VM with a JIT. Check the engine, and let the test pass "
-                            "$OJB_JIT_OPTIONS on to its VM, as in %s.",
-                            lab->dialect->uses_tr_options ? "TR_Options=\"$OJB_JIT_OPTIONS\""
-                                                          : "_JAVA_OPTIONS=\"$OJB_JIT_OPTIONS\"");
+                            "$OJB_JIT_OPTIONS on to its VM, as in %s=\"$OJB_JIT_OPTIONS\".",
+                            ojb_dialect_variable(lab->dialect));
     if (!settle_aot(lab, &census))
         return false;
     list_methods(lab, &census, hint, likely);

@@ -13,6 +13,8 @@
  *   crash             1: the compiler crashes, instead of making wrong code
  *   other, until      a lastOptIndex in that range brings another failure
  *   aot               1: methods are compiled ahead of time; 2: and only such code is wrong
+ *   shy               1: the defect hides from traceFull; 2: from any log
+ *   noise             the percentage of runs that fail alike without the defect
  *   own               the test's own -Xjit options
  */
 
@@ -129,7 +131,9 @@ static bool compile_planted(Compilation *compilation)
                compilation->method);
         exit(255);
     }
-    return wrong;
+    return wrong && number("shy", "0") < (compilation->options->full ? 1
+                                          : compilation->trace       ? 2
+                                                                     : 3);
 }
 
 int main(int argc, char **argv)
@@ -162,8 +166,8 @@ int main(int argc, char **argv)
             optimize(&compilation);
         compilation_finish(&compilation, aot ? "AOT " : "");
     }
-    if (!wrong || !met || compiled < number("crowd", "0") || (number("aot", "0") == 2 && !aot) ||
-        !shows())
+    wrong &= met && compiled >= number("crowd", "0") && (aot || number("aot", "0") < 2);
+    if (wrong ? !shows() : dice() % 100 >= number("noise", "0"))
         return 0;
     printf("java.lang.AssertionError: expected 1 but was %ld\n", (long)getpid());
     return 1;

@@ -1,12 +1,14 @@
 """The openj9 engine, on the stand-in VM that tests/bench/narrow_vm.c describes."""
 import json
+import os
+import re
 import shlex
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from project import SOURCE, wait_for
+from project import BINARY, SOURCE, wait_for
 
 METHOD = "app/C5.run([ILjava/lang/String;)V"
 PLANTED = ([METHOD], "warm", 7, "pass7", 3)
@@ -40,6 +42,13 @@ def answer(result):
                  ("methods", "opt_level", "opt_index", "opt_name", "opt_sub_index"))
 
 
+def reproduce(result):
+    command = result["narrow"]["reproduce"]
+    assert "\n" not in command
+    return subprocess.run(command, shell=True, capture_output=True, text=True,
+                          env={**os.environ, "PATH": f"{BINARY.parent}:{os.environ['PATH']}"}).stdout
+
+
 def test_a_steady_failure_ends_with_logs_a_reproducer_and_a_workaround(narrow, jdk):
     result = narrow(vm("methods=503 passes=120 pass=97"))
     found = result["narrow"]
@@ -52,8 +61,7 @@ def test_a_steady_failure_ends_with_logs_a_reproducer_and_a_workaround(narrow, j
                if line[0] in "+-" and line[:3] not in ("+++", "---")]
     assert changes == ["+[*]  97.3    O^O Planted in node [*]"]
 
-    again = subprocess.run(found["reproduce"], shell=True, capture_output=True, text=True)
-    assert "\n" not in found["reproduce"] and "AssertionError" in again.stdout
+    assert "AssertionError" in reproduce(result)
     option = found["workaround"].removeprefix("-Xjit:")
     assert "disableOpts={pass97}" in option
     subprocess.run([jdk / "vm", "passes=120", "pass=97", f"own={option}"], check=True)
@@ -108,6 +116,13 @@ def test_a_pass_that_is_wrong_without_any_transformation(narrow):
     assert answer(narrow(vm("sub=0 level=very-hot"))) == ([METHOD], "veryHot", 7, "pass7", 0)
 
 
+@pytest.mark.parametrize("shy, sub_index", [(1, 3), (2, None)])
+def test_a_failure_that_hides_from_logs(narrow, shy, sub_index):
+    result = narrow(vm(f"shy={shy}"))
+    assert answer(result) == (*PLANTED[:4], sub_index)
+    assert "Tracing hides" in result["narrow"]["note"] and "AssertionError" in reproduce(result)
+
+
 def test_another_failure_at_some_indices_is_no_evidence(narrow):
     assert answer(narrow(vm("passes=20 pass=14 other=6 until=11")))[2] == 14
     hidden = narrow(vm("other=6 until=7"), status=1)
@@ -131,11 +146,9 @@ def test_awkward_names(narrow, name, key):
 
 
 def test_the_tests_own_options_survive(narrow):
-    # Only code of that level is wrong, and method 2 would hide the failure.
-    test = {"env": {"TR_Options": "optLevel=hot"}}
-    command = 'case $TR_Options in optLevel=hot,*) ;; *) exit 0;; esac; '
-    result = narrow(command + vm("level=hot 'own=exclude={app/C2.*}'"), test=test)
-    assert answer(result) == ([METHOD], "hot", *PLANTED[2:])
+    test = {"env": {"TR_Options": "${OJB_JIT_OPTIONS},exclude={app/C3.*}"}}
+    command = 'case $TR_Options in "exclude={app/C3.*}"*) ;; *) exit 0;; esac; '
+    assert answer(narrow(command + vm("'own=exclude={app/C2.*}'"), test=test)) == PLANTED
 
 
 def test_a_harness_and_a_server_that_are_vms_too(narrow):
@@ -144,13 +157,17 @@ def test_a_harness_and_a_server_that_are_vms_too(narrow):
     harness = vm("method=0 methods=20") + " && env -u TR_Options "
     result = narrow(harness + vm('own="$OJB_JIT_OPTIONS"'), test={"services": [server]})
     assert answer(result) == PLANTED
+    assert re.search(r"\b(\d+) of \1 runs failed", reproduce(result))
+    found = result["narrow"]
+    found["reproduce"] = found["reproduce"].replace("SubIndex=3", "SubIndex=2")
+    assert re.search(r"\b0 of \d+ runs failed", reproduce(result))
 
 
 def test_rejected_options_are_no_test_failure(project, jdk):
     command = 'TR_Options=$(echo "$TR_Options" | sed s/limitFile/limitFlie/) ' + vm()
     done = project.run("narrow", "--product", jdk, "--test", command, status=3)
     assert "rejected" in done.stderr and "limitFlie" in done.stderr
-    assert project.json("status", status=0)["narrow"]["methods"] is None
+    assert project.json("status")["narrow"]["methods"] is None
 
 
 def test_a_killed_search_resumes_without_repeating_runs(project, jdk):
@@ -178,14 +195,25 @@ def test_a_hunt_hands_off_and_its_manifest_is_enough(project, jdk):
     assert answer(again) == PLANTED and again["builds"] == 0
 
 
+def test_the_manifest_of_a_fix_leads_to_the_parent(project, jdk):
+    project.repository("vm", 2).plant("false")
+    project.recipe["test"]["run"] = f'test -e "$OJB_PRODUCT/vm-2" || {jdk}/vm'
+    project.save()
+    hunt = project.hunt("--find-fix", until="handoff")
+    assert answer(project.json("narrow", "--manifest", hunt["handoff"]["manifest"])) == PLANTED
+
+
 @pytest.mark.parametrize("args, message", [
     ([], "exactly one of"),
     (["--product", "missing", "--test", "true"], "'missing'"),
     (["--product", ".", "--test", "true", "--engine", "graal"], "'graal'"),
     (["--manifest", "other.json"], "not a hand-off manifest"),
+    (["--replay", "other.json"], "no replay.json"),
+    (["--product", ".", "--recipe", "slow.yaml"], "slowdown"),
     (["--agent-log", "other.json"], "no output of the debug agent"),
 ])
 def test_mistakes_start_no_session(project, args, message):
+    project.write("slow.yaml", "test: {run: bench, metric: 'score=(.*)'}")
     project.write("other.json", '{"format": 2}')
     assert message in project.run("narrow", *args, status=2).stderr
     assert not project.state.exists()

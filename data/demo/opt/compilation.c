@@ -77,12 +77,12 @@ bool may_transform(Compilation *compilation, const char *what, const void *node)
     static long total;
     const bool last = compilation->index == compilation->options->last_index;
 
-    if (last && ++compilation->sub_index > compilation->options->last_sub_index)
-        return false;
-    total++;
+    /* As in OMR, only a compilation that logs its transformations counts them. */
     if (!compilation->trace)
         return true;
-    fprintf(compilation->trace, "[%6ld] ", total);
+    if (last && ++compilation->sub_index > compilation->options->last_sub_index)
+        return false;
+    fprintf(compilation->trace, "[%6ld] ", ++total);
     if (last)
         fprintf(compilation->trace, "%3ld.%-4ld ", compilation->index, compilation->sub_index);
     fprintf(compilation->trace, "O^O %s in node [%016jX]\n", what, (uintmax_t)(uintptr_t)node);

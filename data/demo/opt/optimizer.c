@@ -30,6 +30,6 @@ void optimize(Compilation *compilation, Node *tree)
 #define PASS(name) run(compilation, #name, name, tree);
 #include "strategy.def" /* NOLINT(readability-duplicate-include) */
     }
-    if (compilation->trace)
+    if (compilation->trace && compilation->options->full)
         tree_print(tree, 0, compilation->trace);
 }

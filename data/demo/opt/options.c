@@ -133,7 +133,11 @@ static void read_local(const char **text, Options *set)
         set->last_sub_index = take_number(text);
     else if (skip(text, "disableOpts="))
         set->disabled = take_pattern(text);
-    else if (skip(text, "traceFull,log="))
+    else if (skip(text, "traceFull"))
+        set->full = true;
+    else if (skip(text, "optDetails"))
+        set->full = false;
+    else if (skip(text, "log="))
         set->log = take(text, ",)");
     else
         reject(*text);

@@ -10,6 +10,7 @@ typedef struct {
     const char *level;    /* optLevel=, as logs spell it, or NULL */
     const char *disabled; /* a pattern of passes, or NULL */
     const char *log;      /* or NULL */
+    bool full;            /* traceFull, rather than optDetails */
     long last_index;
     long last_sub_index;
 } Options;

@@ -20,7 +20,8 @@ static uint64_t state;
 
 static long draw(long below)
 {
-    state = (state ^ (state >> 29)) * 0xbf58476d1ce4e5b9 + 1;
+    for (int round = 0; round < 3; round++)
+        state = (state ^ (state >> 29)) * 0xbf58476d1ce4e5b9 + 1;
     return (long)(state >> 33) % below;
 }
 
