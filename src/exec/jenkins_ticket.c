@@ -115,8 +115,14 @@ static bool request(OjbTicket *ticket, GError **error)
     if (!declared || !ojb_jenkins_accepts(ticket->where, declared, ticket->form, error))
         return false;
     ticket->floor = MAX(ojb_json_get_count(declared, "nextBuildNumber"), 1);
-    if (!save(ticket, error) ||
-        !ojb_jenkins_post(jenkins, url, (const char *const *)ticket->form, &location, error))
+    if (!save(ticket, error))
+        return false;
+    /* A request that a signal cut short might reach the queue after we had looked for it. */
+    jenkins->http->finish = true;
+    const bool posted =
+        ojb_jenkins_post(jenkins, url, (const char *const *)ticket->form, &location, error);
+    jenkins->http->finish = false;
+    if (!posted)
         return false;
 
     const char *id = location ? strstr(location, "queue/item/") : NULL;
@@ -187,6 +193,7 @@ static void withdraw(OjbTicket *ticket)
 
 void ojb_ticket_cancel(OjbTicket *ticket)
 {
+    ticket->jenkins->http->finish = true;
     ticket->jenkins->http->timeout = 10;
     ticket->jenkins->http->patience = 0;
     ticket->lost = NULL;
