@@ -2,6 +2,7 @@
 
 #include "bot.h"
 
+#include "ojbisect/base/process.h"
 #include "ojbisect/hunt/request.h"
 
 static bool check_platform(const OjbBot *bot, const char *platform, GError **error)
@@ -26,7 +27,7 @@ static bool check_target(const OjbRecipe *recipe, GError **error)
     g_autofree char *text = ojb_json_dump(json);
 
     if (target ? ojb_target_is_plain(target) : !strstr(text, "OJB_TARGET"))
-        return true;
+        return ojb_recipe_check_test(recipe, error);
     return ojb_fail_usage(error, "it names no test by a plain name");
 }
 
@@ -104,6 +105,22 @@ static bool is_same_failure(const OjbRequest *request, const json_t *hunt)
            (is_telling(hunted) && is_telling(reported));
 }
 
+/* What the report changed in the recipe, as options for the commands that results suggest. */
+static json_t *options_of(const OjbRecipe *recipe, const OjbRecipe *original)
+{
+    json_t *options = json_array();
+
+    if (g_strcmp0(recipe->test.target, original->test.target) != 0)
+        json_array_append_new(options, json_pack("[ss]", "target", recipe->test.target));
+    for (const char *const *name = OJB_ARGV("jdk", "platform"); *name; name++) {
+        const char *value = ojb_pairs_get(recipe->vars, *name);
+
+        if (g_strcmp0(value, ojb_pairs_get(original->vars, *name)) != 0)
+            json_array_append_new(options, json_pack("[ss++]", "var", *name, "=", value));
+    }
+    return options;
+}
+
 static bool create_hunt(const OjbBot *bot, OjbCase *item, const OjbRequest *request,
                         const OjbTimeline *timeline, const char *range, GError **error)
 {
@@ -117,7 +134,9 @@ static bool create_hunt(const OjbBot *bot, OjbCase *item, const OjbRequest *requ
         json_pack("{sI so so?}", "session", (json_int_t)session->id, "target",
                   ojb_json_text(request->recipe->test.target), "symptom",
                   request->symptom ? ojb_symptom_to_json(request->symptom) : NULL);
-    if (!ojb_bot_remember(bot, OJB_MEMORY_HUNT, name, hunt, error))
+    json_object_set_new(session->request, "options", options_of(request->recipe, bot->recipe));
+    if (!ojb_session_save(session, error) ||
+        !ojb_bot_remember(bot, OJB_MEMORY_HUNT, name, hunt, error))
         return false;
     item->hunt = g_steal_pointer(&name);
     item->session = session->id;

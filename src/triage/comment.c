@@ -12,12 +12,26 @@ bool ojb_comment_is_marked(const char *body)
     return g_str_has_prefix(body, MARKER);
 }
 
+/* A hunt that is shared may have run the test of another report. */
+static void name_other_test(GString *text, const OjbCase *item, const OjbSummary *summary)
+{
+    const char *ours = summary->session->recipe->test.target;
+    const OjbFact *theirs = item->report->tests->len ? item->report->tests->pdata[0] : NULL;
+
+    if (ours && theirs && strcmp(ours, theirs->value) != 0)
+        g_string_append_printf(text,
+                               "Hunted with `%s`, which was reported to fail in the same way on "
+                               "the same range.\n\n",
+                               ours);
+}
+
 static char *compose(const OjbCase *item, const OjbSummary *summary)
 {
     g_autofree char *detail = ojb_render_markdown_text(item->detail);
     const bool names_commits = item->culprit || summary->status == OJB_STATUS_AMBIGUOUS;
     GString *text = g_string_new(NULL);
 
+    name_other_test(text, item, summary);
     if (item->standing == OJB_STANDING_UNFINISHED)
         g_string_append_printf(text, "**Bisecting:** %s.\n\n", detail);
     else if (item->standing == OJB_STANDING_NO_ANSWER)

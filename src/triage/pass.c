@@ -17,7 +17,11 @@ bool ojb_triage_check(const OjbRecipe *recipe, const char *state, bool post, GEr
                               recipe->source);
     if (post && triage->github_repo && (!token || !*token))
         return ojb_fail_usage(error, "no token to post with: set $GITHUB_TOKEN");
-    return ojb_hunt_check_recipe(recipe, state, error);
+
+    /* The reports will name the target. */
+    g_autoptr(OjbRecipe) completed = ojb_recipe_copy(recipe);
+    return ojb_recipe_set(completed, "test.target", "target", "triage", error) &&
+           ojb_hunt_check_recipe(completed, state, error);
 }
 
 /* A session keeps its recipe, so a hunt that failed starts afresh once the recipe is mended. */

@@ -16,7 +16,6 @@ static void name_culprit(OjbCase *item, const OjbSummary *summary, const json_t 
 {
     const OjbBlamed culprit = ojb_summary_suspect(summary, 0);
     const char *verdict = ojb_json_get_text(revert, "result");
-    const char *note = ojb_json_get_text(revert, "note");
     g_autofree char *confidence = ojb_percent_format(summary->confidence);
 
     if (g_strcmp0(verdict, "still-fails") == 0) {
@@ -27,9 +26,11 @@ static void name_culprit(OjbCase *item, const OjbSummary *summary, const json_t 
     }
     g_autoptr(json_t) result = ojb_render_json(summary);
     item->culprit = json_incref(json_object_get(result, "culprit"));
-    ojb_case_settle(item, OJB_STANDING_FOUND, "%s %.10s \"%s\", with %s confidence. Revert: %s",
+    ojb_case_settle(item, OJB_STANDING_FOUND, "%s %.10s \"%s\", with %s confidence; %s",
                     culprit.line->component, culprit.step->commit, culprit.step->subject,
-                    confidence, note ? note : "not tested.");
+                    confidence,
+                    g_strcmp0(verdict, "fixes") == 0 ? "reverting it fixes the failure"
+                                                     : "a revert could not be tested");
 }
 
 void ojb_case_judge(OjbCase *item, const OjbSummary *summary)

@@ -258,7 +258,7 @@ def test_failure_that_follows_the_host_blames_no_commit(project, farm):
     result = project.hunt(status=1)
 
     assert result["culprit"] is None
-    assert any("host" in warning for warning in result["warnings"])
+    assert "the failure follows the host and not the commit" in result["warnings"]
 
 
 def test_passes_count_only_where_the_failure_can_show(project, farm):

@@ -90,6 +90,16 @@ def test_hunt_survives_a_stopped_node_and_a_kill(project, cluster):
     assert not files_with(project, "secret-of-the-bot")
 
 
+def test_failure_that_follows_a_node_blames_no_commit(project, cluster):
+    plant(project, '[ "$SLURMD_NODENAME" = n1 ]', jobs=6)
+
+    result = project.hunt(status=1)
+
+    assert result["culprit"] is None
+    assert "the failure follows the host and not the commit" in result["warnings"]
+    assert {run["host"] for run in runs(project) if run["outcome"] == "fail"} == {"n1"}
+
+
 def test_cancelled_suspended_and_requeued_jobs_are_no_evidence(project, cluster):
     plant(project, jobs=4, constraint="new", options=["--mincpus=1"])
     project.write("hold", "")

@@ -132,6 +132,8 @@ def test_several_nights(project, site):
         assert site.blamed(cases[issue]) == merge and cases[issue]["culprit"]["revert"] == "fixes"
         [comment] = github.said(issue)
         assert site.commits[merge][:10] in comment and str(project.root) not in comment
+    assert "--target crashTest_0" in github.said(crash)[0]
+    assert "Hunted with `jitTest_0`" in github.said(twin)[0]
     assert (project.lines("builds"), project.lines("runs")) == work
 
     # Night 5: a maintainer gives the stranger's issue a range. The rest stays as it is.
@@ -293,6 +295,16 @@ def test_failed_hunt_spares_the_others_and_restarts_with_a_mended_recipe(project
     project.recipe["build"]["run"] = build
     cases = site.run()
     assert site.blamed(cases[broken]) == 3 and cases[sound]["session"] == 2
+
+
+def test_report_supplies_the_target_and_jdk_that_the_recipe_needs(project, site):
+    project.recipe["vars"] = {"jdk": "8"}
+    project.recipe["test"]["needs"] = {"target": "the TKG target"}
+    issue = site.github.open(site.report(good=2, bad=3))
+
+    assert site.blamed(site.run("--post")[issue]) == 3
+    assert "OJB_VAR_JDK=11" in Path(runs(project)[0]["log"]).read_text()
+    assert "--target jitTest_0 --var jdk=11" in site.github.said(issue)[0]
 
 
 def test_closed_issue_ends_its_hunt(project, site):
