@@ -4,3 +4,4 @@ if check.found()
 endif
 subdir('bench')
 subdir('fuzz')
+subdir('faults')

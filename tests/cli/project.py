@@ -137,11 +137,11 @@ fi
             process.wait()
 
     def run(self, *args, status=0, stdin="", cwd=None):
-        """Checks the exit status, and returns the CompletedProcess."""
+        """Checks the exit status unless that is None, and returns the CompletedProcess."""
         process = self.start(*args, cwd=cwd)
         out, err = process.communicate(stdin, timeout=300)
-        assert process.returncode == status, f"exit status {process.returncode}\n{err}\n{out}"
-        return subprocess.CompletedProcess(args, status, out, err)
+        assert status in (None, process.returncode), f"status {process.returncode}\n{err}\n{out}"
+        return subprocess.CompletedProcess(args, process.returncode, out, err)
 
     def json(self, *args, **options):
         return json.loads(self.run(*args, "--json", **options).stdout)

@@ -1,0 +1,102 @@
+"""What follows the culprit: inside, partner, revert and the hand-off."""
+import json
+from pathlib import Path
+
+import pytest
+
+from project import git
+
+
+@pytest.mark.parametrize("inner", [1, 3, 4])
+def test_the_commit_inside_the_pull_request_is_named(project, inner):
+    result = project.repository("vm", 4, inner=4).plant(f"has vm-2-{inner}").hunt(until="inside")
+    assert project.culprit(result) == "vm-2"
+    assert result["culprit"]["inner_commit"] == project.inner[f"vm-2-{inner}"]
+
+
+def test_inner_commits_that_do_not_build_are_named_as_a_group(project):
+    project.repository("vm", 3, inner=4).plant("has vm-2-3", broken="has vm-2-2 && ! has vm-2-3")
+    result = project.hunt(until="inside")
+    assert result["culprit"]["inner_commit"] is None
+    named = [project.inner[f"vm-2-{k}"][:10] in result["notes"]["inside"] for k in (1, 2, 3, 4)]
+    assert named == [False, True, True, False]
+
+
+def test_partners_in_two_other_components_are_named(project):
+    project.repository("vm", 5).repository("opt", 4).repository("lib", 4)
+    result = project.plant("has vm-5 && has opt-2 && has lib-3").hunt(until="partner")
+    assert project.culprit(result) == "vm-5"
+    assert {need["commit"] for need in result["culprit"]["needs"]} == {
+        project.commits["opt"][2], project.commits["lib"][3]}
+
+
+def test_a_culprit_that_needs_no_partner_has_none(project):
+    project.repository("vm", 5).repository("opt", 5).plant("has vm-4", every=2)
+    assert project.hunt(until="partner")["culprit"]["needs"] == []
+
+
+@pytest.mark.parametrize("bad, verdict", [("has vm-3", "fixes"), ("has vm-6", "fixes"),
+                                          ("has vm-3 || has vm-5", "still-fails")])
+def test_the_revert_is_tested_on_the_bad_end(project, bad, verdict):
+    result = project.repository("vm", 6).plant(bad).hunt(until="revert")
+    assert result["culprit"]["revert"] == verdict
+    assert bool(result["warnings"]) == (verdict == "still-fails")
+
+
+def test_a_revert_in_conflict_is_said_to_be(project):
+    repo = project.repository("vm", 4).root / "vm"
+    project.write("vm/marks/vm-2", "built upon")
+    git(repo, "commit", "-qam", "Build on it")
+    result = project.plant("has vm-2").json("--vm", f"{project.commits['vm'][0]}..main")
+    assert (project.culprit(result), result["culprit"]["revert"]) == ("vm-2", "conflicts")
+
+
+def test_with_a_clean_command_the_revert_stage_uses_clean_builds(project):
+    project.repository("vm", 6).plant(
+        "has vm-3", build={"clean": 'echo "$OJB_SHA_VM" >>"$OJB_RECIPE_DIR/cleaned"'})
+    assert project.hunt(until="revert")["culprit"]["revert"] == "fixes"
+    assert len(project.lines("cleaned")) == 2
+    assert project.lines("cleaned")[0] == project.commits["vm"][3]
+
+
+def test_a_clean_build_that_passes_takes_the_blame_back(project):
+    # Only builds that did not follow a cleaning carry the stale file.
+    project.repository("vm", 6).plant("has vm-3 && has stale", build={
+        "clean": "touch cleaned",
+        "run": 'sh "$OJB_RECIPE_DIR/build.sh"; rm cleaned || touch out/stale'})
+    for result in (project.hunt(until="revert", status=1), project.json("resume", status=1),
+                   project.json("status", status=1)):
+        assert (result["status"], result["culprit"]) == ("inconclusive", None)
+        assert "disagrees with the incremental builds" in result["notes"]["verdict"]
+
+
+def test_the_culprit_is_printed_before_the_later_stages(project):
+    project.repository("vm", 4, inner=3).plant("has vm-2-2")
+    progress = project.run(*project.ranges()).stderr
+    assert progress.index(f"the culprit is vm {project.commits['vm'][2][:10]}") < progress.index(
+        "inside:")
+
+
+def test_the_engine_gets_the_manifest_and_the_product_once(project):
+    engine = ('cp "$OJB_MANIFEST" "$OJB_RECIPE_DIR/seen.json"; '
+              'ls "$OJB_PRODUCT" >>"$OJB_RECIPE_DIR/seen"')
+    project.repository("vm", 5).plant("has vm-3", handoff={"engine": {"run": engine}},
+                                      storage={"cache": "1"})
+    result = project.hunt(until="handoff")
+    project.run("resume")
+    manifest = json.loads((project.root / "seen.json").read_text())
+    assert manifest == json.loads(Path(result["handoff"]["manifest"]).read_text())
+    assert project.lines("seen").count("vm-3") == 1 and "vm-4" not in project.lines("seen")
+    assert (manifest["format"], manifest["culprit"]["commit"]) == (1, project.commits["vm"][3])
+    assert manifest["symptom"]["exception"] == "java.lang.IllegalStateException"
+    # Both outlive a cache that has room for nothing.
+    assert Path(manifest["culprit"]["product"], "vm-3").exists()
+    assert Path(manifest["parent"]["product"], "vm-2").exists()
+    assert not Path(manifest["parent"]["product"], "vm-3").exists()
+
+
+def test_an_engine_that_fails_leaves_the_answer_standing(project):
+    project.repository("vm", 3).plant("has vm-2", handoff={"engine": {"run": "exit 7"}})
+    result = project.hunt(until="handoff")
+    assert project.culprit(result) == "vm-2"
+    assert "status 7" in result["warnings"][0]
