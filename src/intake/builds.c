@@ -103,7 +103,7 @@ static bool label_pair(OjbMentionedBuild *a, OjbMentionedBuild *b, bool alone, O
     const bool dated = a->date && b->date && a->date != b->date;
     /* Banners that each come with a failure are two sightings of it. */
     const bool bare = alone && !a->wording.side && !b->wording.side && a->jdk == b->jdk &&
-                      a->failures_before == b->failures_before;
+                      a->platform == b->platform && a->failures_before == b->failures_before;
 
     if (shared && a->wording.opening != a->wording.side) {
         set_pair(a->wording.opening == OJB_SIDE_GOOD ? a : b,
@@ -139,6 +139,26 @@ static OjbSide side_by_spans(const OjbMentionedBuild *build, const GPtrArray *sp
     return side;
 }
 
+/* In a list of results that turns from good to bad once, or back, the ends lie at the turn. */
+static void mark_turn(OjbMentionedBuild **builds, unsigned count)
+{
+    unsigned turns = 0;
+    unsigned turn = 0;
+
+    for (unsigned i = 0; i < count; i++) {
+        const OjbWording *wording = &builds[i]->wording;
+
+        if (wording->is_edge || (wording->side != OJB_SIDE_GOOD && wording->side != OJB_SIDE_BAD))
+            return;
+        if (i > 0 && wording->side != builds[i - 1]->wording.side) {
+            turns++;
+            turn = i;
+        }
+    }
+    if (turns == 1 && count > 2)
+        builds[turn - 1]->wording.is_edge = builds[turn]->wording.is_edge = true;
+}
+
 /* Labels the `count` builds of one post. */
 static void label_post(OjbMentionedBuild **builds, unsigned count, const OjbMentions *mentions,
                        OjbEnds *ends, OjbReport *report)
@@ -151,9 +171,12 @@ static void label_post(OjbMentionedBuild **builds, unsigned count, const OjbMent
 
         if (trailing && builds[i]->trailer != OJB_SIDE_ASIDE)
             wording->side = wording->opening = builds[i]->trailer;
+        if (!wording->side && count > 1)
+            wording->side = wording->opening = builds[i]->outcome;
         if (!wording->side)
             wording->side = wording->opening = side_by_spans(builds[i], mentions->spans);
     }
+    mark_turn(builds, count);
     for (unsigned i = 0; i + 1 < count; i++) {
         if (!builds[i]->is_under_test && !builds[i + 1]->is_under_test &&
             !label_pair(builds[i], builds[i + 1], count == 2 && !mentions->spans->len, report) &&

@@ -44,6 +44,8 @@ void ojb_failures_free(OjbFailures *failures);
 bool ojb_failures_line(OjbFailures *failures, const OjbReportLine *line);
 /* Ends a stretch of lines: a post, or one test's output. What a passing test printed is dropped. */
 void ojb_failures_cut(OjbFailures *failures, bool keep);
+/* For lines that were taken for a title or for prose, and turn out to be the start of a log. */
+void ojb_failures_forget_words(OjbFailures *failures);
 /* Drops what was kept from outside any test, because a test is now known to have failed. */
 void ojb_failures_focus(OjbFailures *failures);
 /* Fills in the failures. Returns whether there is more to go by than words in the running text. */

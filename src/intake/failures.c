@@ -23,6 +23,7 @@ struct OjbFailures {
     GArray *sightings;
     Sighting titled; /* what the title says */
     Sighting spoken; /* what the running text first says */
+    Sighting signal; /* a crash that the running text names by its signal */
     bool title_tells_of_failure;
 };
 
@@ -58,6 +59,7 @@ void ojb_failures_free(OjbFailures *self)
     g_array_unref(self->sightings);
     sighting_clear(&self->titled);
     sighting_clear(&self->spoken);
+    sighting_clear(&self->signal);
     g_free(self);
 }
 
@@ -114,6 +116,8 @@ static OjbSymptom *described(const char *text)
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
         const bool named = exception && kinds[i].kind == OJB_SYMPTOM_EXCEPTION;
 
+        if (kinds[i].kind == OJB_SYMPTOM_TIMEOUT && exception && strstr(exception, "Timeout"))
+            continue;
         if (named || ojb_pattern_match(&kinds[i].form, text, NULL)) {
             OjbSymptom *symptom = ojb_symptom_new(kinds[i].kind);
 
@@ -147,14 +151,20 @@ static void read_title(OjbFailures *self, const OjbReportLine *line)
 
 static void read_prose(OjbFailures *self, const OjbReportLine *line)
 {
+    static OjbPattern signal = {"(?i)\\b(?:seg ?fault|segmentation (?:error|fault)|gpf|sigsegv)"};
     g_autofree char *words = ojb_wording_plain(line->text);
     g_auto(GStrv) clauses = ojb_wording_clauses(words);
 
-    for (char **clause = clauses; *clause && !self->spoken.symptom; clause++) {
-        g_autoptr(OjbSymptom) symptom = described(*clause);
+    for (char **clause = clauses; *clause; clause++) {
+        g_autoptr(OjbSymptom) symptom = self->spoken.symptom ? NULL : described(*clause);
+        const bool signalled = !self->signal.symptom && ojb_pattern_match(&signal, *clause, NULL);
 
-        if (symptom && ojb_wording_read(*clause).side != OJB_SIDE_GOOD)
+        if ((!symptom && !signalled) || ojb_wording_read(*clause).side == OJB_SIDE_GOOD)
+            continue;
+        if (symptom)
             self->spoken = (Sighting){g_steal_pointer(&symptom), ojb_line_quote(line)};
+        if (signalled)
+            self->signal = (Sighting){ojb_symptom_new(OJB_SYMPTOM_CRASH), ojb_line_quote(line)};
     }
 }
 
@@ -164,7 +174,7 @@ bool ojb_failures_line(OjbFailures *self, const OjbReportLine *line)
         read_title(self, line);
         return false;
     }
-    if (line->kind == OJB_LINE_PROSE && !self->spoken.symptom)
+    if (line->kind == OJB_LINE_PROSE)
         read_prose(self, line);
     self->from_bad_build = line->role == OJB_TEXT_BAD_BUILD;
     ojb_symptom_scan_line(self->scan, line->text);
@@ -198,6 +208,15 @@ void ojb_failures_cut(OjbFailures *self, bool keep)
     ojb_symptom_scan_free(self->scan);
     self->scan = ojb_symptom_scan_new();
     g_array_set_size(self->quotes, 0);
+}
+
+void ojb_failures_forget_words(OjbFailures *self)
+{
+    sighting_clear(&self->titled);
+    sighting_clear(&self->spoken);
+    sighting_clear(&self->signal);
+    self->titled = self->spoken = self->signal = (Sighting){0};
+    self->title_tells_of_failure = false;
 }
 
 void ojb_failures_focus(OjbFailures *self)
@@ -289,5 +308,8 @@ bool ojb_failures_finish(OjbFailures *self, OjbReport *report)
             !is_listed(report, sighting->symptom))
             ojb_report_add_other(report, ojb_symptom_copy(sighting->symptom), &sighting->from);
     }
+    if (self->signal.symptom && !is_listed(report, self->signal.symptom) &&
+        report->failure.symptom->kind != OJB_SYMPTOM_ASSERT)
+        ojb_report_add_other(report, g_steal_pointer(&self->signal.symptom), &self->signal.from);
     return chosen != &self->spoken || self->title_tells_of_failure;
 }

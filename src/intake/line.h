@@ -29,9 +29,10 @@ typedef struct {
     OjbTextRole role;
     uint32_t hints;
     bool is_title;
-    bool in_log;    /* the whole text is a log */
-    unsigned post;  /* counts the texts, and the comments within a saved thread */
-    uint64_t order; /* counts the lines of all texts that are not blank */
+    bool in_log;     /* the whole text is a log */
+    bool under_test; /* it is in what a test job prints about the JDK that it runs */
+    unsigned post;   /* counts the texts, and the comments within a saved thread */
+    uint64_t order;  /* counts the lines of all texts that are not blank */
 } OjbReportLine;
 
 OjbQuote ojb_line_quote(const OjbReportLine *line);

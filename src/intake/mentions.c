@@ -38,7 +38,10 @@ void ojb_mentions_free(OjbMentions *self)
     g_hash_table_unref(self->spellings);
     ojb_build_free(self->open);
     ojb_fact_clear(&self->banner_sha);
+    for (size_t i = 0; i < G_N_ELEMENTS(self->test_sources); i++)
+        ojb_fact_clear(&self->test_sources[i]);
     g_strfreev(self->columns);
+    g_free(self->dangling);
     g_free(self);
 }
 
@@ -51,8 +54,7 @@ static bool joins_earlier(OjbMentions *self, const OjbMentionedBuild *build)
         if (earlier->post != build->post)
             break;
         if (earlier->wording.side == build->wording.side && !build->wording.is_pair &&
-            earlier->wording.opening == earlier->wording.side &&
-            earlier->is_remark == build->is_remark && ojb_builds_agree(earlier, build)) {
+            earlier->wording.opening == earlier->wording.side && ojb_builds_agree(earlier, build)) {
             ojb_build_absorb(earlier, build);
             return true;
         }
@@ -82,8 +84,19 @@ static void forget_heading(OjbMentions *self)
 {
     self->heading = (OjbWording){0};
     self->heading_order = 0;
-    self->heading_is_label = false;
+    self->heading_is_label = self->heading_is_used = false;
     self->topic = (OjbComponentName){0};
+}
+
+static void set_heading(OjbMentions *self, const OjbReportLine *line, OjbWording wording,
+                        bool is_label)
+{
+    self->heading = wording;
+    self->heading_order = line->order;
+    self->heading_is_label = is_label;
+    self->heading_is_used = false;
+    self->heading_age = 0;
+    self->heading_failures = self->failures;
 }
 
 static void open_build(OjbMentions *self, const OjbReportLine *line)
@@ -92,7 +105,8 @@ static void open_build(OjbMentions *self, const OjbReportLine *line)
     self->open = ojb_build_new(line);
     self->open->wording = self->heading;
     self->open->heading = self->heading_order;
-    self->open->is_under_test = self->under_test;
+    self->open->is_under_test = line->under_test;
+    self->heading_is_used = true;
     self->open->failures_before = self->failures;
     self->open_until = line->order;
 }
@@ -100,7 +114,8 @@ static void open_build(OjbMentions *self, const OjbReportLine *line)
 static bool read_banner(OjbMentions *self, const OjbReportLine *line)
 {
     static OjbPattern form = {"(?:J9 VM [^(]{0,60}\\(build ([^,]{1,200}+), |^|1CIJAVAVERSION\\s++)"
-                              "JRE (?:1\\.)?(\\d{1,2})\\b(?:.*?\\b(20\\d{6})_\\d)?"};
+                              "JRE (?:1\\.)?(\\d{1,2})\\b(?:\\S*+ (.{1,60}?)-\\d\\d\\b)?"
+                              "(?:.*?\\b(20\\d{6})_(\\d{1,7})\\b)?"};
     static OjbPattern own_sha = {"-([\\da-f]{7,40})$"};
     static OjbPattern official = {"(?:^|-)(?:master|HEAD|openj9-\\d|v\\d.*release)|^2\\.\\d$"};
     g_autoptr(GMatchInfo) match = NULL;
@@ -108,11 +123,13 @@ static bool read_banner(OjbMentions *self, const OjbReportLine *line)
     if (!ojb_pattern_match(&form, line->text, &match))
         return false;
     g_autofree char *name = ojb_match_text(match, 1);
+    g_autofree char *platform = ojb_match_text(match, 3);
     open_build(self, line);
     self->open->jdk = ojb_match_number(match, 2);
+    self->open->platform = platform ? g_str_hash(platform) : 0;
     /* A private build of an old commit has today's date. */
     if (!name || ojb_pattern_match(&official, name, NULL))
-        self->open->date = ojb_match_number(match, 3);
+        self->open->date = (uint64_t)ojb_match_number(match, 4) << 32 | ojb_match_number(match, 5);
     self->banner_sha.value = name ? ojb_pattern_find(&own_sha, name) : NULL;
     self->banner_sha.from = ojb_line_quote(line);
     return true;
@@ -130,29 +147,24 @@ static void add_level(OjbMentions *self, const OjbReportLine *line, OjbComponent
     ojb_quote_clear(&from);
 }
 
-/* What a test job says about its own sources and about the JDK that it tests. */
-static bool read_job_marks(OjbMentions *self, const OjbReportLine *line)
+/* What a log says about the tests' sources, and the release file of a JDK that is not OpenJ9. */
+static bool read_sources(OjbMentions *self, const OjbReportLine *line)
 {
-    static OjbPattern frame = {"^=(?:JAVA VERSION OUTPUT|RELEASE INFO) (BEGIN|END)="};
     static OjbPattern fetched = {"^Fetch URL: \\S*/([\\w.-]++)$"};
     static OjbPattern bare = {"^[\\da-f]{40}$"};
     static OjbPattern top_source = {"^SOURCE=\" ?\\.:(?:git:)?([\\da-f]{7,40})\\+?\""};
-    g_autofree char *edge = ojb_pattern_find(&frame, line->text);
-    g_autofree char *repository = line->in_log ? ojb_pattern_find(&fetched, line->text) : NULL;
-    g_autofree char *source = line->in_log ? ojb_pattern_find(&top_source, line->text) : NULL;
+    g_autofree char *repository = ojb_pattern_find(&fetched, line->text);
+    g_autofree char *source = ojb_pattern_find(&top_source, line->text);
+    OjbFact *tests = &self->test_sources[line->role];
 
-    if (edge)
-        self->under_test = *edge == 'B';
     if (repository)
         self->tests_fetched = !strcmp(ojb_component_of_repository(repository).name, "aqa-tests");
     if (source)
         add_level(self, line, (OjbComponentName){"jcl"}, source);
-    if (self->tests_fetched && ojb_pattern_match(&bare, line->text, NULL)) {
-        self->tests_fetched = false;
-        add_level(self, line, (OjbComponentName){"aqa-tests"}, line->text);
-        return true;
-    }
-    return edge || repository || source;
+    if (self->tests_fetched && !tests->value && ojb_pattern_match(&bare, line->text, NULL))
+        *tests = (OjbFact){g_strdup(line->text), ojb_line_quote(line)};
+    self->tests_fetched &= repository || g_str_has_prefix(line->text, "sha");
+    return repository || source;
 }
 
 /* The clause that leads up to something is the last one that has words. */
@@ -184,9 +196,17 @@ static OjbWording read_suffix(const char *after)
     return words ? ojb_wording_read(words) : (OjbWording){0};
 }
 
-static void add_span(OjbMentions *self, const OjbReportLine *line, const OjbShaToken *first)
+static bool is_called_same(const char *after)
 {
-    const OjbShaToken *second = first + 1;
+    static OjbPattern form = {"(?i)^[\\s(,-]*+(?:(?:is |was )?(?:unchanged|the same)|no change|"
+                              "(?:in|for|at) both)\\b"};
+
+    return ojb_pattern_match(&form, after, NULL);
+}
+
+static void add_span(OjbMentions *self, const OjbReportLine *line, const OjbShaToken *first,
+                     const OjbShaToken *second)
+{
     g_autofree char *lead = last_clause(first->before);
     const bool reversed = read_suffix(first->after).side == OJB_SIDE_BAD &&
                           read_suffix(second->after).side == OJB_SIDE_GOOD;
@@ -201,6 +221,7 @@ static void add_span(OjbMentions *self, const OjbReportLine *line, const OjbShaT
     g_strlcpy(span->bad, (reversed ? first : second)->sha, sizeof span->bad);
     span->from = ojb_line_quote(line);
     span->wording.narrows = self->heading.narrows || ojb_wording_read(first->before).narrows;
+    span->wording.widens = self->heading.widens || ojb_wording_read(lead).widens;
     span->wording.side = ojb_wording_read(lead).side;
     span->post = line->post;
     span->order = line->order;
@@ -238,16 +259,21 @@ static bool add_token(OjbMentions *self, const OjbReportLine *line, const OjbSha
     const OjbWording suffix = spoken && !labelled ? read_suffix(token->after) : (OjbWording){0};
     OjbComponentName component = token->tie == OJB_TIE_NONE ? self->topic : token->component;
 
+    if (spoken && !prefix.side && *token->component.name &&
+        (prefix.is_same || is_called_same(token->after))) {
+        add_span(self, line, token, token);
+        return false;
+    }
     if (!is_level(self, line, token, lead, suffix.side != OJB_SIDE_NONE))
         return false;
     if (prefix.side || prefix.is_pair) {
-        /* The VM line of a banner comes before its SHAs, and keeps its date. */
-        if (!self->open || self->open->levels->len > 0)
-            close_build(self);
-        self->heading = prefix;
+        set_heading(self, line, prefix, false);
         self->heading.narrows |= ojb_wording_read(token->before).narrows;
-        self->heading_order = line->order;
-        self->heading_age = 0;
+        /* The VM line of a banner comes before its SHAs, and keeps its date. */
+        if (self->open && self->open->levels->len == 0)
+            self->open->wording = self->heading;
+        else
+            close_build(self);
     } else if (lead_is_taken || (self->open && self->open->is_remark && !*lead &&
                                  self->open_until != line->order && suffix.side)) {
         close_build(self);
@@ -262,16 +288,22 @@ static bool add_token(OjbMentions *self, const OjbReportLine *line, const OjbSha
 static bool read_shas(OjbMentions *self, const OjbReportLine *line)
 {
     static OjbPattern comparison = {"/compare/([^\\s)>\\]]{1,100})"};
-    g_autoptr(GArray) tokens = ojb_shas_read(line->text, (const char *const *)self->columns);
+    static OjbPattern dangles = {"(?i)\\b(?:between|from)(?: `?[\\da-f]{7,40}`?(?: and| to)?)?$"};
+    const bool is_prose = line->kind == OJB_LINE_PROSE;
+    g_autofree char *dangling = g_steal_pointer(&self->dangling);
+    g_autofree char *text = g_strjoin(" ", is_prose && dangling ? dangling : "", line->text, NULL);
+    g_autoptr(GArray) tokens = ojb_shas_read(g_strchug(text), (const char *const *)self->columns);
     const OjbShaToken *all = (const OjbShaToken *)(void *)tokens->data;
     g_autofree char *compared = ojb_pattern_find(&comparison, line->text);
     bool lead_is_taken = false;
 
+    if (is_prose && ojb_pattern_match(&dangles, line->text, NULL))
+        self->dangling = g_strdup(line->text);
     for (unsigned i = 0; i < tokens->len; i++) {
         if (g_hash_table_size(self->spellings) < MOST_SPELLINGS)
             g_hash_table_add(self->spellings, g_strdup(all[i].sha));
         if (all[i].ends_range) {
-            add_span(self, line, &all[i - 1]);
+            add_span(self, line, &all[i - 1], &all[i]);
             g_clear_pointer(&compared, g_free);
         } else if (i + 1 == tokens->len || !all[i + 1].ends_range) {
             lead_is_taken = add_token(self, line, &all[i], lead_is_taken);
@@ -301,6 +333,7 @@ static void read_heading(OjbMentions *self, const OjbReportLine *line)
     static OjbPattern points = {"(?i)[^.!?]$|\\b(?:this|these|following|below|here|build|nightly|"
                                 "levels?|SDK|version)\\b"};
     static OjbPattern banner = {"^(?:\\$ |(?:openjdk|java) version)|Runtime (?:Env|Open|Cert)"};
+    static OjbPattern connects = {"(?i)^\\W*+(?:and|to|vs|versus)?\\W*+$"};
     g_autofree char *words = ojb_wording_plain(line->text);
     g_autofree char *clause = last_clause(words);
     const bool is_label = strlen(words) <= LABEL_BYTES && ojb_wording_is_label(words);
@@ -311,24 +344,21 @@ static void read_heading(OjbMentions *self, const OjbReportLine *line)
     const OjbWording whole = ojb_wording_read(words);
     wording.narrows = whole.narrows;
     wording.is_pair |= whole.is_pair && !wording.side;
-    /* "A grinder passed." is no label of the banner that happens to follow it. */
-    if (!is_label && (line->is_title || !ojb_pattern_match(&points, clause, NULL)) &&
-        (wording.side != OJB_SIDE_BAD || *line->text == '#'))
+    /* A title is no label, nor is "A grinder passed." one of the banner that follows it. */
+    if (line->is_title
+            ? !g_str_has_suffix(words, ":") && !(is_label && wording.side == OJB_SIDE_GOOD)
+            : !is_label && wording.side != OJB_SIDE_BAD &&
+                  !ojb_pattern_match(&points, clause, NULL))
         wording.side = wording.opening = OJB_SIDE_NONE;
     read_trailer(self, line, words);
-    const bool was_used = self->open != NULL;
     if (*words && (!self->open || self->open->levels->len > 0 || wording.side))
         close_build(self);
-    if (wording.side || wording.is_pair || wording.narrows) {
-        self->heading = wording;
-        self->heading_order = line->order;
-        self->heading_is_label = is_label;
-        self->heading_age = 0;
-    } else if (was_used && strlen(words) > strlen("and then")) {
+    if (wording.side || wording.is_pair || wording.narrows || wording.widens)
+        set_heading(self, line, wording, is_label && !line->is_title);
+    else if (self->heading_is_used && !ojb_pattern_match(&connects, words, NULL))
         forget_heading(self);
-    } else {
+    else
         self->heading_age += PROSE_AGE;
-    }
     const OjbComponentName topic = ojb_component_named(words);
     if (*topic.name && !line->is_title)
         self->topic = topic;
@@ -352,19 +382,20 @@ void ojb_mentions_line(OjbMentions *self, const OjbReportLine *line)
     if (line->post != self->post) {
         close_build(self);
         forget_heading(self);
-        self->under_test = self->tests_fetched = false;
+        self->tests_fetched = false;
         self->post = line->post;
     }
     if (self->open && line->order > self->open_until + LIST_GAP)
         close_build(self);
-    if (++self->heading_age > HEADING_REACH) {
+    if (++self->heading_age > HEADING_REACH ||
+        (self->heading.side == OJB_SIDE_GOOD && self->failures > self->heading_failures)) {
         forget_heading(self);
         self->heading_age = 0;
     }
     if (line->kind == OJB_LINE_OUTPUT && !(line->hints & OJB_HINT_SHA) && !self->tests_fetched)
         return;
     /* configure prints the banner of the JDK that it builds with. */
-    if (strstr(line->text, "Boot JDK") || read_job_marks(self, line))
+    if (strstr(line->text, "Boot JDK") || (line->in_log && read_sources(self, line)))
         return;
     if (!strchr(line->text, '|'))
         read_columns(self, line);
@@ -376,6 +407,14 @@ void ojb_mentions_line(OjbMentions *self, const OjbReportLine *line)
         if (!self->columns)
             read_heading(self, line);
     }
+}
+
+void ojb_mentions_result(OjbMentions *self, const OjbReportLine *line, bool failed)
+{
+    close_build(self);
+    OjbMentionedBuild *last = self->builds->len ? self->builds->pdata[self->builds->len - 1] : NULL;
+    if (last && last->post == line->post && !line->in_log && last->outcome != OJB_SIDE_BAD)
+        last->outcome = failed ? OJB_SIDE_BAD : OJB_SIDE_GOOD;
 }
 
 void ojb_mentions_finish(OjbMentions *self)

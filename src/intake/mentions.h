@@ -16,8 +16,10 @@ typedef struct {
     GArray *levels; /* of OjbLevel */
     OjbWording wording;
     OjbSide trailer;    /* what the line after it calls it */
+    OjbSide outcome;    /* of the tests whose output follows it */
     uint64_t heading;   /* the order of the line that introduced it; 0 if none did */
-    unsigned date;      /* YYYYMMDD of a nightly or release; 0 if unknown, or for a private build */
+    uint64_t date;      /* grows from nightly to nightly; 0 if unknown, or for a private build */
+    unsigned platform;  /* a hash of its name in the banner */
     unsigned jdk;       /* 0 if unknown */
     bool is_under_test; /* a test job printed it as the JDK that it runs */
     bool is_remark;     /* taken from a sentence, not from a banner or list */
@@ -45,6 +47,8 @@ typedef struct {
     GHashTable *spellings; /* the set of all SHAs */
     unsigned failures;     /* the reader counts lines that show a failure here */
 
+    OjbFact test_sources[OJB_TEXT_BAD_BUILD + 1]; /* the aqa-tests that a log fetched, by role */
+
     /* The state of the reading. */
     OjbMentionedBuild *open;
     uint64_t open_until;    /* the order of its last line */
@@ -52,10 +56,12 @@ typedef struct {
     OjbWording heading;     /* of the words that the next SHAs stand under */
     uint64_t heading_order; /* 0 if there are none */
     bool heading_is_label;
+    bool heading_is_used;
     unsigned heading_age;
+    unsigned heading_failures;
+    char *dangling;         /* a line that ends within "between A and B" */
     OjbComponentName topic; /* the component that those words name */
     GStrv columns;
-    bool under_test;
     bool tests_fetched;
     unsigned post;
 } OjbMentions;
@@ -63,6 +69,8 @@ typedef struct {
 OjbMentions *ojb_mentions_new(void);
 void ojb_mentions_free(OjbMentions *mentions);
 void ojb_mentions_line(OjbMentions *mentions, const OjbReportLine *line);
+/* TKG's word on a test, which in a thread is also its word on the banner before it. */
+void ojb_mentions_result(OjbMentions *mentions, const OjbReportLine *line, bool failed);
 /* Call it after the last line. */
 void ojb_mentions_finish(OjbMentions *mentions);
 

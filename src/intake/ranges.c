@@ -96,6 +96,21 @@ static bool is_at(const OjbFact *level, const char *sha)
     return level && ojb_sha_same(level->value, sha);
 }
 
+/* Replies quote the ranges before them. */
+static bool is_repeated(const GPtrArray *spans, unsigned index)
+{
+    const OjbSpan *span = spans->pdata[index];
+
+    for (unsigned i = 0; i < index; i++) {
+        const OjbSpan *earlier = spans->pdata[i];
+
+        if (strcmp(earlier->component.name, span->component.name) == 0 &&
+            ojb_sha_same(earlier->good, span->good) && ojb_sha_same(earlier->bad, span->bad))
+            return true;
+    }
+    return false;
+}
+
 /* A later range replaces an earlier one if it keeps one of its ends, or says that it narrows it. */
 static const OjbSpan *choose_span(const Resolver *self, OjbReportRange *range)
 {
@@ -112,9 +127,14 @@ static const OjbSpan *choose_span(const Resolver *self, OjbReportRange *range)
         const bool same_bad = chosen && ojb_sha_same(span->bad, chosen->bad);
         if (!chosen) {
             chosen = span;
-        } else if (span->wording.side == OJB_SIDE_ASIDE && !same_good && !same_bad) {
-            ojb_report_note(self->report, "the range at %s is not used: it is about a fix", place);
-        } else if (same_good != same_bad || (!same_good && span->wording.narrows)) {
+        } else if (is_repeated(self->mentions->spans, i) && !span->wording.narrows) {
+            continue;
+        } else if (span->wording.widens ||
+                   (span->wording.side == OJB_SIDE_ASIDE && !same_good && !same_bad)) {
+            ojb_report_note(self->report, "the range at %s is not used: it is %s", place,
+                            span->wording.widens ? "a wider one" : "about a suspect or a fix");
+        } else if (same_good != same_bad ||
+                   (!same_good && (span->wording.narrows || chosen->wording.widens))) {
             ojb_report_note(self->report, "%s %s..%s gives way to the range at %s",
                             range->component, chosen->good, chosen->bad, place);
             g_clear_pointer(&range->conflict, g_free);
@@ -134,8 +154,10 @@ static bool moves_end(const OjbMentionedBuild *build, const OjbSpan *span)
     if (build->order < span->order || !build->wording.side)
         return false;
     /* Most later failures are of later nightlies, and would only widen the range. */
+    const bool is_private = build->is_remark || (build->jdk && !build->date);
     return build->wording.side == OJB_SIDE_GOOD ||
-           (!build->wording.is_repeat && (build->wording.narrows || build->wording.is_edge));
+           (!build->wording.is_repeat &&
+            (build->wording.narrows || build->wording.is_edge || is_private));
 }
 
 static void combine(const Resolver *self, OjbReportRange *range, const OjbSpan *span,
@@ -185,6 +207,19 @@ static void lengthen(const Resolver *self, OjbFact *end)
     end->value = copy;
 }
 
+/* A test job prints the commit of its tests apart from any banner. */
+static bool resolve_tests(const Resolver *self, OjbReportRange *range)
+{
+    const OjbFact *fetched = self->mentions->test_sources;
+    const OjbFact *good = &fetched[OJB_TEXT_GOOD_BUILD];
+    const OjbFact *bad =
+        &fetched[fetched[OJB_TEXT_BAD_BUILD].value ? OJB_TEXT_BAD_BUILD : OJB_TEXT_REPORT];
+
+    ojb_fact_set(&range->good, good->value, &good->from);
+    ojb_fact_set(&range->bad, bad->value, &bad->from);
+    return good->value || bad->value;
+}
+
 static void resolve(const Resolver *self, OjbReportRange *range)
 {
     const OjbEnds *ends = &self->ends;
@@ -194,6 +229,8 @@ static void resolve(const Resolver *self, OjbReportRange *range)
     const OjbFact *one = level_of(self, ends->doubtful[0], range->component);
     const OjbFact *other = level_of(self, ends->doubtful[1], range->component);
 
+    if (!span && strcmp(range->component, "aqa-tests") == 0 && resolve_tests(self, range))
+        return;
     if (good && bad && ends->good->jdk && ends->bad->jdk && ends->good->jdk != ends->bad->jdk &&
         strcmp(range->component, "jcl") == 0) {
         ojb_report_note(self->report, "the good build's jcl is not used: it is of JDK %u",
@@ -257,6 +294,7 @@ void ojb_ranges_resolve(OjbMentions *mentions, OjbReport *report)
     add_ranges_of(&self, self.ends.good);
     for (unsigned i = 0; i < mentions->spans->len; i++)
         add_range(&self, ((OjbSpan *)mentions->spans->pdata[i])->component.name);
+    add_range(&self, "aqa-tests");
     for (unsigned i = 0; i < mentions->unused->len; i++) {
         const OjbFact *compared = mentions->unused->pdata[i];
         g_autofree char *place = ojb_quote_place(&compared->from);

@@ -10,6 +10,7 @@
 /* From the least to the most telling. */
 enum {
     OTHER_OPTIONS = 1,
+    OTHER_BUILD,
     ROUGH,
     COUNTED
 };
@@ -57,13 +58,14 @@ static unsigned read_size(const char *text)
 static bool read_fraction(const char *text, OjbReportRate *rate)
 {
     static OjbPattern form = {
-        "(?i)(\\b(?:on|since|from|until|by|of|tests:) |\\bpass(?:e[sd]| rate)?(?: is| of|:)? |"
+        "(?i)(\\b(?:on|since|from|until|by|of|tests:|jdk|java|versions?) |\\bpass(?:e[sd]| "
+        "rate)?(?: is| of|:)? |"
         "success rate: )?" START SOME "(?: ?x| times?| runs?| iterations?| " FAILURES ")?"
         "(?: ?/ ?| (?:out of|in every|in|of|per|every)(?: the| an?)? )" ALL
         "x?(?![\\w/%]|\\.\\d|-\\d)"
         "(?:(?: " RUNS
         ")? (passe[sd]|pass\\b|succe)|( (?:sub)?tests| test ?cases| machines| platforms| "
-        "days| seconds| minutes| threads))?"};
+        "days|[ -]bit| the (?!time)| seconds| minutes| threads))?"};
     static OjbPattern topic = {"(?i)fail|crash|repro|recreat|\\brate\\b|grind|\\bpass|\\bh[au]ng|"
                                "time.?out|occur|happen|\\bs(?:een|aw)\\b|\\bhits?\\b|intermittent|"
                                "frequency|assert|\\b" RUNS "\\b"};
@@ -92,6 +94,21 @@ static bool read_fraction(const char *text, OjbReportRate *rate)
             return true;
     }
     return rate->runs > 0;
+}
+
+/* "45 passed, 5 failed", in either order. */
+static bool read_both(const char *text, OjbReportRate *rate)
+{
+    static OjbPattern form = {"(?i)^(?=.*?" START "(" COUNT ") (?:" RUNS " )?pass(?:e[sd])\\b)"
+                              "(?=.*?" START "(" COUNT ") (?:" RUNS " )?" FAILURES
+                              "\\b)(?!.*\\btests\\b)"};
+    g_autoptr(GMatchInfo) match = NULL;
+
+    if (!ojb_pattern_match(&form, text, &match))
+        return false;
+    rate->failures = ojb_match_number(match, 2);
+    rate->runs = rate->failures + ojb_match_number(match, 1);
+    return true;
 }
 
 /* "(2 failures)", "failed twice" and "all failed", of a number of runs that is known. */
@@ -138,6 +155,8 @@ static bool read_share(const char *text, OjbReportRate *rate)
 
 static void read_clause(OjbRates *self, const OjbReportLine *line, const char *clause)
 {
+    static OjbPattern earlier = {"(?i)\\b(?:old(?:er)?|previous|earlier|good|baseline) (?:\\w++ )?"
+                                 "(?:i?build|nightly|SDK|JDK|level|release)"};
     const unsigned size = read_size(clause);
     OjbReportRate rate = {0};
     unsigned rank = COUNTED;
@@ -146,12 +165,14 @@ static void read_clause(OjbRates *self, const OjbReportLine *line, const char *c
         self->size = size;
         self->size_post = line->post;
     }
-    if (!read_fraction(clause, &rate) &&
+    if (!read_fraction(clause, &rate) && !read_both(clause, &rate) &&
         !(self->size_post == line->post && read_tally(clause, self->size, &rate))) {
         if (!read_share(clause, &rate))
             return;
         rank = ROUGH;
     }
+    if (ojb_pattern_match(&earlier, clause, NULL))
+        rank = OTHER_BUILD;
     if (ojb_wording_is_variant(clause))
         rank = OTHER_OPTIONS;
     if (rank > self->rank && rate.failures > 0 && rate.failures <= rate.runs &&

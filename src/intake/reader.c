@@ -51,8 +51,8 @@ static const OjbKeyword keywords[] = {
     {"SOURCE=", OJB_HINT_SHA},
     {"/compare/", OJB_HINT_SHA},
     {"Fetch URL", OJB_HINT_SHA},
-    {"=JAVA VERSION", OJB_HINT_SHA | OJB_HINT_CONSOLE},
-    {"=RELEASE INFO", OJB_HINT_SHA},
+    {"=JAVA VERSION", OJB_HINT_CONSOLE},
+    {"=RELEASE INFO", OJB_HINT_CONSOLE},
     {"JRE ", OJB_HINT_SHA | OJB_HINT_SETTING},
     {" version \"", OJB_HINT_SETTING},
     {"_VERSION", OJB_HINT_SETTING},
@@ -129,7 +129,7 @@ static void begin_post(OjbReportReader *self)
     /* An issue's title and body are one post. */
     if (!self->title || self->line.order > 1)
         self->line.post++;
-    self->fenced = false;
+    self->fenced = self->line.under_test = false;
 }
 
 static void follow_tkg(OjbReportReader *self, const OjbTkgLine *said)
@@ -144,6 +144,7 @@ static void follow_tkg(OjbReportReader *self, const OjbTkgLine *said)
         /* After the repeats of a variation, TKG sums them up in one more result. */
         if (!strstr(line->text, "(success rate"))
             ojb_targets_result(self->targets, line, said->name, failed);
+        ojb_mentions_result(self->mentions, line, failed);
         if (failed && line->in_log && !self->title)
             ojb_failures_focus(self->failures);
         if (self->running.value || line->in_log)
@@ -158,7 +159,8 @@ static void follow_tkg(OjbReportReader *self, const OjbTkgLine *said)
 static void read_first_line(OjbReportReader *self, bool stamped)
 {
     static OjbPattern output = {
-        "^(?:Started by |Running (?:test|on|in|as) |\\[Pipeline\\]|[=-]{5}|0SECTION|NULL |\\+ "
+        "^(?:Started by |Type=\\w|Running (?:test|on|in|as) |\\[Pipeline\\]|[=-]{5}|0SECTION|NULL "
+        "|\\+ "
         "|make\\b|"
         "Unhandled exception$|Exception in thread|Testing: |(?:openjdk|java) version|[A-Z_]++=\"|"
         "Eclipse OpenJ9 VM|```|\\S++_(?:PASSED|FAILED)$|(?:OpenJ9|OMR) *+[-:] )"};
@@ -168,9 +170,9 @@ static void read_first_line(OjbReportReader *self, bool stamped)
     if (self->has_begun || line->role != OJB_TEXT_REPORT)
         return;
     self->has_begun = true;
-    line->is_title =
-        !ojb_pattern_match(&output, line->text, NULL) && (!stamped || *line->text == '#');
-    self->may_be_log = !line->is_title && *line->text != '`';
+    line->is_title = !ojb_pattern_match(&output, line->text, NULL);
+    self->may_be_log = !strchr("#`", *line->text) &&
+                       (!line->is_title || stamped || !ojb_wording_read(line->text).side);
     if (line->is_title) {
         OjbReportLine bare = *line;
 
@@ -178,6 +180,22 @@ static void read_first_line(OjbReportReader *self, bool stamped)
         OjbQuote quote = ojb_line_quote(&bare);
         self->title = g_steal_pointer(&quote.text);
         ojb_quote_clear(&quote);
+    }
+}
+
+/* For a line that only Jenkins or TKG prints. */
+static void follow_console(OjbReportReader *self)
+{
+    static OjbPattern frame = {"^=(?:JAVA VERSION OUTPUT|RELEASE INFO) (BEGIN|END)="};
+    OjbReportLine *line = &self->line;
+    g_autofree char *edge = ojb_pattern_find(&frame, line->text);
+
+    if (edge)
+        line->under_test = *edge == 'B';
+    if (self->may_be_log && !self->fenced && !line->in_log && !line->is_title) {
+        line->in_log = true;
+        g_clear_pointer(&self->title, g_free);
+        ojb_failures_forget_words(self->failures);
     }
 }
 
@@ -241,8 +259,11 @@ static void read_line(char *raw, unsigned number, void *data)
 
     raw[strnlen(raw, LINE_BYTES)] = '\0';
     line->text = ojb_log_clean(raw, &stamped);
-    if (!*line->text)
+    if (!*line->text) {
+        /* A blank line sets a title off. */
+        self->may_be_log &= !line->is_title;
         return;
+    }
     line->number = number;
     line->is_title = false;
     if (line->order++ == self->text_start)
@@ -251,7 +272,8 @@ static void read_line(char *raw, unsigned number, void *data)
     const OjbTkgLine said = line->hints & OJB_HINT_TKG && !from_child
                                 ? ojb_tkg_line_read(line->text)
                                 : (OjbTkgLine){OJB_TKG_NOTHING};
-    line->in_log |= self->may_be_log && (line->hints & OJB_HINT_CONSOLE || said.event);
+    if (line->hints & OJB_HINT_CONSOLE || said.event)
+        follow_console(self);
     if (!classify(self, stamped, indented && !line->is_title))
         return;
     if (said.event && !line->is_title)
@@ -261,7 +283,7 @@ static void read_line(char *raw, unsigned number, void *data)
     ojb_mentions_line(self->mentions, line);
     if (line->role == OJB_TEXT_GOOD_BUILD)
         return;
-    if (said.event)
+    if (said.event && !line->is_title)
         follow_tkg(self, &said);
     else
         read_facts(self);
@@ -324,8 +346,8 @@ OjbReport *ojb_report_reader_finish(OjbReportReader *self)
     ojb_ranges_resolve(self->mentions, report);
     ojb_targets_finish(self->targets, report);
     const bool shows_failure = ojb_failures_finish(self->failures, report);
-    const bool all_passed =
-        self->may_be_log && self->saw_pass && !self->has_bad_build && report->tests->len == 0;
+    const bool all_passed = self->line.in_log && !self->title && self->saw_pass &&
+                            !self->has_bad_build && report->tests->len == 0;
 
     if (all_passed || (!shows_failure && !self->has_bad_build && report->ranges->len == 0 &&
                        report->tests->len == 0 && report->rate.runs == 0))

@@ -10,7 +10,8 @@ enum {
     GUESSED = 1,
     PROSE,
     TITLE,
-    PRINTED
+    PRINTED,
+    TESTED
 };
 
 #define END "(?![a-z\\d])"
@@ -31,7 +32,7 @@ static Platform platforms[] = {
     {"x86-64_alpine-linux", {NAME(X64 "_alpine-linux")}, {NAME("alpine")}},
     {"x86-64_linux",
      {NAME(X64 "_linux|linux[-_ ]" X64)},
-     {NAME("x-?linux|xa64|" X64 ON "linux|linux" ON "(?:on )?" X64)}},
+     {NAME("x-?linux|xa64|linux hammer|" X64 ON "linux|linux" ON "(?:on )?" X64)}},
     {"x86-32_linux",
      {NAME("x86-32_linux|linux_x86|Linux x86-32")},
      {NAME("xi32|xlinux 32(?:-?bit)?|linux ia32")}},
@@ -62,7 +63,8 @@ static Platform platforms[] = {
     {"aarch64_windows", {NAME("aarch64_windows|" WINDOWS "aarch64-64")}, {NAME("windows " ARM64)}},
     {"x86-64_windows",
      {NAME(X64 "_windows|win_x86-64|windows-x86_64|" WINDOWS "amd64-64")},
-     {NAME("win(?:dows)?[ -]?64|wa64|windows " X64 "|(?:64[ -]?bit|" X64 ") windows")}},
+     {NAME("win(?:dows)?[ -]?64|wa64|windows hammer|windows " X64 "|(?:64[ -]?bit|" X64
+           ") windows")}},
     {"x86-32_windows",
      {NAME("x86-32_windows|win_x86|" WINDOWS "x86-32")},
      {NAME("win(?:dows)?[ -]?32|wi32|windows ia32|32[ -]?bit windows")}},
@@ -96,14 +98,15 @@ static void read_printed(OjbSetting *self, const OjbReportLine *line)
         "(?:Test_openjdk|Build[_-]JDK|Test-[\\w.]++-JDK|JDK_VERSION[=:] ?|"
         "JAVA_VERSION=\"(?:1\\.)?|\\bJRE (?:1\\.)?|\\b(?:openjdk|java) version "
         "\"(?:1\\.)?)" VERSION "(?!\\d)"};
+    const unsigned rank = line->under_test ? TESTED : PRINTED;
 
-    if (ojb_claim_is_open(&self->jdk, line, PRINTED)) {
+    if (ojb_claim_is_open(&self->jdk, line, rank)) {
         g_autofree char *version = ojb_pattern_find(&jdk, line->text);
 
-        ojb_claim_offer(&self->jdk, line, PRINTED, version);
+        ojb_claim_offer(&self->jdk, line, rank, version);
     }
-    if (ojb_claim_is_open(&self->platform, line, PRINTED))
-        ojb_claim_offer(&self->platform, line, PRINTED, find_platform(line->text, false));
+    if (ojb_claim_is_open(&self->platform, line, rank))
+        ojb_claim_offer(&self->platform, line, rank, find_platform(line->text, false));
 }
 
 static void read_spoken(OjbSetting *self, const OjbReportLine *line)

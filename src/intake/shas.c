@@ -11,7 +11,8 @@
 #define REPOSITORY "([A-Za-z][\\w.-]{0,46}+)"
 #define DOTS "(?:\\.{2,3}+|\xe2\x80\xa6|(?:%2[Ee]){2,3}+)"
 #define COMPONENT                                                                                  \
-    "(?<![a-z/_.-])((?i:openj9-openjdk-jdk\\d*+|(?:openj9-)?omr|openj9|j9vm|jcl|openjdk ?\\d{0,2}" \
+    "(?<![a-z/_.])(?<!\\w-)((?i:openj9-openjdk-jdk\\d*+|(?:openj9-)?omr|openj9|j9vm|jcl|openjdk "  \
+    "?\\d{0,2}"                                                                                    \
     "(?!\\w)|openjdknext|aqa-tests|openjdk-tests))(?![\\w/])"
 
 bool ojb_sha_same(const char *a, const char *b)
@@ -70,6 +71,7 @@ static char *respell(const char *line)
         {{"(?<![\\w./-])[\\w-]++/" REPOSITORY "@`?(" HEX ")"}, "\\1@\\2"},
         {{"^1CI(?:J9VM|(OMR|JCL))VERSION\\s++(" HEX ")(?:_[A-Z]++)?"}, "\\1=\\2"},
         {{"^=(?=" HEX ")"}, "OpenJ9="},
+        {{"\\(JIT \\w++, AOT \\w++\\)"}, ""},
     };
     g_autofree char *text = g_strdup(line);
 
@@ -99,15 +101,20 @@ static char *spell_out_row(const char *row, const char *const *columns)
 }
 
 /* Dates, addresses, counts and words such as "defaced" are hex too. */
-static bool is_plausible(const char *sha, OjbTie tie)
+static bool is_plausible(const OjbShaToken *token, bool has_company)
 {
-    static OjbPattern date = {"^20[12]\\d[01]\\d[0-3]\\d$|^0++$"};
+    static OjbPattern date = {"^20[12]\\d[01]\\d[0-3]\\d(?:\\d{4})?$|^0++$"};
     static OjbPattern mixed = {"^(?=.*\\d)(?=.*[a-f])(?!0000)[\\da-f]++$"};
-    const size_t length = strlen(sha);
+    static OjbPattern numbered = {"(?i)\\b(?:builds?|jobs?|id|number|issue|pid)\\W*+$"};
+    const size_t length = strlen(token->sha);
 
-    if ((length > 40 && length != 64) || ojb_pattern_match(&date, sha, NULL))
+    if ((length > 40 && length != 64) || ojb_pattern_match(&date, token->sha, NULL))
         return false;
-    return tie == OJB_TIE_LIST || tie == OJB_TIE_LINK || ojb_pattern_match(&mixed, sha, NULL);
+    if (token->tie >= OJB_TIE_LINK || ojb_pattern_match(&mixed, token->sha, NULL))
+        return true;
+    /* One short SHA in 27 has no letter. */
+    return has_company && strspn(token->sha, G_CSET_DIGITS) == length &&
+           !ojb_pattern_match(&numbered, token->before, NULL);
 }
 
 static void tie_to_component(OjbShaToken *token, const char *repository)
@@ -165,7 +172,10 @@ static void settle(GArray *tokens)
 {
     static OjbPattern trailing = {"^[\\s\\])]*+(?:\\(|(?:in|of|for|on) (?:the )?)" COMPONENT};
     OjbShaToken *all = (OjbShaToken *)(void *)tokens->data;
+    bool has_company = false;
 
+    for (unsigned i = 0; i < tokens->len; i++)
+        has_company |= is_plausible(&all[i], false);
     for (unsigned i = tokens->len; i-- > 0;) {
         const unsigned first = all[i].ends_range ? i - 1 : i;
         g_autofree char *word = ojb_pattern_find(&trailing, all[i].after);
@@ -174,7 +184,7 @@ static void settle(GArray *tokens)
             all[k].component = ojb_component_of_repository(word);
             all[k].tie = OJB_TIE_NEARBY;
         }
-        if (!is_plausible(all[first].sha, all[first].tie) && !is_plausible(all[i].sha, all[i].tie))
+        if (!is_plausible(&all[first], has_company) && !is_plausible(&all[i], has_company))
             g_array_remove_range(tokens, first, i - first + 1);
         i = first;
     }

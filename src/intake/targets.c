@@ -66,7 +66,8 @@ static void add(OjbTargets *self, const OjbReportLine *line, const char *name)
     /* Jobs, groups of tests, platforms and encodings look like targets. */
     static OjbPattern other = {
         "^(?:Test_openjdk|Build_JDK|Grinder|Pipeline|(?:sanity|extended|special|dev)(?:\\.|$)|"
-        "(?:linux|aix|zos|win|osx|x86|ppc\\w*|s390x?|aarch64)_|TLSv|jdk\\d)|testList|^[A-Z\\d_]++$|"
+        "(?:linux|aix|zos|win|osx|x86|ppc\\w*|s390x?|aarch64)_|TLSv|jdk\\d)|testList|^(?!.*TEST)[A-"
+        "Z\\d_]++$|"
         "^(?:Compiled_method|Method_being_compiled|Module_base_address)$"};
     OjbFact target = {g_strdup(name), ojb_line_quote(line)};
 
@@ -118,19 +119,20 @@ static void read_prose(OjbTargets *self, const OjbReportLine *line)
     static OjbPattern family = {
         ALONE "([A-Za-z][A-Za-z\\d]*+(?:_[A-Za-z\\d]++)++|"
               "[A-Z][A-Za-z\\d]+(?:Tests?|Workload|Suite))(?![\\w/(=$:-]|\\.\\w)"};
+    static OjbPattern suite = {ALONE "(cmdLineTester_\\w++|\\w+LoadTest\\w*+)(?![/(=$:-]|\\.\\w)"};
     g_autofree char *words = ojb_wording_plain(line->text);
     g_auto(GStrv) clauses = ojb_wording_clauses(words);
 
     for (char **clause = clauses; *clause; clause++) {
-        if (!line->is_title && !strchr(*clause, '_'))
+        if (!line->is_title && !strchr(*clause, '_') && !strstr(*clause, "Test"))
             continue;
         const OjbWording wording = ojb_wording_read(*clause);
         if (!line->is_title && wording.side == OJB_SIDE_GOOD && wording.opening == OJB_SIDE_GOOD)
             continue;
         add_matches(self, line, &variation, *clause);
-        if (self->families->len == 0 &&
-            (line->is_title || g_str_has_prefix(*clause, "cmdLineTester_")))
-            add_matches(self, line, &family, *clause);
+        if (self->families->len == 0)
+            add_matches(self, line, line->is_title || !strchr(words, ' ') ? &family : &suite,
+                        *clause);
     }
 }
 
@@ -138,7 +140,7 @@ void ojb_targets_line(OjbTargets *self, const OjbReportLine *line)
 {
     static OjbPattern stated = {
         "(?:^not ok \\d++ - |\\bmake _|(?<!\\w)TARGET=|\\bTESTLIST(?:=|%3D)|"
-        "^\\W*+(?i:test name|test target|target)\\W*+)([A-Za-z][\\w.-]*\\w)"
+        "^\\W*+(?i:test name|test target|target)\\**+:[\\s*`]*+)([A-Za-z][\\w.-]*\\w)"
         "(?![\\w/]|=)"};
     static OjbPattern listed = {"\\bTESTLIST(?:=|%3D)([\\w,%.-]++)"};
     static OjbPattern alone = {"^" VARIATION "(?:$| -X| Start Time)"};

@@ -67,15 +67,28 @@ OjbWording ojb_wording_read(const char *text)
         "(?i)\\b(?:suspect\\w*+|suspicious|guess\\w*+|culprit|blame|(?:caused|introduced|added|"
         "broken|fixed|resolved) (?:by|in|via)|due to|related "
         "to|cherry.?pick\\w*+|backport\\w*+)\\b"};
+    static OjbPattern widens = {"(?i)\\b(?:full|whole|wider|larger|entire|original|overall) "
+                                "(?:\\w++ )?(?:range|diff|set|list|window)"};
+    static OjbPattern same = {
+        "(?i)\\b(?:unchanged|identical|the same|stay(?:s|ed)|(?:in|for) both)\\b|" NOT
+        " (?:\\w++ )?(?:change[sd]?|moved?)\\b"};
+    static OjbPattern since = {"(?i)\\b(?:no longer|any ?more|now|again|today|current|"
+                               "latest(?! (?:known )?" PASSES "))\\b"};
     OjbWording wording = {
         .is_edge = ojb_pattern_match(&edge, text, NULL),
         .is_repeat = ojb_pattern_match(&repeat, text, NULL),
         .is_pair = ojb_pattern_match(&pair, text, NULL) && !ojb_pattern_match(&both, text, NULL),
         .narrows = ojb_pattern_match(&narrows, text, NULL),
+        .widens = ojb_pattern_match(&widens, text, NULL),
+        .is_same = ojb_pattern_match(&same, text, NULL),
     };
 
     read_sides(text, &wording);
     if (wording.side != OJB_SIDE_BAD && !wording.is_pair && ojb_wording_is_variant(text))
+        wording.side = wording.opening = OJB_SIDE_ASIDE;
+    /* A pass after the failure shows a fix, not where the failure began. */
+    if (wording.side == OJB_SIDE_GOOD && wording.opening == OJB_SIDE_GOOD &&
+        ojb_pattern_match(&since, text, NULL))
         wording.side = wording.opening = OJB_SIDE_ASIDE;
     if (!wording.is_pair && !wording.is_edge && ojb_pattern_match(&suspect, text, NULL))
         wording.side = wording.opening = OJB_SIDE_ASIDE;
@@ -85,7 +98,7 @@ OjbWording ojb_wording_read(const char *text)
 bool ojb_wording_is_label(const char *text)
 {
     static OjbPattern form = {
-        "(?i)(?:^|[,;.(|] ?|\\b(?:and|but|while|it|test|still|already|the) )[^\\w]*+"
+        "(?i)(?:^|[,;:.(|] ?|\\b(?:and|but|while|it|test|still|already|the) )[^\\w]*+"
         "(?:(?:last|first|latest|earliest|known|most|recent|openj9|omr|jcl)[ -])*+"
         "(?:(?:does |did )?" NOT " |doesn't |didn't )?"
         "(?:" PASSES "|" FAILS "|bad|broken|previous|before|after|old|new)"

@@ -19,6 +19,8 @@ typedef struct {
     bool is_repeat;  /* one more failure, which says nothing of where they began */
     bool is_pair;    /* two builds follow, with the change between them */
     bool narrows;    /* it replaces a range that was given before */
+    bool widens;     /* it gives a wider range, for reference */
+    bool is_same;    /* a component did not change */
 } OjbWording;
 
 OjbWording ojb_wording_read(const char *text);

@@ -18,21 +18,33 @@ static size_t escape_length(const char *at)
     return length + g_ascii_isalpha(at[length]);
 }
 
-static void drop_escapes(char *line)
+static bool is_plain(char byte)
 {
-    char *to = strpbrk(line, "\033\xc2");
+    return (byte >= ' ' && byte < 0x7f) || byte == '\t';
+}
 
-    if (!to)
-        return;
-    for (const char *at = to; *at;) {
-        if (*at == '\033') {
-            at += escape_length(at);
-        } else if (at[0] == '\xc2' && at[1] == '\xa0') { /* browsers copy blanks as no-break ones */
-            *to++ = ' ';
-            at += 2;
-        } else {
+static void drop_escapes_and_strays(char *line)
+{
+    while (is_plain(*line))
+        line++;
+    char *to = line;
+    for (const char *at = line; *at;) {
+        if (is_plain(*at)) {
             *to++ = *at++;
+            continue;
         }
+        const gunichar character = g_utf8_get_char_validated(at, -1);
+        const bool valid = (gint)character >= 0;
+        const size_t length = *at == '\033' ? escape_length(at)
+                              : valid       ? (size_t)(g_utf8_next_char(at) - at)
+                                            : 1;
+
+        /* Browsers copy blanks as no-break ones. */
+        if (valid && g_unichar_isspace(character))
+            *to++ = ' ';
+        else if (valid && g_unichar_isprint(character))
+            to = (char *)memmove(to, at, length) + length;
+        at += length;
     }
     *to = '\0';
 }
@@ -107,14 +119,7 @@ static size_t prefix_length(const char *text, bool stamped)
 
 static char *skip_filler(char *at)
 {
-    while (*at) {
-        const bool stray = (guchar)*at >= 0x7f && (gint)g_utf8_get_char_validated(at, -1) < 0;
-
-        if (!stray && (guchar)*at > ' ' && *at != '>')
-            break;
-        at++;
-    }
-    return at;
+    return at + strspn(at, " \t>");
 }
 
 char *ojb_log_clean(char *line, bool *stamped)
@@ -122,7 +127,7 @@ char *ojb_log_clean(char *line, bool *stamped)
     bool found = false;
     size_t length;
 
-    drop_escapes(line);
+    drop_escapes_and_strays(line);
     line = skip_filler(line);
     while ((length = prefix_length(line, found)) > 0) {
         line = skip_filler(line + length);
