@@ -38,8 +38,7 @@ OJB_MUST_CHECK bool ojb_git_check(const OjbGit *git, const char *const *args, ch
 /* Git's standard error as one line. */
 char *ojb_git_complaint(const OjbProcessResult *result);
 
-/* Makes a repository, or mends a part of one. It borrows from the object folder `lender`, if any.
- */
+/* Makes or mends a repository. It borrows from the object folder `lender`, if any. */
 OJB_MUST_CHECK bool ojb_git_dir_make(const char *git_dir, const char *config, const char *lender,
                                      GError **error);
 /* The text of a file in a repository's folder, or NULL. */

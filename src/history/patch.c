@@ -63,8 +63,7 @@ static bool attempt(Attempts *attempts, const char *const *options, GError **err
     if (result.status <= 1)
         return true;
 
-    /* Git dies alike on a malformed patch and on a full disk, which must not pass for a conflict.
-     */
+    /* Git dies alike on a malformed patch and on a full disk, which is no conflict. */
     g_autofree char *complaint = ojb_git_complaint(&result);
     args[1] = "--numstat";
     return !ojb_git_check(&attempts->git, args, NULL, NULL) ||

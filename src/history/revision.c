@@ -53,7 +53,7 @@ static bool is_ambiguous(const OjbClone *clone, const char *revision)
                                     GIT_OBJECT_ANY) == GIT_EAMBIGUOUS;
 }
 
-static const char *why_unknown(const OjbClone *clone)
+static const char *why_unknown(const OjbClone *clone, const char *revision)
 {
     const OjbGit git = ojb_clone_refs(clone);
     g_autofree char *shallow = ojb_clone_shallow(clone);
@@ -63,7 +63,11 @@ static const char *why_unknown(const OjbClone *clone)
         return ", which is a shallow clone (run 'git fetch --unshallow' there)";
     if (ojb_git_check(&git, OJB_ARGV("for-each-ref", "--count=1"), &refs, NULL) && !*refs)
         return ", which is empty";
-    return clone->source ? " (it may need a 'git fetch')" : "";
+    if (clone->source)
+        return " (it may need a 'git fetch')";
+    return ojb_sha_like(revision) ? " (only branches and tags are fetched; for a commit of a pull "
+                                    "request or from before a force-push, use a local clone)"
+                                  : "";
 }
 
 static void explain(OjbClone *clone, const char *component, const char *revision, GError **error)
@@ -77,7 +81,7 @@ static void explain(OjbClone *clone, const char *component, const char *revision
         ojb_fail_usage(error,
                        "unknown revision '%s' of %s in '%s'%s: name a commit, tag or branch of "
                        "that repository with --%s",
-                       revision, component, clone->label, why_unknown(clone), component);
+                       revision, component, clone->label, why_unknown(clone, revision), component);
 }
 
 git_commit *ojb_clone_find(OjbClone *clone, const char *component, const char *revision,

@@ -45,7 +45,7 @@ static git_index *read_index(const OjbWorktree *worktree)
     return git_index_open(&index, path) == 0 ? index : NULL;
 }
 
-/* Removes the files of a tree that the index does not know, and the folders that this empties. */
+/* Removes the files of a tree that the index, if any, does not know, and then empty folders. */
 static void remove_strays(const OjbWorktree *worktree, git_index *index, const git_oid *id,
                           const char *prefix)
 {
@@ -66,7 +66,7 @@ static void remove_strays(const OjbWorktree *worktree, git_index *index, const g
         if (git_tree_entry_type(entry) == GIT_OBJECT_TREE && S_ISDIR(info.st_mode)) {
             remove_strays(worktree, index, git_tree_entry_id(entry), name);
             rmdir(path);
-        } else if (!git_index_get_bypath(index, name, 0)) {
+        } else if (!index || !git_index_get_bypath(index, name, 0)) {
             unlink(path);
         }
     }
@@ -79,7 +79,7 @@ static bool undo_pending(const OjbWorktree *worktree, GError **error)
     g_autoptr(git_index) index = pending ? read_index(worktree) : NULL;
     git_oid tree;
 
-    if (index && git_oid_fromstr(&tree, pending) == 0)
+    if (pending && git_oid_fromstr(&tree, pending) == 0)
         remove_strays(worktree, index, &tree, "");
     return ojb_git_dir_write(worktree->git_dir, "index.lock", NULL, error) &&
            ojb_git_dir_write(worktree->git_dir, PENDING, NULL, error);
@@ -199,6 +199,43 @@ static bool move(const OjbWorktree *worktree, const git_oid *tree, bool touched,
            ojb_git_dir_write(worktree->git_dir, PENDING, NULL, error);
 }
 
+/* Git removes only what its index lists, so the last tree's files go if it has lost them. */
+static bool make_up_for_index(const OjbWorktree *worktree, git_index *index, const char *done,
+                              GError **error)
+{
+    git_oid last;
+
+    if (index && git_index_entrycount(index) > 0)
+        return true;
+    if (done && git_oid_fromstrn(&last, done, OJB_SHA_DIGITS) == 0)
+        remove_strays(worktree, NULL, &last, "");
+    return ojb_git_dir_write(worktree->git_dir, "index", NULL, error);
+}
+
+/* Git leaves the files of a submodule that the next tree no longer has. */
+static bool drop_submodules(const OjbWorktree *worktree, git_index *index, const git_oid *id,
+                            GError **error)
+{
+    g_autoptr(git_tree) tree = NULL;
+
+    if (!ojb_clone_check(worktree->clone, git_tree_lookup(&tree, worktree->clone->repository, id),
+                         error))
+        return false;
+    for (size_t i = 0; i < git_index_entrycount(index); i++) {
+        const git_index_entry *entry = git_index_get_byindex(index, i);
+        g_autoptr(git_tree_entry) next = NULL;
+
+        if (entry->mode != GIT_FILEMODE_COMMIT ||
+            (git_tree_entry_bypath(&next, tree, entry->path) == 0 &&
+             git_tree_entry_type(next) == GIT_OBJECT_COMMIT))
+            continue;
+        g_autofree char *path = g_build_filename(worktree->folder, entry->path, NULL);
+        if (!ojb_tree_remove(path, error))
+            return false;
+    }
+    return true;
+}
+
 bool ojb_worktree_checkout(OjbWorktree *worktree, const git_oid *commit, const git_oid *tree,
                            const char *key, GError **error)
 {
@@ -208,7 +245,8 @@ bool ojb_worktree_checkout(OjbWorktree *worktree, const git_oid *commit, const g
     g_autoptr(git_index) index = read_index(worktree);
     const bool touched = index && !all_untouched(worktree, index);
 
-    if (!index && !ojb_git_dir_write(worktree->git_dir, "index", NULL, error))
+    if (!make_up_for_index(worktree, index, done, error) ||
+        (index && !drop_submodules(worktree, index, tree, error)))
         return false;
     if ((!index || touched || g_strcmp0(done, wanted) != 0) &&
         !move(worktree, tree, touched, error))

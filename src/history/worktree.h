@@ -1,7 +1,6 @@
 #pragma once
 
-/* One component's folder in a workspace: a repository of its own that borrows our clone's objects.
- */
+/* One component's folder in a workspace: a repository that borrows our clone's objects. */
 
 #include "clone.h"
 
@@ -19,7 +18,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbWorktree, ojb_worktree_free)
 OjbGit ojb_worktree_git(const OjbWorktree *worktree);
 /* The tree of the last checkout, if that had the same key. */
 bool ojb_worktree_recall(const OjbWorktree *worktree, const char *key, git_oid *tree);
-/* Brings the files to `tree` and HEAD to `commit`. `key` is a word for what the tree was made of.
- */
+/* Brings the files to `tree` and HEAD to `commit`. `key` names what the tree was made of. */
 OJB_MUST_CHECK bool ojb_worktree_checkout(OjbWorktree *worktree, const git_oid *commit,
                                           const git_oid *tree, const char *key, GError **error);
