@@ -1,0 +1,153 @@
+"""What the end of a hunt says, and status, log and list."""
+import shlex
+from pathlib import Path
+
+import pytest
+
+from project import wait_for
+
+WEB = "https://forge.example/team/vm"
+
+
+@pytest.fixture
+def vm(project):
+    return project.repository("vm", 5)
+
+
+def plant(project, bad, **options):
+    project.plant(bad, **options).recipe["components"]["vm"]["web"] = WEB
+    project.save()
+
+
+def follow(project, result, *more, step=-1, **options):
+    """Gives the command that a result suggests, which its text must show too."""
+    command = result["next"][step]["command"]
+    process = project.start("status", result["session"])
+    assert command in process.communicate()[0]
+    assert process.returncode == (result["status"] not in ("found", "running"))
+    return project.json(*shlex.split(command)[1:], *more, **options)
+
+
+def test_a_culprit_comes_with_its_pull_request_and_evidence(vm):
+    plant(vm, "has vm-3", every=2)
+    text = vm.run(*vm.ranges(), "--until", "commit").stdout
+    result = vm.json("status")
+    culprit, good, bad = result["culprit"], *map(result["evidence"].get, ("good", "bad"))
+    assert (result["format"], result["session"], vm.culprit(result)) == (1, 1, "vm-3")
+    assert (culprit["pull_request"], culprit["url"]) == (3, f"{WEB}/pull/3")
+    assert culprit["subject"] == "Merge pull request #3 from topic3"
+    assert result["confidence"] == result["suspects"][0]["probability"] >= 0.99
+    assert result["rate"]["good"] < result["interval"]["low"] < result["rate"]["bad"]
+    assert (result["builds"], result["runs"]) == (len(vm.lines("builds")), len(vm.lines("runs")))
+    assert good["candidate"]["vm"] == vm.commits["vm"][2] and bad["failures"] > 0
+    assert text == vm.run("status").stdout
+    assert text.startswith(f"Culprit: vm {culprit['commit'][:10]}\n")
+    assert f"#3  {WEB}/pull/3" in text
+    assert f"parent 0/{good['runs']}, culprit {bad['failures']}/{bad['runs']}" in text
+
+    later = follow(vm, result)
+    assert later["culprit"]["revert"] == "fixes" and Path(later["handoff"]["manifest"]).exists()
+    assert later["handoff"]["manifest"] in vm.run("status").stdout
+
+
+def test_a_fix_is_called_a_fix(vm):
+    plant(vm, "! has vm-2")
+    text = vm.run(*vm.ranges(), "--find-fix", "--until", "commit").stdout
+    assert text.startswith(f"Fix: vm {vm.commits['vm'][2][:10]}\n") and ", fix 0/" in text
+
+
+def test_ambiguous_names_the_group_and_a_hunt_within_it(vm):
+    plant(vm, "has vm-3", broken="has vm-2 && ! has vm-3")
+    result = vm.hunt(status=1)
+    good, bad = vm.commits["vm"][1], vm.commits["vm"][3]
+    assert (result["status"], result["culprit"]) == ("ambiguous", None)
+    assert sorted(suspect["pull_request"] for suspect in result["suspects"]) == [2, 3]
+    assert result["compare"] == {"vm": f"{WEB}/compare/{good}...{bad}"}
+    [broken] = result["broken_builds"]
+    assert "does not compile" in Path(broken["build_log"]).read_text()
+    assert broken["build_log"] in vm.run("status", status=1).stdout
+    assert len(follow(vm, result, "--until", "commit", status=1)["suspects"]) == 2
+
+
+def test_not_reproduced_bounds_the_rate_and_offers_a_grind(vm):
+    plant(vm, "false", search={"reproduce_runs": 12})
+    result = vm.hunt(status=1)
+    assert (result["status"], result["rate"]["bad"]) == ("not-reproduced", 0)
+    assert 0.2 < result["interval"]["high"] < 0.3
+    assert "0/12" in vm.run("status", status=1).stdout
+    ground = follow(vm, result, "--runs", 3)
+    assert (ground["kind"], ground["passes"], ground["builds"]) == ("grind", 3, 0)
+
+
+def test_not_in_range_offers_the_history_before_it(vm):
+    plant(vm, "has vm-2")
+    result = vm.json("--vm", f"{vm.commits['vm'][3]}..main", status=1)
+    assert (result["status"], result["culprit"]) == ("not-in-range", None)
+    assert vm.culprit(follow(vm, result, "--until", "commit")) == "vm-2"
+
+
+def test_inconclusive_offers_a_hunt_without_the_fixed_count(vm):
+    plant(vm, "has vm-3", every=2)
+    result = vm.hunt("--runs", 2, "--fail-on", "planted|it's", status=1)
+    assert result["status"] == "inconclusive"
+    assert "planted|it's" in shlex.split(result["next"][0]["command"])
+    assert vm.culprit(follow(vm, result, "--until", "commit")) == "vm-3"
+
+
+def test_out_of_budget_offers_more_time(vm):
+    plant(vm, "has vm-3")
+    result = vm.hunt("--budget", "1ms", status=1)
+    assert result["status"] == "out-of-budget"
+    assert sum(suspect["probability"] for suspect in result["suspects"]) > 0.9
+    assert vm.culprit(follow(vm, result)) == "vm-3"
+
+
+def test_looking_at_a_running_hunt_does_not_disturb_it(vm):
+    plant(vm, "has vm-3", before='while [ "$(wc -l <"$OJB_RECIPE_DIR/runs")" = 3 ] && '
+                                 '[ ! -e "$OJB_RECIPE_DIR/go" ]; do sleep 0.02; done')
+    hunt = vm.start(*vm.ranges(), "--until", "commit", "--quiet")
+    wait_for(lambda: len(vm.lines("runs")) == 3)
+    result = vm.json("status")
+    assert (result["status"], result["busy"], result["runs"]) == ("running", True, 2)
+    assert vm.json("list")["sessions"][0]["busy"]
+    assert "Running" in vm.run("report", "--format", "html").stdout
+    assert "already running" in vm.run("bad", "--at", "main", status=2).stderr
+    vm.write("go", "")
+    while hunt.poll() is None:
+        assert vm.json("status")["status"] in ("running", "found")
+    assert hunt.returncode == 0
+    assert vm.culprit(vm.json("status")) == "vm-3"
+
+
+def test_the_log_holds_every_build_and_run_in_order(vm):
+    plant(vm, "has vm-3")
+    result = vm.hunt()
+    events = vm.json("log")["events"]
+    assert [event["kind"] for event in events[:2]] == ["build", "run"]
+    assert len(events) == result["builds"] + result["runs"]
+    assert "planted" in Path(events[1]["log"]).read_text()
+    rows = vm.run("log").stdout.splitlines()[1:]
+    assert len(rows) == len(events)
+    for row, event in zip(rows, events):
+        assert f" {event['outcome']} " in row and event["candidate"]["vm"][:10] in row
+
+
+def test_sessions_of_every_kind_are_listed_and_reported(vm):
+    assert vm.run("list").stdout == "No sessions yet.\n" and not vm.state.exists()
+    vm.run("status", status=2)
+    plant(vm, "has vm-3")
+    vm.write("good/lib.so", "good")
+    vm.write("bad/lib.so", "bad")
+    test = ["--test", 'grep -q good "$OJB_PRODUCT/lib.so"']
+    vm.hunt()
+    vm.run("grind", "--product", "bad", "--runs", 4, *test)
+    vm.run("swap", "--good", "good", "--bad", "bad", *test)
+    expected = {"hunt": f"Culprit: vm {vm.commits['vm'][3][:10]}",
+                "grind": "Measured: 4 of 4 runs failed", "swap": "Found: lib.so"}
+    sessions = vm.json("list")["sessions"]
+    assert {session["kind"]: session["headline"] for session in sessions} == expected
+    for number, headline in enumerate(expected.values(), 1):
+        assert headline in vm.run("list").stdout.splitlines()[number]
+        for form in ("text", "markdown", "html", "json"):
+            assert headline in vm.run("report", number, "--format", form).stdout
+    assert "no session 4" in vm.run("log", 4, status=2).stderr
