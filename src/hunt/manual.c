@@ -155,16 +155,29 @@ bool ojb_manual_next(const OjbHunt *hunt, OjbPreparation preparation, const OjbO
     if ((preparation & OJB_PREPARE_CHECKOUT) && !check_out(hunt->session, observer, task, error))
         return false;
     g_autofree char *point = ojb_point_text(&task->point);
+    /* The budget limits the machine's time, not a person's. */
+    hunt->session->status = OJB_STATUS_RUNNING;
     json_array_append_new(member(hunt->session, "asked", json_array), json_string(point));
     return ojb_session_save(hunt->session, error);
 }
 
-/* What an automatic hunt concluded, or where it gave up, rested on other evidence. */
+/*
+ * Where an automatic hunt gave up, it did so on other evidence. But if it rejected a culprit, as
+ * when a clean build disagreed, that stands until the evidence reopens the search.
+ */
 static bool reconsider(const OjbHunt *hunt, GError **error)
 {
-    json_object_del(hunt->session->findings, "verdict");
-    hunt->session->status = OJB_STATUS_RUNNING;
-    return settle(hunt, error);
+    OjbSession *session = hunt->session;
+    g_autoptr(OjbSearch) belief = ojb_hunt_belief(hunt, error);
+
+    if (!belief)
+        return false;
+    if (ojb_search_status(belief) != OJB_STATUS_FOUND)
+        json_object_del(session->findings, "verdict");
+    if (!json_object_get(session->findings, "verdict"))
+        session->status = OJB_STATUS_RUNNING;
+    session->status = ojb_summary_status(session, belief);
+    return ojb_session_save(session, error);
 }
 
 static OjbEntry last_entry(const OjbRecords *records)

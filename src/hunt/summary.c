@@ -62,6 +62,43 @@ static double confidence_of(const OjbSummary *summary)
     return MIN(sum, 1);
 }
 
+GStrv ojb_summary_doubts(OjbSearch *belief)
+{
+    static const char *const misfits[] = {
+        [OJB_MISFIT_COMES_AND_GOES] =
+            "no single change explains the evidence: the failure seems to come, go and come "
+            "again. Hunt in each part of the range",
+        [OJB_MISFIT_TWO_STEPS] = "no single change explains the evidence: the failure rate seems "
+                                 "to rise in more than one step. Hunt in each part of the range",
+        [OJB_MISFIT_FOLLOWS_HOST] = "the failure follows the host and not the commit",
+    };
+    const char *misfit = misfits[ojb_search_misfit(belief)];
+    g_auto(GStrv) blind = ojb_search_blind_hosts(belief);
+    g_autoptr(GStrvBuilder) doubts = g_strv_builder_new();
+
+    if (misfit)
+        g_strv_builder_add(doubts, misfit);
+    if (blind && *blind) {
+        g_autofree char *hosts = g_strjoinv(", ", blind);
+        g_autofree char *doubt =
+            g_strdup_printf("the failure does not show on %s, so passes there do not count", hosts);
+
+        g_strv_builder_add(doubts, doubt);
+    }
+    return g_strv_builder_end(doubts);
+}
+
+/* They are not stored for a person's results, which can be taken back. */
+static void add_doubts(OjbSummary *summary, OjbSearch *belief)
+{
+    g_auto(GStrv) doubts = ojb_summary_doubts(belief);
+
+    for (char **doubt = doubts; *doubt; doubt++) {
+        if (!g_ptr_array_find_with_equal_func(summary->warnings, *doubt, g_str_equal, NULL))
+            g_ptr_array_add(summary->warnings, g_strdup(*doubt));
+    }
+}
+
 static bool add_belief(OjbSummary *summary, OjbSession *session, GError **error)
 {
     g_autoptr(OjbHunt) hunt = ojb_hunt_open(session, error);
@@ -80,6 +117,8 @@ static bool add_belief(OjbSummary *summary, OjbSession *session, GError **error)
     summary->confidence = confidence_of(summary);
     ojb_summary_bracket(summary);
     drop_stale_findings(summary);
+    if (summary->records->entries->len)
+        add_doubts(summary, belief);
     summary->stages_left = ojb_summary_has_culprit(summary) &&
                            !ojb_hunt_has_finished(summary->findings, OJB_STAGE_HANDOFF);
     return true;
