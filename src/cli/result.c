@@ -3,20 +3,25 @@
 #include "ojbisect/base/text.h"
 #include "ojbisect/cli/output.h"
 #include "ojbisect/hunt/summary.h"
+#include "ojbisect/net/http.h"
 #include "ojbisect/render/render.h"
 
 void ojb_cli_note_options(const OjbCli *cli, OjbSession *session)
 {
-    static const char *const repeated[] = {"recipe", "build",   "test", "target",
-                                           "var",    "fail-on", NULL};
+    static const char *const repeated[] = {"recipe", "build",       "test",       "var", "fail-on",
+                                           "report", "good-report", "bad-report", NULL};
     json_t *options = json_array();
 
     for (unsigned i = 0; i < cli->options->len; i++) {
         const OjbPair *option = cli->options->pdata[i];
+        /* A password or a signed query in an address is not for a report's readers. */
+        g_autofree char *value =
+            g_str_has_suffix(option->name, "report") && ojb_url_is_http(option->value)
+                ? ojb_url_label(option->value)
+                : g_strdup(option->value);
 
         if (ojb_text_index(option->name, repeated) >= 0)
-            json_array_append_new(options,
-                                  json_pack("[so]", option->name, ojb_json_text(option->value)));
+            json_array_append_new(options, json_pack("[so]", option->name, ojb_json_text(value)));
     }
     json_object_set_new(session->request, "options", options);
 }

@@ -145,20 +145,11 @@ static void on_bytes(const char *bytes, size_t size, void *lines)
     ojb_lines_feed(lines, bytes, size);
 }
 
-/* People copy the address of a Jenkins build or of its console page, which are HTML. */
-static char *console_url(const char *url)
-{
-    static OjbPattern build = {"^([^?#]*/job/[^?#]+/\\d+)(?:/|/console(?:Full)?/?)?(?:#.*)?$"};
-    g_autofree char *base = ojb_pattern_find(&build, url);
-
-    return base ? g_strconcat(base, "/consoleText", NULL) : NULL;
-}
-
 static bool read_source(Reading *reading, OjbHttp *http, const char *source, GError **error)
 {
     if (!ojb_url_is_http(source))
         return ojb_lines_read(source, on_line, reading, error);
-    g_autofree char *console = console_url(source);
+    g_autofree char *console = ojb_jenkins_console_url(source);
     g_autoptr(OjbLines) lines = ojb_lines_new(on_line, reading);
     const OjbHttpRequest request = {
         .url = console ? console : source, .sink = on_bytes, .data = lines};

@@ -3,6 +3,7 @@
 #include "sections.h"
 
 #include "ojbisect/base/text.h"
+#include "ojbisect/net/http.h"
 #include "ojbisect/search/stats.h"
 
 typedef struct {
@@ -41,20 +42,49 @@ static void advise_session(Adviser *adviser, const char *why, const char *verb, 
                               adviser->summary->session->id, options, state_option(adviser)));
 }
 
-/* A command that starts a new session, with the options that this one was given. */
-static const char *new_command(const Adviser *adviser, const char *start, bool builds)
+/* Whether an option that the session was given still works, and for this reader. */
+static bool can_repeat(const Adviser *adviser, const char *name, const char *value, bool hunts)
 {
-    const json_t *options = json_object_get(adviser->summary->session->request, "options");
+    const bool local = ojb_doc_is_local(adviser->doc);
+
+    if (g_str_has_suffix(name, "report"))
+        return hunts && (ojb_url_is_http(value) || (local && strcmp(value, "-") != 0));
+    return local || strcmp(name, "recipe") != 0;
+}
+
+static void add_option(const Adviser *adviser, GString *command, const char *name,
+                       const char *value)
+{
+    g_autofree char *option = g_strdup_printf(" --%s %s", name, word(adviser->doc, value));
+
+    if (!strstr(command->str, option))
+        g_string_append(command, option);
+}
+
+/* A command that starts a new session, which builds and tests as this one did. */
+static const char *new_command(const Adviser *adviser, const char *start, bool hunts)
+{
+    static const char *const reported_vars[] = {"jdk", "platform", NULL};
+    const OjbSession *session = adviser->summary->session;
+    const json_t *options = json_object_get(session->request, "options");
     GString *command = g_string_new(start);
 
     for (size_t i = 0; i < json_array_size(options); i++) {
         const char *name = json_string_value(json_array_get(json_array_get(options, i), 0));
         const char *value = json_string_value(json_array_get(json_array_get(options, i), 1));
 
-        if (!name || !value || (!builds && strcmp(name, "build") == 0))
-            continue;
-        if (ojb_doc_is_local(adviser->doc) || strcmp(name, "recipe") != 0)
-            g_string_append_printf(command, " --%s %s", name, word(adviser->doc, value));
+        if (name && value && can_repeat(adviser, name, value, hunts))
+            add_option(adviser, command, name, value);
+    }
+    /* These may have come from a failure report. */
+    if (session->recipe->test.target)
+        add_option(adviser, command, "target", session->recipe->test.target);
+    for (const char *const *name = reported_vars; *name; name++) {
+        const char *value = ojb_pairs_get(session->recipe->vars, *name);
+
+        if (value)
+            add_option(adviser, command, "var",
+                       ojb_doc_format(adviser->doc, "%s=%s", *name, value));
     }
     g_string_append(command, state_option(adviser));
     return ojb_doc_keep(adviser->doc, g_string_free(command, FALSE));
@@ -64,8 +94,8 @@ static const char *new_command(const Adviser *adviser, const char *start, bool b
 static const char *hunt_command(const Adviser *adviser, const OjbPoint *low, const OjbPoint *high)
 {
     const OjbTimeline *timeline = adviser->summary->timeline;
-    g_autoptr(GString) start =
-        g_string_new(adviser->summary->manual ? "ojbisect start" : "ojbisect");
+    g_autoptr(GString) start = g_string_new(
+        adviser->summary->manual && !adviser->summary->runs ? "ojbisect start" : "ojbisect");
 
     for (unsigned i = 0; i < timeline->n_lines; i++) {
         const OjbLine *line = &timeline->lines[i];
@@ -112,7 +142,7 @@ static const char *grind_command(const Adviser *adviser, const OjbPoint *point, 
         g_string_append_printf(start, "%s%s=%.10s", i ? "," : "", candidate->pins[i].component,
                                candidate->pins[i].commit);
     g_string_append_printf(start, " --runs %u", runs);
-    return new_command(adviser, start->str, true);
+    return new_command(adviser, start->str, false);
 }
 
 static bool any_untestable(const OjbSummary *summary)
@@ -135,6 +165,24 @@ static bool any_other_failure(const OjbSummary *summary)
     return false;
 }
 
+/* " --budget TIME", as much as it was given before. */
+static const char *more_budget(const Adviser *adviser)
+{
+    const double budget = adviser->summary->session->recipe->search.budget;
+
+    return ojb_doc_format(adviser->doc, " --budget %s",
+                          budget >= 1 ? ojb_phrase_duration(adviser->doc, budget) : "1m");
+}
+
+static const char *budget_if_spent(const Adviser *adviser)
+{
+    const OjbSession *session = adviser->summary->session;
+    const double budget = session->recipe->search.budget;
+
+    return budget > 0 && session->spent - session->budget_from >= budget ? more_budget(adviser)
+                                                                         : "";
+}
+
 static void after_found(Adviser *adviser)
 {
     const OjbSummary *summary = adviser->summary;
@@ -142,9 +190,9 @@ static void after_found(Adviser *adviser)
     const char *manifest = ojb_json_get_text(ojb_summary_finding(summary, "handoff"), "manifest");
 
     if (summary->stages_left && !summary->busy && ojb_recipe_can_build(recipe) && recipe->test.run)
-        advise_session(adviser,
-                       "Look inside the pull request, try a revert, and hand off:", "resume",
-                       " --until handoff");
+        advise_session(
+            adviser, "Go on with the later stages, up to the hand-off:", "resume",
+            ojb_doc_format(adviser->doc, " --until handoff%s", budget_if_spent(adviser)));
     if (manifest && !ojb_summary_finding(summary, "narrow") && ojb_doc_is_local(adviser->doc))
         advise(adviser, "If the JIT is involved, search for the method and the optimization:",
                ojb_doc_format(adviser->doc, "ojbisect narrow --manifest %s%s",
@@ -259,25 +307,32 @@ static void after_other_search(Adviser *adviser)
         advise_session(adviser, why, "log", "");
 }
 
+/* Whoever worked on it last goes on. Only a machine can compare the origins of builds. */
+static bool is_with_a_person(const OjbSummary *summary)
+{
+    const GArray *events = summary->events;
+    const OjbEvent *last = events->len ? &g_array_index(events, OjbEvent, events->len - 1) : NULL;
+
+    if (ojb_summary_finding(summary, "unsettled") && summary->shortlist == 1)
+        return false;
+    return last && !last->build ? last->entry != NULL : summary->manual;
+}
+
 static void while_running(Adviser *adviser)
 {
     const OjbSummary *summary = adviser->summary;
 
     if (summary->busy)
         advise_session(adviser, "A process is working on it. Look again later:", "status", "");
-    else if (summary->manual && !ojb_summary_finding(summary, "unsettled"))
+    else if (is_with_a_person(summary))
         advise_session(adviser, "Get the candidate to test:", "next", "");
     else
-        advise_session(adviser, "Go on from where it stopped:", "resume", "");
+        advise_session(adviser, "Go on from where it stopped:", "resume", budget_if_spent(adviser));
 }
 
 static void after_budget(Adviser *adviser)
 {
-    const double budget = adviser->summary->session->recipe->search.budget;
-    const char *again = budget >= 1 ? ojb_phrase_duration(adviser->doc, budget) : "1m";
-
-    advise_session(adviser, "Nothing is lost. Give it more time:", "resume",
-                   ojb_doc_format(adviser->doc, " --budget %s", again));
+    advise_session(adviser, "Nothing is lost. Give it more time:", "resume", more_budget(adviser));
     if (!ojb_doc_is_local(adviser->doc) && adviser->summary->timeline) {
         OjbPoint low;
         OjbPoint high;

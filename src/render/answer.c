@@ -241,6 +241,7 @@ void ojb_section_hunt(OjbDoc *doc, const OjbSummary *summary)
     }
     if (status == OJB_STATUS_AMBIGUOUS || status == OJB_STATUS_NOT_IN_RANGE)
         ojb_say_fact(doc, "Confidence", OJB_SPAN_TEXT, ojb_doc_percent(doc, summary->confidence));
+    say_stage(doc, "Metric", ojb_summary_finding(summary, "metric"), NULL);
     say_rates(doc, summary);
     say_symptom(doc, summary);
     say_stages(doc, summary);

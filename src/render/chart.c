@@ -28,6 +28,12 @@ typedef struct {
     unsigned to;
 } Chart;
 
+typedef struct {
+    const OjbTested *tested;
+    unsigned depth; /* where it is drawn */
+    bool aside;     /* it pairs commits that the timeline does not */
+} Placed;
+
 /* Where the timeline has taken so many steps. */
 static double across(const Chart *chart, double depth)
 {
@@ -131,47 +137,69 @@ static Mark mark_of(OjbDoc *texts, const OjbTested *tested)
     return (Mark){"muted", true, tested->skipped ? "skipped" : "no evidence"};
 }
 
-static void draw_candidate(const Chart *chart, const OjbTested *tested, unsigned y)
+static void draw_candidate(const Chart *chart, const Placed *placed, unsigned y)
 {
+    const OjbTested *tested = placed->tested;
     g_autoptr(OjbCandidate) candidate =
         ojb_timeline_candidate(chart->summary->timeline, &tested->point);
     g_autofree char *label = ojb_candidate_label(candidate);
     const Mark mark = mark_of(chart->texts, tested);
-    const double x = across(chart, ojb_point_depth(&tested->point));
-    const bool leftwards = x > 80;
+    const double x = across(chart, placed->depth);
+    const bool leftwards = x > 70;
 
-    ojb_html_append(chart->out,
-                    "<text class=\"muted\" y=\"%u\">%u</text>"
-                    "<line x1=\"%g%%\" x2=\"100%%\" y1=\"%u\" y2=\"%u\" stroke-dasharray=\"1 3\"/>"
-                    "<g class=\"candidate %s\"><title>%s</title>"
-                    "<circle class=\"%s\" cx=\"%.3f%%\" cy=\"%u\" r=\"%d\"/>"
-                    "<text x=\"%.3f%%\" dx=\"%d\" y=\"%u\" text-anchor=\"%s\">%s</text></g>\n",
-                    y + 4, tested->visit, MARGIN, y, y, mark.style, plain(chart, label),
-                    mark.hollow ? "hollow" : "solid", x, y, mark.hollow ? 4 : 5, x,
-                    leftwards ? -10 : 10, y + 4, leftwards ? "end" : "start", mark.text);
+    ojb_html_append(
+        chart->out,
+        "<text class=\"muted\" y=\"%u\">%u</text>"
+        "<line x1=\"%g%%\" x2=\"100%%\" y1=\"%u\" y2=\"%u\" stroke-dasharray=\"1 3\"/>"
+        "<g class=\"candidate %s\"><title>%s</title>"
+        "<circle class=\"%s\" cx=\"%.3f%%\" cy=\"%u\" r=\"%d\"/>"
+        "<text x=\"%.3f%%\" dx=\"%d\" y=\"%u\" text-anchor=\"%s\">%s%s</text></g>\n",
+        y + 4, tested->visit, MARGIN, y + ROW / 2, y + ROW / 2, mark.style, plain(chart, label),
+        mark.hollow ? "hollow" : "solid", x, y, mark.hollow ? 4 : 5, x, leftwards ? -10 : 10, y + 4,
+        leftwards ? "end" : "start", mark.text, placed->aside ? ", off the timeline" : "");
 }
 
 static int by_visit(const void *a, const void *b)
 {
-    return (int)(*(const OjbTested *const *)a)->visit - (int)(*(const OjbTested *const *)b)->visit;
+    return (int)((const Placed *)a)->tested->visit - (int)((const Placed *)b)->tested->visit;
 }
 
-/* Of too many the last are kept, which lie nearest to the answer. */
-static GPtrArray *candidates_in(const Chart *chart)
+/* A candidate off the timeline goes by the leader's component, to be on its true side of it. */
+static Placed place(const OjbSummary *summary, const OjbTested *tested)
+{
+    const OjbTimeline *timeline = summary->timeline;
+    const unsigned chain = g_array_index(summary->suspects, OjbSuspect, 0).chain;
+    const unsigned at = tested->point.at[chain];
+    const unsigned wanted = ojb_point_depth(&tested->point);
+    OjbPoint reached = {0};
+    unsigned depth = 0;
+
+    while (depth < timeline->length) {
+        const bool own = timeline->order[depth] == chain;
+
+        if (reached.at[chain] == at && (own || depth >= wanted))
+            break;
+        reached.at[timeline->order[depth++]]++;
+    }
+    return (Placed){tested, depth, !ojb_point_equal(&reached, &tested->point)};
+}
+
+/* As Placed. Of too many the last are kept, which lie nearest to the answer. */
+static GArray *candidates_in(const Chart *chart)
 {
     const GArray *all = chart->summary->tested;
-    GPtrArray *shown = g_ptr_array_new();
+    GArray *shown = g_array_new(FALSE, FALSE, sizeof(Placed));
 
     for (unsigned i = 0; i < all->len; i++) {
-        OjbTested *tested = &g_array_index(all, OjbTested, i);
-        const unsigned depth = ojb_point_depth(&tested->point);
+        const OjbTested *tested = &g_array_index(all, OjbTested, i);
 
-        if (depth >= chart->from && depth <= chart->to)
-            g_ptr_array_add(shown, tested);
+        if (tested->visit + MAX_ROWS <= all->len)
+            continue;
+        const Placed placed = place(chart->summary, tested);
+        if (placed.depth >= chart->from && placed.depth <= chart->to)
+            g_array_append_val(shown, placed);
     }
-    g_ptr_array_sort(shown, by_visit);
-    if (shown->len > MAX_ROWS)
-        g_ptr_array_remove_range(shown, 0, shown->len - MAX_ROWS);
+    g_array_sort(shown, by_visit);
     return shown;
 }
 
@@ -196,7 +224,7 @@ static void draw_band(const Chart *chart, unsigned height)
 
 static void draw(const Chart *chart, const char *caption)
 {
-    g_autoptr(GPtrArray) candidates = candidates_in(chart);
+    g_autoptr(GArray) candidates = candidates_in(chart);
     const unsigned top = chart->summary->timeline->n_lines * LANE + 14;
     const unsigned height = top + candidates->len * ROW;
 
@@ -208,7 +236,7 @@ static void draw(const Chart *chart, const char *caption)
         draw_band(chart, height);
     draw_lanes(chart);
     for (unsigned i = 0; i < candidates->len; i++)
-        draw_candidate(chart, candidates->pdata[i], top + i * ROW);
+        draw_candidate(chart, &g_array_index(candidates, Placed, i), top + i * ROW);
     g_string_append(chart->out, "</svg></div></figure>\n");
 }
 

@@ -57,7 +57,7 @@ void ojb_count_totals(OjbSummary *summary)
     }
 }
 
-static char *subject_of(const OjbEvent *event)
+char *ojb_event_subject(const OjbEvent *event)
 {
     return g_strconcat(event->question, "\n", event->point, NULL);
 }
@@ -70,7 +70,7 @@ static GHashTable *failing_subjects(const GArray *events)
         const OjbEvent *event = &g_array_index(events, OjbEvent, i);
 
         if (ojb_event_tally(event).failures)
-            g_hash_table_add(failing, subject_of(event));
+            g_hash_table_add(failing, ojb_event_subject(event));
     }
     return failing;
 }
@@ -92,7 +92,7 @@ GArray *ojb_count_hosts(const GArray *events)
 
         if (!event->run && ojb_tally_runs(tally) == 0)
             continue;
-        g_autofree char *subject = subject_of(event);
+        g_autofree char *subject = ojb_event_subject(event);
         OjbHostCount *host = index_row(&index, name);
         host->name = name;
         host->others += ojb_tally_runs(tally) == 0;

@@ -68,8 +68,12 @@ static const char *swap_gist(OjbDoc *doc, const json_t *swap)
 
 static const char *grind_gist(OjbDoc *doc, const OjbSummary *summary)
 {
-    return ojb_doc_format(doc, "%u of %s failed", summary->tally.failures,
-                          ojb_doc_count(doc, ojb_tally_runs(summary->tally), "run"));
+    const unsigned apart = summary->runs - ojb_tally_runs(summary->tally);
+
+    return ojb_doc_format(doc, "%u of %s failed%s", summary->tally.failures,
+                          ojb_doc_count(doc, ojb_tally_runs(summary->tally), "run"),
+                          apart ? ojb_doc_format(doc, ", and %u more gave no evidence", apart)
+                                : "");
 }
 
 const char *ojb_phrase_headline(OjbDoc *doc, const OjbSummary *summary)

@@ -144,29 +144,59 @@ json_t *ojb_render_log_json(const OjbSummary *summary)
                      events);
 }
 
-static bool continues(const OjbEvent *first, const OjbEvent *event)
+/* A build, an entry, or the runs of one subject from one of those to the next. */
+typedef struct {
+    const OjbEvent *first;
+    unsigned count;
+    OjbTally tally;
+    double seconds;
+    const char *log; /* of the first failure, if there is one */
+} Sitting;
+
+static void sitting_add(Sitting *sitting, const OjbEvent *event)
 {
-    return first->run && event->run && strcmp(first->question, event->question) == 0 &&
-           strcmp(first->point, event->point) == 0;
+    const OjbTally tally = ojb_event_tally(event);
+
+    if (sitting->count++ == 0 || (tally.failures && !sitting->tally.failures))
+        sitting->log = fields_of(event).log;
+    ojb_tally_add(&sitting->tally, tally);
+    sitting->seconds += fields_of(event).seconds;
 }
 
-static void put_sitting(OjbDoc *doc, const OjbSummary *summary, const OjbEvent *first,
-                        unsigned count)
+/* The search often goes back and forth between two builds, which is not worth a row each time. */
+static GPtrArray *sittings_of(const GArray *events)
 {
-    const char *log = fields_of(first).log;
-    OjbTally tally = {0};
-    double seconds = 0;
+    GPtrArray *sittings = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) open = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-    for (const OjbEvent *event = first; event < first + count; event++) {
-        if (event->run && event->run->outcome == OJB_OUTCOME_FAIL && tally.failures == 0)
-            log = event->run->log;
-        ojb_tally_add(&tally, ojb_event_tally(event));
-        seconds += fields_of(event).seconds;
+    for (unsigned i = 0; i < events->len; i++) {
+        const OjbEvent *event = &g_array_index(events, OjbEvent, i);
+        g_autofree char *subject = ojb_event_subject(event);
+
+        if (!event->run)
+            g_hash_table_remove_all(open);
+        Sitting *sitting = g_hash_table_lookup(open, subject);
+        if (!sitting) {
+            sitting = g_new0(Sitting, 1);
+            sitting->first = event;
+            g_ptr_array_add(sittings, sitting);
+            if (event->run)
+                g_hash_table_insert(open, g_steal_pointer(&subject), sitting);
+        }
+        sitting_add(sitting, event);
     }
+    return sittings;
+}
+
+static void put_sitting(OjbDoc *doc, const OjbSummary *summary, const Sitting *sitting)
+{
+    const OjbEvent *first = sitting->first;
+    const OjbTally tally = sitting->tally;
+
     ojb_doc_put(doc, OJB_SPAN_TEXT,
                 ojb_doc_keep(doc, g_strndup(first->question, strcspn(first->question, ":"))));
     ojb_doc_put(doc, OJB_SPAN_TEXT,
-                first->run ? ojb_doc_count(doc, count, "run") : fields_of(first).kind);
+                first->run ? ojb_doc_count(doc, sitting->count, "run") : fields_of(first).kind);
     put_subject(doc, summary, first);
     ojb_doc_cell(doc);
     if (ojb_tally_runs(tally))
@@ -174,24 +204,21 @@ static void put_sitting(OjbDoc *doc, const OjbSummary *summary, const OjbEvent *
                       ojb_doc_format(doc, "%s failed", ojb_phrase_tally(doc, tally)));
     else
         ojb_doc_add(doc, OJB_SPAN_TEXT, fields_of(first).outcome);
-    put_seconds(doc, seconds);
-    ojb_doc_put(doc, OJB_SPAN_PATH, log);
+    put_seconds(doc, sitting->seconds);
+    ojb_doc_put(doc, OJB_SPAN_PATH, sitting->log);
 }
 
 void ojb_section_order(OjbDoc *doc, const OjbSummary *summary)
 {
-    const OjbEvent *events = (const OjbEvent *)summary->events->data;
+    g_autoptr(GPtrArray) sittings = sittings_of(summary->events);
 
-    if (summary->events->len == 0)
+    if (sittings->len == 0)
         return;
     ojb_doc_heading(doc, "In order");
     ojb_doc_table(doc, "Stage|What|Subject|Outcome|Took|Log");
-    for (unsigned i = 0, count = 0; i < summary->events->len; i += count) {
-        count = 1;
-        while (i + count < summary->events->len && continues(&events[i], &events[i + count]))
-            count++;
+    for (unsigned i = 0; i < sittings->len; i++) {
         if (ojb_doc_table_row(doc))
-            put_sitting(doc, summary, &events[i], count);
+            put_sitting(doc, summary, sittings->pdata[i]);
     }
 }
 

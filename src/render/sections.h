@@ -53,7 +53,7 @@ void ojb_section_hosts(OjbDoc *doc, const OjbSummary *summary);
 void ojb_section_evidence(OjbDoc *doc, const OjbSummary *summary);
 void ojb_section_ruled_out(OjbDoc *doc, const OjbSummary *summary);
 
-/* journal.c: what was done in which order, with the runs in a row of one subject taken together. */
+/* journal.c: what was done in which order, with the runs between two builds summed up. */
 void ojb_section_order(OjbDoc *doc, const OjbSummary *summary);
 
 /* advice.c */

@@ -167,6 +167,12 @@ static const OjbTested *nearest(const OjbSummary *summary, const Extent *extent,
     return best;
 }
 
+static int by_position(const void *a, const void *b, void *chain)
+{
+    return (int)((const OjbTested *)a)->point.at[GPOINTER_TO_UINT(chain)] -
+           (int)((const OjbTested *)b)->point.at[GPOINTER_TO_UINT(chain)];
+}
+
 void ojb_summary_bracket(OjbSummary *summary)
 {
     if (summary->shortlist == 0)
@@ -175,6 +181,8 @@ void ojb_summary_bracket(OjbSummary *summary)
     const OjbSuspect *leader = &g_array_index(summary->suspects, OjbSuspect, 0);
     const OjbPoint own = ojb_timeline_point_of(summary->timeline, leader->chain, leader->position);
 
+    /* So that candidates off the timeline, too, are listed on their side of the leader. */
+    g_array_sort_with_data(summary->tested, by_position, GUINT_TO_POINTER(leader->chain));
     summary->after = nearest(summary, &extent, true, &own);
     summary->before =
         nearest(summary, &extent, false, summary->after ? &summary->after->point : &own);

@@ -106,7 +106,8 @@ void ojb_section_broken(OjbDoc *doc, const OjbSummary *summary)
             continue;
         ojb_doc_cell(doc);
         ojb_say_point(doc, summary->timeline, &tested->point);
-        ojb_doc_put(doc, OJB_SPAN_QUOTE, tested->build->note);
+        ojb_doc_put(doc, OJB_SPAN_QUOTE,
+                    tested->build->note ? tested->build->note : "the command failed");
         ojb_doc_put(doc, OJB_SPAN_PATH, tested->build->log);
     }
 }

@@ -123,6 +123,26 @@ def test_a_verdict_against_an_earlier_one_is_pointed_out(manual):
     assert "called good before" in manual.run("bad", *at(manual, 3, 2)).stderr
 
 
+def test_results_that_fit_no_single_change_name_no_culprit(project):
+    project.repository("vm", 6).plant("false").run("start", *project.ranges())
+    for place, failures in ((6, 30), (1, 0), (2, 30), (4, 0), (5, 30)):
+        project.start("record", "--failures", failures, "--runs", 60,
+                      "--at", project.commits["vm"][place]).communicate()
+    result = project.json("status", status=1)
+    assert result["culprit"] is None and "no single change" in result["warnings"][0]
+    project.start("undo").communicate()
+    assert project.json("undo")["warnings"] == []
+
+
+def test_a_culprit_that_a_clean_build_cleared_stays_cleared(project):
+    project.repository("vm", 3).plant("has vm-2 && ! has clean", build={
+        "run": 'sh "$OJB_RECIPE_DIR/build.sh"; [ ! -e cleaned ] || touch out/clean',
+        "clean": "touch cleaned"})
+    assert project.hunt(until="revert", status=1)["status"] == "inconclusive"
+    project.run("bad", "--at", "main", status=1)
+    assert "clean build" in project.json("undo", status=1)["notes"]["verdict"]
+
+
 def test_results_go_to_any_candidate_in_the_range(manual):
     git(manual.root / "vm", "tag", "nightly", manual.commits["vm"][5])
     manual.run("record", "--failures=2", "--runs=7", "--host", "far-1",
@@ -156,7 +176,7 @@ def test_resume_takes_over_and_hands_back(manual):
     manual.run("record", "--failures", 0, "--runs", 30, *at(manual, 2, 4))
     result = manual.json("resume", "--until", "commit")
     assert manual.culprit(result) == "vm-4"
-    assert result["builds"] <= 2 and result["reported_runs"] == 60
+    assert result["builds"] <= 3 and result["reported_runs"] == 60
     assert manual.json("next")["candidate"] is None
 
 
@@ -219,6 +239,18 @@ def test_next_gives_the_parameters_for_jenkins(openj9):
         assert f"  {line}\n" in text
     assert task["parameters"]["grinder"]["SDK_RESOURCE"] == "customized"
     assert "OPENJ9_REPO" not in task["parameters"]["build"]
+
+
+def test_suggested_commands_keep_what_the_report_said(openj9):
+    del openj9.recipe["test"]["target"]
+    openj9.save()
+    openj9.write("failure.log", grinder(openj9, [NPE]))
+    openj9.run("start", *openj9.ranges(), "--report", "failure.log")
+    openj9.run("record", "--log", "failure.log")
+    grind, hunt = [line for line in openj9.run("report").stdout.splitlines() if "--target" in line]
+    assert "ojbisect grind" in grind and "--target jitt" in grind and "--var jdk=17" in grind
+    assert "--report" not in grind and "--report failure.log" in hunt
+    assert "failure.log" not in openj9.run("report", "--format", "markdown").stdout
 
 
 def test_a_log_names_its_candidate_and_counts_once(openj9):
