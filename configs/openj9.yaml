@@ -1,7 +1,7 @@
 # An OpenJ9 JDK. Boot JDK, compilers and flags differ from site to site, so the build command
 # is yours to give: run `ojbisect init` in your checkout.
 #
-# `only_on` goes by the var `platform`, such as ppc64le_linux, or else by this machine.
+# `only_on` goes by the var `platform`, such as ppc64le_linux, or else by the local machine.
 
 vars:
   jdk: 11

@@ -65,13 +65,13 @@ static bool read_executors(OjbRecipe *recipe, GError **error)
            check_executor_keys(root, "executor.test", test, error);
 }
 
-/* In TKG's names, such as x86-64_linux. NULL if it is unknown. */
+/* In TKG's names, such as x86-64_linux. NULL if it is unknown, as it is on a farm. */
 static char *tested_platform(const OjbRecipe *recipe)
 {
     const char *given = ojb_pairs_get(recipe->vars, "platform");
     struct utsname system;
 
-    if (given || recipe->test_executor.kind == OJB_EXECUTOR_JENKINS || uname(&system) != 0)
+    if (given || recipe->test_executor.kind != OJB_EXECUTOR_LOCAL || uname(&system) != 0)
         return g_strdup(given);
     g_autofree char *name =
         g_strconcat(g_strdelimit(system.machine, "_", '-'), "_", system.sysname, NULL);
@@ -120,10 +120,9 @@ static bool encloses(const char *outer, const char *inner)
            (g_str_has_prefix(inner, outer) && inner[strlen(outer)] == '/');
 }
 
-static bool place_components(OjbRecipe *recipe, GError **error)
+static bool place_components(OjbRecipe *recipe, const char *platform, GError **error)
 {
     const OjbNode *written = ojb_node_find(recipe->tree->root, "components");
-    g_autofree char *platform = tested_platform(recipe);
     GPtrArray *components = recipe->components;
 
     for (unsigned i = 0; i < components->len; i++) {
@@ -159,8 +158,18 @@ OjbRecipe *ojb_recipe_derive(OjbNode *root, const char *source, const char *dir,
     recipe->tree = g_new(struct OjbRecipeTree, 1);
     recipe->tree->root = root;
     if (!ojb_fields_read(&ojb_recipe_key, root, &recipe->vars, recipe, error) ||
-        !read_executors(recipe, error) || !place_components(recipe, error))
+        !read_executors(recipe, error))
         return NULL;
+
+    g_autofree char *platform = tested_platform(recipe);
+    if (!place_components(recipe, platform, error))
+        return NULL;
+    if (platform && !recipe->triage.platforms[0]) {
+        g_autofree char *glob = g_strconcat(platform, "*", NULL);
+
+        g_strfreev(recipe->triage.platforms);
+        recipe->triage.platforms = g_strdupv((char *[]){glob, NULL});
+    }
 
     const OjbNode *on_timeout = ojb_node_find(root, "test.on_timeout");
     recipe->test.timeout_fails =

@@ -144,7 +144,7 @@ typedef struct {
     char *jenkins_job;
     char *folder;
     GStrv trusted;
-    GStrv platforms;
+    GStrv platforms; /* globs; by default the tests' platform, or empty if that is unknown */
     double budget_per_issue;
     double budget_per_pass;
 } OjbTriageRecipe;
