@@ -31,15 +31,33 @@ static unsigned line_of_offset(const Parser *p, size_t offset)
     return line;
 }
 
-static bool indented_by_tab(const Parser *p, size_t line)
+static char *text_of_line(const Parser *p, unsigned line)
 {
     size_t at = 0;
 
     for (; at < p->size && line > 1; at++)
         line -= p->bytes[at] == '\n';
-    while (at < p->size && (p->bytes[at] == ' ' || p->bytes[at] == '-'))
-        at++;
-    return at < p->size && p->bytes[at] == '\t';
+    const char *end = memchr(p->bytes + at, '\n', p->size - at);
+    return g_strndup(p->bytes + at, end ? (size_t)(end - p->bytes) - at : p->size - at);
+}
+
+/* The usual cause of a syntax error at such a line, which libyaml's own words would hide. */
+static const char *slip_in(const Parser *p, unsigned line)
+{
+    static const char *const slips[][2] = {
+        {"^[ -]*\\t", "a tab indents this line; YAML takes only spaces there"},
+        {"^(\\xef\\xbb\\xbf)?```", "a Markdown fence is no part of a recipe"},
+        {"^[ \\w-]*:?\\xc2\\xa0", "a no-break space stands where YAML takes only a plain one"},
+        {"^ *(- +)?(\\w+: +|- +)\"[^\"]*\"\\s*[^\\s#:,\\]}]",
+         "a value that starts with a quote must be quoted as a whole, as in '\"$X\" y'"},
+    };
+    g_autofree char *text = text_of_line(p, line);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(slips); i++) {
+        if (g_regex_match_simple(slips[i][0], text, G_REGEX_RAW, 0))
+            return slips[i][1];
+    }
+    return NULL;
 }
 
 static bool next_event(Parser *p, yaml_event_t *event, GError **error)
@@ -53,8 +71,15 @@ static bool next_event(Parser *p, yaml_event_t *event, GError **error)
     if (state->error == YAML_READER_ERROR)
         return fail_at(p, line_of_offset(p, state->problem_offset), error, "not UTF-8 text: %s",
                        state->problem);
-    if (state->error == YAML_SCANNER_ERROR && indented_by_tab(p, line))
-        return fail_at(p, line, error, "a tab indents this line; YAML takes only spaces there");
+    /* A key that is not one swallows its line, and only the next one fails. */
+    for (unsigned at = line; at > 0 && at + 1 >= line; at--) {
+        const char *slip = at == line || !state->context ? slip_in(p, at) : NULL;
+
+        if (slip)
+            return fail_at(p, at, error, "%s", slip);
+    }
+    if (strstr(state->problem, "unknown escape"))
+        return fail_at(p, line, error, "a backslash in double quotes is YAML's; use single quotes");
     if (state->context)
         return fail_at(p, line, error, "invalid YAML: %s, %s from line %zu", state->problem,
                        state->context, state->context_mark.line + 1);
@@ -88,6 +113,7 @@ static bool read_scalar(const yaml_event_t *event, OjbNode *node, GError **error
 
     if (strlen(text) != event->data.scalar.length)
         return ojb_node_fail(node, NULL, error, "a value holds a NUL character");
+    node->blank = event->data.scalar.plain_implicit && !*text;
     if (event->data.scalar.plain_implicit &&
         ojb_text_index(text, OJB_ARGV("", "~", "null", "Null", "NULL")) >= 0)
         return true;
@@ -135,6 +161,9 @@ static bool read_entry(Parser *p, yaml_event_t *event, OjbNode *map, unsigned de
         return false;
     if (key->kind != OJB_NODE_TEXT)
         return ojb_node_fail(key, NULL, error, "expected a name as the key");
+
+    if (strstr(key->text, "\u00a0"))
+        return ojb_node_fail(key, NULL, error, "the key '%s' holds a no-break space", key->text);
 
     const OjbNode *earlier = ojb_node_entry(map, key->text);
     if (earlier)

@@ -22,6 +22,7 @@ OjbNode *ojb_node_copy(const OjbNode *node)
 
     copy->key = g_strdup(node->key);
     copy->text = g_strdup(node->text);
+    copy->blank = node->blank;
     for (unsigned i = 0; i < node->children->len; i++)
         g_ptr_array_add(copy->children, ojb_node_copy(node->children->pdata[i]));
     return copy;
@@ -97,7 +98,8 @@ void ojb_node_merge(OjbNode *base, const OjbNode *over)
         const OjbNode *child = over->children->pdata[i];
         OjbNode *old = ojb_node_entry(base, child->key);
 
-        if (old && old->kind == OJB_NODE_MAP && child->kind == OJB_NODE_MAP)
+        /* A section whose keys are all commented out is an empty map, not a removal. */
+        if (old && old->kind == OJB_NODE_MAP && (child->kind == OJB_NODE_MAP || child->blank))
             ojb_node_merge(old, child);
         else
             ojb_node_put(base, child->key, ojb_node_copy(child));

@@ -25,6 +25,7 @@ typedef struct {
     GPtrArray *children; /* of OjbNode; never NULL */
     OjbOrigin origin;
     unsigned line; /* 0 outside files */
+    bool blank;    /* null because nothing was written */
 } OjbNode;
 
 OjbNode *ojb_node_new(OjbNodeKind kind, const OjbOrigin *origin, unsigned line);

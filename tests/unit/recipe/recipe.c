@@ -102,6 +102,11 @@ static const char *const refusals[][2] = {
     {"test:\n\trun: x", ":2: a tab indents"},
     {"test:\n  run: x\n\tjobs: 2", ":3: a tab indents"},
     {"\n# caf\xe9 noir\n", ":2: not UTF-8"},
+    {"```yaml\ntest: {}\n```", ":1: a Markdown fence"},
+    {"test:\n  run:\u00a0x\n  jobs: 2", ":2: a no-break space"},
+    {"test:\n\u00a0\u00a0run: x", "holds a no-break space"},
+    {"test:\n  run: \"$A/java\" -version", ":2: a value that starts with a quote"},
+    {"test:\n  fail_on: \"\\d+\"", "use single quotes"},
     {"test:\n  run: echo a: b", "needs quotes"},
     {"test:\n  run: ! grep x log", "'!' needs quotes"},
     {"test:\n  run: [ -f x ]", "test.run: expected a single value, not a list"},
@@ -196,6 +201,15 @@ START_TEST(files_merge_and_keep_their_own_folders)
 }
 END_TEST
 
+START_TEST(a_section_of_comments_removes_nothing)
+{
+    g_autoptr(OjbRecipe) recipe = parse("extends: tkg\nbuild:\n  # run: x\ntest: null\n");
+
+    ck_assert_str_eq(recipe->build.product, "build/*/images/jdk");
+    ck_assert_ptr_null(recipe->test.run);
+}
+END_TEST
+
 START_TEST(outer_components_come_first)
 {
     g_autoptr(OjbRecipe) recipe = parse("components: {c: {repo: x, path: b/c}, bb: {repo: x},\n"
@@ -258,6 +272,12 @@ START_TEST(the_preset_knows_the_platforms)
     const char *const *globs = (const char *const *)ojb_recipe_component(recipe, "omr")->unlikely;
     ck_assert(g_strv_contains(globs, "compiler/x/**") && g_strv_contains(globs, "port/zos390/**"));
     ck_assert(!g_strv_contains(globs, "compiler/p/**") && !g_strv_contains(globs, "port/aix*"));
+    ck_assert_str_eq(recipe->triage.platforms[0], "ppc64_aix*");
+
+    set(recipe, "vars.platform", NULL);
+    ck_assert_has(recipe->triage.platforms[0], "_linux");
+    set(recipe, "executor.kind", "slurm");
+    ck_assert_ptr_null(recipe->triage.platforms[0]);
 }
 END_TEST
 
@@ -320,6 +340,7 @@ void ojb_test_add(TCase *tests)
     tcase_add_test(tests, limits_hold);
     tcase_add_test(tests, aliases_and_merge_keys_work);
     tcase_add_test(tests, files_merge_and_keep_their_own_folders);
+    tcase_add_test(tests, a_section_of_comments_removes_nothing);
     tcase_add_test(tests, outer_components_come_first);
     tcase_add_test(tests, executors_merge_by_side);
     tcase_add_test(tests, vars_reach_locations_but_no_command);
