@@ -5,6 +5,7 @@
 #include "settings.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 static const OjbOption options[] = {
     {"build", "CMD", "the build command"},
@@ -25,9 +26,10 @@ static bool ask(const char *question, const char **answer, GStringChunk *texts, 
     if (*answer)
         return true;
     fprintf(stderr, "%s\n> ", question);
-    if (getline(&line, &size, stdin) < 0)
+    const bool answered = getline(&line, &size, stdin) >= 0;
+    if (!answered || !isatty(STDIN_FILENO))
         fputc('\n', stderr);
-    else if (*g_strstrip(line))
+    if (answered && *g_strstrip(line))
         *answer = g_string_chunk_insert(texts, line);
     free(line);
     return ojb_signals_check(error);
@@ -36,7 +38,6 @@ static bool ask(const char *question, const char **answer, GStringChunk *texts, 
 static bool interview(const OjbCheckout *checkout, const OjbRecipe *base, OjbAnswers *answers,
                       GStringChunk *texts, GError **error)
 {
-    const bool compiles = base && ojb_pairs_get(base->test.needs, "env.COMPILE_TESTS");
     const bool asks_build = !answers->build && !(base && base->build.run[0]);
 
     if (asks_build && !ask("Which command builds it, from the top of a fresh checkout?",
@@ -46,7 +47,9 @@ static bool interview(const OjbCheckout *checkout, const OjbRecipe *base, OjbAns
         !ask("Which folder holds what the test needs? (Enter: the whole workspace)",
              &answers->product, texts, error))
         return false;
-    if (compiles && !answers->test)
+    answers->uses_tkg =
+        base && !answers->test && ojb_pairs_get(base->test.needs, "env.COMPILE_TESTS");
+    if (answers->uses_tkg)
         return ask("Which command compiles the tests, in aqa-tests/TKG?", &answers->compile_tests,
                    texts, error);
     return (base && base->test.run) ||

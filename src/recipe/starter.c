@@ -17,12 +17,13 @@ static char *scalar(const char *text)
 }
 
 /* An unanswered key stays as a comment that shows the form of its value. */
-static void add_key(GString *yaml, const char *comment, const char *key, const char *value,
-                    const char *form)
+static void add_key(GString *yaml, int indent, const char *comment, const char *key,
+                    const char *value, const char *form)
 {
     g_autofree char *text = value ? scalar(value) : g_strdup(form);
 
-    g_string_append_printf(yaml, "  # %s\n  %s%s: %s\n", comment, value ? "" : "# ", key, text);
+    g_string_append_printf(yaml, "%*s# %s\n%*s%s%s: %s\n", indent, "", comment, indent, "",
+                           value ? "" : "# ", key, text);
 }
 
 static void add_components(GString *yaml, const OjbCheckout *checkout)
@@ -47,29 +48,29 @@ static void add_components(GString *yaml, const OjbCheckout *checkout)
 static void add_build(GString *yaml, const OjbCheckout *checkout, const OjbAnswers *answers)
 {
     g_string_append(yaml, "\nbuild:\n");
-    add_key(yaml, "Runs in a workspace of its own, which at first holds only the sources.", "run",
-            answers->build, "COMMAND");
-    add_key(yaml, "Runs before a failed incremental build is tried again.", "clean", answers->clean,
-            "COMMAND");
+    add_key(yaml, 2, "Runs in a workspace of its own, which at first holds only the sources.",
+            "run", answers->build, "COMMAND");
+    add_key(yaml, 2, "Runs before a failed incremental build is tried again.", "clean",
+            answers->clean, "COMMAND");
     if (checkout->project || answers->product)
-        add_key(yaml, "The folder that is cached and tested; by default the whole workspace.",
+        add_key(yaml, 2, "The folder that is cached and tested; by default the whole workspace.",
                 "product", answers->product, "DIR");
 }
 
 static void add_test(GString *yaml, const OjbAnswers *answers)
 {
     g_string_append(yaml, "\ntest:\n");
-    if (answers->compile_tests) {
-        g_autofree char *command = scalar(answers->compile_tests);
-
-        g_string_append_printf(
-            yaml, "  env:\n    # Runs in aqa-tests/TKG.\n    COMPILE_TESTS: %s\n", command);
+    if (answers->uses_tkg || answers->compile_tests) {
+        g_string_append(yaml, "  env:\n");
+        add_key(yaml, 4, "Compiles the tests, in aqa-tests/TKG.", "COMPILE_TESTS",
+                answers->compile_tests, "COMMAND");
     }
-    if (answers->test || !answers->compile_tests)
-        add_key(yaml, "One run, in an empty folder, of the build in $OJB_PRODUCT. Status 0 passes.",
+    if (!answers->uses_tkg)
+        add_key(yaml, 2,
+                "One run, in an empty folder, of the build in $OJB_PRODUCT. Status 0 passes.",
                 "run", answers->test, "COMMAND");
-    add_key(yaml, "Only failures that print this are evidence.", "fail_on", NULL, "REGEX");
-    add_key(yaml, "Ends a run that hangs.", "timeout", NULL, "10m");
+    add_key(yaml, 2, "Only failures that print this are evidence.", "fail_on", NULL, "REGEX");
+    add_key(yaml, 2, "Ends a run that hangs.", "timeout", NULL, "10m");
 }
 
 char *ojb_starter_write(const OjbCheckout *checkout, const OjbAnswers *answers)
@@ -80,7 +81,11 @@ char *ojb_starter_write(const OjbCheckout *checkout, const OjbAnswers *answers)
     if (answers->extends) {
         g_autofree char *name = scalar(answers->extends);
 
-        g_string_append_printf(yaml, "\nextends: %s\n", name);
+        g_string_append_c(yaml, '\n');
+        if (strcmp(name, "openj9") == 0)
+            g_string_append(yaml,
+                            "# The presets tkg and jitserver add a test that runs a TKG target.\n");
+        g_string_append_printf(yaml, "extends: %s\n", name);
     }
     if (!checkout->project)
         g_string_append_printf(yaml, "%svars: {jdk: %s}\n", checkout->jdk ? "" : "# ",

@@ -56,7 +56,7 @@ def test_every_command_is_in_the_manual_and_the_man_page(project):
 COMPLETIONS = [("doc", "doctor"), ("report --form", "--format"), ("report --format ma", "markdown"),
                ("--my-", "--my-vm"), ("plan --recipe tkg --aq", "--aqa-tests"),
                ("doctor --recipe jit", "jitserver"), ("generate sch", "schema"),
-               ("run --until rev", "revert"), ("parse ojb", "ojbisect.yaml")]
+               ("run --until rev", "revert"), ("--report ojb", "ojbisect.yaml")]
 
 
 @pytest.fixture

@@ -27,6 +27,7 @@ typedef struct {
     const char *product;
     const char *test;
     const char *compile_tests;
+    bool uses_tkg; /* the test comes from that preset */
 } OjbAnswers;
 
 /* The commented text of the recipe. */
