@@ -4,23 +4,6 @@
 #include "ojbisect/base/units.h"
 #include "ojbisect/cli/command.h"
 
-static void free_pair(void *data)
-{
-    OjbPair *pair = data;
-
-    g_free(pair->name);
-    g_free(pair->value);
-    g_free(pair);
-}
-
-static void add_pair(GPtrArray *pairs, const char *name, const char *value)
-{
-    OjbPair *pair = g_new(OjbPair, 1);
-
-    *pair = (OjbPair){g_strdup(name), g_strdup(value)};
-    g_ptr_array_add(pairs, pair);
-}
-
 static const OjbOption *find_option(const GPtrArray *options, const char *name)
 {
     for (unsigned i = 0; i < options->len; i++) {
@@ -80,7 +63,7 @@ static int take_option(OjbCli *cli, const GPtrArray *options, char **args, GErro
     if (option && !option->value) {
         if (joined)
             return ojb_fail_usage(error, "option '--%s' takes no value", name);
-        add_pair(cli->options, name, "");
+        ojb_pairs_add(cli->options, name, "");
         return 1;
     }
     if (!option && (!cli->command->takes_ranges || !value || g_str_has_prefix(value, "--")))
@@ -90,7 +73,7 @@ static int take_option(OjbCli *cli, const GPtrArray *options, char **args, GErro
                    : ojb_cli_refuse_option(cli, name, NULL, error);
     if (!value)
         return ojb_fail_usage(error, "option '--%s' needs a value: %s", name, option->value);
-    add_pair(option ? cli->options : cli->ranges, name, value);
+    ojb_pairs_add(option ? cli->options : cli->ranges, name, value);
     return joined ? 1 : 2;
 }
 
@@ -110,11 +93,11 @@ static bool check_words(const OjbCli *cli, GError **error)
 
 bool ojb_cli_parse(OjbCli *cli, char **args, GError **error)
 {
-    cli->options = g_ptr_array_new_with_free_func(free_pair);
-    cli->ranges = g_ptr_array_new_with_free_func(free_pair);
+    cli->options = ojb_pairs_new();
+    cli->ranges = ojb_pairs_new();
     cli->words = g_ptr_array_new();
     if (g_strcmp0(args[0], "help") == 0) {
-        add_pair(cli->options, "help", "");
+        ojb_pairs_add(cli->options, "help", "");
         args++;
     }
     const int place = find_command(args);

@@ -41,8 +41,7 @@ static bool find_subject(const OjbCli *cli, const OjbRecipe *recipe, OjbSubject 
     subject->product = g_canonicalize_filename(product, NULL);
     if (!g_file_test(product, G_FILE_TEST_IS_DIR))
         return ojb_fail_usage(error, "no such product folder: '%s'", product);
-    return recipe->test.run ||
-           ojb_fail_usage(error, "no test command: give --test, or test.run in the recipe");
+    return ojb_recipe_check_test(recipe, error);
 }
 
 static bool grind(OjbCli *cli, GError **error)

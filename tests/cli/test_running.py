@@ -1,10 +1,11 @@
 """Runs: outcomes, folders, services, test material, and tests that misbehave."""
 import os
+import sqlite3
 import sys
 
 import pytest
 
-from project import alive, wait_for
+from project import alive
 
 SERVER = """
 import os, socket
@@ -115,13 +116,18 @@ def test_jobs_run_side_by_side_unless_the_test_is_exclusive(project):
     assert grind(project, alone, runs=6, jobs=4, exclusive=True)["passes"] == 6
 
 
-def test_with_several_jobs_a_build_overlaps_the_runs(project):
-    # The runs of the second candidate go on until a third is being built.
-    wait = 'until has vm-16 || [ $(wc -l <"$OJB_RECIPE_DIR/builds") -ge 3 ]; do sleep 0.01; done'
-    project.repository("vm", 16).plant("has vm-2", every=4, before=wait, test={"cost": "20m"})
-    process = project.start(*project.ranges(), "--until", "commit", "--jobs", 2, "--quiet")
-    wait_for(lambda: len(project.lines("builds")) >= 3, seconds=30)
-    assert project.commits["vm"][2][:10] in process.communicate()[0]
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_a_build_overlaps_the_runs_only_with_several_jobs(project, jobs):
+    project.repository("vm", 16).plant("has vm-6", every=3, test={"cost": "10m"},
+                                       before="sleep 0.0$(($$ % 5))")
+    assert project.culprit(project.hunt("--jobs", jobs)) == "vm-6"
+    # Jobs are numbered as they start, so one that ends after a later one has overlapped it.
+    with sqlite3.connect(project.state / "ojbisect.db") as store:
+        ends = store.execute("SELECT log, ended, 'run' FROM runs UNION "
+                             "SELECT log, ended, 'build' FROM builds").fetchall()
+    jobs_seen = [(int(log.split("/")[-2]), ended, kind) for log, ended, kind in ends if log]
+    assert (jobs > 1) == any(a[0] < b[0] and a[1] > b[1] and a[2] != b[2]
+                             for a in jobs_seen for b in jobs_seen)
 
 
 def test_material_matches_the_product_on_a_cache_hit_too(vm):
