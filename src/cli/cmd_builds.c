@@ -85,6 +85,8 @@ static OjbCandidate *parse_pins(const OjbRecipe *recipe, const char *text, GErro
     for (unsigned i = 0; pins && i < pins->count; i++) {
         const OjbPin *pin = &pins->pins[i];
 
+        for (char *digit = pin->commit; *digit; digit++)
+            *digit = g_ascii_tolower(*digit);
         if (!ojb_recipe_component(recipe, pin->component))
             ojb_fail_usage(error, "unknown component '%s' in --at: %s has none of that name",
                            pin->component, recipe->source);

@@ -10,8 +10,8 @@ static const OjbOption options[] = {
 
 static bool check_test(const OjbRecipe *recipe, GError **error)
 {
-    if (!recipe->test.run)
-        return ojb_fail_usage(error, "no test command: give --test, or test.run in the recipe");
+    if (!ojb_recipe_check_test(recipe, error))
+        return false;
     if (recipe->test_executor.kind == OJB_EXECUTOR_JENKINS)
         return ojb_fail_usage(error, "Jenkins cannot test mixes, which exist only on this machine: "
                                      "use a recipe with the local or the Slurm executor");

@@ -77,6 +77,32 @@ static char *describe_origin(const char *product, const char *maker)
     return g_string_free(origin, FALSE);
 }
 
+/* What describe_origin() put after "JDK", or NULL. */
+static char *jdk_in_origin(const OjbProduct *product)
+{
+    const char *found = g_strrstr(product->origin, " JDK ");
+    const char *number = found ? found + strlen(" JDK ") : NULL;
+
+    return number ? g_strndup(number, strcspn(number, ",")) : NULL;
+}
+
+void ojb_prebuilt_drop_other_jdks(GPtrArray *products, const char *jdk)
+{
+    bool present = false;
+
+    for (unsigned i = 0; jdk && i < products->len; i++) {
+        g_autofree char *has = jdk_in_origin(products->pdata[i]);
+
+        present |= g_strcmp0(has, jdk) == 0;
+    }
+    for (unsigned i = products->len; present && i-- > 0;) {
+        g_autofree char *has = jdk_in_origin(products->pdata[i]);
+
+        if (has && strcmp(has, jdk) != 0)
+            g_ptr_array_remove_index(products, i);
+    }
+}
+
 /* The contents count, as two builds of the same commits need not behave alike. */
 static char *make_key(const char *product, const OjbProduct *about, GError **error)
 {

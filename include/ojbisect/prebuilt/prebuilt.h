@@ -35,3 +35,8 @@ typedef struct {
 /* Puts it into the cache and acquires it. *known says whether the very same was there already. */
 OjbProduct *ojb_prebuilt_import(const char *cache, const OjbImport *import,
                                 const OjbObserver *observer, bool *known, GError **error);
+/*
+ * If some of the OjbProduct are imports of that JDK, such as "11", removes the imports of other
+ * JDKs, since the nightlies of all JDKs have the same VM commits. `jdk` may be NULL.
+ */
+void ojb_prebuilt_drop_other_jdks(GPtrArray *products, const char *jdk);
