@@ -10,7 +10,6 @@ test:
   # The seed is the run's place in the state folder, so the demo goes the same way each time.
   run: '"$OJB_PRODUCT/toyvm" "${OJB_RUN_DIR##*/sessions/}"'
   cost: 0.02s
-search: {confidence: 0.999}
 storage: {min_free: 50M}
 # The toy takes OpenJ9's options from TR_Options, and writes logs of the same shape.
 handoff: {engine: openj9}

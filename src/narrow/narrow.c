@@ -7,15 +7,13 @@
 
 bool ojb_narrow_check_recipe(const OjbRecipe *recipe, GError **error)
 {
-    if (!recipe->test.run)
-        return ojb_fail_usage(error, "no test command: give --test, or test.run in the recipe");
     if (recipe->test.metric)
         return ojb_fail_usage(error, "a slowdown (test.metric) cannot be narrowed: leaving methods "
                                      "uncompiled changes the score by itself");
     if (recipe->test_executor.kind == OJB_EXECUTOR_JENKINS)
         return ojb_fail_usage(error, "the JIT search shares files with its runs, which Jenkins "
                                      "cannot do: narrow on a machine that shows the failure");
-    return true;
+    return ojb_recipe_check_test(recipe, error);
 }
 
 /* An end without a pass still leaves the methods, and they are enough for advice. */

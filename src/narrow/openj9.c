@@ -29,7 +29,9 @@ static void write_filter(const OjbSetting *setting, const char *folder, OjbVmOpt
 {
     g_autoptr(GString) list = g_string_new(NULL);
 
-    for (unsigned i = 0; setting->methods && i < setting->methods->len; i++) {
+    if (!setting->methods)
+        return;
+    for (unsigned i = 0; i < setting->methods->len; i++) {
         if (ojb_setting_withholds(setting, i) == setting->closed)
             continue;
         g_autofree char *pattern = ojb_method_pattern(setting->methods->pdata[i]);

@@ -67,13 +67,16 @@ static bool write_replay(OjbLab *lab, GString *command)
 static bool stands_alone(const OjbLab *lab)
 {
     const OjbRecipe *recipe = lab->recipe;
-    bool alone = recipe->test.services->len == 0 && !recipe->test.prepare &&
-                 !(lab->subject->candidate && strstr(recipe->test.run, "OJB_WORKSPACE"));
+    bool alone = recipe->test.services->len == 0 && !recipe->test.prepare;
 
     for (unsigned i = 0; lab->subject->candidate && i < recipe->components->len; i++)
         alone &= ((const OjbComponent *)recipe->components->pdata[i])->role != OJB_ROLE_TEST;
-    for (unsigned i = 0; i < recipe->test.env->len; i++)
-        alone &= !strstr(((const OjbPair *)recipe->test.env->pdata[i])->value, "${OJB_");
+    for (unsigned i = 0; i < recipe->test.env->len; i++) {
+        const OjbPair *pair = recipe->test.env->pdata[i];
+
+        alone &=
+            !strstr(pair->value, "${OJB_JIT_OPTIONS}") && !strstr(pair->value, "${OJB_RUN_DIR}");
+    }
     return alone;
 }
 

@@ -198,6 +198,18 @@ static void judge_failure(Experiment *experiment, OjbRunContext *run)
         trial->trouble = OJB_TROUBLE_SKIP;
 }
 
+/* What test.require looks for may be a compilation, such as a JITServer's, that we forbade. */
+static void waive_proof(const OjbSetting *setting, OjbTrial *trial)
+{
+    const bool withheld = setting->closed || setting->from < setting->to;
+
+    if (withheld && trial->outcome == OJB_OUTCOME_ERROR && trial->note &&
+        g_str_has_prefix(trial->note, "the output lacks test.require")) {
+        trial->outcome = OJB_OUTCOME_PASS;
+        g_clear_pointer(&trial->note, g_free);
+    }
+}
+
 /* A search over many methods would otherwise leave two long lists in each of its runs. */
 static void tidy(const OjbRunContext *run)
 {
@@ -220,9 +232,11 @@ static void tidy(const OjbRunContext *run)
 static bool after_run(void *data, OjbRunContext *run, GError **error)
 {
     Experiment *experiment = data;
+    const OjbSetting setting = setting_at(experiment, run->point->at[0]);
 
     if (!ojb_lab_check_accepted(experiment->lab, run->log, error))
         return false;
+    waive_proof(&setting, run->trial);
     judge_failure(experiment, run);
     tidy(run);
     if (run->trial->outcome != OJB_OUTCOME_FAIL || !run->trial->symptom)

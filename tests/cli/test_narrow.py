@@ -49,6 +49,10 @@ def reproduce(result):
                           env={**os.environ, "PATH": f"{BINARY.parent}:{os.environ['PATH']}"}).stdout
 
 
+def fails_each_time(result):
+    return re.search(r"\b(\d+) of \1 runs failed", reproduce(result))
+
+
 def test_a_steady_failure_ends_with_logs_a_reproducer_and_a_workaround(narrow, jdk):
     result = narrow(vm("methods=503 passes=120 pass=97"))
     found = result["narrow"]
@@ -148,7 +152,8 @@ def test_awkward_names(narrow, name, key):
 def test_the_tests_own_options_survive(narrow):
     test = {"env": {"TR_Options": "${OJB_JIT_OPTIONS},exclude={app/C3.*}"}}
     command = 'case $TR_Options in "exclude={app/C3.*}"*) ;; *) exit 0;; esac; '
-    assert answer(narrow(command + vm("'own=exclude={app/C2.*}'"), test=test)) == PLANTED
+    result = narrow(command + vm("'own=exclude={app/C2.*}'"), test=test)
+    assert answer(result) == PLANTED and fails_each_time(result)
 
 
 def test_a_harness_and_a_server_that_are_vms_too(narrow):
@@ -157,10 +162,15 @@ def test_a_harness_and_a_server_that_are_vms_too(narrow):
     harness = vm("method=0 methods=20") + " && env -u TR_Options "
     result = narrow(harness + vm('own="$OJB_JIT_OPTIONS"'), test={"services": [server]})
     assert answer(result) == PLANTED
-    assert re.search(r"\b(\d+) of \1 runs failed", reproduce(result))
+    assert fails_each_time(result)
     found = result["narrow"]
     found["reproduce"] = found["reproduce"].replace("SubIndex=3", "SubIndex=2")
     assert re.search(r"\b0 of \d+ runs failed", reproduce(result))
+
+
+def test_a_pass_needs_no_proof_of_a_compilation_that_was_forbidden(narrow):
+    command = vm() + ' && { grep -h C5 "$OJB_RUN_DIR"/../vlog*; true; }'
+    assert answer(narrow(command, test={"require": "C5"})) == PLANTED
 
 
 def test_rejected_options_are_no_test_failure(project, jdk):
@@ -168,6 +178,11 @@ def test_rejected_options_are_no_test_failure(project, jdk):
     done = project.run("narrow", "--product", jdk, "--test", command, status=3)
     assert "rejected" in done.stderr and "limitFlie" in done.stderr
     assert project.json("status")["narrow"]["methods"] is None
+
+
+def test_a_search_that_ran_out_of_budget_goes_on(project, narrow):
+    assert narrow(vm(), "--budget", "0.001s", status=1)["status"] == "out-of-budget"
+    assert answer(project.json("resume", "--budget", "1h")) == PLANTED
 
 
 def test_a_killed_search_resumes_without_repeating_runs(project, jdk):
