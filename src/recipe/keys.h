@@ -47,10 +47,10 @@ typedef struct OjbKey {
     const char *name;
     size_t offset;
     const char *help;
+    const char *fallback; /* the default, as a user would write it */
     OjbShape shape;
     OjbValue value;
-    OjbValue names;       /* of a map's entries */
-    const char *fallback; /* the default, as a user would write it */
+    OjbValue names; /* of a map's entries */
     bool required;
     bool takes_vars;    /* ${NAME} is replaced */
     bool positive;      /* 0 is refused */
