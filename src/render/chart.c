@@ -145,7 +145,8 @@ static void draw_candidate(const Chart *chart, const Placed *placed, unsigned y)
     g_autofree char *label = ojb_candidate_label(candidate);
     const Mark mark = mark_of(chart->texts, tested);
     const double x = across(chart, placed->depth);
-    const bool leftwards = x > 70;
+    /* Away from the culprit, where there is room. */
+    const bool leftwards = x > (mark.hollow ? 30 : placed->aside ? 70 : 88);
 
     ojb_html_append(
         chart->out,

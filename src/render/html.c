@@ -34,11 +34,11 @@ static void write_meter(GString *out, const OjbSpan *span)
 static void write_path(GString *out, const char *path, bool in_table)
 {
     g_autofree char *uri = g_filename_to_uri(path, NULL, NULL);
+    g_autofree char *name = g_path_get_basename(path);
 
-    if (uri && in_table)
-        ojb_html_append(out, "<a href=\"%s\" title=\"%s\">log</a>", uri, path);
-    else if (uri)
-        ojb_html_append(out, "<a href=\"%s\"><code>%s</code></a>", uri, path);
+    if (uri)
+        ojb_html_append(out, "<a href=\"%s\" title=\"%s\">%s</a>", uri, path,
+                        in_table ? "log" : name);
     else
         ojb_html_append(out, "<code>%s</code>", path);
 }

@@ -132,6 +132,13 @@ def test_the_log_holds_every_build_and_run_in_order(vm):
         assert f" {event['outcome']} " in row and event["candidate"]["vm"][:10] in row
 
 
+def test_a_grind_tells_of_runs_that_were_no_evidence(project):
+    project.write("jdk/release", "")
+    text = project.run("grind", "--product", "jdk", "--runs", 3, "--test", "echo full; false",
+                       "--fail-on", "crash").stdout
+    assert text.startswith("Measured: 0 of 0 runs failed, and 3 more gave no evidence\n")
+
+
 def test_sessions_of_every_kind_are_listed_and_reported(vm):
     assert vm.run("list").stdout == "No sessions yet.\n" and not vm.state.exists()
     vm.run("status", status=2)
