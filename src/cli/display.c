@@ -18,7 +18,7 @@ static struct {
     bool colour;
     bool drawn;
     double shown_at;
-    char *step;
+    GHashTable *steps; /* that were shown */
 } display;
 
 void ojb_display_clear(void)
@@ -70,10 +70,10 @@ static void show_progress(const OjbProgress *progress, void *data G_GNUC_UNUSED)
 {
     const double pause = display.terminal ? REDRAW_SECONDS : REPEAT_SECONDS;
 
-    if (g_strcmp0(progress->step, display.step) == 0 && ojb_clock() < display.shown_at + pause)
+    /* A search goes back and forth between a few steps, which would flood a log. */
+    if (!g_hash_table_add(display.steps, g_strdup(progress->step)) &&
+        ojb_clock() < display.shown_at + pause)
         return;
-    g_free(display.step);
-    display.step = g_strdup(progress->step);
     display.shown_at = ojb_clock();
 
     g_autofree char *line = describe(progress);
@@ -94,6 +94,8 @@ OjbObserver ojb_display_start(bool quiet)
     const char *no_colour = g_getenv("NO_COLOR");
 
     display.quiet = quiet;
+    if (!display.steps)
+        display.steps = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     display.terminal = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     display.colour = display.terminal && !(no_colour && *no_colour);
     return (OjbObserver){.note = show_note, .progress = quiet ? NULL : show_progress};

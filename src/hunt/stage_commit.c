@@ -3,6 +3,7 @@
 #include "stages.h"
 
 #include "ojbisect/exec/executor.h"
+#include "ojbisect/hunt/summary.h"
 
 static bool check_means(const OjbChase *chase, const OjbPoint *end, GError **error)
 {
@@ -23,25 +24,10 @@ static bool check_means(const OjbChase *chase, const OjbPoint *end, GError **err
 
 static void warn_of_doubts(OjbChase *chase, OjbSearch *search)
 {
-    static const char *const misfits[] = {
-        [OJB_MISFIT_COMES_AND_GOES] =
-            "no single change explains the evidence: the failure seems to come, go and come "
-            "again. Hunt in each part of the range",
-        [OJB_MISFIT_TWO_STEPS] = "no single change explains the evidence: the failure rate seems "
-                                 "to rise in more than one step. Hunt in each part of the range",
-        [OJB_MISFIT_FOLLOWS_HOST] = "the failure follows the host and not the commit",
-    };
-    const char *misfit = misfits[ojb_search_misfit(search)];
-    g_auto(GStrv) blind = ojb_search_blind_hosts(search);
+    g_auto(GStrv) doubts = ojb_summary_doubts(search);
 
-    if (misfit)
-        ojb_probe_warn(chase->probe, "%s", misfit);
-    if (blind && *blind) {
-        g_autofree char *hosts = g_strjoinv(", ", blind);
-
-        ojb_probe_warn(chase->probe,
-                       "the failure does not show on %s, so passes there do not count", hosts);
-    }
+    for (char **doubt = doubts; *doubt; doubt++)
+        ojb_probe_warn(chase->probe, "%s", *doubt);
 }
 
 static bool conclude(OjbChase *chase, OjbSearch *search, OjbStatus status, GError **error)

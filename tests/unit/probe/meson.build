@@ -1,0 +1,1 @@
+unit_tests += {'probe': files('probe.c')}

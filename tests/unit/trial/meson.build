@@ -1,0 +1,1 @@
+unit_tests += {'trial': files('trial.c')}
