@@ -4,6 +4,9 @@
 #include "ojbisect/base/text.h"
 #include "ojbisect/prebuilt/prebuilt.h"
 
+/* Fewer than the usual streak: many mixes may fail to start, and nothing else tells so. */
+#define MOST_MISSES 3
+
 static unsigned count_taken(const OjbMixer *mixer, const bool *taken)
 {
     unsigned count = 0;
@@ -11,6 +14,14 @@ static unsigned count_taken(const OjbMixer *mixer, const bool *taken)
     for (unsigned i = 0; i < mixer->difference->files->len; i++)
         count += taken[i];
     return count;
+}
+
+/* Whether it is one of the two products. */
+static bool is_whole(const OjbMixer *mixer, const bool *taken)
+{
+    const unsigned count = count_taken(mixer, taken);
+
+    return count == 0 || count == mixer->difference->files->len;
 }
 
 static char *name_of(const OjbMixer *mixer, const bool *taken)
@@ -37,7 +48,7 @@ bool ojb_mixer_describe(const OjbMixer *mixer, const bool *taken, OjbSubject *su
     g_autofree char *name = name_of(mixer, taken);
 
     subject->product = g_build_filename(mixer->folder, name, NULL);
-    if (count == 0 || count == mixer->difference->files->len)
+    if (is_whole(mixer, taken))
         subject->variant = g_strdup(count ? "the bad product" : "the good product");
     else
         subject->variant =
@@ -93,6 +104,7 @@ bool ojb_mixer_init(OjbMixer *mixer, OjbProbe *probe, const OjbDifference *diffe
 
     *mixer = (OjbMixer){probe, difference, ojb_swap_folder(session),
                         ojb_json_get_text(session->request, "starts")};
+    mixer->misses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     if (!mixer->command && !g_file_test(java, G_FILE_TEST_IS_EXECUTABLE))
         return true;
     mixer->starts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -102,7 +114,20 @@ bool ojb_mixer_init(OjbMixer *mixer, OjbProbe *probe, const OjbDifference *diffe
 void ojb_mixer_clear(OjbMixer *mixer)
 {
     g_clear_pointer(&mixer->folder, g_free);
+    g_clear_pointer(&mixer->misses, g_hash_table_unref);
     g_clear_pointer(&mixer->starts, g_hash_table_unref);
+}
+
+static bool keeps_missing(OjbMixer *mixer, const bool *taken, OjbOutcome outcome)
+{
+    char *name = name_of(mixer, taken);
+    const int before = GPOINTER_TO_INT(g_hash_table_lookup(mixer->misses, name));
+    const bool evidence = outcome == OJB_OUTCOME_PASS || outcome == OJB_OUTCOME_FAIL;
+    const int misses = evidence || before < 0 ? -1 : before + 1;
+
+    g_hash_table_insert(mixer->misses, name, GINT_TO_POINTER(misses));
+    mixer->erratic |= !evidence && (before < 0 || is_whole(mixer, taken));
+    return !mixer->erratic && misses >= MOST_MISSES;
 }
 
 bool ojb_mixer_judge(OjbMixer *mixer, const bool *taken, OjbTrial *trial, GError **error)
@@ -111,10 +136,10 @@ bool ojb_mixer_judge(OjbMixer *mixer, const bool *taken, OjbTrial *trial, GError
 
     if (mixer->starts && !try_start(mixer, taken, &starts, error))
         return false;
-    if (!starts) {
+    if (!starts)
         ojb_trial_overrule(trial, OJB_OUTCOME_ERROR, "the mix does not start");
+    if (!starts || keeps_missing(mixer, taken, trial->outcome))
         trial->trouble = OJB_TROUBLE_SKIP;
-    }
     return true;
 }
 
@@ -134,16 +159,18 @@ static bool describe(void *data, const OjbPoint *point G_GNUC_UNUSED, OjbSubject
 bool ojb_mixer_sample(OjbMixer *mixer, const bool *taken, const OjbSampling *sampling,
                       OjbSample *sample, GError **error)
 {
-    const unsigned count = count_taken(mixer, taken);
-    const bool whole = count == 0 || count == mixer->difference->files->len;
+    const bool whole = is_whole(mixer, taken);
     g_autofree char *hash = name_of(mixer, taken);
-    g_autofree char *name = g_strconcat("swap:", whole ? (count ? "bad" : "good") : hash, NULL);
+    g_autofree char *name = g_strconcat("swap:", whole ? (taken[0] ? "bad" : "good") : hash, NULL);
     const OjbQuestion question = {.name = name,
                                   .describe = describe,
                                   .data = &(Mix){mixer, taken},
                                   .vital = whole ? &sampling->point : NULL};
 
-    return ojb_probe_sample(mixer->probe, &question, sampling, sample, error);
+    if (!ojb_probe_sample(mixer->probe, &question, sampling, sample, error))
+        return false;
+    mixer->erratic |= whole && sample->others > 0;
+    return true;
 }
 
 bool ojb_mixer_works(OjbMixer *mixer, const bool *taken, bool *works, GError **error)

@@ -42,6 +42,17 @@ def test_a_folder_an_archive_and_a_url_of_one_jdk_are_one_product(project):
     assert "openj9 bfaeffa72" in project.run("builds", "list").stdout
 
 
+def test_only_the_users_jenkins_is_sent_the_token(project):
+    data = Path(pack(jdk(project.root / "jdk"))).read_bytes()
+    with Loopback() as jenkins, Loopback() as other:
+        project.env.update(JENKINS_URL=jenkins.url, JENKINS_USER="me", JENKINS_TOKEN="secret")
+        for server in jenkins, other:
+            server.route("/jdk", data)
+            imported(project, server.url + "/jdk")
+    assert "authorization" in jenkins.requests[0].headers
+    assert "authorization" not in other.requests[0].headers
+
+
 def test_other_binaries_of_the_same_commits_are_another_product(project):
     imported(project, jdk(project.root / "a", files={"lib/vm": "a"}),
              jdk(project.root / "b", files={"lib/vm": "b"}))
@@ -89,10 +100,11 @@ def test_a_refused_archive_leaves_nothing_and_holds_up_no_other(project):
     assert len(cached(project)) == 1
 
 
+@pytest.mark.heavy
 def test_a_cut_download_leaves_nothing(project):
     data = Path(pack(jdk(project.root / "jdk"))).read_bytes()
     with Loopback() as server:
-        server.route("/cut", Reply(data, cut=len(data) // 2, headers={"Retry-After": "0"}))
+        server.route("/cut", Reply(data, cut=len(data) // 2))
         server.route("/short", data[:len(data) // 2])
         for path, status in ("/cut", 3), ("/short", 2), ("/gone?token=secret", 2):
             done = project.run("builds", "import", server.url + path, status=status)

@@ -132,12 +132,13 @@ def test_an_archive_that_has_expired_is_built_instead(vm):
         assert vm.culprit(vm.hunt()) == "openj9-4"
 
 
+@pytest.mark.heavy
 def test_a_hunt_stops_at_a_cut_download_and_resumes(vm):
     drop_build_command(vm)
     with Loopback() as server:
         list_urls(vm, server, [(3, 3), (4, 3), (8, 8)])
         whole = (vm.root / "nightly-4-3.tar.gz").read_bytes()
-        server.route("/4-3", Reply(whole, cut=100, headers={"Retry-After": "0"}))
+        server.route("/4-3", Reply(whole, cut=100))
         vm.run(*vm.ranges(), "--until", "commit", status=3)
         assert not [p for p in vm.json("builds", "list")["builds"] if p["url"].endswith("/4-3")]
         server.route("/4-3", whole)

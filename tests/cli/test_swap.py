@@ -79,6 +79,14 @@ def test_a_mix_that_does_not_start_is_no_evidence(project, way):
     assert (result["status"], result["files"]) == ("found", ["lib/05"])
 
 
+def test_a_mix_that_only_fails_in_other_ways_is_soon_given_up(project):
+    products(project)
+    result = swap(project, f"{MATCHED} || exit 1; ! {{ bad 05 && echo planted; }}",
+                  "--fail-on", "planted")
+    assert (result["status"], result["files"]) == ("found", ["lib/05"])
+    assert sum(s["runs"] for s in result["symptoms"] if s["outcome"] == "other") <= 3 * 12
+
+
 def test_files_that_start_only_together_are_named_as_a_group(project):
     products(project)
     result = swap(project, "! bad 10", "--starts", PRELUDE + MATCHED, status=1)
