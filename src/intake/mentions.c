@@ -12,6 +12,8 @@
 #define HEADING_REACH 20
 #define PROSE_AGE 5
 #define LABEL_BYTES 60
+/* Words before a colon are about what follows them. */
+#define NO_LABEL "(?![\\s\\w]*+:)"
 
 static void span_free(void *span)
 {
@@ -175,7 +177,7 @@ static char *last_clause(const char *text)
 
     for (unsigned i = g_strv_length(clauses); i-- > 0;) {
         if (ojb_pattern_match(&word, clauses[i], NULL))
-            return g_strdup(clauses[i]);
+            return g_strdup(g_strstrip(clauses[i]));
     }
     return g_strdup("");
 }
@@ -184,13 +186,13 @@ static char *last_clause(const char *text)
 static OjbWording read_suffix(const char *after)
 {
     static OjbPattern form = {
-        "(?i)^[\\s\\])]*+(?:\\(([^()]{1,60})\\)(?![\\s\\w]*+:)|[-:|=>\\s]*+((?:(?:is|was|still|"
-        "also|"
-        "already|does|did|not|doesn't|didn't|the|last|first|known|\\d++ ?/ ?\\d++) "
-        ")*+(?:pass(?:e[sd])?|"
-        "works?|worked|fail(?:s|ed)?|crash(?:e[sd])?|hangs|good|bad|ok|fine|clean|broken|"
-        "\xe2..)(?:\\s*+(?:$|[.,;|)]|and\\b|but\\b|while\\b)| (?:with|w/) -X| \\d| (?:build|commit|"
-        "one|every|all|the test)\\b(?![\\s\\w]*+:))))"};
+        "(?i)^[\\s\\])]*+(?:\\(([^()]{1,60})\\)" NO_LABEL "|[-:|=<>\\s]*+("
+        "(?:(?:is|was|still|also|already|does|did|not|doesn't|didn't|the|last|first|known) |"
+        "\\d++ ?/ ?\\d++ )*+"
+        "(?:pass(?:e[sd])?|works?|worked|good|ok|fine|clean|\xe2..|"
+        "fail(?:s|ed|ure)?|crash(?:e[sd])?|hangs|bad|broken)"
+        "(?:\\s*+(?:$|[.,;|)]|(?:and|but|while)\\b)| (?:with|w/) -X| \\d|"
+        " (?:build|commit|one|every|all|the test)\\b" NO_LABEL ")))"};
     g_autofree char *words = ojb_pattern_find(&form, after);
 
     return words ? ojb_wording_read(words) : (OjbWording){0};
@@ -228,21 +230,48 @@ static void add_span(OjbMentions *self, const OjbReportLine *line, const OjbShaT
     g_ptr_array_add(self->spans, span);
 }
 
+/* Two SHAs side by side are a range only under words such as "good and bad". */
+static void add_pair(OjbMentions *self, const OjbReportLine *line, const OjbShaToken *first,
+                     const OjbShaToken *second)
+{
+    const OjbWording lead = ojb_wording_read(first->before);
+
+    if (lead.side)
+        set_heading(self, line, lead, false);
+    if (self->heading.opening == OJB_SIDE_GOOD && self->heading.side == OJB_SIDE_BAD)
+        add_span(self, line, first, second);
+    else if (self->heading.opening == OJB_SIDE_BAD && self->heading.side == OJB_SIDE_GOOD)
+        add_span(self, line, second, first);
+    else
+        forget_heading(self);
+}
+
 /* Whether a SHA states the level of a build, as opposed to naming a commit for another reason. */
 static bool is_level(const OjbMentions *self, const OjbReportLine *line, const OjbShaToken *token,
                      const char *lead, bool has_suffix)
 {
+    static OjbPattern of_build = {
+        "(?i)\\b(?:last|first) \\w++ (?:build|nightly|run) (?:used|had|has|"
+        "was (?:at|built from)|is at)\\b"};
+    static OjbPattern introduces = {"(?i)(?:\\W|\\b(?:with|at|on|in|had|has|used|uses|using|was|is|"
+                                    "between|from|to|and))$"};
+    static OjbPattern goes_on = {"^ (?!based on|and )[a-z]++ [a-z]"};
+
     if (token->tie == OJB_TIE_LIST)
         return true;
     if (line->kind == OJB_LINE_OUTPUT)
         return false;
-    if (has_suffix || ojb_wording_is_label(lead))
+    if (has_suffix || ojb_wording_is_label(lead) || ojb_pattern_match(&of_build, lead, NULL))
         return true;
+    if (token->tie == OJB_TIE_WORD && self->open && self->open_until == line->order)
+        return true;
+    if (token->tie == OJB_TIE_WORD && !*lead)
+        return !ojb_pattern_match(&goes_on, token->after, NULL);
     if (token->tie == OJB_TIE_WORD)
-        return !*lead || ojb_wording_read(lead).side || ojb_wording_read(lead).is_pair ||
-               (self->open && self->open_until == line->order);
+        return ojb_pattern_match(&introduces, lead, NULL) &&
+               (ojb_wording_read(lead).side || ojb_wording_read(lead).is_pair);
     /* A link or a bare SHA alone in its line needs a plain label above it or beside it. */
-    return (!*lead || strcmp(lead, " and ") == 0) && token->tie != OJB_TIE_NEARBY &&
+    return (!*lead || strcmp(lead, "and") == 0) && token->tie != OJB_TIE_NEARBY &&
            (self->heading_is_label ||
             (self->open && self->open_until == line->order && token->tie == OJB_TIE_LINK));
 }
@@ -302,10 +331,12 @@ static bool read_shas(OjbMentions *self, const OjbReportLine *line)
     for (unsigned i = 0; i < tokens->len; i++) {
         if (g_hash_table_size(self->spellings) < MOST_SPELLINGS)
             g_hash_table_add(self->spellings, g_strdup(all[i].sha));
-        if (all[i].ends_range) {
+        if (all[i].joint == OJB_JOINT_RANGE) {
             add_span(self, line, &all[i - 1], &all[i]);
             g_clear_pointer(&compared, g_free);
-        } else if (i + 1 == tokens->len || !all[i + 1].ends_range) {
+        } else if (all[i].joint == OJB_JOINT_LIST) {
+            add_pair(self, line, &all[i - 1], &all[i]);
+        } else if (i + 1 == tokens->len || !all[i + 1].joint) {
             lead_is_taken = add_token(self, line, &all[i], lead_is_taken);
         }
     }
@@ -320,8 +351,9 @@ static bool read_shas(OjbMentions *self, const OjbReportLine *line)
 
 static void read_trailer(OjbMentions *self, const OjbReportLine *line, const char *words)
 {
-    static OjbPattern form = {"(?i)^(?:\\^|(?:the )?above|th(?:is|at)(?: one| build)? (?:is |was )?"
-                              "\\w++\\W*+$|which |passes|works|fails|crashes)(?!.*:$)"};
+    static OjbPattern form = {
+        "(?i)^(?:\\^|[-=]++>|<-|(?:the )?above|th(?:is|at)(?: one| build)? (?:is |was )?"
+        "\\w++\\W*+$|which |passes|works|fails|crashes)(?!.*:$)"};
 
     if (self->open && line->order <= self->open_until + LIST_GAP &&
         ojb_pattern_match(&form, words, NULL))

@@ -248,10 +248,10 @@ static void read_facts(OjbReportReader *self)
     }
 }
 
-static void read_line(char *raw, unsigned number, void *data)
+static void read_line(OjbReportReader *self, char *raw, unsigned number)
 {
     static OjbSieve sieve = {keywords};
-    OjbReportReader *self = data;
+
     OjbReportLine *line = &self->line;
     const bool indented = *raw == '\t' || g_str_has_prefix(raw, "    ");
     const bool from_child = ojb_line_is_quoted_child(raw);
@@ -289,6 +289,13 @@ static void read_line(char *raw, unsigned number, void *data)
         read_facts(self);
 }
 
+/* A carriage return alone ends a line too, but editors do not count it. */
+static void read_parts(char *raw, unsigned number, void *reader)
+{
+    for (char *part; (part = strsep(&raw, "\r"));)
+        read_line(reader, part, number);
+}
+
 static void end_text(OjbReportReader *self)
 {
     if (self->lines)
@@ -302,7 +309,7 @@ void ojb_report_reader_begin(OjbReportReader *self, const char *source, OjbTextR
     end_text(self);
     g_free(self->source);
     self->source = g_strdup(source);
-    self->lines = ojb_lines_new(read_line, self);
+    self->lines = ojb_lines_new(read_parts, self);
     self->line.source = self->source;
     self->line.role = role;
     self->line.in_log = role != OJB_TEXT_REPORT;

@@ -119,8 +119,9 @@ static bool is_plausible(const OjbShaToken *token, bool has_company)
 
 static void tie_to_component(OjbShaToken *token, const char *repository)
 {
-    static OjbPattern tight = {COMPONENT "(?i: (?:sha|commit|level|rev|revision|version|hash)s?)?"
-                                         "\\s*+([-:=]|\xe2\x80[\x93\x94])?[\\s\\[(@]*+$"};
+    static OjbPattern tight = {
+        COMPONENT "(?i: (?:sha|commit|level|rev|revision|version|hash)s?)?(?: (?:is |was )?at)?"
+                  "\\s*+([-:=]|\xe2\x80[\x93\x94])?[\\s\\[(@]*+$"};
     g_autoptr(GMatchInfo) match = NULL;
     int start = 0;
 
@@ -143,20 +144,24 @@ static void tie_to_component(OjbShaToken *token, const char *repository)
 }
 
 /* "A..B", "A -> B", "from A to B" and "between A and B"; remarks in brackets may follow A. */
-static bool continues_range(const OjbShaToken *previous, const OjbShaToken *token)
+static OjbJoint joint_between(const OjbShaToken *previous, const OjbShaToken *token)
 {
-    static OjbPattern joint = {"^[\\s\\])]*+(?:\\([^()]{0,60}\\)\\s*+)?(?:(and|&)|" DOTS
-                               "|-{1,2}>|=>|\xe2\x86\x92|(?:up )?to|through)"
-                               "(?:\\s++(?:commit|sha))?[\\s\\[(]*+$"};
-    static OjbPattern between = {"(?i)\\bbetween\\b"};
+    static OjbPattern form = {
+        "^[\\s\\])]*+(?:\\([^()]{0,60}\\)\\s*+)?(?:(" DOTS
+        "|-{1,2}>|=>|\xe2\x86\x92|(?:up )?to|through|and (?:before|no later than))|"
+        "(and|&|-|\xe2\x80\x93)|[,/]|vs\\.?)?(?:\\s++(?:commit|sha))?[\\s\\[(]*+$"};
+    static OjbPattern opens = {"(?i)\\b(?:between|range)\\b"};
     g_autoptr(GMatchInfo) match = NULL;
 
-    if (previous->ends_range || !ojb_pattern_match(&joint, token->before, &match) ||
+    if (previous->joint || !ojb_pattern_match(&form, token->before, &match) ||
         (token->tie != OJB_TIE_NONE &&
          strcmp(token->component.name, previous->component.name) != 0))
-        return false;
-    g_autofree char *conjunction = ojb_match_text(match, 1);
-    return !conjunction || ojb_pattern_match(&between, previous->before, NULL);
+        return OJB_JOINT_NONE;
+    g_autofree char *arrow = ojb_match_text(match, 1);
+    g_autofree char *conjunction = ojb_match_text(match, 2);
+    if (arrow || (conjunction && ojb_pattern_match(&opens, previous->before, NULL)))
+        return OJB_JOINT_RANGE;
+    return token->tie == OJB_TIE_NONE ? OJB_JOINT_LIST : OJB_JOINT_NONE;
 }
 
 static void token_clear(void *data)
@@ -165,6 +170,13 @@ static void token_clear(void *data)
 
     g_free(token->before);
     g_free(token->after);
+}
+
+static void drop(GArray *tokens, unsigned first, unsigned count)
+{
+    g_array_remove_range(tokens, first, count);
+    if (first < tokens->len)
+        g_array_index(tokens, OjbShaToken, first).joint = OJB_JOINT_NONE;
 }
 
 /* Lets the ends of a range vouch for each other, then drops what is no SHA. */
@@ -177,7 +189,7 @@ static void settle(GArray *tokens)
     for (unsigned i = 0; i < tokens->len; i++)
         has_company |= is_plausible(&all[i], false);
     for (unsigned i = tokens->len; i-- > 0;) {
-        const unsigned first = all[i].ends_range ? i - 1 : i;
+        const unsigned first = all[i].joint == OJB_JOINT_RANGE ? i - 1 : i;
         g_autofree char *word = ojb_pattern_find(&trailing, all[i].after);
 
         for (unsigned k = first; word && k <= i && all[k].tie <= OJB_TIE_NEARBY; k++) {
@@ -185,7 +197,7 @@ static void settle(GArray *tokens)
             all[k].tie = OJB_TIE_NEARBY;
         }
         if (!is_plausible(&all[first], has_company) && !is_plausible(&all[i], has_company))
-            g_array_remove_range(tokens, first, i - first + 1);
+            drop(tokens, first, i - first + 1);
         i = first;
     }
     for (unsigned i = 0; i < tokens->len; i++) {
@@ -227,7 +239,7 @@ GArray *ojb_shas_read(const char *line, const char *const *columns)
             OjbShaToken *previous = &g_array_index(tokens, OjbShaToken, tokens->len - 1);
 
             previous->after[strlen(token.before)] = '\0';
-            token.ends_range = continues_range(previous, &token);
+            token.joint = joint_between(previous, &token);
             if (token.tie == OJB_TIE_NONE && previous->tie != OJB_TIE_NONE) {
                 token.component = previous->component;
                 token.tie = OJB_TIE_NEARBY;

@@ -22,13 +22,19 @@ typedef enum {
     OJB_TIE_LIST,   /* "OMR: 1bcf969", as in banners, javacores and release files */
 } OjbTie;
 
+typedef enum {
+    OJB_JOINT_NONE,
+    OJB_JOINT_LIST,  /* "A, B": which is which must be said elsewhere */
+    OJB_JOINT_RANGE, /* "A..B" */
+} OjbJoint;
+
 typedef struct {
     char sha[OJB_SHA_BYTES];
     OjbComponentName component;
     OjbTie tie;
-    bool ends_range; /* it and the SHA before it are written as a range */
-    char *before;    /* the words since the SHA before it, without the component that is tied */
-    char *after;     /* the words up to the next SHA */
+    OjbJoint joint; /* to the SHA before it */
+    char *before;   /* the words since the SHA before it, without the component that is tied */
+    char *after;    /* the words up to the next SHA */
 } OjbShaToken;
 
 /* Of OjbShaToken. `columns`, which may be NULL, are the headings of the table that the line is in.

@@ -7,22 +7,24 @@
     "regress\\w++|affected|segfault\\w*+|time[sd] out)"
 #define TROUBLE "(?:" FAILS "|problems?|issues?|errors?|bug|occur\\w*+|happen\\w*+|seen?|show|hit)"
 #define PASSES "(?:pass(?:e[sd]|ing)?|work(?:s|ed|ing)?|succe\\w++|good|clean(?:ly)?|green|ok|fine)"
+#define CHECK_MARK "\xe2\x9c[\x85\x93\x94]"
+#define CROSS_MARK "\xe2\x9d\x8c"
 #define NOT "(?:\\b(?:not|no|never|cannot|unable|without|zero|none)|n(?:'|\xe2\x80\x99)t)"
 
 /* Group 1 speaks for a good build and group 2 for a bad one. Longer phrases come first. */
 static OjbPattern verdicts = {
     "(?i)((?:" NOT "|\\b(?:before|prior to))(?: [\\w-]++){0,3}? " TROUBLE "\\b(?: fail\\w*+)?|"
     "\\b0(?: ?/ ?\\d++| (?:out )?of \\d++)? " FAILS "|\\b" FAILS ":? 0\\b|\\bunaffected\\b|"
-    "\\b(?:" PASSES "|fast(?:er)?|baseline)\\b|\xe2\x9c[\x85\x93\x94])|"
+    "\\b(?:" PASSES "|fast(?:er)?|baseline)\\b)|"
     "((?:" NOT "|\\bstopped)(?: [\\w-]++){0,1}? " PASSES "\\b|"
     "\\b(?!(\\d++) ?/ ?\\3\\b)\\d++ ?/ ?\\d++ passed|"
-    "\\b(?:" FAILS "|bad|broken?|breaks|slow(?:er)?|red)\\b|\xe2\x9d\x8c)"};
+    "\\b(?:" FAILS "|bad|broken?|breaks|slow(?:er)?|red)\\b)"};
 
 static void read_sides(const char *text, OjbWording *wording)
 {
     static OjbPattern earlier = {
-        "(?i)\\b(?:previous|prior|preceding|before|earlier|old(?:er)?)\\b"};
-    static OjbPattern later = {"(?i)\\b(?:after|new(?:er)?|next|current)\\b"};
+        "(?i)\\b(?:previous|prior|preceding|before|earlier|old(?:er)?)\\b|" CHECK_MARK};
+    static OjbPattern later = {"(?i)\\b(?:after|new(?:er)?|next|current)\\b|" CROSS_MARK};
     g_autoptr(GMatchInfo) match = NULL;
 
     for (ojb_pattern_match(&verdicts, text, &match); g_match_info_matches(match);
@@ -74,6 +76,10 @@ OjbWording ojb_wording_read(const char *text)
         " (?:\\w++ )?(?:change[sd]?|moved?)\\b"};
     static OjbPattern since = {"(?i)\\b(?:no longer|any ?more|now|again|today|current|"
                                "latest(?! (?:known )?" PASSES "))\\b"};
+    static OjbPattern two_parts = {
+        "(?i)\\b(?:and|to "
+        "the|vs|versus|then)\\b|[,/|]|\\blast\\b.*\\bfirst\\b|\\bfirst\\b.*\\blast\\b|\\blast "
+        "night"};
     OjbWording wording = {
         .is_edge = ojb_pattern_match(&edge, text, NULL),
         .is_repeat = ojb_pattern_match(&repeat, text, NULL),
@@ -84,10 +90,13 @@ OjbWording ojb_wording_read(const char *text)
     };
 
     read_sides(text, &wording);
+    /* "The last build to pass the test that fails" is one build, and a good one. */
+    if (wording.is_edge && !ojb_pattern_match(&two_parts, text, NULL))
+        wording.side = wording.opening;
     if (wording.side != OJB_SIDE_BAD && !wording.is_pair && ojb_wording_is_variant(text))
         wording.side = wording.opening = OJB_SIDE_ASIDE;
     /* A pass after the failure shows a fix, not where the failure began. */
-    if (wording.side == OJB_SIDE_GOOD && wording.opening == OJB_SIDE_GOOD &&
+    if (wording.side == OJB_SIDE_GOOD && wording.opening == OJB_SIDE_GOOD && !wording.is_edge &&
         ojb_pattern_match(&since, text, NULL))
         wording.side = wording.opening = OJB_SIDE_ASIDE;
     if (!wording.is_pair && !wording.is_edge && ojb_pattern_match(&suspect, text, NULL))
@@ -98,7 +107,7 @@ OjbWording ojb_wording_read(const char *text)
 bool ojb_wording_is_label(const char *text)
 {
     static OjbPattern form = {
-        "(?i)(?:^|[,;:.(|] ?|\\b(?:and|but|while|it|test|still|already|the) )[^\\w]*+"
+        "(?i)(?:^|[,;:.(|] ?|\\s\\s|\\b(?:is|was|and|but|while|it|test|still|already|the) )[^\\w]*+"
         "(?:(?:last|first|latest|earliest|known|most|recent|openj9|omr|jcl)[ -])*+"
         "(?:(?:does |did )?" NOT " |doesn't |didn't )?"
         "(?:" PASSES "|" FAILS "|bad|broken|previous|before|after|old|new)"

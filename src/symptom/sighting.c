@@ -58,8 +58,11 @@ char *ojb_detail_normalize(const char *text)
     g_autofree char *pathless = ojb_pattern_replace(&path, text, "PATH");
     g_autofree char *masked = ojb_pattern_replace(&number, pathless, "N");
     g_autofree char *spaced = g_strstrip(ojb_pattern_replace(&blanks, masked, " "));
+    size_t length = strnlen(spaced, DETAIL_BYTES);
 
-    return *spaced ? g_utf8_make_valid(spaced, (gssize)MIN(strlen(spaced), DETAIL_BYTES)) : NULL;
+    while (length > 0 && (spaced[length] & 0xc0) == 0x80)
+        length--;
+    return length ? g_utf8_make_valid(spaced, (gssize)length) : NULL;
 }
 
 static OjbSighting sight(OjbSymptomKind kind, OjbWeight weight, const char *detail)

@@ -13,6 +13,7 @@ static const struct {
 } disguises[] = {
     {"", "", "\n", G_MAXSIZE},
     {"\xef\xbb\xbf", "", " \r\n", 1},
+    {"", "", "\r", G_MAXSIZE},
     {"", "[2024-05-08T08:12:04.123Z] ", "\n", 7},
     {"", "\033[1;31m", "\033[0m\n", G_MAXSIZE},
     {"", "\xff", "\xfe\n", G_MAXSIZE},

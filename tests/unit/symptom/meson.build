@@ -1,0 +1,1 @@
+unit_tests += {'symptom': files('symptom.c'), 'harness': files('harness.c')}
