@@ -1,5 +1,6 @@
 #include "shelf.h"
 
+#include "ojbisect/prebuilt/prebuilt.h"
 #include "ojbisect/product/key.h"
 
 /* A candidate's clean build has another key, and is only for the stage that asks for it. */
@@ -50,6 +51,7 @@ void ojb_shelf_restock(OjbShelf *shelf)
         if (product)
             g_ptr_array_add(shelf->products, product);
     }
+    ojb_prebuilt_drop_other_jdks(shelf->products, ojb_pairs_get(recipe->vars, "jdk"));
     shelf->foreign = shelf->products->len - ours;
 }
 

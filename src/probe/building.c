@@ -5,6 +5,7 @@
 #include "ojbisect/base/files.h"
 #include "ojbisect/base/units.h"
 #include "ojbisect/net/http.h"
+#include "ojbisect/prebuilt/prebuilt.h"
 #include "ojbisect/product/key.h"
 #include "ojbisect/product/shortage.h"
 
@@ -85,23 +86,22 @@ static bool publish(OjbLoop *loop, OjbSite *site, OjbDraft *draft, const char *u
     return ojb_probe_prune(probe, probe->recipe->storage.cache, error);
 }
 
-/* `farm` made the archive, or is NULL. Tests on a farm need only its link. */
-static bool download(const OjbProbe *probe, const OjbExecutorRecipe *farm, const char *url,
-                     OjbDraft *draft, GError **error)
+/* Tests on a farm need only an archive's link. */
+static bool needs_files(const OjbProbe *probe)
 {
+    return ojb_executor_for(&probe->recipe->test_executor)->shares_files;
+}
+
+static bool fetch_artifact(const OjbProbe *probe, const char *url, OjbDraft *draft, GError **error)
+{
+    const OjbExecutorRecipe *farm = &probe->recipe->build_executor;
     g_autofree char *archive = g_build_filename(draft->scratch, "archive", NULL);
-    g_autoptr(OjbHttp) http = ojb_http_new(probe->observer);
     g_autofree char *label = ojb_url_label(url);
 
-    if (!ojb_executor_for(&probe->recipe->test_executor)->shares_files)
+    if (!needs_files(probe))
         return true;
-    if (!farm && !ojb_url_is_http(url))
-        return ojb_draft_unpack(draft, url, error);
     ojb_observer_note(probe->observer, OJB_NOTE_STEP, "downloading %s", label);
-    ojb_http_add_jenkins(http, NULL);
-    return (farm ? ojb_executor_for(farm)->download(farm, url, archive, error)
-                 : ojb_http_send(http, &(OjbHttpRequest){.url = url, .file = archive}, NULL,
-                                 error)) &&
+    return ojb_executor_for(farm)->download(farm, url, archive, error) &&
            ojb_draft_unpack(draft, archive, error);
 }
 
@@ -122,12 +122,14 @@ static bool do_without(OjbLoop *loop, OjbSite *site, const char *why, GError **e
 
 static bool fetch_prebuilt(OjbLoop *loop, OjbSite *site, GError **error)
 {
-    g_autoptr(OjbDraft) draft = ojb_draft_new(loop->probe->cache, error);
+    const OjbProbe *probe = loop->probe;
     g_autoptr(GError) cause = NULL;
+    g_autoptr(OjbDraft) draft =
+        needs_files(probe)
+            ? ojb_prebuilt_fetch(probe->cache, site->subject.url, probe->observer, &cause)
+            : ojb_draft_new(probe->cache, &cause);
 
-    if (!draft)
-        return false;
-    if (download(loop->probe, NULL, site->subject.url, draft, &cause))
+    if (draft)
         return publish(loop, site, draft, site->subject.url, error);
     /* Archives of nightlies expire, while an outage says nothing about this one. */
     if (g_error_matches(cause, OJB_ERROR, OJB_ERROR_USAGE))
@@ -211,7 +213,7 @@ static bool collect(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, ch
         return draft != NULL;
     if (task->workshop
             ? !ojb_workshop_harvest(task->workshop, &probe->recipe->build, draft, missing, error)
-            : !download(probe, &probe->recipe->build_executor, result->artifact, draft, error))
+            : !fetch_artifact(probe, result->artifact, draft, error))
         return false;
     return *missing || publish(loop, task->site, draft, result->artifact, error);
 }

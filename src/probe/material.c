@@ -7,9 +7,8 @@
 
 #include "ojbisect/base/files.h"
 #include "ojbisect/history/workspace.h"
+#include "ojbisect/prebuilt/leftovers.h"
 #include "ojbisect/product/key.h"
-
-#include <stdio.h>
 
 static char *folder_for(const OjbProbe *probe, const char *kind, const char *identity)
 {
@@ -68,10 +67,7 @@ bool ojb_material_set_ready(const char *folder, GError **error)
 
 void ojb_material_drop(OjbProbe *probe)
 {
-    g_autofree char *bin = g_strconcat(probe->material, ".old", NULL);
-
-    /* Renamed first, so that a kill cannot leave a mark without its folder. */
-    if (ojb_tree_remove(bin, NULL) && rename(probe->material, bin) == 0)
-        ojb_tree_remove(bin, NULL);
+    /* What stays costs only disk space. */
+    (void)!ojb_leftovers_discard(probe->material, NULL);
     g_hash_table_remove_all(probe->sources);
 }

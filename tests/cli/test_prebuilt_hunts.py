@@ -94,7 +94,6 @@ def test_a_failure_that_comes_with_the_origin_blames_no_commit(vm):
     assert "swap" in vm.run("report").stdout
 
 
-@pytest.mark.skip(reason="the shelf does not look at the JDK yet")
 def test_nightlies_of_another_jdk_are_left_out(vm):
     vm.recipe["vars"] = {"jdk": "11"}
     drop_build_command(vm)
