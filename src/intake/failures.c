@@ -100,7 +100,7 @@ static OjbSymptom *described(const char *text)
          {"(?i)\\b(?:crash\\w*+|gpfs?|seg ?faults?|segmentation|(?:sig)?segv|sig(?:ill|bus|abrt)|"
           "illegal instruction|unhandled (?:exception|trap)|core dumps?|access violation)\\b"}},
         {OJB_SYMPTOM_TIMEOUT,
-         {"(?i)\\b(?:time[sd]?[ -]?outs?|timing out|hang(?:s|ing)?|hung|dead ?lock\\w*+|"
+         {"(?i)\\b(?:time[sd]?[ -]?outs?(?! of)|timing out|hang(?:s|ing)?|hung|dead ?lock\\w*+|"
           "never (?:finish|end|complete)\\w*+)\\b"}},
         {OJB_SYMPTOM_PERF,
          {"(?i)\\b(?:throughput|slow ?downs?|slower|footprint|perf(?:ormance)? (?:regress|drop|"
@@ -131,8 +131,11 @@ static OjbSymptom *described(const char *text)
 static void read_title(OjbFailures *self, const OjbReportLine *line)
 {
     static OjbPattern trouble = {"(?i)\\b(?:fail\\w*+|regress\\w*+|broke\\w*+|errors?)\\b|_FAILED"};
+    /* A test of hangs has the word in the names of its cases too. */
+    static OjbPattern subject = {"(?i)((?:hang|deadlock)Test\\w*+ )Testing\\b.*"};
     g_autoptr(OjbSymptomScan) scan = ojb_symptom_scan_new();
-    g_autofree char *words = ojb_wording_plain(line->text);
+    g_autofree char *plain = ojb_wording_plain(line->text);
+    g_autofree char *words = ojb_pattern_replace(&subject, plain, "\\1");
     g_autoptr(OjbSymptom) symptom = described(words);
 
     ojb_symptom_scan_line(scan, line->text);

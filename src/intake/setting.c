@@ -148,7 +148,7 @@ char *ojb_options_read(const OjbReportLine *line, unsigned *rank)
 {
     static OjbPattern option = {"(?<![^\\s`\"(])-X[\\w:=,.+/{}*|$<>-]++"};
     static OjbPattern listed = {"^`?-X|_\\d++`?[\\s:(-]++`?-?X|\\bMode\\d++\\S*+ `?-X|"
-                                "(?i:^\\W*+(?:jvm )?options\\W*+X)"};
+                                "(?i:^\\W*+(?:the )?(?:jvm )?options\\b.{0,40}?)-X"};
     static OjbPattern command = {"^Running command: "};
     g_autoptr(GString) options = g_string_new(NULL);
     g_autoptr(GMatchInfo) match = NULL;

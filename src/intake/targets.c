@@ -110,7 +110,8 @@ void ojb_targets_result(OjbTargets *self, const OjbReportLine *line, const char 
 }
 
 #define ALONE "(?<![\\w/\\\\.$=:@-])"
-#define VARIATION "([A-Za-z][\\w-]*?_\\d{1,3})(?:_FAILED)?(?![\\w/\\\\(=$-]|\\.\\w)"
+#define VARIATION                                                                                  \
+    "((?:[A-Z]\\w*+\\.)*[A-Za-z][\\w-]*?_\\d{1,3})(?:_FAILED)?(?![\\w/\\\\(=$-]|\\.\\w)"
 
 static void read_prose(OjbTargets *self, const OjbReportLine *line)
 {

@@ -4,7 +4,7 @@
 
 #define FAILS                                                                                      \
     "(?:fail\\w*+|crash\\w*+|repro\\w*+|recreate\\w*+|assert(?:s|ed|ion)?|hangs?|hung|hanging|"    \
-    "regress\\w++|affected|segfault\\w*+|time[sd] out)"
+    "regress\\w++|affected|segfault\\w*+|time[sd] out(?! of))"
 #define TROUBLE "(?:" FAILS "|problems?|issues?|errors?|bug|occur\\w*+|happen\\w*+|seen?|show|hit)"
 #define PASSES "(?:pass(?:e[sd]|ing)?|work(?:s|ed|ing)?|succe\\w++|good|clean(?:ly)?|green|ok|fine)"
 #define CHECK_MARK "\xe2\x9c[\x85\x93\x94]"

@@ -38,7 +38,7 @@ static const OjbKeyword keywords[] = {
     {"Error", THROWN},
     {"Failure", THROWN},
     {"Throwable", THROWN},
-    {"expected", MISMATCH},
+    {"expect", MISMATCH},
     {"differ", MISMATCH},
     {" condition was ", CONDITION},
     {"timed out", TIMEOUT},
@@ -149,7 +149,7 @@ static char *comparison(const char *text)
 {
     static OjbPattern form = {
         "(?i)^.*?(?:\\bexpected\\b:? ?[<\\[(\"'\\d-].*?\\b(?:but (?:was|found|got)|got|actual)\\b|"
-        "\\bexpected\\b.{1,200}?\\bbut (?:was|found|got)\\b|\\b(?:arrays|sets|lists|maps) "
+        "\\bexpect(?:ed)?\\b.{1,200}?\\bbut (?:was|found|got)\\b|\\b(?:arrays|sets|lists|maps) "
         "(?:first )?differ(?:ed)?\\b(?!.*\\bbut (?:was|found|got)\\b))"};
 
     return ojb_pattern_find(&form, text);
@@ -182,6 +182,21 @@ static OjbSighting read_exception(const char *line)
     sighting.symptom->exception = g_steal_pointer(&name);
     if (!compared && g_strcmp0(before, "Caused by: ") == 0)
         sighting.role = OJB_SIGHTING_CAUSE;
+    return sighting;
+}
+
+/* A VM that is out of memory or stack cannot print a trace, and names the class in its own way. */
+static OjbSighting read_vm_exception(const char *line)
+{
+    static OjbPattern form = {"(?:^Exception in thread \".*?\" |event \"systhrow\", detail \")"
+                              "(java/lang/\\w+Error)\\b"};
+    g_autofree char *name = ojb_pattern_find(&form, line);
+
+    if (!name)
+        return (OjbSighting){0};
+    const OjbSighting sighting =
+        sight(OJB_SYMPTOM_EXCEPTION, *line == 'E' ? OJB_WEIGHT_FAILED : OJB_WEIGHT_PRINTED, NULL);
+    sighting.symptom->exception = g_strdelimit(g_steal_pointer(&name), "/", '.');
     return sighting;
 }
 
@@ -224,8 +239,8 @@ OjbSighting ojb_sighting_read(const char *line)
         uint32_t flag;
         OjbSighting (*read)(const char *line);
     } readers[] = {
-        {ASSERT, read_assertion}, {CRASH, read_crash},       {TIMEOUT, read_timeout},
-        {THROWN, read_exception}, {MISMATCH, read_mismatch},
+        {ASSERT, read_assertion}, {CRASH, read_crash},         {TIMEOUT, read_timeout},
+        {THROWN, read_exception}, {THROWN, read_vm_exception}, {MISMATCH, read_mismatch},
     };
     const uint32_t flags = ojb_sieve_flags(&sieve, line);
     OjbSighting sighting = {0};

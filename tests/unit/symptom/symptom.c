@@ -61,6 +61,8 @@ START_TEST(the_gravest_symptom_gives_the_signature)
         {"STF 02:00:00.476 - **FAILED** Process DLT has timed out\n"
          "JVMDUMP039I Processing dump event \"abort\", detail \"\"",
          "timeout"},
+        {"JVMDUMP039I Processing dump event \"systhrow\", detail \"java/lang/OutOfMemoryError\" at",
+         "exception java.lang.OutOfMemoryError"},
         {"#  SIGSEGV (0xb) at pc=0x00007f, pid=12, tid=13", "crash SIGSEGV"},
         {"run.sh: line 3: 4711 Segmentation fault      (core dumped) java",
          "crash Segmentation fault"},
