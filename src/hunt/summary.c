@@ -99,6 +99,24 @@ static void add_doubts(OjbSummary *summary, OjbSearch *belief)
     }
 }
 
+static void doubt_verdicts(OjbSummary *summary)
+{
+    for (unsigned i = 0; i < summary->tested->len; i++) {
+        const OjbTested *tested = &g_array_index(summary->tested, OjbTested, i);
+
+        if (tested->called_good <= tested->called_bad || tested->tally.failures == 0)
+            continue;
+        g_autoptr(OjbCandidate) candidate =
+            ojb_timeline_candidate(summary->timeline, &tested->point);
+        g_autofree char *label = ojb_candidate_label(candidate);
+        g_ptr_array_add(
+            summary->warnings,
+            g_strdup_printf("%s was called good, but has failed; if the verdict was a mistake, "
+                            "cancel it with 'ojbisect bad --at' that candidate",
+                            label));
+    }
+}
+
 static bool add_belief(OjbSummary *summary, OjbSession *session, GError **error)
 {
     g_autoptr(OjbHunt) hunt = ojb_hunt_open(session, error);
@@ -119,6 +137,7 @@ static bool add_belief(OjbSummary *summary, OjbSession *session, GError **error)
     drop_stale_findings(summary);
     if (summary->records->entries->len)
         add_doubts(summary, belief);
+    doubt_verdicts(summary);
     summary->stages_left = ojb_summary_has_culprit(summary) &&
                            !ojb_hunt_has_finished(summary->findings, OJB_STAGE_HANDOFF);
     return true;

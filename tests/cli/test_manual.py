@@ -123,6 +123,18 @@ def test_a_verdict_against_an_earlier_one_is_pointed_out(manual):
     assert "called good before" in manual.run("bad", *at(manual, 3, 2)).stderr
 
 
+def test_a_good_verdict_on_a_candidate_that_failed_can_be_cancelled(project):
+    line = project.repository("vm", 8).plant("false").commits["vm"]
+    project.run("start", *project.ranges())
+    for words in (["bad", "--at", line[6]], ["good", "--at", line[5]],
+                  ["record", "--failures", 12, "--runs", 25, "--at", line[5]]):
+        text = project.start(*words).communicate()[0]
+    assert f"vm {line[5][:10]} was called good, but has failed" in text
+    result = project.json("bad", "--at", line[5])
+    assert (result["status"], result["warnings"]) == ("running", [])
+    assert result["suspects"][0]["commit"] in line[1:6]
+
+
 def test_results_that_fit_no_single_change_name_no_culprit(project):
     project.repository("vm", 6).plant("false").run("start", *project.ranges())
     for place, failures in ((6, 30), (1, 0), (2, 30), (4, 0), (5, 30)):
