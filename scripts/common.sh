@@ -13,6 +13,8 @@ test_packages=(
 	check make procps python3-pytest python3-pytest-xdist python3-jsonschema python3-yaml
 	chromium cmark-gfm default-jdk-headless groff-base zsh
 )
+lint_packages=(check clang-format clang-tidy shellcheck mypy)
+packaging_packages=(build-essential debhelper fakeroot xz-utils)
 # Only root can start the tests' Slurm cluster. Without it they are skipped, and say so.
 [ "$(id -u)" != 0 ] || test_packages+=(slurmctld slurmd slurm-client munge iproute2 hostname)
 
@@ -87,7 +89,8 @@ tally_status() {
 total() {
 	awk '{ passed += $1; failed += $2; skipped += $3 }
 		END {
-			printf "%d passed, %d failed%s\n", passed, failed, skipped ? ", " skipped " skipped" : ""
+			if (skipped) print skipped " skipped, for the reasons above"
+			printf "%d passed, %d failed\n", passed, failed
 			exit failed > 0 || passed == 0
 		}' "$@"
 }
