@@ -36,6 +36,10 @@ static char *locate(const OjbClone *clone, const char *path, const char *url)
 
 static int read_one(const git_config_entry *path, void *data)
 {
+    /* Not by git_config_foreach_match(), whose patterns leak memory in libgit2 1.5. */
+    if (!g_pattern_match_simple("submodule.*.path", path->name))
+        return 0;
+
     const Reading *reading = data;
     const int stem = (int)(strlen(path->name) - strlen("path"));
     g_autofree char *key = g_strdup_printf("%.*surl", stem, path->name);
@@ -65,7 +69,6 @@ GPtrArray *ojb_submodules_read(const OjbClone *clone, const git_oid *tree, const
 
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && git_config_open_ondisk(&config, path) == 0 &&
         git_tree_lookup(&root, clone->repository, tree) == 0)
-        git_config_foreach_match(config, "^submodule\\..*\\.path$", read_one,
-                                 &(Reading){clone, config, root, submodules});
+        git_config_foreach(config, read_one, &(Reading){clone, config, root, submodules});
     return submodules;
 }

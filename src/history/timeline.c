@@ -107,7 +107,8 @@ OjbSearch *ojb_timeline_search(const OjbTimeline *timeline, const OjbProblem *pr
     for (unsigned i = 0; i < timeline->n_lines; i++) {
         const OjbLine *line = &timeline->lines[i];
 
-        chains[i] = (OjbChain){line->length, next, line->needs_build};
+        chains[i] =
+            (OjbChain){.length = line->length, .weights = next, .needs_build = line->needs_build};
         for (unsigned k = 0; k < line->length; k++)
             *next++ = line->steps[k].weight;
     }
