@@ -24,17 +24,10 @@ static unsigned find_streak(const json_t *builds, GArray *failing)
     return 0;
 }
 
-static char *console_url(const OjbJenkins *jenkins, unsigned number)
-{
-    g_autofree char *url = ojb_jenkins_build_url(jenkins, number);
-
-    return g_strconcat(url, "consoleText", NULL);
-}
-
 static OjbReport *compare(const OjbJenkins *jenkins, unsigned good, unsigned bad, GError **error)
 {
-    g_autofree char *good_url = console_url(jenkins, good);
-    g_autofree char *bad_url = console_url(jenkins, bad);
+    g_autofree char *good_url = ojb_jenkins_build_url(jenkins, good);
+    g_autofree char *bad_url = ojb_jenkins_build_url(jenkins, bad);
 
     return ojb_report_load(jenkins->http, NULL, good_url, bad_url, error);
 }
