@@ -89,7 +89,7 @@ def test_hunt_builds_and_tests_on_jenkins(project, farm):
     assert {run["host"] for run in runs(project)} == {"agent1"}
     assert not any("/artifact/" in request.path for request in farm.jenkins.requests)
     assert result["culprit"]["inner_commit"] is None and result["culprit"]["revert"] is None
-    assert "Jenkins" in project.run("report").stdout
+    assert project.run("report").stdout.count("where Jenkins cannot fetch them") == 2
     assert not files_with(project, TOKEN)
 
 
@@ -190,6 +190,18 @@ def test_outage_loses_nothing(project, farm):
     assert len(farm.grinder.builds) == 1
 
 
+@pytest.mark.heavy
+def test_farm_that_keeps_losing_jobs_stops_the_hunt(project, farm):
+    farm.executor["poll"] = "1ms"
+    farm.builder.work = lambda parameters: Build("ABORTED")
+    project.save()
+
+    assert "lost 10 times in a row" in project.run(*project.ranges(), status=3).stderr
+
+    farm.builder.work = farm.build
+    assert project.culprit(project.json("resume", "--until", "commit")) == "vm-3"
+
+
 def test_equal_requests_are_not_merged_into_one_build(project, farm):
     farm.executor.update(jobs=4)
     farm.executor["test"]["iterations"] = farm.grinder.agents = 1
@@ -251,6 +263,7 @@ def test_ctrl_c_stops_our_builds_only(project, farm):
     assert not {"pass", "fail"} & set(outcomes(project))
 
 
+@pytest.mark.heavy
 def test_failure_that_follows_the_host_blames_no_commit(project, farm):
     farm.hosts = ["sound1", "faulty", "sound2"]
     farm.fails = lambda merge, host: host == "faulty"
@@ -261,6 +274,7 @@ def test_failure_that_follows_the_host_blames_no_commit(project, farm):
     assert "the failure follows the host and not the commit" in result["warnings"]
 
 
+@pytest.mark.heavy
 def test_passes_count_only_where_the_failure_can_show(project, farm):
     farm.hosts = ["old", "old", "new"]
     farm.fails = lambda merge, host: host == "new" and merge >= 3

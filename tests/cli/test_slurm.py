@@ -1,5 +1,6 @@
 """Builds and runs on a real Slurm of three nodes."""
 import signal
+import time
 
 import pytest
 
@@ -56,8 +57,12 @@ def release(project):
     (project.root / "hold").unlink()
 
 
+def calls(project, word):
+    return [call for call in project.lines("calls") if word in call]
+
+
 def submissions(project):
-    return [call for call in project.lines("calls") if "--job-name" in call]
+    return calls(project, "--job-name")
 
 
 def test_hunt_survives_a_stopped_node_and_a_kill(project, cluster):
@@ -168,11 +173,11 @@ def test_ctrl_c_cancels_our_jobs_only(project, cluster):
 @pytest.mark.parametrize("trouble", ["kill", "lost answer"])
 def test_job_whose_submission_was_not_noted_is_found_again(project, cluster, trouble):
     plant(project, jobs=1)
-    project.write("after-sbatch", f"""case "$*" in *--job-name*)
-    rm "$root/after-sbatch"; touch "$root/submitted"
-    {'kill -9 $PPID $(ps -o ppid= $PPID)' if trouble == 'kill' else 'echo timed out >&2; exit 1'}
-esac
-""")
+    # The parent of sbatch is the job's minder, whose parent is the controlling process.
+    mishap = {"kill": "kill -9 $(cut -d ' ' -f 4 /proc/$PPID/stat) $PPID",
+              "lost answer": "echo timed out >&2; exit 1"}[trouble]
+    project.write("after-sbatch",
+                  f'case "$*" in *--job-name*) rm "$root/after-sbatch"; {mishap}; esac\n')
     process = grind(project, 1)
     if trouble == "kill":
         assert process.wait(60) == -signal.SIGKILL
@@ -184,11 +189,13 @@ esac
 
 
 def test_minders_share_one_look_at_the_queue(project, cluster):
-    plant(project, jobs=12, poll="1h")
-    finish(grind(project, 12))
+    plant(project, jobs=12, poll="200ms")
+    project.write("hold", "")
+    start = time.monotonic()
+    grind(project, 12)
+    wait_for(lambda: len(submissions(project)) == 12 and len(calls(project, "squeue")) > 6)
 
-    assert outcomes(project) == ["pass"] * 12
-    assert len([call for call in project.lines("calls") if call.startswith("squeue")]) < 12
+    assert len(calls(project, "squeue")) <= (time.monotonic() - start) / 0.2 + 1
 
 
 @pytest.mark.parametrize("setting, message", [({"partition": "absent"}, "Invalid partition"),
@@ -201,9 +208,9 @@ def test_wrong_settings_are_refused_before_any_job(project, cluster, setting, me
     assert not submissions(project)
 
 
-def test_program_that_the_nodes_lack_stops_the_hunt(project, cluster):
-    plant(project, jobs=1, poll="20ms", program="/absent/ojbisect")
+def test_program_that_the_nodes_lack_is_named(project, cluster):
+    plant(project, jobs=1, program="/absent/ojbisect")
 
-    done = project.run("grind", "--product", "product", "--runs", 20, status=3)
+    lost = next(line for line in grind(project, 1).stderr if "a job was lost" in line)
 
-    assert "/absent/ojbisect" in done.stderr
+    assert "/absent/ojbisect" in lost

@@ -1,7 +1,9 @@
 """Passes of the nightly bot, against stand-ins for GitHub and Jenkins."""
 import json
+import os
 import re
 import signal
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -11,7 +13,7 @@ import jenkins_stand_in
 from github_stand_in import BOT, LABEL, REPO, GitHub
 from jenkins_stand_in import PLANTED, Build, Jenkins, console
 from loopback import Reply
-from project import git, wait_for
+from project import BINARY, SOURCE, git, wait_for
 from traces import events, files_with, finish, runs
 
 CRASH = "Unhandled exception\nType=Segmentation error vmState=0x000501ff"
@@ -325,6 +327,20 @@ def test_names_stay_text_in_the_digest(project, site):
 
     assert "Passed over:\n  [a](b) <i>@team.md: " in printed
     assert r"- \[a\](b) `<i>@team.md`: " in (project.state / "digest.md").read_text()
+
+
+def test_example_crontab_makes_a_pass_that_posts(project, site):
+    issue = site.github.open(site.report(good=2, bad=3))
+    project.write("ojbisect.env", f"GITHUB_TOKEN={github_stand_in.TOKEN}\n")
+    entry = (SOURCE / "data/examples/triage.cron").read_text().splitlines()[-1]
+    env = {**os.environ, **project.env, "GITHUB_TOKEN": "", "HOME": str(project.root),
+           "PATH": f"{BINARY.parent}:{os.environ['PATH']}", "no_proxy": "127.0.0.1"}
+
+    mail = subprocess.run(entry.split(None, 5)[5], shell=True, env=env, capture_output=True,
+                          text=True)
+
+    assert (mail.returncode, mail.stderr) == (0, "")
+    assert mail.stdout.startswith("Found:") and site.github.said(issue)
 
 
 @pytest.mark.parametrize("missing, message", [("triage", "no source of reports"),
