@@ -10,7 +10,7 @@ typedef struct {
     OjbClaim platform;
 } OjbSetting;
 
-void ojb_setting_line(OjbSetting *setting, const OjbReportLine *line);
+void ojb_setting_line(OjbSetting *self, const OjbReportLine *line);
 /* The JVM options in a line, or NULL. A higher *rank is a surer source. */
 char *ojb_options_read(const OjbReportLine *line, unsigned *rank);
 
@@ -21,32 +21,31 @@ typedef struct {
     OjbReportRate rate;
 } OjbRates;
 
-void ojb_rates_line(OjbRates *rates, const OjbReportLine *line);
+void ojb_rates_line(OjbRates *self, const OjbReportLine *line);
 
 typedef struct OjbTargets OjbTargets;
 
 OjbTargets *ojb_targets_new(void);
-void ojb_targets_free(OjbTargets *targets);
-void ojb_targets_line(OjbTargets *targets, const OjbReportLine *line);
+void ojb_targets_free(OjbTargets *self);
+void ojb_targets_line(OjbTargets *self, const OjbReportLine *line);
 /* TKG's word on one run of a variation. */
-void ojb_targets_result(OjbTargets *targets, const OjbReportLine *line, const char *name,
-                        bool failed);
+void ojb_targets_result(OjbTargets *self, const OjbReportLine *line, const char *name, bool failed);
 /* A variation that began, and whose result the text does not show. */
-void ojb_targets_unfinished(OjbTargets *targets, const OjbFact *target);
+void ojb_targets_unfinished(OjbTargets *self, const OjbFact *target);
 /* Fills in the tests, and the rate if a log shows several runs of the first. */
-void ojb_targets_finish(OjbTargets *targets, OjbReport *report);
+void ojb_targets_finish(OjbTargets *self, OjbReport *report);
 
 typedef struct OjbFailures OjbFailures;
 
 OjbFailures *ojb_failures_new(void);
-void ojb_failures_free(OjbFailures *failures);
+void ojb_failures_free(OjbFailures *self);
 /* Returns whether the line shows a new failure. */
-bool ojb_failures_line(OjbFailures *failures, const OjbReportLine *line);
+bool ojb_failures_line(OjbFailures *self, const OjbReportLine *line);
 /* Ends a stretch of lines: a post, or one test's output. What a passing test printed is dropped. */
-void ojb_failures_cut(OjbFailures *failures, bool keep);
+void ojb_failures_cut(OjbFailures *self, bool keep);
 /* For lines that were taken for a title or for prose, and turn out to be the start of a log. */
-void ojb_failures_forget_words(OjbFailures *failures);
-/* Drops what was kept from outside any test, because a test is now known to have failed. */
-void ojb_failures_focus(OjbFailures *failures);
+void ojb_failures_forget_words(OjbFailures *self);
+/* Drops what was kept so far from the texts of this role. */
+void ojb_failures_drop(OjbFailures *self, OjbTextRole role);
 /* Fills in the failures. Returns whether there is more to go by than words in the running text. */
-bool ojb_failures_finish(OjbFailures *failures, OjbReport *report);
+bool ojb_failures_finish(OjbFailures *self, OjbReport *report);

@@ -19,7 +19,7 @@ struct OjbFailures {
     GArray *quotes;       /* of OjbQuote, one for each symptom of the scan */
     bool from_bad_build;
     unsigned stretch;
-    bool focused;
+
     GArray *sightings;
     Sighting titled; /* what the title says */
     Sighting spoken; /* what the running text first says */
@@ -222,13 +222,12 @@ void ojb_failures_forget_words(OjbFailures *self)
     self->title_tells_of_failure = false;
 }
 
-void ojb_failures_focus(OjbFailures *self)
+void ojb_failures_drop(OjbFailures *self, OjbTextRole role)
 {
-    for (unsigned i = self->sightings->len; !self->focused && i-- > 0;) {
-        if (sighting_at(self, i)->from_bad_build == self->from_bad_build)
+    for (unsigned i = self->sightings->len; i-- > 0;) {
+        if (sighting_at(self, i)->from_bad_build == (role == OJB_TEXT_BAD_BUILD))
             g_array_remove_index(self->sightings, i);
     }
-    self->focused = true;
 }
 
 static bool fits_title(const OjbFailures *self, const Sighting *sighting)

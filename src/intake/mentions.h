@@ -67,12 +67,12 @@ typedef struct {
 } OjbMentions;
 
 OjbMentions *ojb_mentions_new(void);
-void ojb_mentions_free(OjbMentions *mentions);
-void ojb_mentions_line(OjbMentions *mentions, const OjbReportLine *line);
+void ojb_mentions_free(OjbMentions *self);
+void ojb_mentions_line(OjbMentions *self, const OjbReportLine *line);
 /* TKG's word on a test, which in a thread is also its word on the banner before it. */
-void ojb_mentions_result(OjbMentions *mentions, const OjbReportLine *line, bool failed);
+void ojb_mentions_result(OjbMentions *self, const OjbReportLine *line, bool failed);
 /* Call it after the last line. */
-void ojb_mentions_finish(OjbMentions *mentions);
+void ojb_mentions_finish(OjbMentions *self);
 
 OjbMentionedBuild *ojb_build_new(const OjbReportLine *line);
 void ojb_build_free(void *build);

@@ -136,9 +136,10 @@ static bool read_share(const char *text, OjbReportRate *rate)
 {
     static OjbPattern form = {
         "(?<![\\w.])(\\d{1,3}(?:\\.\\d{1,2})?)%?(?: ?(?:-|to) ?(\\d{1,3}(?:\\.\\d{1,2})?))? ?%"};
-    static OjbPattern topic = {"(?i)(?:failure|fail|crash|repro\\w*+) rate|% (?:failure|repro)|"
-                               "(?:fail|crash|repro|hang|occur|happen).*% of (?:the )?(?:time|" RUNS
-                               ")|\\b(?:fails|reproduces|reproducible) (?:\\w++ |~)?[\\d.]++ ?%"};
+    static OjbPattern topic = {
+        "(?i)(?:failure|fail|crash|repro\\w*+) rate|% (?:failure|repro)|"
+        "(?:fail|crash|repro|hang|occur|happen).{0,80}% of (?:the )?(?:time|" RUNS
+        ")|\\b(?:fails|reproduces|reproducible) (?:\\w++ |~)?[\\d.]++ ?%"};
     g_autoptr(GMatchInfo) match = NULL;
 
     if (!ojb_pattern_match(&topic, text, NULL) || !ojb_pattern_match(&form, text, &match))

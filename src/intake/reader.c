@@ -24,6 +24,7 @@ struct OjbReportReader {
 
     OjbFact running; /* the TKG variation whose output is being read */
     OjbClaim running_options;
+    bool is_focused; /* a test has failed in this text */
     bool saw_pass;
     bool saw_failure;
     bool has_bad_build;
@@ -72,91 +73,102 @@ static const OjbKeyword keywords[] = {
 
 OjbReportReader *ojb_report_reader_new(void)
 {
-    OjbReportReader *self = g_new0(OjbReportReader, 1);
+    OjbReportReader *reader = g_new0(OjbReportReader, 1);
 
-    self->mentions = ojb_mentions_new();
-    self->targets = ojb_targets_new();
-    self->failures = ojb_failures_new();
-    return self;
+    reader->mentions = ojb_mentions_new();
+    reader->targets = ojb_targets_new();
+    reader->failures = ojb_failures_new();
+    return reader;
 }
 
-void ojb_report_reader_free(OjbReportReader *self)
+void ojb_report_reader_free(OjbReportReader *reader)
 {
-    if (!self)
+    if (!reader)
         return;
-    ojb_lines_free(self->lines);
-    g_free(self->source);
-    g_free(self->title);
-    ojb_fact_clear(&self->running);
-    ojb_fact_clear(&self->running_options.fact);
-    ojb_mentions_free(self->mentions);
-    ojb_targets_free(self->targets);
-    ojb_failures_free(self->failures);
-    ojb_fact_clear(&self->setting.jdk.fact);
-    ojb_fact_clear(&self->setting.platform.fact);
-    ojb_quote_clear(&self->rates.rate.from);
-    ojb_fact_clear(&self->options.fact);
-    g_free(self);
+    ojb_lines_free(reader->lines);
+    g_free(reader->source);
+    g_free(reader->title);
+    ojb_fact_clear(&reader->running);
+    ojb_fact_clear(&reader->running_options.fact);
+    ojb_mentions_free(reader->mentions);
+    ojb_targets_free(reader->targets);
+    ojb_failures_free(reader->failures);
+    ojb_fact_clear(&reader->setting.jdk.fact);
+    ojb_fact_clear(&reader->setting.platform.fact);
+    ojb_quote_clear(&reader->rates.rate.from);
+    ojb_fact_clear(&reader->options.fact);
+    g_free(reader);
 }
 
 /* Ends the output of a test, or what lies between tests. */
-static void end_stretch(OjbReportReader *self, bool keep)
+static void end_stretch(OjbReportReader *reader, bool keep)
 {
-    OjbClaim *options = &self->running_options;
+    OjbClaim *options = &reader->running_options;
 
-    ojb_failures_cut(self->failures, keep);
-    if (keep && options->fact.value && !self->options.fact.value)
-        self->options = *options;
+    ojb_failures_cut(reader->failures, keep);
+    if (keep && options->fact.value && !reader->options.fact.value)
+        reader->options = *options;
     else
         ojb_fact_clear(&options->fact);
     *options = (OjbClaim){0};
-    ojb_fact_clear(&self->running);
+    ojb_fact_clear(&reader->running);
+}
+
+/* In a log, what the job printed while it set up is not the failure of a test. */
+static void focus(OjbReportReader *reader)
+{
+    if (reader->line.in_log && !reader->is_focused &&
+        (!reader->title || reader->line.role == OJB_TEXT_BAD_BUILD))
+        ojb_failures_drop(reader->failures, reader->line.role);
+    reader->is_focused = true;
 }
 
 /* After the last result of a log come its summaries, which quote the output again. */
-static void end_unjudged(OjbReportReader *self)
+static void end_unjudged(OjbReportReader *reader)
 {
-    const bool between_tests = self->line.in_log && !self->running.value;
+    const bool between_tests = reader->line.in_log && !reader->running.value;
 
-    if (self->running.value)
-        ojb_targets_unfinished(self->targets, &self->running);
-    end_stretch(self, !between_tests || (!self->saw_pass && !self->saw_failure));
+    if (reader->running.value) {
+        ojb_targets_unfinished(reader->targets, &reader->running);
+        focus(reader);
+    }
+    end_stretch(reader, !between_tests || (!reader->saw_pass && !reader->saw_failure));
 }
 
-static void begin_post(OjbReportReader *self)
+static void begin_post(OjbReportReader *reader)
 {
-    end_unjudged(self);
+    end_unjudged(reader);
     /* An issue's title and body are one post. */
-    if (!self->title || self->line.order > 1)
-        self->line.post++;
-    self->fenced = self->line.under_test = false;
+    if (!reader->title || reader->line.order > 1)
+        reader->line.post++;
+    reader->fenced = reader->line.under_test = false;
 }
 
-static void follow_tkg(OjbReportReader *self, const OjbTkgLine *said)
+static void follow_tkg(OjbReportReader *reader, const OjbTkgLine *said)
 {
-    const OjbReportLine *line = &self->line;
+    const OjbReportLine *line = &reader->line;
     const bool failed = said->event == OJB_TKG_FAILED;
 
     if (said->event == OJB_TKG_START) {
-        end_unjudged(self);
-        self->running = (OjbFact){g_strdup(said->name), ojb_line_quote(line)};
+        end_unjudged(reader);
+        reader->running = (OjbFact){g_strdup(said->name), ojb_line_quote(line)};
     } else if (failed || said->event == OJB_TKG_PASSED) {
         /* After the repeats of a variation, TKG sums them up in one more result. */
         if (!strstr(line->text, "(success rate"))
-            ojb_targets_result(self->targets, line, said->name, failed);
-        ojb_mentions_result(self->mentions, line, failed);
-        if (failed && line->in_log && !self->title)
-            ojb_failures_focus(self->failures);
-        if (self->running.value || line->in_log)
-            end_stretch(self, failed);
-        self->saw_failure |= failed;
-        self->saw_pass |= !failed;
-    } else if (said->event == OJB_TKG_SKIPPED && self->running.value) {
-        end_stretch(self, false);
+            ojb_targets_result(reader->targets, line, said->name, failed);
+        ojb_mentions_result(reader->mentions, line, failed);
+        if (failed)
+            focus(reader);
+        if (reader->running.value || line->in_log)
+            end_stretch(reader, failed);
+        reader->saw_failure |= failed;
+        reader->saw_pass |= !failed;
+    } else if (said->event == OJB_TKG_SKIPPED && reader->running.value) {
+        end_stretch(reader, false);
     }
 }
 
-static void read_first_line(OjbReportReader *self, bool stamped)
+static void read_first_line(OjbReportReader *reader, bool stamped)
 {
     static OjbPattern output = {
         "^(?:Started by |Type=\\w|Running (?:test|on|in|as) |\\[Pipeline\\]|[=-]{5}|0SECTION|NULL "
@@ -164,48 +176,48 @@ static void read_first_line(OjbReportReader *self, bool stamped)
         "|make\\b|"
         "Unhandled exception$|Exception in thread|Testing: |(?:openjdk|java) version|[A-Z_]++=\"|"
         "Eclipse OpenJ9 VM|```|\\S++_(?:PASSED|FAILED)$|(?:OpenJ9|OMR) *+[-:] )"};
-    OjbReportLine *line = &self->line;
+    OjbReportLine *line = &reader->line;
 
-    self->all_stamped = stamped;
-    if (self->has_begun || line->role != OJB_TEXT_REPORT)
+    reader->all_stamped = stamped;
+    if (reader->has_begun || line->role != OJB_TEXT_REPORT)
         return;
-    self->has_begun = true;
+    reader->has_begun = true;
     line->is_title = !ojb_pattern_match(&output, line->text, NULL);
-    self->may_be_log = !strchr("#`", *line->text) &&
-                       (!line->is_title || stamped || !ojb_wording_read(line->text).side);
+    reader->may_be_log = !strchr("#`", *line->text) &&
+                         (!line->is_title || stamped || !ojb_wording_read(line->text).side);
     if (line->is_title) {
         OjbReportLine bare = *line;
 
         bare.text += strspn(line->text, "# ");
         OjbQuote quote = ojb_line_quote(&bare);
-        self->title = g_steal_pointer(&quote.text);
+        reader->title = g_steal_pointer(&quote.text);
         ojb_quote_clear(&quote);
     }
 }
 
 /* For a line that only Jenkins or TKG prints. */
-static void follow_console(OjbReportReader *self)
+static void follow_console(OjbReportReader *reader)
 {
     static OjbPattern frame = {"^=(?:JAVA VERSION OUTPUT|RELEASE INFO) (BEGIN|END)="};
-    OjbReportLine *line = &self->line;
+    OjbReportLine *line = &reader->line;
     g_autofree char *edge = ojb_pattern_find(&frame, line->text);
 
     if (edge)
         line->under_test = *edge == 'B';
-    if (self->may_be_log && !self->fenced && !line->in_log && !line->is_title) {
+    if (reader->may_be_log && !reader->fenced && !line->in_log && !line->is_title) {
         line->in_log = true;
-        g_clear_pointer(&self->title, g_free);
-        ojb_failures_forget_words(self->failures);
+        g_clear_pointer(&reader->title, g_free);
+        ojb_failures_forget_words(reader->failures);
     }
 }
 
 /* Returns false for a line that only gives the text its structure. */
-static bool classify(OjbReportReader *self, bool stamped, bool indented)
+static bool classify(OjbReportReader *reader, bool stamped, bool indented)
 {
     static OjbPattern author = {
         "^(?:\\[[A-Za-z][\\w-]*+(?:\\[bot\\])?\\]|[\\w-]++ commented\\b.{0,40}|"
         "[\\w-]++ \xc2\xb7 comment \xc2\xb7 .*)$"};
-    OjbReportLine *line = &self->line;
+    OjbReportLine *line = &reader->line;
     const char *text = line->text;
 
     if (line->in_log) {
@@ -213,46 +225,46 @@ static bool classify(OjbReportReader *self, bool stamped, bool indented)
         return true;
     }
     if ((g_str_has_prefix(text, "```") && !strstr(text + 3, "```")) || strcmp(text, "~~~") == 0) {
-        self->fenced = !self->fenced;
+        reader->fenced = !reader->fenced;
         return false;
     }
-    if (stamped && !self->all_stamped)
+    if (stamped && !reader->all_stamped)
         line->kind = OJB_LINE_OUTPUT;
-    else if (self->fenced || (indented && !strchr("-*", *text)) || g_str_has_prefix(text, "at "))
+    else if (reader->fenced || (indented && !strchr("-*", *text)) || g_str_has_prefix(text, "at "))
         line->kind = OJB_LINE_PASTED;
     else
         line->kind = OJB_LINE_PROSE;
     if (line->kind != OJB_LINE_OUTPUT)
-        self->prose_bytes += strlen(text) / (line->kind == OJB_LINE_PROSE ? 1 : 8) + 1;
-    line->in_log = self->prose_bytes > MOST_PROSE_BYTES;
+        reader->prose_bytes += strlen(text) / (line->kind == OJB_LINE_PROSE ? 1 : 8) + 1;
+    line->in_log = reader->prose_bytes > MOST_PROSE_BYTES;
     if (line->kind == OJB_LINE_PROSE && !line->is_title && ojb_pattern_match(&author, text, NULL)) {
-        begin_post(self);
+        begin_post(reader);
         return false;
     }
     return true;
 }
 
-static void read_facts(OjbReportReader *self)
+static void read_facts(OjbReportReader *reader)
 {
-    const OjbReportLine *line = &self->line;
+    const OjbReportLine *line = &reader->line;
     unsigned rank = 0;
 
-    ojb_setting_line(&self->setting, line);
-    ojb_targets_line(self->targets, line);
-    ojb_rates_line(&self->rates, line);
-    self->mentions->failures += ojb_failures_line(self->failures, line);
-    if (line->hints & OJB_HINT_OPTIONS && !self->options.fact.value) {
+    ojb_setting_line(&reader->setting, line);
+    ojb_targets_line(reader->targets, line);
+    ojb_rates_line(&reader->rates, line);
+    reader->mentions->failures += ojb_failures_line(reader->failures, line);
+    if (line->hints & OJB_HINT_OPTIONS && !reader->options.fact.value) {
         g_autofree char *options = ojb_options_read(line, &rank);
 
-        ojb_claim_offer(&self->running_options, line, rank, options);
+        ojb_claim_offer(&reader->running_options, line, rank, options);
     }
 }
 
-static void read_line(OjbReportReader *self, char *raw, unsigned number)
+static void read_line(OjbReportReader *reader, char *raw, unsigned number)
 {
     static OjbSieve sieve = {keywords};
 
-    OjbReportLine *line = &self->line;
+    OjbReportLine *line = &reader->line;
     const bool indented = *raw == '\t' || g_str_has_prefix(raw, "    ");
     const bool from_child = ojb_line_is_quoted_child(raw);
     bool stamped = false;
@@ -261,32 +273,32 @@ static void read_line(OjbReportReader *self, char *raw, unsigned number)
     line->text = ojb_log_clean(raw, &stamped);
     if (!*line->text) {
         /* A blank line sets a title off. */
-        self->may_be_log &= !line->is_title;
+        reader->may_be_log &= !line->is_title;
         return;
     }
     line->number = number;
     line->is_title = false;
-    if (line->order++ == self->text_start)
-        read_first_line(self, stamped);
+    if (line->order++ == reader->text_start)
+        read_first_line(reader, stamped);
     line->hints = ojb_sieve_flags(&sieve, line->text);
     const OjbTkgLine said = line->hints & OJB_HINT_TKG && !from_child
                                 ? ojb_tkg_line_read(line->text)
                                 : (OjbTkgLine){OJB_TKG_NOTHING};
     if (line->hints & OJB_HINT_CONSOLE || said.event)
-        follow_console(self);
-    if (!classify(self, stamped, indented && !line->is_title))
+        follow_console(reader);
+    if (!classify(reader, stamped, indented && !line->is_title))
         return;
     if (said.event && !line->is_title)
         line->kind = OJB_LINE_OUTPUT;
     if (line->kind != OJB_LINE_OUTPUT)
         line->hints = UINT32_MAX;
-    ojb_mentions_line(self->mentions, line);
+    ojb_mentions_line(reader->mentions, line);
     if (line->role == OJB_TEXT_GOOD_BUILD)
         return;
     if (said.event && !line->is_title)
-        follow_tkg(self, &said);
+        follow_tkg(reader, &said);
     else
-        read_facts(self);
+        read_facts(reader);
 }
 
 /* A carriage return alone ends a line too, but editors do not count it. */
@@ -296,39 +308,39 @@ static void read_parts(char *raw, unsigned number, void *reader)
         read_line(reader, part, number);
 }
 
-static void end_text(OjbReportReader *self)
+static void end_text(OjbReportReader *reader)
 {
-    if (self->lines)
-        ojb_lines_flush(self->lines);
-    g_clear_pointer(&self->lines, ojb_lines_free);
-    begin_post(self);
+    if (reader->lines)
+        ojb_lines_flush(reader->lines);
+    g_clear_pointer(&reader->lines, ojb_lines_free);
+    begin_post(reader);
 }
 
-void ojb_report_reader_begin(OjbReportReader *self, const char *source, OjbTextRole role)
+void ojb_report_reader_begin(OjbReportReader *reader, const char *source, OjbTextRole role)
 {
-    end_text(self);
-    g_free(self->source);
-    self->source = g_strdup(source);
-    self->lines = ojb_lines_new(read_parts, self);
-    self->line.source = self->source;
-    self->line.role = role;
-    self->line.in_log = role != OJB_TEXT_REPORT;
-    self->line.post += role != OJB_TEXT_REPORT;
-    self->text_start = self->line.order;
-    self->may_be_log = false;
-    self->prose_bytes = 0;
-    self->has_bad_build |= role == OJB_TEXT_BAD_BUILD;
+    end_text(reader);
+    g_free(reader->source);
+    reader->source = g_strdup(source);
+    reader->lines = ojb_lines_new(read_parts, reader);
+    reader->line.source = reader->source;
+    reader->line.role = role;
+    reader->line.in_log = role != OJB_TEXT_REPORT;
+    reader->line.post += role != OJB_TEXT_REPORT;
+    reader->text_start = reader->line.order;
+    reader->may_be_log = reader->is_focused = false;
+    reader->prose_bytes = 0;
+    reader->has_bad_build |= role == OJB_TEXT_BAD_BUILD;
 }
 
-void ojb_report_reader_feed(OjbReportReader *self, const char *bytes, size_t size)
+void ojb_report_reader_feed(OjbReportReader *reader, const char *bytes, size_t size)
 {
-    ojb_lines_feed(self->lines, bytes, size);
+    ojb_lines_feed(reader->lines, bytes, size);
 }
 
-void ojb_report_reader_add(OjbReportReader *self, const char *source, const char *text)
+void ojb_report_reader_add(OjbReportReader *reader, const char *source, const char *text)
 {
-    ojb_report_reader_begin(self, source, OJB_TEXT_REPORT);
-    ojb_report_reader_feed(self, text, strlen(text));
+    ojb_report_reader_begin(reader, source, OJB_TEXT_REPORT);
+    ojb_report_reader_feed(reader, text, strlen(text));
 }
 
 static OjbFact take(OjbFact *fact)
@@ -339,28 +351,28 @@ static OjbFact take(OjbFact *fact)
     return taken;
 }
 
-OjbReport *ojb_report_reader_finish(OjbReportReader *self)
+OjbReport *ojb_report_reader_finish(OjbReportReader *reader)
 {
     g_autoptr(OjbReport) report = ojb_report_new();
 
-    end_text(self);
-    ojb_mentions_finish(self->mentions);
-    report->jdk = take(&self->setting.jdk.fact);
-    report->platform = take(&self->setting.platform.fact);
-    report->jvm_options = take(&self->options.fact);
-    report->rate = self->rates.rate;
-    self->rates.rate = (OjbReportRate){0};
-    ojb_ranges_resolve(self->mentions, report);
-    ojb_targets_finish(self->targets, report);
-    const bool shows_failure = ojb_failures_finish(self->failures, report);
-    const bool all_passed = self->line.in_log && !self->title && self->saw_pass &&
-                            !self->has_bad_build && report->tests->len == 0;
+    end_text(reader);
+    ojb_mentions_finish(reader->mentions);
+    report->jdk = take(&reader->setting.jdk.fact);
+    report->platform = take(&reader->setting.platform.fact);
+    report->jvm_options = take(&reader->options.fact);
+    report->rate = reader->rates.rate;
+    reader->rates.rate = (OjbReportRate){0};
+    ojb_ranges_resolve(reader->mentions, report);
+    ojb_targets_finish(reader->targets, report);
+    const bool shows_failure = ojb_failures_finish(reader->failures, report);
+    const bool all_passed = reader->line.in_log && !reader->title && reader->saw_pass &&
+                            !reader->has_bad_build && report->tests->len == 0;
 
-    if (all_passed || (!shows_failure && !self->has_bad_build && report->ranges->len == 0 &&
+    if (all_passed || (!shows_failure && !reader->has_bad_build && report->ranges->len == 0 &&
                        report->tests->len == 0 && report->rate.runs == 0))
         return ojb_report_new();
     report->is_failure = true;
-    report->title = g_steal_pointer(&self->title);
+    report->title = g_steal_pointer(&reader->title);
     return g_steal_pointer(&report);
 }
 

@@ -2,11 +2,14 @@
 
 #include "ojbisect/symptom/log.h"
 
+#include <string.h>
+
 #define FAILS                                                                                      \
     "(?:fail\\w*+|crash\\w*+|repro\\w*+|recreate\\w*+|assert(?:s|ed|ion)?|hangs?|hung|hanging|"    \
     "regress\\w++|affected|segfault\\w*+|time[sd] out(?! of))"
 #define TROUBLE "(?:" FAILS "|problems?|issues?|errors?|bug|occur\\w*+|happen\\w*+|seen?|show|hit)"
 #define PASSES "(?:pass(?:e[sd]|ing)?|work(?:s|ed|ing)?|succe\\w++|good|clean(?:ly)?|green|ok|fine)"
+#define LONGEST_CLAUSE 400
 #define CHECK_MARK "\xe2\x9c[\x85\x93\x94]"
 #define CROSS_MARK "\xe2\x9d\x8c"
 #define NOT "(?:\\b(?:not|no|never|cannot|unable|without|zero|none)|n(?:'|\xe2\x80\x99)t)"
@@ -19,6 +22,14 @@ static OjbPattern verdicts = {
     "((?:" NOT "|\\bstopped)(?: [\\w-]++){0,1}? " PASSES "\\b|"
     "\\b(?!(\\d++) ?/ ?\\3\\b)\\d++ ?/ ?\\d++ passed|"
     "\\b(?:" FAILS "|bad|broken?|breaks|slow(?:er)?|red)\\b)"};
+
+/* Words further back label nothing, and would make the patterns slow. */
+static const char *ending(const char *text)
+{
+    const size_t length = strlen(text);
+
+    return text + length - MIN(length, LONGEST_CLAUSE);
+}
 
 static void read_sides(const char *text, OjbWording *wording)
 {
@@ -80,6 +91,8 @@ OjbWording ojb_wording_read(const char *text)
         "(?i)\\b(?:and|to "
         "the|vs|versus|then)\\b|[,/|]|\\blast\\b.*\\bfirst\\b|\\bfirst\\b.*\\blast\\b|\\blast "
         "night"};
+
+    text = ending(text);
     OjbWording wording = {
         .is_edge = ojb_pattern_match(&edge, text, NULL),
         .is_repeat = ojb_pattern_match(&repeat, text, NULL),
@@ -107,7 +120,7 @@ OjbWording ojb_wording_read(const char *text)
 bool ojb_wording_is_label(const char *text)
 {
     static OjbPattern form = {
-        "(?i)(?:^|[,;:.(|] ?|\\s\\s|\\b(?:is|was|and|but|while|it|test|still|already|the) )[^\\w]*+"
+        "(?i)(?:^|[,;:.(|] ?|\\s\\s|\\b(?:is|was|and|but|while|it|test|still|already|the) )\\W*+"
         "(?:(?:last|first|latest|earliest|known|most|recent|openj9|omr|jcl)[ -])*+"
         "(?:(?:does |did )?" NOT " |doesn't |didn't )?"
         "(?:" PASSES "|" FAILS "|bad|broken|previous|before|after|old|new)"
@@ -115,7 +128,7 @@ bool ojb_wording_is_label(const char *text)
         "known|is|was|at|with|on|in|since|from|as of|of|for|up to|until)s?\\b)*+"
         "(?: ?\\([^()]{0,40}\\))?[^\\w.]*+$"};
 
-    return ojb_pattern_match(&form, text, NULL);
+    return ojb_pattern_match(&form, ending(text), NULL);
 }
 
 char *ojb_wording_plain(const char *text)

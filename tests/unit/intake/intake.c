@@ -155,7 +155,8 @@ START_TEST(logs_of_builds_beat_the_report)
     g_autoptr(OjbReport) report = read_texts(
         "Failure on JDK8\nopenj9 1111aaa..2222bbb\nopenj9 3333aaa..4444bbb\njcl eeee555..ffff666\n",
         "OpenJ9 - aaaa111\nUnhandled exception\nOld_0_FAILED\n",
-        "JRE 17 Linux s390x-64-Bit\nOpenJ9 - bbbb222\njava.lang.Error: new\nNew_0_FAILED\n");
+        "JRE 17 Linux s390x-64-Bit\nOpenJ9 - bbbb222\njava.io.IOException: in the set-up\n"
+        "Running test New_0 ...\njava.lang.Error: new\nNew_0_FAILED\n");
 
     assert_value(report, "openj9", "aaaa111..bbbb222");
     assert_value(report, "jcl", "eeee555..ffff666");

@@ -136,8 +136,8 @@ END_TEST
 START_TEST(a_vm_state_is_a_position_in_the_lists_of_its_commit)
 {
     static const char *const passes[] = {
-        "/* OPTIMIZATION(gone) */\nOPTIMIZATION_ENUM_ONLY(endOpts = 0x00)\n"
-        "OPTIMIZATION(inlining)\n// OPTIMIZATION(off)\n  OPTIMIZATION( second )\n",
+        ("/* OPTIMIZATION(gone) */\nOPTIMIZATION_ENUM_ONLY(endOpts = 0x00)\n"
+         "OPTIMIZATION(inlining)\n// OPTIMIZATION(off)\n  OPTIMIZATION( second )\n"),
         "#include \"first.enum\"\nOPTIMIZATION(third)\n",
         "PHASE(\\\n /* name = */ \"Building Things\", \\\n /* id = */ 0xA1, \\\n)",
     };
