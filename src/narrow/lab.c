@@ -78,6 +78,12 @@ const char *ojb_lab_culprit(const OjbLab *lab, unsigned n)
     return lab->methods->pdata[g_array_index(lab->culprits, unsigned, n)];
 }
 
+bool ojb_lab_is_crash(const OjbLab *lab)
+{
+    return lab->failure &&
+           (lab->failure->kind == OJB_SYMPTOM_CRASH || lab->failure->kind == OJB_SYMPTOM_ASSERT);
+}
+
 void ojb_lab_set(OjbLab *lab, const char *member, json_t *value)
 {
     json_object_set_new(lab->finding, member, value);

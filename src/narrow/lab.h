@@ -42,6 +42,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbLab, ojb_lab_clear)
 /* The key of the nth method that was found. */
 const char *ojb_lab_culprit(const OjbLab *lab, unsigned n);
 
+/* Whether the failure is one that a compilation may have died of. */
+bool ojb_lab_is_crash(const OjbLab *lab);
+
 /* A finding with every member null. */
 json_t *ojb_finding_new(void);
 /* Takes the reference to `value`. */

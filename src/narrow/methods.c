@@ -238,6 +238,11 @@ static bool search_by_exclusion(Hunt *hunt, bool have_set, const char *failed_in
         ojb_lab_remark(lab, "These methods fail together, but others can take their place.");
         return true;
     }
+    if (culprit == G_MAXUINT && ojb_lab_is_crash(lab) && lab->culprits->len == 0)
+        return ojb_lab_stop(lab, OJB_STATUS_INCONCLUSIVE,
+                            "The crash needs none of the logged methods. A compilation that "
+                            "crashes is never logged: take its method from the dump, and name it "
+                            "in full with --method.");
     if (culprit == G_MAXUINT)
         return ojb_lab_stop(lab, OJB_STATUS_INCONCLUSIVE,
                             "No small set of methods fails alone, and no single method is needed. "

@@ -27,8 +27,13 @@ static bool search(OjbLab *lab, const char *hint)
         return false;
 
     const bool refined = lab->dialect->refine(lab);
-    return !lab->error && lab->status != OJB_STATUS_OUT_OF_BUDGET && ojb_write_reproducer(lab) &&
-           lab->dialect->work_around(lab) && refined;
+    if (lab->error || lab->status == OJB_STATUS_OUT_OF_BUDGET || !ojb_write_reproducer(lab) ||
+        !lab->dialect->work_around(lab))
+        return false;
+    if (!ojb_json_get_text(lab->finding, "workaround"))
+        ojb_lab_remark(lab, "No option that was tried avoids the failure, so other methods may "
+                            "be affected too.");
+    return refined;
 }
 
 static bool narrow(OjbProbe *probe, const OjbSubject *subject, const char *hint, OjbTally known_bad,

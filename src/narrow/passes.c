@@ -69,7 +69,6 @@ static bool pin_level(OjbLab *lab, const char *key)
 {
     static const OjbLevel usual[] = {OJB_LEVEL_WARM, OJB_LEVEL_HOT,      OJB_LEVEL_SCORCHING,
                                      OJB_LEVEL_COLD, OJB_LEVEL_VERY_HOT, OJB_LEVEL_NO_OPT};
-    const OjbSymptomKind kind = lab->failure ? lab->failure->kind : OJB_SYMPTOM_UNKNOWN;
     OjbSetting setting = lab->setting;
     Levels levels = {key};
     g_auto(OjbSeen) seen = {0};
@@ -80,7 +79,7 @@ static bool pin_level(OjbLab *lab, const char *key)
                             "The method's code was loaded from the shared class cache, where no "
                             "option reaches it. Narrow a test that also fills the cache.");
     const unsigned logged = levels.count;
-    const bool crashed = logged == 0 || kind == OJB_SYMPTOM_CRASH || kind == OJB_SYMPTOM_ASSERT;
+    const bool crashed = logged == 0 || ojb_lab_is_crash(lab);
     for (size_t i = 0; crashed && i < G_N_ELEMENTS(usual); i++)
         put_level(&levels, usual[i], false);
 

@@ -136,6 +136,8 @@ static void list_methods(OjbLab *lab, Census *census, const char *hint, unsigned
     /* A compilation that crashes never gets its line in the log. */
     if (crashed && symptom->kind != OJB_SYMPTOM_EXCEPTION && is_full_name(crashed))
         add_method(census, crashed);
+    if (hint && ojb_lab_is_crash(lab) && !prefer(lab, census, hint))
+        add_method(census, hint);
     if (hint && !prefer(lab, census, hint))
         ojb_probe_warn(lab->probe, "the method '%s' was not compiled in the failing run", hint);
     if (crashed)

@@ -95,6 +95,14 @@ def test_two_methods_that_fail_only_together(narrow):
     assert answer(result) == ([METHOD, METHOD.replace("5", "9")], *PLANTED[1:])
 
 
+def test_no_workaround_is_given_that_does_not_work(narrow):
+    found = narrow(vm() + " && " + vm("method=9"))["narrow"]
+    assert found["methods"] == [METHOD] and found["workaround"].startswith("-Xjit:disableOpts=")
+    found = narrow(vm() + " && " + vm("method=9 pass=2"))["narrow"]
+    assert (found["workaround"], found["disabling_avoids"]) == (None, False)
+    assert "other methods" in found["note"]
+
+
 def test_a_failure_that_fades_is_found_by_exclusion(narrow):
     result = narrow(vm("methods=30 crowd=20"))
     assert answer(result) == PLANTED and result["narrow"]["faded"]
@@ -108,6 +116,12 @@ def test_a_named_method_is_tried_first(narrow):
 
 def test_a_crash_in_the_compiler_leaves_no_line_in_the_log(narrow):
     assert answer(narrow(vm("crash=1 level=hot"))) == ([METHOD], "hot", *PLANTED[2:])
+
+
+def test_a_crash_that_names_no_method_needs_one_given(narrow):
+    command = vm("crash=1") + " >out || { grep -v Method_being out; exit 1; }"
+    assert "--method" in narrow(command, status=1)["narrow"]["note"]
+    assert answer(narrow(command, "--method", METHOD)) == PLANTED
 
 
 def test_failing_at_index_zero_is_an_answer(narrow):
