@@ -169,6 +169,9 @@ static void label_post(OjbMentionedBuild **builds, unsigned count, const OjbMent
     for (unsigned i = 0; i < count; i++) {
         OjbWording *wording = &builds[i]->wording;
 
+        /* The only banner of a report is of its failure, unless it is plainly labelled. */
+        if (wording->is_loose && mentions->builds->len == 1 && builds[i]->jdk)
+            wording->side = wording->opening = OJB_SIDE_NONE;
         if (trailing && builds[i]->trailer != OJB_SIDE_ASIDE)
             wording->side = wording->opening = builds[i]->trailer;
         if (!wording->side && count > 1)

@@ -333,6 +333,8 @@ static bool read_shas(OjbMentions *self, const OjbReportLine *line)
             g_hash_table_add(self->spellings, g_strdup(all[i].sha));
         if (all[i].joint == OJB_JOINT_RANGE) {
             add_span(self, line, &all[i - 1], &all[i]);
+            /* "Changes from the previous build" was about the range. */
+            self->heading.side = self->heading.opening = OJB_SIDE_NONE;
             g_clear_pointer(&compared, g_free);
         } else if (all[i].joint == OJB_JOINT_LIST) {
             add_pair(self, line, &all[i - 1], &all[i]);
@@ -365,6 +367,8 @@ static void read_heading(OjbMentions *self, const OjbReportLine *line)
     static OjbPattern points = {"(?i)[^.!?]$|\\b(?:this|these|following|below|here|build|nightly|"
                                 "levels?|SDK|version)\\b"};
     static OjbPattern banner = {"^(?:\\$ |(?:openjdk|java) version)|Runtime (?:Env|Open|Cert)"};
+    static OjbPattern loose = {
+        "(?i)^(?!.*\\b(?:this (?:one|build)|these|following|below)\\b).*[^:]$"};
     static OjbPattern connects = {"(?i)^\\W*+(?:and|to|vs|versus)?\\W*+$"};
     g_autofree char *words = ojb_wording_plain(line->text);
     g_autofree char *clause = last_clause(words);
@@ -375,6 +379,7 @@ static void read_heading(OjbMentions *self, const OjbReportLine *line)
     OjbWording wording = ojb_wording_read(clause);
     const OjbWording whole = ojb_wording_read(words);
     wording.narrows = whole.narrows;
+    wording.is_loose = !is_label && ojb_pattern_match(&loose, clause, NULL);
     wording.is_pair |= whole.is_pair && !wording.side;
     /* A title is no label, nor is "A grinder passed." one of the banner that follows it. */
     if (line->is_title

@@ -78,8 +78,8 @@ OjbWording ojb_wording_read(const char *text)
         "shrinks|refined|correct(?:ion|ed)|actually|updated?|instead|edit)\\b"};
     static OjbPattern suspect = {
         "(?i)\\b(?:suspect\\w*+|suspicious|guess\\w*+|culprit|blame|(?:caused|introduced|added|"
-        "broken|fixed|resolved) (?:by|in|via)|due to|related "
-        "to|cherry.?pick\\w*+|backport\\w*+)\\b"};
+        "broken|fixed|resolved) (?:by|in|via)|due to|"
+        "related to|cherry.?pick\\w*+|backport\\w*+)\\b"};
     static OjbPattern widens = {"(?i)\\b(?:full|whole|wider|larger|entire|original|overall) "
                                 "(?:\\w++ )?(?:range|diff|set|list|window)"};
     static OjbPattern same = {
@@ -87,10 +87,8 @@ OjbWording ojb_wording_read(const char *text)
         " (?:\\w++ )?(?:change[sd]?|moved?)\\b"};
     static OjbPattern since = {"(?i)\\b(?:no longer|any ?more|now|again|today|current|"
                                "latest(?! (?:known )?" PASSES "))\\b"};
-    static OjbPattern two_parts = {
-        "(?i)\\b(?:and|to "
-        "the|vs|versus|then)\\b|[,/|]|\\blast\\b.*\\bfirst\\b|\\bfirst\\b.*\\blast\\b|\\blast "
-        "night"};
+    static OjbPattern two_parts = {"(?i)\\b(?:and|to the|vs|versus|then|last night)\\b|[,/|]|"
+                                   "\\blast\\b.*\\bfirst\\b|\\bfirst\\b.*\\blast\\b"};
 
     text = ending(text);
     OjbWording wording = {

@@ -20,6 +20,7 @@ typedef struct {
     bool is_pair;    /* two builds follow, with the change between them */
     bool narrows;    /* it replaces a range that was given before */
     bool widens;     /* it gives a wider range, for reference */
+    bool is_loose;   /* a sentence that may be about something other than what follows it */
     bool is_same;    /* a component did not change */
 } OjbWording;
 
