@@ -58,34 +58,63 @@ static double exponentiate(double *values, unsigned count)
     for (unsigned i = 1; i < count; i++)
         top = MAX(top, values[i]);
     for (unsigned i = 0; i < count; i++)
-        values[i] = exp(MAX(values[i] - top, LOG_FLOOR));
+        values[i] = values[i] - top > LOG_FLOOR ? exp(values[i] - top) : exp(LOG_FLOOR);
     return top;
 }
 
-/* Leaves the cell's rates summing to 1, and returns the log of its likelihood. */
-static double weigh(const OjbSearch *search, OjbCell *cell)
+typedef struct {
+    OjbTally bad;
+    OjbTally good;
+    unsigned denials;       /* verdicts that must be mistaken */
+    unsigned lonely_passes; /* of bad points that may lack a partner */
+    unsigned lonely_denials;
+} Evidence;
+
+/* As it looks if the cell holds the culprit. */
+static Evidence evidence_for(const OjbSearch *search, const OjbCell *cell)
 {
     const OjbLayout *layout = search->layout;
-    const OjbGrid *grid = &layout->grid;
-    OjbTally tallies[] = {layout->problem.known_good, layout->problem.known_bad};
-    int denials = 0;
+    Evidence evidence = {layout->problem.known_bad, layout->problem.known_good};
 
     for (unsigned i = 0; i < search->marks->len; i++) {
         const OjbMark *mark = ojb_mark_at(search, i);
-        const bool is_bad = mark->point.at[cell->chain] >= cell->last;
+        const bool is_bad = ojb_cell_is_in(cell, &mark->point);
+        const unsigned denials = MAX(is_bad ? -mark->verdict : mark->verdict, 0);
+        OjbTally *tally = is_bad ? &evidence.bad : &evidence.good;
 
-        tallies[is_bad].passes += mark->tally.passes;
-        tallies[is_bad].failures += mark->tally.failures;
-        denials += MAX(is_bad ? -mark->verdict : mark->verdict, 0);
+        if (layout->problem.n_chains > 1 && ojb_partner_may_lack(layout, cell, &mark->point)) {
+            evidence.lonely_passes += mark->tally.passes;
+            evidence.lonely_denials += denials;
+            continue;
+        }
+        tally->passes += mark->tally.passes;
+        tally->failures += mark->tally.failures;
+        evidence.denials += denials;
     }
-    double bad[OJB_RATES];
-    double good[OJB_RATES];
-    fill_logs(grid, tallies[true], bad);
-    fill_logs(grid, tallies[false], good);
-    ojb_hosts_discount(search, cell, bad);
-    const double scale = exponentiate(bad, OJB_NEVER) + exponentiate(good, OJB_RATES);
+    return evidence;
+}
 
+/* Corrects the log likelihoods, and gives the probability of a partner for each rate. */
+static void allow_for_partner(const OjbSearch *search, const Evidence *evidence, double *logs,
+                              double *partner)
+{
+    const double prior = ojb_partner_prior(search);
+    const double denied = evidence->lonely_denials * log(ojb_layout_mistake(search->layout));
+
+    for (unsigned i = 0; i < OJB_NEVER; i++) {
+        const double alone = evidence->lonely_passes * search->layout->grid.log_pass[i] + denied;
+        const double chance = prior + (1 - prior) * exp(MAX(alone, LOG_FLOOR));
+
+        logs[i] += log(chance);
+        partner[i] = prior / chance;
+    }
+}
+
+/* Sets the cell's rates from the likelihoods of each, and returns their mean over the prior. */
+static double combine(const OjbGrid *grid, const double *bad, const double *good, OjbCell *cell)
+{
     double sum = 0;
+
     memset(cell->good, 0, sizeof cell->good);
     for (unsigned i = 0; i < OJB_NEVER; i++) {
         double row = 0;
@@ -104,9 +133,33 @@ static double weigh(const OjbSearch *search, OjbCell *cell)
         cell->bad[i] *= 1 / sum;
         cell->good[i] *= 1 / sum;
     }
+    return sum;
+}
+
+/* Fills in the cell but for its mass, and returns the log of its likelihood. */
+static double weigh(const OjbSearch *search, OjbCell *cell)
+{
+    const OjbLayout *layout = search->layout;
+    double bad[OJB_RATES];
+    double good[OJB_RATES];
+    double partner[OJB_NEVER];
+
+    ojb_partner_locate(search, cell);
+    const Evidence evidence = evidence_for(search, cell);
+    const bool lonely = evidence.lonely_passes > 0 || evidence.lonely_denials > 0;
+    fill_logs(&layout->grid, evidence.bad, bad);
+    fill_logs(&layout->grid, evidence.good, good);
+    ojb_hosts_discount(search, cell, bad);
+    if (lonely)
+        allow_for_partner(search, &evidence, bad, partner);
+
+    const double scale = exponentiate(bad, OJB_NEVER) + exponentiate(good, OJB_RATES);
+    const double sum = combine(&layout->grid, bad, good, cell);
+    for (unsigned i = 0; lonely && i < OJB_NEVER; i++)
+        cell->partner += cell->bad[i] * partner[i];
     /* One verdict outweighs all the suspects that it rules out, as in a plain bisection. */
-    const double mistake = denials ? log(layout->doubt / (10.0 * (layout->length + 10))) : 0;
-    return scale + log(sum) + denials * mistake;
+    return scale + log(sum) +
+           (evidence.denials ? evidence.denials * log(ojb_layout_mistake(layout)) : 0);
 }
 
 static void normalize(OjbBelief *belief)
@@ -181,17 +234,4 @@ double ojb_belief_mass(OjbSearch *search, const OjbPoint *point)
         mass += cell->mass * ojb_cell_share(search->layout, cell, point);
     }
     return mass;
-}
-
-double ojb_belief_suspect(OjbSearch *search, unsigned chain, unsigned position)
-{
-    const OjbBelief *belief = ojb_belief(search);
-
-    for (unsigned s = 1; s < belief->cells->len; s++) {
-        const OjbCell *cell = ojb_cell_at(belief, s);
-
-        if (cell->chain == chain && cell->first <= position && position <= cell->last)
-            return cell->mass * (ojb_layout_prior(search->layout, chain, position) / cell->prior);
-    }
-    return 0;
 }

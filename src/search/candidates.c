@@ -104,7 +104,7 @@ static void append(const Gathering *gathering, const OjbMark *mark)
     if (is_given_up(gathering, mark))
         return;
     const OjbOption option = {mark->point, mark->state, chance_of(gathering, mark),
-                              ojb_belief_mass(search, &mark->point), mark->pending};
+                              ojb_belief_mass(search, &mark->point)};
     g_array_append_val(search->options, option);
 }
 

@@ -2,12 +2,21 @@
 
 #include "internal.h"
 
-/* Without a threshold, the failures from which the bad end's rate is likelier than the good's. */
+static bool knows_rates(const OjbProblem *problem)
+{
+    return problem->known_bad.failures > 0;
+}
+
+/* Without a threshold, the failures from which the bad rate is likelier than the good one. */
 static unsigned derive_failures(const OjbSearch *search)
 {
-    const unsigned runs = search->layout->problem.fixed_runs;
-    const OjbTally bad = ojb_search_look_up(search, &search->layout->end).tally;
-    const OjbTally good = ojb_search_look_up(search, &(OjbPoint){0}).tally;
+    const OjbProblem *problem = &search->layout->problem;
+    const unsigned runs = problem->fixed_runs;
+    const OjbTally bad = knows_rates(problem)
+                             ? problem->known_bad
+                             : ojb_search_look_up(search, &search->layout->end).tally;
+    const OjbTally good = knows_rates(problem) ? problem->known_good
+                                               : ojb_search_look_up(search, &(OjbPoint){0}).tally;
     const double p = (bad.failures + 0.5) / (ojb_tally_runs(bad) + 1);
     const double q = (good.failures + 0.1) / (MAX(ojb_tally_runs(good), runs) + 1);
     const double per_pass = log((1 - q) / (1 - p));
@@ -18,7 +27,7 @@ static unsigned derive_failures(const OjbSearch *search)
 
 static bool measures_ends(const OjbSearch *search)
 {
-    return search->layout->problem.pass_threshold <= 0;
+    return search->layout->problem.pass_threshold <= 0 && !knows_rates(&search->layout->problem);
 }
 
 unsigned ojb_fixed_lacking(const OjbSearch *search, const OjbMark *mark)
@@ -36,7 +45,7 @@ unsigned ojb_fixed_lacking(const OjbSearch *search, const OjbMark *mark)
         return runs - done;
 
     const unsigned passes =
-        measures_ends(search)
+        layout->problem.pass_threshold <= 0
             ? runs + 1 - derive_failures(search)
             : (unsigned)CLAMP(ceil(layout->problem.pass_threshold * runs - 1e-9), 1, runs);
     const bool settled = mark->tally.passes >= passes || mark->tally.failures > runs - passes;
@@ -75,7 +84,8 @@ bool ojb_fixed_choose(OjbSearch *search, OjbMark *mark)
 
     for (unsigned i = 0; i < options->len; i++) {
         const OjbOption *option = &g_array_index(options, OjbOption, i);
-        const bool begun = option->pending > 0 || option->state == OJB_BUILD_STARTED;
+        const bool begun = ojb_search_look_up(search, &option->point).pending > 0 ||
+                           option->state == OJB_BUILD_STARTED;
         const double head_start = option->state == OJB_BUILD_UNTRIED ? 1 : 1.2;
         const double score = option->chance * ojb_entropy(option->mass) * head_start + begun;
 

@@ -8,7 +8,7 @@ static bool go_together(const OjbSearch *search, const OjbCell *a, const OjbCell
         const OjbMark *mark = ojb_mark_at(search, i);
 
         if (ojb_mark_is_tested(mark) && ojb_search_is_testable(search, mark) &&
-            (mark->point.at[a->chain] >= a->last) != (mark->point.at[b->chain] >= b->last))
+            ojb_cell_is_in(a, &mark->point) != ojb_cell_is_in(b, &mark->point))
             return false;
     }
     return true;

@@ -9,6 +9,8 @@
 #define BLIND_ENOUGH 0.9
 /* Failures that a host's passes must stand for before it is asked to prove that it can fail. */
 #define PROOF_FAILURES 2.0
+/* Failures missed by blind hosts for each one seen. */
+#define HOPELESS_RATIO 40.0
 
 void ojb_host_free(OjbHost *host)
 {
@@ -67,7 +69,10 @@ static unsigned passes_on(const OjbSearch *search, const OjbHost *host, const Oj
     unsigned passes = 0;
 
     for (unsigned i = 0; i < host->passes->len; i++) {
-        if ((ojb_mark_at(search, i)->point.at[cell->chain] >= cell->last) == bad)
+        const OjbPoint *point = &ojb_mark_at(search, i)->point;
+
+        if (ojb_cell_is_in(cell, point) == bad &&
+            !ojb_partner_may_lack(search->layout, cell, point))
             passes += g_array_index(host->passes, unsigned, i);
     }
     return passes;
@@ -141,10 +146,25 @@ bool ojb_hosts_need_proof(OjbSearch *search)
             continue;
         const unsigned good = passes_on(search, host, cell, false);
         const unsigned bad = passes_on(search, host, cell, true);
-        if (good * belief->rate > PROOF_FAILURES + 2 * bad * belief->rate)
+        /* The host may be gone, so the failures of the others end the attempt. */
+        if ((good - 2.0 * bad) * belief->rate > PROOF_FAILURES + 0.3 * ojb_search_failures(search))
             return true;
     }
     return false;
+}
+
+bool ojb_hosts_are_hopeless(OjbSearch *search)
+{
+    const OjbBelief *belief = ojb_belief(search);
+    double wasted = 0;
+
+    for (unsigned h = 0; h < search->hosts->len; h++) {
+        const OjbHost *host = search->hosts->pdata[h];
+
+        for (unsigned i = 0; host->blindness >= BLIND_ENOUGH && i < host->passes->len; i++)
+            wasted += g_array_index(host->passes, unsigned, i) * belief->rate;
+    }
+    return wasted > 0 && wasted > HOPELESS_RATIO * (ojb_search_failures(search) + 5);
 }
 
 GStrv ojb_search_blind_hosts(OjbSearch *search)

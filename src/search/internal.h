@@ -47,6 +47,8 @@ typedef struct {
     double mass;
     double bad[OJB_RATES];  /* given the cell, the distribution of the bad points' rate */
     double good[OJB_RATES]; /* and that of the good points */
+    OjbPoint company;       /* with several chains, the last commits that can be its partner */
+    double partner;         /* the probability that passes of points which lack them mean nothing */
     bool grouped;           /* see ojb_group_find() */
 } OjbCell;
 
@@ -64,20 +66,16 @@ typedef struct {
     OjbBuildState state;
     double chance; /* that it builds and gives evidence */
     double mass;   /* the probability that it is bad */
-    int pending;
 } OjbOption;
 
-/* What a test of up to 2^(lowest + k) runs would show, given one cell; each times its mass. */
+/* Tests of up to 2^lowest runs, and of twice as many, and so on. */
 #define OJB_WINDOW 8
 typedef struct {
-    double fails[OJB_WINDOW];
-    double runs[OJB_WINDOW];
-    double entropy[OJB_WINDOW];
-} OjbForecast;
-
-typedef struct {
     unsigned lowest;
-    GArray *cells; /* private to gain.c */
+    /* Private to gain.c. */
+    unsigned levels;
+    double failure_worth;
+    GArray *cells;
 } OjbOutlook;
 
 struct OjbSearch {
@@ -124,6 +122,12 @@ static inline bool ojb_mark_is_dead(const OjbMark *mark)
     return mark->skipped || mark->state == OJB_BUILD_BROKEN;
 }
 
+/* Whether the point has reached all the cell's suspects. A tested point has all or none. */
+static inline bool ojb_cell_is_in(const OjbCell *cell, const OjbPoint *point)
+{
+    return point->at[cell->chain] >= cell->last;
+}
+
 /* The share of the cell's suspects that the point has reached. */
 static inline double ojb_cell_share(const OjbLayout *layout, const OjbCell *cell,
                                     const OjbPoint *point)
@@ -156,12 +160,25 @@ bool ojb_layout_same(const OjbLayout *layout, const OjbPoint *a, const OjbPoint 
 OjbMark ojb_search_look_up(const OjbSearch *search, const OjbPoint *point);
 bool ojb_search_is_testable(const OjbSearch *search, const OjbMark *mark);
 
+unsigned ojb_search_failures(const OjbSearch *search);
+/* Whether some points cannot be had. */
+bool ojb_search_has_obstacles(const OjbSearch *search);
+/* A probability so small that it does not stand in the way of an answer, for all suspects. */
+double ojb_layout_mistake(const OjbLayout *layout);
+
 /* belief.c */
 
 const OjbBelief *ojb_belief(OjbSearch *search);
 /* The probability that the point is bad. */
 double ojb_belief_mass(OjbSearch *search, const OjbPoint *point);
-double ojb_belief_suspect(OjbSearch *search, unsigned chain, unsigned position);
+
+/* partner.c */
+
+/* Sets the cell's `company`. */
+void ojb_partner_locate(const OjbSearch *search, OjbCell *cell);
+/* Whether the point holds the cell, but not all that its failure may need. */
+bool ojb_partner_may_lack(const OjbLayout *layout, const OjbCell *cell, const OjbPoint *point);
+double ojb_partner_prior(const OjbSearch *search);
 
 /* hosts.c */
 
@@ -176,6 +193,9 @@ void ojb_hosts_judge(OjbSearch *search);
 OjbTally ojb_hosts_tally(const OjbSearch *search, unsigned mark);
 /* Whether much rests on the passes of a host that has not yet had its chance to fail. */
 bool ojb_hosts_need_proof(OjbSearch *search);
+
+/* Whether nearly all runs land on blind hosts, so that the search gets nowhere. */
+bool ojb_hosts_are_hopeless(OjbSearch *search);
 
 /* group.c */
 
@@ -201,7 +221,8 @@ bool ojb_options_bad_end(OjbSearch *search, OjbMark *mark);
 /* gain.c */
 
 typedef struct {
-    double nats; /* how much closer the answer comes */
+    double nats;  /* the information about the culprit */
+    double proof; /* what it adds, beyond that, to the proof which only runs can give */
     double runs;
 } OjbGain;
 

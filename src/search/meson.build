@@ -7,6 +7,7 @@ core_sources += files(
   'group.c',
   'hosts.c',
   'misfit.c',
+  'partner.c',
   'plan.c',
   'rates.c',
   'search.c',

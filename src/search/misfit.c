@@ -41,7 +41,8 @@ static GArray *samples_on(const OjbSearch *search, const OjbCell *cell, bool bad
         const OjbPoint *point = &ojb_mark_at(search, i)->point;
         Sample sample = {.tally = ojb_hosts_tally(search, i)};
 
-        if (ojb_tally_runs(sample.tally) == 0 || (point->at[cell->chain] >= cell->last) != bad)
+        if (ojb_tally_runs(sample.tally) == 0 || ojb_cell_is_in(cell, point) != bad ||
+            ojb_partner_may_lack(search->layout, cell, point))
             continue;
         for (unsigned c = 0; c < search->layout->problem.n_chains; c++)
             sample.step += point->at[c];
@@ -120,7 +121,7 @@ OjbMisfit ojb_search_misfit(OjbSearch *search)
     g_auto(GStrv) blind = ojb_search_blind_hosts(search);
     double strength = 0;
 
-    if (blind[0] && ojb_search_base_probability(search) > 0.9)
+    if (blind[0] && (ojb_search_base_probability(search) > 0.9 || ojb_hosts_are_hopeless(search)))
         return OJB_MISFIT_FOLLOWS_HOST;
     return ojb_misfit(search, &strength);
 }

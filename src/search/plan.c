@@ -22,15 +22,27 @@ static void consider(Choice *best, const OjbOption *option, double speed)
         *best = (Choice){option, speed};
 }
 
+/* Where builds are what takes the time, only what narrows the suspects down counts. */
+static double worth_of(const OjbSearch *search, OjbGain gain)
+{
+    const OjbCosts *costs = &search->costs;
+    const bool builds = search->layout->any_build && !search->layout->problem.prebuilt_only;
+    const double failure = costs->run / (search->belief.rate * costs->runners);
+
+    return gain.nats + MAX(gain.proof, 0) * failure / (failure + (builds ? costs->build : 0));
+}
+
 static double speed_of(OjbSearch *search, const OjbOption *option, double setup)
 {
     const OjbCosts *costs = &search->costs;
+    const unsigned levels = setup > 0 || costs->runners > 1 ? OJB_WINDOW : 1;
     double best = 0;
 
-    for (unsigned level = 0; level < OJB_WINDOW; level++) {
+    for (unsigned level = 0; level < levels; level++) {
         const OjbGain gain = ojb_gain(search, &option->point, level);
         const double seconds = costs->run * MAX(gain.runs / costs->runners, 1);
-        const double speed = option->chance * gain.nats / (setup + option->chance * seconds);
+        const double speed =
+            option->chance * worth_of(search, gain) / (setup + option->chance * seconds);
 
         if (speed <= best)
             break;
@@ -39,17 +51,19 @@ static double speed_of(OjbSearch *search, const OjbOption *option, double setup)
     return best;
 }
 
-/* What one more run adds to those under way. */
+/* The speed of one more run beside those under way. */
 static double margin_of(OjbSearch *search, const OjbOption *option)
 {
     const unsigned lowest = ojb_outlook(search)->lowest;
-    const unsigned strides = (unsigned)option->pending >> lowest;
+    const unsigned pending = ojb_search_look_up(search, &option->point).pending;
+    const unsigned strides = pending >> lowest;
     const unsigned level = MIN(strides ? g_bit_storage(strides) : 0, OJB_WINDOW - 1);
-    const double before = level ? ojb_gain(search, &option->point, level - 1).nats : 0;
-    const double nats = MAX(ojb_gain(search, &option->point, level).nats - before, 0);
-    const double runs = MAX(exp2(lowest + MAX(level, 1) - 1), option->pending / 2.0);
+    const double before = level ? worth_of(search, ojb_gain(search, &option->point, level - 1)) : 0;
+    const double after = worth_of(search, ojb_gain(search, &option->point, level));
+    const double runs = MAX(exp2(lowest + MAX(level, 1) - 1), pending / 2.0);
 
-    return option->chance * nats / runs * search->costs.runners / search->costs.run;
+    return option->chance * MAX(after - before, 0) / runs * search->costs.runners /
+           search->costs.run;
 }
 
 /* The information of the point's true state, given that of the builds begun, or also ended. */
@@ -161,10 +175,22 @@ static bool is_double(const OjbOption *option, bool *seen, unsigned buckets)
     return was;
 }
 
+/* Once there is a leader plans hardly change, but the last runs must not overshoot. */
+static unsigned stride_of(OjbSearch *search)
+{
+    const OjbBelief *belief = ojb_belief(search);
+    const double lead = belief->leader.probability;
+    const double to_go = log((1 - lead) / search->layout->doubt);
+    const unsigned stride = (lead > 0.7 && belief->rate < 0.1 ? 2U : 1U)
+                            << ojb_outlook(search)->lowest;
+
+    return (unsigned)CLAMP(2 * to_go / belief->rate, 1, stride);
+}
+
 static OjbAction explore(OjbSearch *search, Activity activity, bool can_run, bool can_build)
 {
     const GArray *options = ojb_options(search);
-    const unsigned stride = 1U << ojb_outlook(search)->lowest;
+    const unsigned stride = stride_of(search);
     const bool busy = activity.runs || activity.builds;
     const bool proving = ojb_hosts_need_proof(search);
     bool seen[512] = {0};

@@ -9,17 +9,19 @@
 #define HINT_SHARE 0.7
 #define HINT_SPREAD 0.9
 
+/* More for a rate of 1 makes steady failures cheaper, and rates near one half less often right. */
 static const struct {
     double rate;
     double prior;
-} common[] = {{1, 0.28}, {0.9, 0.06}, {0.7, 0.06}};
+} common[] = {{1, 0.1}, {0.9, 0.036}, {0.7, 0.036}};
 
+/* Noise is given far more than its share of real hunts, or those would break the promise. */
 static const struct {
     double ratio;
     double prior;
     double prior_if_noisy;
 } noises[OJB_NOISES] = {
-    {0, 0.9, 0}, {0.01, 0.025, 0.4}, {0.03, 0.025, 0.25}, {0.1, 0.025, 0.2}, {0.3, 0.025, 0.15},
+    {0, 0.48, 0}, {0.01, 0.1, 0.4}, {0.03, 0.12, 0.25}, {0.1, 0.15, 0.2}, {0.3, 0.15, 0.15},
 };
 
 static unsigned nearest(const OjbGrid *grid, double rate)

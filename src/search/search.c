@@ -6,13 +6,18 @@
  * The promise holds for each failure rate, not just on average over their prior. That takes a
  * margin: the search leaves only this share of the allowed error.
  */
-#define MARGIN 0.5
+#define MARGIN 0.75
 
 double ojb_layout_prior(const OjbLayout *layout, unsigned chain, unsigned position)
 {
     if (position == 0)
         return layout->problem.base_prior;
     return layout->reached[chain][position] - layout->reached[chain][position - 1];
+}
+
+double ojb_layout_mistake(const OjbLayout *layout)
+{
+    return layout->doubt / (10.0 * (layout->length + 10));
 }
 
 unsigned ojb_layout_heaviest(const OjbLayout *layout, unsigned chain, unsigned first, unsigned last)
@@ -215,6 +220,24 @@ bool ojb_search_is_testable(const OjbSearch *search, const OjbMark *mark)
            (!search->layout->problem.prebuilt_only || mark->state != OJB_BUILD_UNTRIED);
 }
 
+unsigned ojb_search_failures(const OjbSearch *search)
+{
+    unsigned failures = 0;
+
+    for (unsigned i = 0; i < search->marks->len; i++)
+        failures += ojb_mark_at(search, i)->tally.failures;
+    return failures;
+}
+
+bool ojb_search_has_obstacles(const OjbSearch *search)
+{
+    for (unsigned i = 0; i < search->marks->len; i++) {
+        if (ojb_mark_is_dead(ojb_mark_at(search, i)))
+            return true;
+    }
+    return search->layout->problem.prebuilt_only;
+}
+
 /* Adds the mark if it is new. */
 static unsigned index_of(OjbSearch *search, const OjbPoint *point)
 {
@@ -232,7 +255,7 @@ static unsigned index_of(OjbSearch *search, const OjbPoint *point)
 
 static OjbMark *edit(OjbSearch *search, const OjbPoint *point)
 {
-    search->fresh.options = search->fresh.status = false;
+    memset(&search->fresh, 0, sizeof search->fresh);
     return ojb_mark_at(search, index_of(search, point));
 }
 
@@ -263,13 +286,11 @@ void ojb_search_add(OjbSearch *search, const OjbPoint *point, const char *host, 
     mark->tally.passes += tally.passes;
     mark->tally.failures += tally.failures;
     ojb_hosts_add(search, host, (unsigned)(mark - ojb_mark_at(search, 0)), tally);
-    search->fresh.belief = search->fresh.outlook = false;
 }
 
 void ojb_search_add_verdict(OjbSearch *search, const OjbPoint *point, bool bad)
 {
     edit(search, point)->verdict += bad ? 1 : -1;
-    search->fresh.belief = search->fresh.outlook = false;
 }
 
 void ojb_search_add_pending(OjbSearch *search, const OjbPoint *point, int runs)
@@ -277,5 +298,4 @@ void ojb_search_add_pending(OjbSearch *search, const OjbPoint *point, int runs)
     OjbMark *mark = ojb_mark_at(search, index_of(search, point));
 
     mark->pending = MAX(mark->pending + runs, 0);
-    search->fresh.options = false;
 }

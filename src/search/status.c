@@ -30,18 +30,9 @@ static OjbStatus while_reproducing(OjbSearch *search)
     return exhausted || end.verdict < 0 ? OJB_STATUS_NOT_REPRODUCED : OJB_STATUS_RUNNING;
 }
 
-static bool has_obstacles(const OjbSearch *search)
-{
-    for (unsigned i = 0; i < search->marks->len; i++) {
-        if (ojb_mark_is_dead(ojb_mark_at(search, i)))
-            return true;
-    }
-    return search->layout->problem.prebuilt_only;
-}
-
 static bool is_ambiguous(OjbSearch *search)
 {
-    if (!has_obstacles(search))
+    if (!ojb_search_has_obstacles(search))
         return false;
     const OjbGroup group = ojb_group_find(search);
     if (group.mass < 1 - search->layout->doubt)
@@ -51,6 +42,24 @@ static bool is_ambiguous(OjbSearch *search)
     for (unsigned i = 0; i < options->len; i++) {
         if (ojb_group_is_split(search, &g_array_index(options, OjbOption, i).point))
             return false;
+    }
+    return true;
+}
+
+/* Whether no test that can be made would tell anything. */
+static bool is_stuck(OjbSearch *search)
+{
+    if (!ojb_search_has_obstacles(search))
+        return false;
+    const GArray *options = ojb_options(search);
+
+    for (unsigned i = 0; i < options->len; i++) {
+        const OjbPoint *point = &g_array_index(options, OjbOption, i).point;
+
+        for (unsigned level = 1; level < OJB_WINDOW; level += 2) {
+            if (ojb_gain(search, point, level).nats > search->layout->doubt / 1000)
+                return false;
+        }
     }
     return true;
 }
@@ -68,18 +77,10 @@ static OjbStatus believed(OjbSearch *search)
         return leader->position > 0 ? OJB_STATUS_FOUND : OJB_STATUS_NOT_IN_RANGE;
     if (is_ambiguous(search))
         return OJB_STATUS_AMBIGUOUS;
-    if (fixed ? !ojb_fixed_choose(search, &next) : ojb_options(search)->len == 0)
+    if ((fixed ? !ojb_fixed_choose(search, &next) : is_stuck(search)) ||
+        ojb_hosts_are_hopeless(search))
         return OJB_STATUS_INCONCLUSIVE;
     return OJB_STATUS_RUNNING;
-}
-
-static unsigned failures_seen(const OjbSearch *search)
-{
-    unsigned failures = 0;
-
-    for (unsigned i = 0; i < search->marks->len; i++)
-        failures += ojb_mark_at(search, i)->tally.failures;
-    return failures;
 }
 
 static OjbStatus decide(OjbSearch *search)
@@ -90,7 +91,7 @@ static OjbStatus decide(OjbSearch *search)
     double strength = 0;
 
     /* Looking for a misfit takes time, and a few failures cannot make a gross one. */
-    if ((status == OJB_STATUS_RUNNING && failures_seen(search) < 10) ||
+    if ((status == OJB_STATUS_RUNNING && ojb_search_failures(search) < 10) ||
         ojb_misfit(search, &strength) == OJB_MISFIT_NONE)
         return status;
     return status == OJB_STATUS_RUNNING && strength < BEYOND_REPAIR ? status
