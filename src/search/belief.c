@@ -65,49 +65,29 @@ static double exponentiate(double *values, unsigned count)
 typedef struct {
     OjbTally bad;
     OjbTally good;
-    unsigned denials;       /* verdicts that must be mistaken */
-    unsigned lonely_passes; /* of bad points that may lack a partner */
-    unsigned lonely_denials;
+    unsigned denials; /* verdicts that must be mistaken */
+    bool lonely;      /* some tested point may lack a partner */
 } Evidence;
 
-/* As it looks if the cell holds the culprit. */
-static Evidence evidence_for(const OjbSearch *search, const OjbCell *cell)
+/* As it looks if the cell holds the culprit, which needs a partner or does not. */
+static Evidence evidence_for(const OjbSearch *search, const OjbCell *cell, bool needs_partner)
 {
     const OjbLayout *layout = search->layout;
     Evidence evidence = {layout->problem.known_bad, layout->problem.known_good};
 
     for (unsigned i = 0; i < search->marks->len; i++) {
         const OjbMark *mark = ojb_mark_at(search, i);
-        const bool is_bad = ojb_cell_is_in(cell, &mark->point);
-        const unsigned denials = MAX(is_bad ? -mark->verdict : mark->verdict, 0);
+        const bool lonely = layout->problem.n_chains > 1 && ojb_mark_is_tested(mark) &&
+                            ojb_partner_may_lack(layout, cell, &mark->point);
+        const bool is_bad = ojb_cell_is_in(cell, &mark->point) && !(lonely && needs_partner);
         OjbTally *tally = is_bad ? &evidence.bad : &evidence.good;
 
-        if (layout->problem.n_chains > 1 && ojb_partner_may_lack(layout, cell, &mark->point)) {
-            evidence.lonely_passes += mark->tally.passes;
-            evidence.lonely_denials += denials;
-            continue;
-        }
         tally->passes += mark->tally.passes;
         tally->failures += mark->tally.failures;
-        evidence.denials += denials;
+        evidence.denials += MAX(is_bad ? -mark->verdict : mark->verdict, 0);
+        evidence.lonely |= lonely;
     }
     return evidence;
-}
-
-/* Corrects the log likelihoods, and gives the probability of a partner for each rate. */
-static void allow_for_partner(const OjbSearch *search, const Evidence *evidence, double *logs,
-                              double *partner)
-{
-    const double prior = ojb_partner_prior(search);
-    const double denied = evidence->lonely_denials * log(ojb_layout_mistake(search->layout));
-
-    for (unsigned i = 0; i < OJB_NEVER; i++) {
-        const double alone = evidence->lonely_passes * search->layout->grid.log_pass[i] + denied;
-        const double chance = prior + (1 - prior) * exp(MAX(alone, LOG_FLOOR));
-
-        logs[i] += log(chance);
-        partner[i] = prior / chance;
-    }
 }
 
 /* Sets the cell's rates from the likelihoods of each, and returns their mean over the prior. */
@@ -136,30 +116,44 @@ static double combine(const OjbGrid *grid, const double *bad, const double *good
     return sum;
 }
 
-/* Fills in the cell but for its mass, and returns the log of its likelihood. */
-static double weigh(const OjbSearch *search, OjbCell *cell)
+/* Sets the cell's rates, and returns the log of the evidence's likelihood. */
+static double weigh(const OjbSearch *search, const Evidence *evidence, OjbCell *cell)
 {
     const OjbLayout *layout = search->layout;
     double bad[OJB_RATES];
     double good[OJB_RATES];
-    double partner[OJB_NEVER];
 
-    ojb_partner_locate(search, cell);
-    const Evidence evidence = evidence_for(search, cell);
-    const bool lonely = evidence.lonely_passes > 0 || evidence.lonely_denials > 0;
-    fill_logs(&layout->grid, evidence.bad, bad);
-    fill_logs(&layout->grid, evidence.good, good);
+    fill_logs(&layout->grid, evidence->bad, bad);
+    fill_logs(&layout->grid, evidence->good, good);
     ojb_hosts_discount(search, cell, bad);
-    if (lonely)
-        allow_for_partner(search, &evidence, bad, partner);
 
     const double scale = exponentiate(bad, OJB_NEVER) + exponentiate(good, OJB_RATES);
-    const double sum = combine(&layout->grid, bad, good, cell);
-    for (unsigned i = 0; lonely && i < OJB_NEVER; i++)
-        cell->partner += cell->bad[i] * partner[i];
     /* One verdict outweighs all the suspects that it rules out, as in a plain bisection. */
-    return scale + log(sum) +
-           (evidence.denials ? evidence.denials * log(ojb_layout_mistake(layout)) : 0);
+    return scale + log(combine(&layout->grid, bad, good, cell)) +
+           (evidence->denials ? evidence->denials * log(ojb_layout_mistake(layout)) : 0);
+}
+
+/* Fills in the cell, with the log of its likelihood for its mass. */
+static void fill_cell(const OjbSearch *search, OjbCell *cell)
+{
+    ojb_partner_locate(search, cell);
+    const Evidence evidence = evidence_for(search, cell, false);
+
+    cell->mass = weigh(search, &evidence, cell);
+    if (!evidence.lonely)
+        return;
+
+    OjbCell paired = *cell;
+    const Evidence excused = evidence_for(search, cell, true);
+    const double odds =
+        weigh(search, &excused, &paired) + log(ojb_partner_odds(search)) - cell->mass;
+
+    cell->partner = 1 / (1 + exp(MIN(-odds, -LOG_FLOOR)));
+    cell->mass += MAX(odds, 0) + log1p(exp(-fabs(odds)));
+    for (unsigned i = 0; i < OJB_RATES; i++) {
+        cell->bad[i] += cell->partner * (paired.bad[i] - cell->bad[i]);
+        cell->good[i] += cell->partner * (paired.good[i] - cell->good[i]);
+    }
 }
 
 static void normalize(OjbBelief *belief)
@@ -215,7 +209,7 @@ const OjbBelief *ojb_belief(OjbSearch *search)
     for (unsigned c = 0; c < search->layout->problem.n_chains; c++)
         cut_chain(search, c);
     for (unsigned s = 0; s < belief->cells->len; s++)
-        ojb_cell_at(belief, s)->mass = weigh(search, ojb_cell_at(belief, s));
+        fill_cell(search, ojb_cell_at(belief, s));
     normalize(belief);
     sum_up(search->layout, belief);
     ojb_hosts_judge(search);

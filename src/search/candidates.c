@@ -55,13 +55,12 @@ static double chance_of(const Gathering *gathering, const OjbMark *mark)
     const OjbSearch *search = gathering->search;
     const OjbLayout *layout = search->layout;
     const OjbPoint *point = &mark->point;
-    const unsigned step = distance(layout, point, &(OjbPoint){0});
+    const unsigned step = ojb_layout_step(layout, point);
     unsigned to_working = MIN(step, layout->length - step);
 
     if (has_worked(layout, mark))
         return 1;
-    const OjbPoint contemporary = ojb_layout_point(layout, step);
-    double chance = ojb_layout_same(layout, point, &contemporary) ? 1 : OFF_TIMELINE;
+    double chance = ojb_layout_is_on_timeline(layout, point) ? 1 : OFF_TIMELINE;
     if (!gathering->troubled)
         return chance;
     for (unsigned i = 0; i < search->marks->len; i++) {

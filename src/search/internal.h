@@ -151,6 +151,11 @@ static inline double ojb_entropy(double p)
 /* In the copy nothing is under way: runs are dropped, and builds have ended well. */
 OjbSearch *ojb_search_copy(const OjbSearch *search);
 OjbPoint ojb_layout_point(const OjbLayout *layout, unsigned step);
+/* How many suspects the point has reached. */
+unsigned ojb_layout_step(const OjbLayout *layout, const OjbPoint *point);
+/* The step at which the timeline reaches that position. */
+unsigned ojb_layout_step_to(const OjbLayout *layout, unsigned chain, unsigned position);
+bool ojb_layout_is_on_timeline(const OjbLayout *layout, const OjbPoint *point);
 double ojb_layout_prior(const OjbLayout *layout, unsigned chain, unsigned position);
 /* The position of the largest prior within first to last. */
 unsigned ojb_layout_heaviest(const OjbLayout *layout, unsigned chain, unsigned first,
@@ -178,7 +183,8 @@ double ojb_belief_mass(OjbSearch *search, const OjbPoint *point);
 void ojb_partner_locate(const OjbSearch *search, OjbCell *cell);
 /* Whether the point holds the cell, but not all that its failure may need. */
 bool ojb_partner_may_lack(const OjbLayout *layout, const OjbCell *cell, const OjbPoint *point);
-double ojb_partner_prior(const OjbSearch *search);
+/* That a failure needs a partner, before any evidence. */
+double ojb_partner_odds(const OjbSearch *search);
 
 /* hosts.c */
 
@@ -239,6 +245,13 @@ unsigned ojb_fixed_lacking(const OjbSearch *search, const OjbMark *mark);
 bool ojb_fixed_due(OjbSearch *search, OjbMark *mark);
 /* The next point to settle, if another one can help. */
 bool ojb_fixed_choose(OjbSearch *search, OjbMark *mark);
+
+/* contrast.c */
+
+/* At the tally's own rate. */
+double ojb_tally_log_likelihood(OjbTally tally);
+/* Whether the belief is sure of a commit whose runs do not yet differ from its parent's. */
+bool ojb_contrast_lacks(OjbSearch *search, OjbMark *next);
 
 /* misfit.c */
 

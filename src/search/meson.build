@@ -1,6 +1,7 @@
 core_sources += files(
   'belief.c',
   'candidates.c',
+  'contrast.c',
   'findings.c',
   'fixed.c',
   'gain.c',

@@ -13,13 +13,6 @@ typedef struct {
     OjbTally tally;
 } Sample;
 
-static double log_likelihood(OjbTally tally)
-{
-    const unsigned runs = ojb_tally_runs(tally);
-
-    return runs ? -(double)runs * ojb_entropy((double)tally.failures / runs) : 0;
-}
-
 static double rate_of(OjbTally tally)
 {
     return (double)tally.failures / MAX(ojb_tally_runs(tally), 1);
@@ -39,13 +32,11 @@ static GArray *samples_on(const OjbSearch *search, const OjbCell *cell, bool bad
 
     for (unsigned i = 0; i < search->marks->len; i++) {
         const OjbPoint *point = &ojb_mark_at(search, i)->point;
-        Sample sample = {.tally = ojb_hosts_tally(search, i)};
+        Sample sample = {ojb_layout_step(search->layout, point), ojb_hosts_tally(search, i)};
 
         if (ojb_tally_runs(sample.tally) == 0 || ojb_cell_is_in(cell, point) != bad ||
-            ojb_partner_may_lack(search->layout, cell, point))
+            (cell->partner > 0.5 && ojb_partner_may_lack(search->layout, cell, point)))
             continue;
-        for (unsigned c = 0; c < search->layout->problem.n_chains; c++)
-            sample.step += point->at[c];
         all->passes += sample.tally.passes;
         all->failures += sample.tally.failures;
         g_array_append_val(samples, sample);
@@ -59,7 +50,7 @@ static void examine(const OjbSearch *search, const OjbCell *cell, bool bad, doub
 {
     OjbTally all = {0};
     g_autoptr(GArray) samples = samples_on(search, cell, bad, &all);
-    const double as_one = log_likelihood(all);
+    const double as_one = ojb_tally_log_likelihood(all);
 
     /* A stretch that begins with the first point is the same as the rest, seen from its end. */
     for (unsigned first = 1; first < samples->len && all.failures > 0; first++) {
@@ -69,7 +60,8 @@ static void examine(const OjbSearch *search, const OjbCell *cell, bool bad, doub
             within.passes += g_array_index(samples, Sample, last).tally.passes;
             within.failures += g_array_index(samples, Sample, last).tally.failures;
             const OjbTally rest = {all.passes - within.passes, all.failures - within.failures};
-            const double ratio = log_likelihood(within) + log_likelihood(rest) - as_one;
+            const double ratio =
+                ojb_tally_log_likelihood(within) + ojb_tally_log_likelihood(rest) - as_one;
             const bool rises = last + 1 == samples->len && rate_of(within) > rate_of(rest);
 
             if (ratio > *strength) {

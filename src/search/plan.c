@@ -239,6 +239,10 @@ OjbAction ojb_search_next(OjbSearch *search, bool can_run, bool can_build)
         return settle(search, can_run, can_build);
     if (!ojb_status_is_reproduced(search))
         return reproduce(search, can_run, can_build);
+    OjbMark mark;
+    if (ojb_contrast_lacks(search, &mark))
+        return act_on(&mark.point, mark.state, 1U << ojb_outlook(search)->lowest, can_run,
+                      can_build);
     return explore(search, activity, can_run, can_build);
 }
 

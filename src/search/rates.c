@@ -21,7 +21,7 @@ static const struct {
     double prior;
     double prior_if_noisy;
 } noises[OJB_NOISES] = {
-    {0, 0.48, 0}, {0.01, 0.1, 0.4}, {0.03, 0.12, 0.25}, {0.1, 0.15, 0.2}, {0.3, 0.15, 0.15},
+    {0, 0.52, 0}, {0.01, 0.1, 0.4}, {0.04, 0.13, 0.3}, {0.1, 0.2, 0.2}, {0.25, 0.05, 0.1},
 };
 
 static unsigned nearest(const OjbGrid *grid, double rate)

@@ -2,12 +2,6 @@
 
 #include "internal.h"
 
-/*
- * The promise holds for each failure rate, not just on average over their prior. That takes a
- * margin: the search leaves only this share of the allowed error.
- */
-#define MARGIN 0.75
-
 double ojb_layout_prior(const OjbLayout *layout, unsigned chain, unsigned position)
 {
     if (position == 0)
@@ -80,7 +74,7 @@ static OjbLayout *layout_new(const OjbProblem *problem)
     layout->problem.chains = NULL;
     layout->problem.timeline = NULL;
     layout->problem.n_chains = MAX(problem->n_chains, 1);
-    layout->doubt = MAX((1 - problem->confidence) * MARGIN, 1e-10);
+    layout->doubt = MAX(1 - problem->confidence, 1e-10);
     layout->all_build = true;
     for (unsigned c = 0; c < problem->n_chains; c++) {
         const OjbChain *chain = &problem->chains[c];
@@ -131,6 +125,38 @@ bool ojb_layout_same(const OjbLayout *layout, const OjbPoint *a, const OjbPoint 
             return false;
     }
     return true;
+}
+
+unsigned ojb_layout_step(const OjbLayout *layout, const OjbPoint *point)
+{
+    unsigned step = 0;
+
+    for (unsigned c = 0; c < layout->problem.n_chains; c++)
+        step += point->at[c];
+    return step;
+}
+
+unsigned ojb_layout_step_to(const OjbLayout *layout, unsigned chain, unsigned position)
+{
+    unsigned low = 0;
+
+    for (unsigned high = layout->length; low < high;) {
+        const unsigned middle = low + (high - low) / 2;
+
+        if (layout->timeline[(size_t)middle * layout->problem.n_chains + chain] >= position)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+bool ojb_layout_is_on_timeline(const OjbLayout *layout, const OjbPoint *point)
+{
+    const size_t width = layout->problem.n_chains;
+    const unsigned *row = layout->timeline + ojb_layout_step(layout, point) * width;
+
+    return memcmp(row, point->at, width * sizeof *row) == 0;
 }
 
 static bool share_build(const OjbLayout *layout, const OjbPoint *a, const OjbPoint *b)

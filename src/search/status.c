@@ -73,6 +73,8 @@ static OjbStatus believed(OjbSearch *search)
 
     if (fixed && ojb_fixed_due(search, &next))
         return OJB_STATUS_RUNNING;
+    if (ojb_contrast_lacks(search, &next) && !ojb_hosts_are_hopeless(search))
+        return OJB_STATUS_RUNNING;
     if (leader->probability >= 1 - search->layout->doubt)
         return leader->position > 0 ? OJB_STATUS_FOUND : OJB_STATUS_NOT_IN_RANGE;
     if (is_ambiguous(search))
