@@ -5,9 +5,6 @@
 fuzzing = '-fsanitize=fuzzer-no-link' in get_option('c_args')
 
 foreach name : ['harness', 'recipe', 'report', 'trace', 'vlog']
-  if not import('fs').exists(name + '.c')
-    continue
-  endif
   if fuzzing
     executable('fuzz-' + name, name + '.c', dependencies: core, link_args: '-fsanitize=fuzzer')
   else
