@@ -5,6 +5,7 @@
 #include "ojbisect/base/signals.h"
 #include "ojbisect/exec/executor.h"
 
+#include <math.h>
 #include <unistd.h>
 
 #define DEFAULT_POLL 10.0
@@ -89,13 +90,13 @@ static bool was_deleted(OjbTicket *ticket)
 static void follow(OjbTicket *ticket, OjbJobResult *result)
 {
     const double poll = ticket->where->poll > 0 ? ticket->where->poll : DEFAULT_POLL;
-    double heard = ojb_clock();
+    double deadline = INFINITY; /* set by the first failure in a row */
 
     do {
         g_autoptr(GError) error = NULL;
 
         if (step(ticket, result, &error)) {
-            heard = ojb_clock();
+            deadline = INFINITY;
             if (ticket->lost)
                 ojb_job_result_add_lost(result, "%s", ticket->lost);
         } else if (ojb_signals_caught()) {
@@ -104,9 +105,11 @@ static void follow(OjbTicket *ticket, OjbJobResult *result)
             result->error = g_steal_pointer(&error);
         } else if (was_deleted(ticket)) {
             ojb_job_result_add_lost(result, "the Jenkins build %u was deleted", ticket->number);
-        } else if (ojb_clock() - heard > PATIENCE_POLLS * poll) {
+        } else if (ojb_clock() > deadline) {
             ojb_ticket_cancel(ticket);
             ojb_job_result_add_lost(result, "%s", error->message);
+        } else {
+            deadline = MIN(deadline, ojb_clock() + PATIENCE_POLLS * poll);
         }
         /* Out of step with the other minders, whose equal requests would be merged with ours. */
     } while (!has_ended(result) && ojb_sleep(poll * g_random_double_range(0.5, 1.5), NULL));

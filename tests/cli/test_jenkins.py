@@ -190,6 +190,19 @@ def test_outage_loses_nothing(project, farm):
     assert len(farm.grinder.builds) == 1
 
 
+def test_long_outage_is_an_error_and_is_tried_again(project, farm):
+    farm.executor["poll"] = "1ms"
+    farm.grinder.hold = True
+    process = farm.start(1)
+    wait_for(lambda: farm.grinder.builds)
+    farm.jenkins.down = True
+    assert any("a job was lost" in line and "503" in line for line in process.stderr)
+    farm.jenkins.down = farm.grinder.hold = False
+    finish(process)
+
+    assert set(outcomes(project)[:-1]) == {"error"} and outcomes(project)[-1] == "pass"
+
+
 @pytest.mark.heavy
 def test_farm_that_keeps_losing_jobs_stops_the_hunt(project, farm):
     farm.executor["poll"] = "1ms"

@@ -87,8 +87,10 @@ def test_hunt_survives_a_stopped_node_and_a_kill(project, cluster):
 
     assert project.culprit(result) == "vm-3"
     assert survivors and not set(survivors) & {job for job, _, _ in cluster.jobs("CA")}
-    folders = [line.split(" ", 2)[2] for line in project.lines("started")]
-    assert len(folders) == len(set(folders)) == len(runs(project))
+    started = [line.split(" ", 2) for line in project.lines("started")]
+    folders = [folder for _, host, folder in started if host != node]
+    evidence = [outcome for outcome in outcomes(project) if outcome != "error"]
+    assert len(folders) == len(set(folders)) == len(evidence)
     assert {run["outcome"] for run in runs(project) if run["host"] == node} == {"error"}
     assert any(f"job {victim} is NODE_FAIL" in (run["note"] or "") for run in runs(project))
     assert {run["host"] for run in runs(project)} <= {"n1", "n2", "n3"}
