@@ -56,8 +56,8 @@ class Farm:
         source = self.builder.builds[int(urlsplit(parameters["SDK"]).path.split("/")[6]) - 1]
         host = self.hosts[len(self.grinder.builds) % len(self.hosts)]
         failure = PLANTED if self.fails(self.merge(source.item.parameters), host) else None
-        build = Build("UNSTABLE" if failure else "SUCCESS",
-                      console(parameters["TARGET"], [failure] * int(parameters["ITERATIONS"]), host))
+        log = console(parameters["TARGET"], [failure] * int(parameters["ITERATIONS"]), host)
+        build = Build("UNSTABLE" if failure else "SUCCESS", log)
         if self.mishaps:
             self.mishaps.pop(0)(build)
         return build

@@ -49,8 +49,8 @@ class Site:
                            test={"run": 'sh "$OJB_RECIPE_DIR/test.sh" "$OJB_TARGET"'})
 
     def compare(self, good=0, bad=6, digits=10):
-        ends = [(self.commits[end] if isinstance(end, int) else end)[:digits] for end in (good, bad)]
-        return f"https://github.com/eclipse-openj9/openj9/compare/{ends[0]}...{ends[1]}"
+        good, bad = (self.commits[end] if isinstance(end, int) else end for end in (good, bad))
+        return f"https://github.com/eclipse-openj9/openj9/compare/{good[:digits]}...{bad[:digits]}"
 
     def report(self, target="jitTest", failure=PLANTED, platform="x86-64_linux", **ends):
         return (f"Test_openjdk11_j9_sanity.functional_{platform}_Nightly\n\n```\n{failure}\n"

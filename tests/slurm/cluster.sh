@@ -31,13 +31,17 @@ ip link set lo up
 # With 127.0.0.1 alone, getaddrinfo() takes the machine to have no IPv4 and resolves nothing.
 ip address add 127.0.0.2/8 dev lo
 
+start() {
+	"$@" || cannot_start "$1 did not start: see the logs in $dir"
+}
+
 install -m 600 <(head -c 64 /dev/urandom) "$dir/munge.key"
-munged --force --key-file="$dir/munge.key" --socket="$dir/munge.socket" \
+start munged --force --key-file="$dir/munge.key" --socket="$dir/munge.socket" \
 	--log-file="$dir/munge.log" --pid-file="$dir/munge.pid" --seed-file="$dir/munge.seed"
-slurmctld
+start slurmctld
 for node in n1 n2 n3; do
 	mkdir -p "$dir/$node"
-	slurmd -N $node
+	start slurmd -N $node
 done
 
 until [ "$(sinfo --noheader --states=idle --format=%D 2>/dev/null)" = 3 ]; do
