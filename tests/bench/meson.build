@@ -16,3 +16,27 @@ if bench_python.found()
     )
   endforeach
 endif
+
+# The stand-in VM reads its options with the demo's code. The rest of the demo is listed so that
+# it is linted and held to the project's warnings.
+toy = '../../data/demo'
+toy_headers = include_directories(toy / 'opt')
+toy_control = files(toy / 'opt/compilation.c', toy / 'opt/options.c')
+toy_sources = files(toy / 'opt/optimizer.c', toy / 'opt/tree.c', toy / 'vm/main.c')
+foreach pass : [
+  'constantFolding', 'divideToShift', 'identityRemoval', 'multiplyToShift', 'reassociation',
+  'remainderByOne', 'selfSubtraction',
+]
+  toy_sources += files(toy / 'opt/passes' / pass + '.c')
+endforeach
+executable('toyvm', toy_control, toy_sources, include_directories: toy_headers,
+  build_by_default: false,
+)
+narrow_vm = executable('narrow-vm', 'narrow_vm.c', toy_control, include_directories: toy_headers,
+  build_by_default: false,
+)
+if bench_python.found()
+  benchmark('narrow', bench_python, args: [files('narrow.py'), ojbisect, narrow_vm],
+    timeout: 3600, verbose: true,
+  )
+endif
