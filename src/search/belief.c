@@ -7,6 +7,8 @@
 
 /* Keeps a product of two likelihoods within the range of a double. */
 #define LOG_FLOOR (-300.0)
+/* The chance that "good" is a mistake if the point, or an earlier one, was seen to fail. */
+#define CONTESTED 0.2
 
 static void add_cell(OjbSearch *search, unsigned chain, unsigned first, unsigned last)
 {
@@ -62,11 +64,24 @@ static double exponentiate(double *values, unsigned count)
     return top;
 }
 
+/* One verdict outweighs all the suspects that it rules out, unless runs speak against it. */
+static double mistake_of(const OjbSearch *search, const OjbMark *judged)
+{
+    for (unsigned i = 0; judged->verdict < 0 && i < search->marks->len; i++) {
+        const OjbMark *mark = ojb_mark_at(search, i);
+
+        if (mark->tally.failures > 0 &&
+            ojb_layout_precedes(search->layout, &mark->point, &judged->point))
+            return CONTESTED;
+    }
+    return ojb_layout_mistake(search->layout);
+}
+
 typedef struct {
     OjbTally bad;
     OjbTally good;
-    unsigned denials; /* verdicts that must be mistaken */
-    bool lonely;      /* some tested point may lack a partner */
+    double denials; /* the log of the chance of the verdicts that must be mistaken */
+    bool lonely;    /* some tested point may lack a partner */
 } Evidence;
 
 /* As it looks if the cell holds the culprit, which needs a partner or does not. */
@@ -84,7 +99,8 @@ static Evidence evidence_for(const OjbSearch *search, const OjbCell *cell, bool 
 
         tally->passes += mark->tally.passes;
         tally->failures += mark->tally.failures;
-        evidence.denials += MAX(is_bad ? -mark->verdict : mark->verdict, 0);
+        if (is_bad ? mark->verdict < 0 : mark->verdict > 0)
+            evidence.denials += abs(mark->verdict) * log(mistake_of(search, mark));
         evidence.lonely |= lonely;
     }
     return evidence;
@@ -128,9 +144,7 @@ static double weigh(const OjbSearch *search, const Evidence *evidence, OjbCell *
     ojb_hosts_discount(search, cell, bad);
 
     const double scale = exponentiate(bad, OJB_NEVER) + exponentiate(good, OJB_RATES);
-    /* One verdict outweighs all the suspects that it rules out, as in a plain bisection. */
-    return scale + log(combine(&layout->grid, bad, good, cell)) +
-           (evidence->denials ? evidence->denials * log(ojb_layout_mistake(layout)) : 0);
+    return scale + log(combine(&layout->grid, bad, good, cell)) + evidence->denials;
 }
 
 /* Fills in the cell, with the log of its likelihood for its mass. */

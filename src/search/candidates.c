@@ -6,14 +6,16 @@
 #define STAND_INS 8
 /* Commits that never met are less likely to build together than those of the same day. */
 #define OFF_TIMELINE 0.7
+/* Nothing is certain to be dead until it was tried. */
+#define LONG_SHOT 0.01
 
 /* Rare failures are best sought below the median, where a failure rules out more. */
 static const double quantiles[] = {0.04, 0.12, 0.2, 0.28, 0.36, 0.43, 0.5, 0.6, 0.72, 0.86, 0.96};
 
 typedef struct {
     OjbSearch *search;
-    bool troubled;       /* some point is dead */
-    bool no_more_builds; /* within the group */
+    const GArray *troubles; /* NULL unless some point is dead */
+    bool no_more_builds;    /* within the group */
     bool no_more_tries;
 } Gathering;
 
@@ -42,42 +44,17 @@ static unsigned distance(const OjbLayout *layout, const OjbPoint *a, const OjbPo
     return sum;
 }
 
-static bool has_worked(const OjbLayout *layout, const OjbMark *mark)
-{
-    return !ojb_mark_is_dead(mark) &&
-           (ojb_mark_is_tested(mark) ||
-            (layout->any_build && layout->all_build && mark->state == OJB_BUILD_READY));
-}
-
-/* Trouble comes in stretches, so a point is like its neighbours. */
 static double chance_of(const Gathering *gathering, const OjbMark *mark)
 {
-    const OjbSearch *search = gathering->search;
-    const OjbLayout *layout = search->layout;
-    const OjbPoint *point = &mark->point;
-    const unsigned step = ojb_layout_step(layout, point);
-    unsigned to_working = MIN(step, layout->length - step);
+    const OjbLayout *layout = gathering->search->layout;
 
-    if (has_worked(layout, mark))
+    if (ojb_mark_has_worked(layout, mark))
         return 1;
-    double chance = ojb_layout_is_on_timeline(layout, point) ? 1 : OFF_TIMELINE;
-    if (!gathering->troubled)
-        return chance;
-    for (unsigned i = 0; i < search->marks->len; i++) {
-        const OjbMark *other = ojb_mark_at(search, i);
+    const double chance = ojb_layout_is_on_timeline(layout, &mark->point) ? 1 : OFF_TIMELINE;
 
-        if (has_worked(layout, other))
-            to_working = MIN(to_working, distance(layout, point, &other->point));
-    }
-    for (unsigned i = 0; i < search->marks->len; i++) {
-        const OjbMark *other = ojb_mark_at(search, i);
-
-        if (!ojb_mark_is_dead(other) || (!other->skipped && mark->state == OJB_BUILD_READY))
-            continue;
-        const double ratio = (double)to_working / distance(layout, point, &other->point);
-        chance /= 1 + ratio * ratio;
-    }
-    return MAX(chance, 1e-3);
+    return gathering->troubles
+               ? chance * MAX(ojb_breakage_spares(gathering->troubles, mark), LONG_SHOT)
+               : chance;
 }
 
 static bool is_open(const OjbSearch *search, const OjbMark *mark)
@@ -92,7 +69,7 @@ static bool is_given_up(const Gathering *gathering, const OjbMark *mark)
         mark->state == OJB_BUILD_UNTRIED ? gathering->no_more_builds : gathering->no_more_tries;
 
     return hopeless && mark->state != OJB_BUILD_STARTED &&
-           !has_worked(gathering->search->layout, mark) &&
+           !ojb_mark_has_worked(gathering->search->layout, mark) &&
            ojb_group_is_split(gathering->search, &mark->point);
 }
 
@@ -194,8 +171,8 @@ static void offer_variants(const Gathering *gathering, const OjbPoint *anchor)
     for (unsigned c = 0; c < layout->problem.n_chains; c++) {
         const Path path = {anchor, c, layout->end.at[c]};
 
-        if (layout->needs_build[c] ? gathering->troubled && !layout->problem.prebuilt_only
-                                   : gathering->troubled || layout->any_build)
+        if (layout->needs_build[c] ? gathering->troubles && !layout->problem.prebuilt_only
+                                   : gathering->troubles || layout->any_build)
             offer_path(gathering, &path);
     }
 }
@@ -227,7 +204,7 @@ static void offer_off_timeline(const Gathering *gathering, const Path *timeline)
         used[best] = true;
         offer_variants(gathering, &ojb_mark_at(search, best)->point);
     }
-    if (gathering->troubled && !layout->problem.prebuilt_only) {
+    if (gathering->troubles && !layout->problem.prebuilt_only) {
         offer_variants(gathering, &(OjbPoint){0});
         offer_variants(gathering, &layout->end);
     }
@@ -242,9 +219,9 @@ const GArray *ojb_options(OjbSearch *search)
     if (search->fresh.options)
         return search->options;
     g_array_set_size(search->options, 0);
-    for (unsigned i = 0; i < search->marks->len; i++)
-        gathering.troubled |= ojb_mark_is_dead(ojb_mark_at(search, i));
-    if (gathering.troubled) {
+    g_autoptr(GArray) troubles = ojb_search_has_dead(search) ? ojb_breakage_find(search) : NULL;
+    gathering.troubles = troubles;
+    if (troubles) {
         const OjbGroup group = ojb_group_find(search);
 
         gathering.no_more_builds = ojb_group_is_hopeless(search, group, false);
@@ -259,7 +236,7 @@ const GArray *ojb_options(OjbSearch *search)
         offer(&gathering, &layout->end);
         offer(&gathering, &(OjbPoint){0});
     }
-    if (layout->problem.n_chains > 1 && (gathering.troubled || !layout->all_build))
+    if (layout->problem.n_chains > 1 && (gathering.troubles || !layout->all_build))
         offer_off_timeline(&gathering, &timeline);
     search->fresh.options = true;
     return search->options;

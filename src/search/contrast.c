@@ -8,7 +8,7 @@
 #include "internal.h"
 
 /* The likelihood ratio that is asked for is the inverse of this share of the doubt. */
-#define STRICTNESS 0.65
+#define STRICTNESS 0.8
 
 double ojb_tally_log_likelihood(OjbTally tally)
 {
@@ -44,6 +44,8 @@ static Pair pair_at(const OjbSearch *search, OjbPoint point)
     point.at[leader->chain] = leader->position;
     pair.child = ojb_search_look_up(search, &point);
     pair.untested = !ojb_mark_is_tested(&pair.parent) + !ojb_mark_is_tested(&pair.child);
+    pair.parent.tally = ojb_hosts_tally(search, &pair.parent);
+    pair.child.tally = ojb_hosts_tally(search, &pair.child);
 
     const OjbCell *cell = ojb_cell_at(&search->belief, search->belief.leader_cell);
     if (!ojb_search_is_testable(search, &pair.parent) ||

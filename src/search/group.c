@@ -25,6 +25,7 @@ OjbGroup ojb_group_find(OjbSearch *search)
 
         cell->grouped = cell->prior > 0 && go_together(search, cell, seed);
         if (cell->grouped) {
+            group.mixed |= s > 0 && cell->chain != seed->chain;
             group.mass += cell->mass;
             group.size += cell->last - cell->first + 1;
         }
@@ -57,6 +58,6 @@ bool ojb_group_is_hopeless(const OjbSearch *search, OjbGroup group, bool only_sk
         tries += ojb_mark_is_dead(mark) && (skipped || !only_skipped) &&
                  ojb_group_is_split(search, &mark->point);
     }
-    /* Enough to bisect for both ends of a broken stretch, and a few for other combinations. */
-    return tries >= 4 + 2 * g_bit_storage(group.size);
+    /* Enough to bisect for both ends of a broken stretch, and some for other combinations. */
+    return tries >= 2 * g_bit_storage(group.size) + (group.mixed ? 8 : 3);
 }

@@ -121,15 +121,17 @@ void ojb_hosts_judge(OjbSearch *search)
     }
 }
 
-OjbTally ojb_hosts_tally(const OjbSearch *search, unsigned mark)
+OjbTally ojb_hosts_tally(const OjbSearch *search, const OjbMark *mark)
 {
-    OjbTally tally = ojb_mark_at(search, mark)->tally;
+    OjbTally tally = mark->tally;
 
     for (unsigned h = 0; h < search->hosts->len; h++) {
         const OjbHost *host = search->hosts->pdata[h];
 
-        if (host->blindness > 0.5 && mark < host->passes->len)
-            tally.passes -= g_array_index(host->passes, unsigned, mark);
+        for (unsigned i = 0; host->blindness > 0.5 && i < host->passes->len; i++) {
+            if (ojb_layout_same(search->layout, &ojb_mark_at(search, i)->point, &mark->point))
+                tally.passes -= g_array_index(host->passes, unsigned, i);
+        }
     }
     return tally;
 }

@@ -161,11 +161,14 @@ double ojb_layout_prior(const OjbLayout *layout, unsigned chain, unsigned positi
 unsigned ojb_layout_heaviest(const OjbLayout *layout, unsigned chain, unsigned first,
                              unsigned last);
 bool ojb_layout_same(const OjbLayout *layout, const OjbPoint *a, const OjbPoint *b);
+/* Whether b has reached all that a has. */
+bool ojb_layout_precedes(const OjbLayout *layout, const OjbPoint *a, const OjbPoint *b);
 /* The point's mark, or what it would be. */
 OjbMark ojb_search_look_up(const OjbSearch *search, const OjbPoint *point);
 bool ojb_search_is_testable(const OjbSearch *search, const OjbMark *mark);
 
 unsigned ojb_search_failures(const OjbSearch *search);
+bool ojb_search_has_dead(const OjbSearch *search);
 /* Whether some points cannot be had. */
 bool ojb_search_has_obstacles(const OjbSearch *search);
 /* A probability so small that it does not stand in the way of an answer, for all suspects. */
@@ -196,7 +199,7 @@ void ojb_hosts_discount(const OjbSearch *search, const OjbCell *cell, double *lo
 /* Sets each host's blindness from the cells. */
 void ojb_hosts_judge(OjbSearch *search);
 /* The mark's runs without those of hosts that are probably blind. */
-OjbTally ojb_hosts_tally(const OjbSearch *search, unsigned mark);
+OjbTally ojb_hosts_tally(const OjbSearch *search, const OjbMark *mark);
 /* Whether much rests on the passes of a host that has not yet had its chance to fail. */
 bool ojb_hosts_need_proof(OjbSearch *search);
 
@@ -209,6 +212,7 @@ bool ojb_hosts_are_hopeless(OjbSearch *search);
 typedef struct {
     double mass;
     unsigned size; /* the base counts */
+    bool mixed;    /* of several chains */
 } OjbGroup;
 
 /* Sets `grouped` in the cells, which the other two functions read. */
@@ -216,6 +220,14 @@ OjbGroup ojb_group_find(OjbSearch *search);
 bool ojb_group_is_split(const OjbSearch *search, const OjbPoint *point);
 /* Whether so many points within the group were dead that no more are tried. */
 bool ojb_group_is_hopeless(const OjbSearch *search, OjbGroup group, bool only_skipped);
+
+/* breakage.c */
+
+bool ojb_mark_has_worked(const OjbLayout *layout, const OjbMark *mark);
+/* The likely causes of the dead points. */
+GArray *ojb_breakage_find(const OjbSearch *search);
+/* The chance that none of them affects the point. */
+double ojb_breakage_spares(const GArray *troubles, const OjbMark *mark);
 
 /* candidates.c */
 

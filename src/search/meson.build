@@ -1,5 +1,6 @@
 core_sources += files(
   'belief.c',
+  'breakage.c',
   'candidates.c',
   'contrast.c',
   'findings.c',

@@ -32,7 +32,8 @@ static GArray *samples_on(const OjbSearch *search, const OjbCell *cell, bool bad
 
     for (unsigned i = 0; i < search->marks->len; i++) {
         const OjbPoint *point = &ojb_mark_at(search, i)->point;
-        Sample sample = {ojb_layout_step(search->layout, point), ojb_hosts_tally(search, i)};
+        Sample sample = {ojb_layout_step(search->layout, point),
+                         ojb_hosts_tally(search, ojb_mark_at(search, i))};
 
         if (ojb_tally_runs(sample.tally) == 0 || ojb_cell_is_in(cell, point) != bad ||
             (cell->partner > 0.5 && ojb_partner_may_lack(search->layout, cell, point)))
@@ -72,15 +73,6 @@ static void examine(const OjbSearch *search, const OjbCell *cell, bool bad, doub
     }
 }
 
-static bool precedes(const OjbLayout *layout, const OjbPoint *a, const OjbPoint *b)
-{
-    for (unsigned c = 0; c < layout->problem.n_chains; c++) {
-        if (a->at[c] > b->at[c])
-            return false;
-    }
-    return true;
-}
-
 static bool verdicts_clash(const OjbSearch *search)
 {
     for (unsigned i = 0; i < search->marks->len; i++) {
@@ -89,7 +81,7 @@ static bool verdicts_clash(const OjbSearch *search)
         for (unsigned k = 0; bad->verdict > 0 && k < search->marks->len; k++) {
             const OjbMark *good = ojb_mark_at(search, k);
 
-            if (good->verdict < 0 && precedes(search->layout, &bad->point, &good->point))
+            if (good->verdict < 0 && ojb_layout_precedes(search->layout, &bad->point, &good->point))
                 return true;
         }
     }

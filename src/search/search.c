@@ -2,6 +2,12 @@
 
 #include "internal.h"
 
+/*
+ * The promise holds for each failure rate, not just on average over their prior. That takes a
+ * margin: the search leaves only this share of the allowed error.
+ */
+#define MARGIN 0.8
+
 double ojb_layout_prior(const OjbLayout *layout, unsigned chain, unsigned position)
 {
     if (position == 0)
@@ -11,7 +17,7 @@ double ojb_layout_prior(const OjbLayout *layout, unsigned chain, unsigned positi
 
 double ojb_layout_mistake(const OjbLayout *layout)
 {
-    return layout->doubt / (10.0 * (layout->length + 10));
+    return layout->doubt / (4.0 * (layout->length + 10));
 }
 
 unsigned ojb_layout_heaviest(const OjbLayout *layout, unsigned chain, unsigned first, unsigned last)
@@ -74,7 +80,7 @@ static OjbLayout *layout_new(const OjbProblem *problem)
     layout->problem.chains = NULL;
     layout->problem.timeline = NULL;
     layout->problem.n_chains = MAX(problem->n_chains, 1);
-    layout->doubt = MAX(1 - problem->confidence, 1e-10);
+    layout->doubt = MAX((1 - problem->confidence) * MARGIN, 1e-10);
     layout->all_build = true;
     for (unsigned c = 0; c < problem->n_chains; c++) {
         const OjbChain *chain = &problem->chains[c];
@@ -122,6 +128,15 @@ bool ojb_layout_same(const OjbLayout *layout, const OjbPoint *a, const OjbPoint 
 {
     for (unsigned c = 0; c < layout->problem.n_chains; c++) {
         if (a->at[c] != b->at[c])
+            return false;
+    }
+    return true;
+}
+
+bool ojb_layout_precedes(const OjbLayout *layout, const OjbPoint *a, const OjbPoint *b)
+{
+    for (unsigned c = 0; c < layout->problem.n_chains; c++) {
+        if (a->at[c] > b->at[c])
             return false;
     }
     return true;
@@ -255,13 +270,18 @@ unsigned ojb_search_failures(const OjbSearch *search)
     return failures;
 }
 
-bool ojb_search_has_obstacles(const OjbSearch *search)
+bool ojb_search_has_dead(const OjbSearch *search)
 {
     for (unsigned i = 0; i < search->marks->len; i++) {
         if (ojb_mark_is_dead(ojb_mark_at(search, i)))
             return true;
     }
-    return search->layout->problem.prebuilt_only;
+    return false;
+}
+
+bool ojb_search_has_obstacles(const OjbSearch *search)
+{
+    return search->layout->problem.prebuilt_only || ojb_search_has_dead(search);
 }
 
 /* Adds the mark if it is new. */

@@ -88,7 +88,7 @@ Result hunt_by_repeats(const Case *trial, Repeats repeats, unsigned hunts)
 
 Result hunt_by_search(const Case *trial, unsigned workers, bool cost_blind, unsigned hunts)
 {
-    const OjbChain chain = {trial->commits, .needs_build = true};
+    const OjbChain chain = {.length = trial->commits, .needs_build = true};
     const OjbProblem problem = {&chain, 1, .base_prior = GOOD_END_PRIOR, .confidence = CONFIDENCE};
     const OjbCosts costs = {cost_blind ? 0 : trial->build, trial->run, workers, workers};
     Result sum = {0};

@@ -114,8 +114,8 @@ static void time_planning(unsigned commits, unsigned hunts)
     g_autoptr(GRand) random = g_rand_new_with_seed(commits);
     g_autofree double *weights = g_new(double, commits);
     g_autofree unsigned *order = g_new(unsigned, commits);
-    const OjbChain chains[] = {{commits / 2, weights, true},
-                               {commits / 2, weights + commits / 2, true}};
+    const OjbChain chains[] = {{weights, commits / 2, true},
+                               {weights + commits / 2, commits / 2, true}};
     const OjbProblem problem = {chains, 2, order, .base_prior = 0.03, .confidence = 0.99};
     double setup = 0;
     double estimate = 0;

@@ -21,8 +21,8 @@ typedef struct {
 } OjbPoint;
 
 typedef struct {
-    unsigned length;       /* may be 0 */
     const double *weights; /* of the suspects, above 0, on one scale for all chains; NULL: all 1 */
+    unsigned length;       /* may be 0 */
     bool needs_build;      /* points that agree on all such chains share a build */
 } OjbChain;
 
