@@ -365,7 +365,7 @@ bool ojb_lab_sweep(OjbLab *lab, const OjbSetting *setting, const OjbSweep *sweep
     Experiment experiment = {lab, setting, sweep};
     g_autofree char *name = question_name(&experiment, steps[sweep->axis]);
     const OjbQuestion question = {name, describe, before_run, after_run, &experiment};
-    const OjbChain chain = {sweep->length, sweep->weights};
+    const OjbChain chain = {.weights = sweep->weights, .length = sweep->length};
     OjbProblem problem = lab->problem;
 
     problem.chains = &chain;
