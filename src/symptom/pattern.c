@@ -58,7 +58,8 @@ static GRegex *compiled(OjbPattern *pattern)
     if (!pattern->regex) {
         g_autoptr(GError) error = NULL;
 
-        pattern->regex = g_regex_new(pattern->source, G_REGEX_RAW, 0, &error);
+        /* By default the byte 0x85, a part of many UTF-8 characters, would end a line. */
+        pattern->regex = g_regex_new(pattern->source, G_REGEX_RAW | G_REGEX_NEWLINE_LF, 0, &error);
         g_assert_no_error(error);
     }
     return pattern->regex;

@@ -63,6 +63,7 @@ START_TEST(the_gravest_symptom_gives_the_signature)
          "timeout"},
         {"JVMDUMP039I Processing dump event \"systhrow\", detail \"java/lang/OutOfMemoryError\" at",
          "exception java.lang.OutOfMemoryError"},
+        {"java.lang.Error: \xc3\x85land", "exception java.lang.Error: \xc3\x85land"},
         {"#  SIGSEGV (0xb) at pc=0x00007f, pid=12, tid=13", "crash SIGSEGV"},
         {"run.sh: line 3: 4711 Segmentation fault      (core dumped) java",
          "crash Segmentation fault"},
