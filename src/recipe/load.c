@@ -60,17 +60,17 @@ static bool refuse_file(const char *path, GError **error)
                           path, name, ojb_text_nearest(name, (const char *const *)presets));
 }
 
-static OjbNode *read_file(const OjbOrigin *origin, GError **error)
+static char *read_file(const char *path, size_t *size, GError **error)
 {
     /* One byte more than is allowed tells a file that is too large, or endless. */
     g_autofree char *bytes = g_malloc(OJB_RECIPE_MAX_BYTES + 1);
-    FILE *file = fopen(origin->name, "re");
-    const size_t size = file ? fread(bytes, 1, OJB_RECIPE_MAX_BYTES + 1, file) : 0;
-    const bool read = (file && !ferror(file)) || refuse_file(origin->name, error);
+    FILE *file = fopen(path, "re");
 
+    *size = file ? fread(bytes, 1, OJB_RECIPE_MAX_BYTES + 1, file) : 0;
+    const bool read = (file && !ferror(file)) || refuse_file(path, error);
     if (file)
         fclose(file);
-    return read ? ojb_document_parse(bytes, size, origin, error) : NULL;
+    return read ? g_steal_pointer(&bytes) : NULL;
 }
 
 static bool check_chain(const Link *link, GError **error)
@@ -108,8 +108,10 @@ static OjbNode *read_named(const char *name, const char *dir, const Link *outer,
     const char *preset = ojb_recipe_preset_text(name);
     g_autofree char *source = preset ? g_strconcat("preset ", name, NULL)
                                      : ojb_value_text(OJB_VALUE_FILE, name, dir, error);
+    size_t size = preset ? strlen(preset) : 0;
+    g_autofree char *bytes = source && !preset ? read_file(source, &size, error) : NULL;
 
-    if (!source)
+    if (!preset && !bytes)
         return NULL;
     g_autofree char *folder = preset ? g_strdup(dir) : g_path_get_dirname(source);
     *origin = (OjbOrigin){g_intern_string(source), g_intern_string(folder), preset != NULL};
@@ -117,8 +119,7 @@ static OjbNode *read_named(const char *name, const char *dir, const Link *outer,
     const Link link = {*origin, outer, outer ? outer->length + 1 : 1};
     if (!check_chain(&link, error))
         return NULL;
-    g_autoptr(OjbNode) own = preset ? ojb_document_parse(preset, strlen(preset), origin, error)
-                                    : read_file(origin, error);
+    g_autoptr(OjbNode) own = ojb_document_parse(preset ? preset : bytes, size, origin, error);
     return own ? inherit(own, &link, error) : NULL;
 }
 
