@@ -24,13 +24,14 @@ public class Traces {
     }
 
     public static void main(String[] args) {
-        for (int i = 0; i < 3000; i++)
+        for (int i = 0; i < 2000; i++)
             if (!hasTrace("overload") || !hasTrace((int[]) null))
                 throw new AssertionError("no stack trace");
     }
 }
 """
-JAVA = ('"$OJB_PRODUCT/bin/java" -Xbatch -XX:+UseSerialGC -XX:CompileThresholdScaling=0.02 '
+JAVA = ('"$OJB_PRODUCT/bin/java" -Xbatch -XX:+UseSerialGC '
+        '-XX:CompileCommand=CompileThresholdScaling,Traces::hasTrace,0.02 '
         '-XX:CompileCommand=dontinline,Traces::hasTrace -cp "$OJB_VAR_CLASSES" Traces')
 
 
