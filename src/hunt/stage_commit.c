@@ -32,6 +32,10 @@ static void warn_of_doubts(OjbChase *chase, OjbSearch *search)
 
 static bool conclude(OjbChase *chase, OjbSearch *search, OjbStatus status, GError **error)
 {
+    if (!ojb_stale_check(chase, search, status, error))
+        return false;
+    if (json_object_get(chase->session->findings, "verdict"))
+        return ojb_seen_note(chase, error);
     chase->session->status = status;
     if (status != OJB_STATUS_OUT_OF_BUDGET) {
         json_object_del(chase->session->findings, "unsettled");

@@ -1,6 +1,7 @@
 /*
  * Does reverting the culprit on the bad end cure the failure? The question has two points: 0, the
- * reverted bad end, and 1, the culprit's candidate, which shows how often a bad build fails.
+ * reverted bad end, and 1, the culprit's candidate, which shows how often a bad build fails. If
+ * the revert does not bear the culprit out, the same is asked with its parent at 0.
  */
 
 #include "stages.h"
@@ -11,7 +12,7 @@ static const OjbPoint culprit_point = {{1}};
 
 typedef struct {
     const OjbChase *chase;
-    char *reverted; /* the commit */
+    char *reverted; /* the commit; NULL for the question about the parent */
 } Revert;
 
 static bool describe(void *data, const OjbPoint *point, OjbSubject *subject,
@@ -23,6 +24,8 @@ static bool describe(void *data, const OjbPoint *point, OjbSubject *subject,
     subject->clean = chase->recipe->build.clean != NULL;
     if (ojb_point_equal(point, &culprit_point)) {
         subject->candidate = ojb_timeline_candidate(chase->timeline, &chase->failing);
+    } else if (!revert->reverted) {
+        subject->candidate = ojb_timeline_candidate(chase->timeline, &chase->passing);
     } else {
         subject->candidate = ojb_candidate_copy(chase->timeline->end);
         ojb_candidate_set(subject->candidate, chase->line->component, revert->reverted);
@@ -38,24 +41,17 @@ static bool disagree(OjbChase *chase, const OjbSample *sample, GError **error)
         chase->line->component, chase->step->commit, chase->recipe->build.clean ? "clean" : "new",
         sample->tally.passes, chase->saw_ours ? "incremental builds" : "builds that were tested");
 
-    ojb_probe_warn(chase->probe, "%s", why);
-    return ojb_chase_overrule(chase, OJB_STATUS_INCONCLUSIVE, why, error);
+    return ojb_stale_overrule(chase, why, error);
 }
 
 /* Sees the build that this stage uses for the culprit fail. *confirmed is false unless it did. */
 static bool confirm(OjbChase *chase, const OjbQuestion *question, bool *confirmed, json_t **finding,
                     GError **error)
 {
-    OjbTally bad = chase->known.known_bad;
-
-    /* A person's verdicts leave no runs. */
-    bad.failures = MAX(bad.failures, 1);
-    /* It ends at the first failure, so great certainty costs time only in a true disagreement. */
-    const double certainty = 1 - (1 - chase->recipe->search.confidence) / 20;
-    const OjbSampling sampling = {culprit_point, ojb_stats_runs_to_clear(bad, certainty), 1};
     OjbSample sample;
 
-    if (!ojb_probe_sample(chase->probe, question, &sampling, &sample, error))
+    if (!ojb_stale_await_failure(chase, question, &culprit_point, chase->known.known_bad, &sample,
+                                 error))
         return false;
     *confirmed = sample.tally.failures > 0;
     if (*confirmed || sample.out_of_budget)
@@ -74,7 +70,7 @@ static json_t *with_result(const char *result, json_t *finding)
     return finding;
 }
 
-static json_t *finding_of(OjbChase *chase, OjbStatus status)
+static json_t *finding_of(const OjbChase *chase, OjbStatus status)
 {
     const char *how = chase->recipe->build.clean ? " in a clean build" : "";
 
@@ -83,10 +79,6 @@ static json_t *finding_of(OjbChase *chase, OjbStatus status)
         return with_result(
             "fixes", ojb_stage_finding("With the culprit reverted, the bad end passes%s.", how));
     case OJB_STATUS_NOT_IN_RANGE:
-        ojb_probe_warn(chase->probe,
-                       "the bad end still fails%s with the culprit reverted: a later commit may "
-                       "bring the failure too%s",
-                       how, *how ? ", or the incremental builds disagree with clean ones" : "");
         return with_result(
             "still-fails",
             ojb_stage_finding("With the culprit reverted, the bad end still fails%s.", how));
@@ -100,12 +92,11 @@ static json_t *finding_of(OjbChase *chase, OjbStatus status)
     }
 }
 
-static bool test_reverted(OjbChase *chase, const OjbQuestion *question, json_t **finding,
-                          GError **error)
+/* *status is FOUND if point 0 passes, and NOT_IN_RANGE if it fails as the culprit does. */
+static bool compare(OjbChase *chase, const OjbQuestion *question, OjbStatus *status, GError **error)
 {
     const OjbChain chain = {.length = 1, .needs_build = true};
     OjbProblem problem = chase->known;
-    OjbStatus status = OJB_STATUS_RUNNING;
 
     problem.chains = &chain;
     problem.n_chains = 1;
@@ -114,11 +105,34 @@ static bool test_reverted(OjbChase *chase, const OjbQuestion *question, json_t *
     /* At a low confidence the prior alone would answer. */
     problem.confidence = MAX(problem.confidence, 0.95);
     g_autoptr(OjbSearch) search = ojb_search_new(&problem);
-    if (!ojb_chase_offer(chase, question, &culprit_point, search, error) ||
-        !ojb_probe_search(chase->probe, question, search, &status, error))
+    return ojb_chase_offer(chase, question, &culprit_point, search, error) &&
+           ojb_probe_search(chase->probe, question, search, status, error);
+}
+
+/* Stale output may have hidden an older failure. Drops *finding if the hunt has to stop. */
+static bool check_parent(OjbChase *chase, const char *revert_name, json_t **finding, GError **error)
+{
+    g_autofree char *name = g_strconcat(revert_name, " parent", NULL);
+    const OjbQuestion question = {name, describe, .data = &(Revert){chase}};
+    OjbStatus status = OJB_STATUS_RUNNING;
+
+    if (!compare(chase, &question, &status, error))
         return false;
-    *finding = finding_of(chase, status);
-    return true;
+    if (status == OJB_STATUS_OUT_OF_BUDGET || status == OJB_STATUS_NOT_IN_RANGE)
+        json_decref(g_steal_pointer(finding));
+    if (status != OJB_STATUS_NOT_IN_RANGE)
+        return true;
+
+    g_autofree char *why = g_strdup_printf(
+        "The search blamed %s %.10s, but a clean build fails without it too. That disagrees with "
+        "the incremental builds, so the cause may lie in how they were made.",
+        chase->line->component, chase->step->commit);
+    return ojb_stale_overrule(chase, why, error);
+}
+
+static bool is_result(const json_t *finding, const char *result)
+{
+    return g_strcmp0(ojb_json_get_text(finding, "result"), result) == 0;
 }
 
 static bool revert_and_test(OjbChase *chase, const OjbQuestion *question, json_t **finding,
@@ -141,10 +155,15 @@ static bool revert_and_test(OjbChase *chase, const OjbQuestion *question, json_t
                                  chase->step->commit, ojb_line_head(line, line->length),
                                  &revert->reverted, error))
         return false;
-    if (revert->reverted)
-        return test_reverted(chase, question, finding, error);
-    *finding = with_result(
-        "conflicts", ojb_stage_finding("Reverting the culprit conflicts with later commits."));
+    if (!revert->reverted) {
+        *finding = with_result(
+            "conflicts", ojb_stage_finding("Reverting the culprit conflicts with later commits."));
+        return true;
+    }
+    OjbStatus status = OJB_STATUS_RUNNING;
+    if (!compare(chase, question, &status, error))
+        return false;
+    *finding = finding_of(chase, status);
     return true;
 }
 
@@ -160,5 +179,12 @@ bool ojb_stage_revert(OjbChase *chase, json_t **finding, GError **error)
         return false;
     const bool ended = !confirmed || revert_and_test(chase, &question, finding, error);
     g_free(revert.reverted);
-    return ended;
+    if (!ended ||
+        (chase->recipe->build.clean && confirmed && *finding && !is_result(*finding, "fixes") &&
+         !ojb_chase_obstacle(chase, false) && !check_parent(chase, name, finding, error)))
+        return false;
+    if (is_result(*finding, "still-fails"))
+        ojb_probe_warn(chase->probe, "the bad end still fails with the culprit reverted: a later "
+                                     "commit may bring the failure too");
+    return true;
 }

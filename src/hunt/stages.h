@@ -87,6 +87,17 @@ typedef enum {
 OJB_MUST_CHECK bool ojb_origin_check(OjbChase *chase, OjbSearch *search, OjbOrigins *result,
                                      GError **error);
 
+/* stale.c */
+/* Ends the hunt as inconclusive, and clears the chase's culprit, if it has one, for good. */
+OJB_MUST_CHECK bool ojb_stale_overrule(OjbChase *chase, const char *why, GError **error);
+/* Runs a point until it fails, or is shown not to fail as the `bad` runs did. */
+OJB_MUST_CHECK bool ojb_stale_await_failure(OjbChase *chase, const OjbQuestion *question,
+                                            const OjbPoint *point, OjbTally bad, OjbSample *sample,
+                                            GError **error);
+/* Overrules the first stage's status if a build made afresh contradicts it. */
+OJB_MUST_CHECK bool ojb_stale_check(OjbChase *chase, OjbSearch *search, OjbStatus status,
+                                    GError **error);
+
 /* seen.c: stores the finding "symptom". */
 OJB_MUST_CHECK bool ojb_seen_note(OjbChase *chase, GError **error);
 

@@ -244,6 +244,8 @@ static void after_not_reproduced(Adviser *adviser)
 
 static void after_not_in_range(Adviser *adviser)
 {
+    const OjbBuildRecipe *build = &adviser->summary->session->recipe->build;
+
     if (adviser->summary->timeline->find_fix)
         advise(adviser, "The failure is not fixed in this range. Give a later passing end.", NULL);
     else
@@ -251,6 +253,11 @@ static void after_not_in_range(Adviser *adviser)
                "The failure is older than the range, or comes from the test or the machine. Search "
                "the history before it:",
                hunt_command(adviser, NULL, &(OjbPoint){0}));
+    if (build->run[0] && !build->clean && adviser->summary->runs > 0)
+        advise(adviser,
+               "Stale build output looks the same. With build.clean in the recipe, a hunt checks "
+               "this answer on a clean build.",
+               NULL);
 }
 
 static void after_inconclusive(Adviser *adviser)
@@ -258,7 +265,12 @@ static void after_inconclusive(Adviser *adviser)
     const OjbSummary *summary = adviser->summary;
     const OjbPoint end = failing_end(summary->timeline);
 
-    if (summary->session->recipe->search.runs)
+    if (ojb_summary_finding(summary, "stale") && summary->session->recipe->build.clean)
+        advise(adviser,
+               "Make every build a clean one, by putting the command of build.clean first in "
+               "build.run, and hunt again:",
+               whole_hunt_command(adviser));
+    else if (summary->session->recipe->search.runs)
         advise(adviser,
                "The fixed number of runs was too small. Hunt again without --runs and search.runs; "
                "the builds are cached:",

@@ -39,7 +39,9 @@ static const char *hunt_gist(OjbDoc *doc, const OjbSummary *summary)
     case OJB_STATUS_NOT_IN_RANGE:
         return ojb_doc_format(doc, "the %s fails too", ojb_phrase_end(timeline, false));
     case OJB_STATUS_INCONCLUSIVE:
-        return "the runs single out no commit";
+        return ojb_summary_finding(summary, "stale") && ojb_summary_finding(summary, "verdict")
+                   ? "builds of the same sources disagree"
+                   : "the runs single out no commit";
     default:
         return ojb_doc_format(doc, "%u of %s still suspected", summary->shortlist,
                               ojb_doc_count(doc, timeline->length, "commit"));

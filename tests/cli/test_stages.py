@@ -65,9 +65,32 @@ def test_a_clean_build_that_passes_takes_the_blame_back(project):
         "clean": "touch cleaned",
         "run": 'sh "$OJB_RECIPE_DIR/build.sh"; rm cleaned || touch out/stale'})
     for result in (project.hunt(until="revert", status=1), project.json("resume", status=1),
+                   project.json("resume", "--until", "commit", status=1),
                    project.json("status", status=1)):
         assert (result["status"], result["culprit"]) == ("inconclusive", None)
         assert "disagrees with the incremental builds" in result["notes"]["verdict"]
+
+
+@pytest.mark.parametrize("bad, status", [("has vm-3", "inconclusive"), ("true", "not-in-range")])
+def test_a_failing_good_end_is_checked_on_a_clean_build(project, bad, status):
+    # Nothing removes the marks that the bad end left.
+    project.repository("vm", 4).plant(bad, build={"clean": "rm -rf out",
+                                                  "run": "mkdir -p out && cp vm/marks/* out"})
+    first, again = project.hunt(status=1), project.json("resume", status=1)
+    assert (first["status"], again["status"], again["runs"]) == (status, status, first["runs"])
+    assert ("build.clean" in json.dumps(first["next"])) == (status == "inconclusive")
+
+
+@pytest.mark.parametrize("bad, status", [
+    ("has vm-4 || { has vm-2 && has clean; }", "inconclusive"), ("has vm-2 || has vm-4", "found")])
+def test_a_revert_that_still_fails_has_the_parent_built_clean(project, bad, status):
+    project.repository("vm", 5).plant(bad, build={
+        "clean": "touch cleaned",
+        "run": 'sh "$OJB_RECIPE_DIR/build.sh"; ! rm cleaned || touch out/clean'})
+    result = project.hunt(until="revert", status=None)
+    assert result["status"] == status
+    [warning] = result["warnings"]
+    assert ("a later commit" if status == "found" else "fails without it too") in warning
 
 
 def test_the_culprit_is_printed_before_the_later_stages(project):

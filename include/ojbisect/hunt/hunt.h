@@ -17,6 +17,7 @@
  *   unsettled  true while the first stage may still set runs aside
  *   metric     cut, high_is_bad
  *   origin     which products were replaced by our own builds
+ *   stale      how a build made afresh contradicted the others
  *   symptom    the failure that was seen, with "pass" for a decoded vmState
  *   narrow     see narrow.h
  */
