@@ -50,6 +50,14 @@ char *ojb_path_find_upwards(const char *name)
     }
 }
 
+bool ojb_command_starts_in(const char *command, const char *folder)
+{
+    g_autofree char *word = g_strndup(command, strcspn(command, " \t\n;&|<>"));
+    g_autofree char *path = g_build_filename(folder, word, NULL);
+
+    return word[0] != '/' && strchr(word, '/') && g_file_test(path, G_FILE_TEST_IS_REGULAR);
+}
+
 bool ojb_file_write(const char *path, const char *text, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);

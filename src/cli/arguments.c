@@ -1,5 +1,6 @@
 /* By hand, because every component of a recipe that is not yet read is an option too. */
 
+#include "ojbisect/base/files.h"
 #include "ojbisect/base/text.h"
 #include "ojbisect/base/units.h"
 #include "ojbisect/cli/command.h"
@@ -51,6 +52,16 @@ static int find_command(char **args)
     return -1;
 }
 
+/* The test runs in an empty folder, but `--test ./crash.sh` means the script in this one. */
+static char *anchor_script(const char *command)
+{
+    g_autofree char *here = g_get_current_dir();
+    g_autofree char *quoted = ojb_text_shell_word(here);
+
+    return ojb_command_starts_in(command, here) ? g_strconcat(quoted, "/", command, NULL)
+                                                : g_strdup(command);
+}
+
 /* Takes args[0], and args[1] if that is its value. Returns how many it took, or 0. */
 static int take_option(OjbCli *cli, const GPtrArray *options, char **args, GError **error)
 {
@@ -73,7 +84,8 @@ static int take_option(OjbCli *cli, const GPtrArray *options, char **args, GErro
                    : ojb_cli_refuse_option(cli, name, NULL, error);
     if (!value)
         return ojb_fail_usage(error, "option '--%s' needs a value: %s", name, option->value);
-    ojb_pairs_add(option ? cli->options : cli->ranges, name, value);
+    g_autofree char *anchored = strcmp(name, "test") == 0 ? anchor_script(value) : NULL;
+    ojb_pairs_add(option ? cli->options : cli->ranges, name, anchored ? anchored : value);
     return joined ? 1 : 2;
 }
 

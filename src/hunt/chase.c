@@ -2,6 +2,7 @@
 
 #include "stages.h"
 
+#include "ojbisect/base/files.h"
 #include "ojbisect/exec/executor.h"
 #include "ojbisect/exec/jenkins.h"
 
@@ -84,6 +85,11 @@ bool ojb_hunt_check_recipe(const OjbRecipe *recipe, const char *state, GError **
         return ojb_fail_usage(error,
                               "no build command: give --build, or build.run in a recipe (see "
                               "'ojbisect init'), or import builds with 'ojbisect builds import'");
+    /* Or it would show only after the first build. */
+    if (recipe->test.run && ojb_command_starts_in(recipe->test.run, recipe->dir))
+        return ojb_fail_usage(error,
+                              "test.run starts with a relative path, but the test runs in an empty "
+                              "folder: put \"$OJB_RECIPE_DIR\"/ in front of it");
     return ojb_recipe_check_test(recipe, error) && ojb_jenkins_check_recipe(recipe, error);
 }
 

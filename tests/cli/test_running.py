@@ -165,3 +165,11 @@ def test_tokens_reach_no_build_and_no_test(vm):
     vm.plant("has vm-2", before="env", broken="! env").env = {"GITHUB_TOKEN": "s3cr3t"}
     vm.hunt(until="handoff")
     assert not any(b"s3cr3t" in f.read_bytes() for f in vm.state.rglob("*") if f.is_file())
+
+
+def test_a_relative_script_works_as_an_option_and_is_refused_early_in_a_recipe(vm):
+    vm.plant("has vm-2", test={"run": "./test.sh"})
+    (vm.root / "test.sh").chmod(0o755)
+    assert "OJB_RECIPE_DIR" in vm.run(*vm.ranges(), status=2).stderr
+    assert vm.lines("builds") == []
+    assert vm.culprit(vm.hunt("--test", "./test.sh 2>&1")) == "vm-2"

@@ -10,6 +10,8 @@ OJB_MUST_CHECK bool ojb_folder_make(const char *path, GError **error);
 GStrv ojb_folder_list(const char *path);
 /* The nearest `name` in the current folder or above it, or NULL. */
 char *ojb_path_find_upwards(const char *name);
+/* Whether a shell command's first word is a relative path, such as ./t.sh, to a file there. */
+bool ojb_command_starts_in(const char *command, const char *folder);
 
 /* Replaces a file by rename, making its parents. Survives a kill, not a power cut. */
 OJB_MUST_CHECK bool ojb_file_write(const char *path, const char *text, GError **error);
