@@ -23,8 +23,9 @@ struct OjbProbe {
     GHashTable *kept;    /* candidate to the number of run folders kept */
     OjbMean build_seconds;
     OjbMean run_seconds;
-    double clock_base; /* the clock's reading when session->spent was 0 */
-    bool swept;        /* no job of an earlier process is left */
+    double clock_base;    /* the clock's reading when session->spent was 0 */
+    bool product_written; /* the warning about that was given */
+    bool swept;           /* no job of an earlier process is left */
 };
 
 /* probe.c */
@@ -90,6 +91,7 @@ typedef struct {
     char *key;           /* NULL if the subject names its product's folder */
     OjbProduct *product; /* while it is held */
     bool vital;
+    bool inspected; /* for what a run wrote into its product */
     unsigned streak;
     guint64 used; /* the loop's count of runs when it last ran; 0 if it has not */
 } OjbSite;
@@ -104,6 +106,7 @@ typedef enum {
 typedef struct {
     OjbTaskKind kind;
     gint64 id;
+    gint64 opened; /* as ojb_file_changed_at(); 0 if it was adopted */
     OjbSite *site;
     OjbJob *job;
     OjbMinder *minder;

@@ -255,6 +255,24 @@ static bool check_disk(const OjbLoop *loop, OjbRun *run)
     return !full;
 }
 
+/* After a site's first run only, since a product may have many files. */
+static void inspect_product(OjbProbe *probe, const OjbTask *task)
+{
+    OjbSite *site = task->site;
+    const char *folder = site->product ? site->product->path : NULL;
+
+    if (!folder || site->inspected || probe->product_written || task->opened == 0)
+        return;
+    g_autofree char *written = ojb_tree_written_after(folder, task->opened);
+    site->inspected = true;
+    probe->product_written = written != NULL;
+    if (written)
+        ojb_probe_warn(probe,
+                       "the test writes to $OJB_PRODUCT%s, which all runs and later hunts share, "
+                       "so one run may decide the next. Have it write to $OJB_RUN_DIR",
+                       written + strlen(folder));
+}
+
 bool ojb_run_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, GError **error)
 {
     OjbProbe *probe = loop->probe;
@@ -286,6 +304,7 @@ bool ojb_run_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, GE
         ojb_tree_remove(cwd, NULL);
     if (!roomy)
         return ojb_fail_machine(error, "the disk that holds '%s' is full", probe->session->dir);
+    inspect_product(probe, task);
     for (unsigned i = 0; i < count; i++) {
         if (runs[i].trouble != OJB_TROUBLE_LOST)
             loop->losses = 0;

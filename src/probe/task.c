@@ -54,7 +54,10 @@ bool ojb_task_open(OjbLoop *loop, OjbTask *task, unsigned repeats, GError **erro
     task->job->is_build = task->kind == OJB_TASK_BUILD;
     task->job->log_limit = probe->recipe->storage.log;
     /* After a power cut the store may have forgotten a job whose folder is there. */
-    return ojb_tree_remove(dir, error) && ojb_folder_make(dir, error);
+    if (!ojb_tree_remove(dir, error) || !ojb_folder_make(dir, error))
+        return false;
+    task->opened = ojb_file_changed_at(dir);
+    return true;
 }
 
 static void announce(OjbLoop *loop, const OjbTask *task)
