@@ -91,6 +91,7 @@ typedef struct {
     char *key;           /* NULL if the subject names its product's folder */
     OjbProduct *product; /* while it is held */
     bool vital;
+    bool missed;    /* the policy has been told that its product was evicted */
     bool inspected; /* for what a run wrote into its product */
     unsigned streak;
     guint64 used; /* the loop's count of runs when it last ran; 0 if it has not */

@@ -130,6 +130,13 @@ static bool act(OjbLoop *loop, const OjbAction *action, Vacancy vacancy, bool *m
         ojb_policy_skip(loop->policy, &site->point);
         return true;
     }
+    /* It was chosen for being free. At the price of a build, another point may be the better. */
+    if (!at_hand && action->kind == OJB_ACTION_RUN && !site->subject.key && !site->missed &&
+        !is_being_built(loop, site->key)) {
+        site->missed = true;
+        ojb_policy_set_build(loop->policy, &site->point, OJB_BUILD_UNTRIED);
+        return true;
+    }
     loop->out_of_budget = ojb_probe_over_budget(loop->probe);
     *moved =
         !loop->out_of_budget && (at_hand || (vacancy.build && !is_being_built(loop, site->key)));

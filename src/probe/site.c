@@ -82,6 +82,7 @@ void ojb_site_hold(OjbLoop *loop, OjbSite *site, OjbProduct *product)
     ojb_product_free(site->product);
     site->product = product;
     site->used = 0;
+    site->missed = false;
 }
 
 bool ojb_site_acquire(OjbLoop *loop, OjbSite *site, bool *at_hand, GError **error)
