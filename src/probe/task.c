@@ -85,12 +85,28 @@ bool ojb_task_launch(OjbLoop *loop, OjbTask **task, GError **error)
     return true;
 }
 
+/* Ends what a farm may still be running for a job that has no minder. */
+static bool call_off(const OjbExecutorRecipe *where, const char *dir, GError **error)
+{
+    g_autoptr(OjbJob) job = ojb_executor_for(where)->outlives_us ? ojb_job_load(dir, NULL) : NULL;
+    OjbMinder *minder = job ? ojb_minder_start(where, job, error) : NULL;
+
+    if (minder) {
+        ojb_minder_cancel(minder);
+        ojb_job_result_free(ojb_minder_finish(minder));
+    }
+    return minder || !job;
+}
+
 bool ojb_task_finish(OjbLoop *loop, OjbTask *task, OjbJobResult *result, GError **error)
 {
     g_autoptr(GError) fatal = result ? g_steal_pointer(&result->error) : NULL;
     const OjbJobResult *usable = result && result->parts->len > 0 ? result : NULL;
     bool recorded = false;
 
+    if (!result && !task->cancelled &&
+        !call_off(place_of(loop->probe, task->kind), task->job->dir, error))
+        return false;
     if (task->kind == OJB_TASK_BUILD) {
         recorded = ojb_build_finish(loop, task, usable, error);
     } else {
@@ -119,18 +135,10 @@ static OjbTaskKind kind_of(const json_t *detail)
 /* Ends a job that is of no use any more, and forgets it. */
 static bool abandon(OjbProbe *probe, const OjbOpenJob *open, OjbTaskKind kind, GError **error)
 {
-    const OjbExecutorRecipe *where = place_of(probe, kind);
     g_autofree char *dir = job_folder(probe, open->id);
-    g_autoptr(OjbJob) job = ojb_executor_for(where)->outlives_us ? ojb_job_load(dir, NULL) : NULL;
-    OjbMinder *minder = job ? ojb_minder_start(where, job, error) : NULL;
 
-    if (job && !minder)
-        return false;
-    if (minder) {
-        ojb_minder_cancel(minder);
-        ojb_job_result_free(ojb_minder_finish(minder));
-    }
-    return ojb_records_close_job(probe->session, open->id, NULL, NULL, 0, error);
+    return call_off(place_of(probe, kind), dir, error) &&
+           ojb_records_close_job(probe->session, open->id, NULL, NULL, 0, error);
 }
 
 static bool adopt(OjbLoop *loop, const OjbOpenJob *open, GError **error)

@@ -4,10 +4,13 @@ import shutil
 import signal
 import sqlite3
 import subprocess
+from pathlib import Path
 
 import pytest
 
+from jenkins_stand_in import Jenkins
 from project import BINARY, alive, wait_for
+from test_jenkins import Farm
 
 # Every step takes minutes, so by default the sweep takes evenly spaced ones.
 KILLS = int(os.environ.get("OJBISECT_KILLS", "24"))
@@ -158,3 +161,19 @@ def test_a_database_that_cannot_be_trusted_is_left_alone(vm, spoil, cause):
         done = vm.run(*args, status=None)
         assert done.returncode in (2, 3) and cause in done.stderr
     assert database.read_bytes() == before
+
+
+def test_a_farm_job_whose_minder_was_killed_is_stopped(project):
+    with Jenkins() as jenkins:
+        farm = Farm(project, jenkins)
+        farm.grinder.hold = True
+        process = farm.start(1)
+        wait_for(lambda: any(seen.path.startswith("/ci/job/Grinder/1/")
+                             for seen in jenkins.requests))
+        [orphan] = farm.grinder.running
+        minder = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()
+        os.kill(int(minder), signal.SIGKILL)
+        wait_for(lambda: len(farm.grinder.builds) == 2, seconds=30)
+        assert orphan not in farm.grinder.running
+        farm.grinder.hold = False
+        assert process.wait(60) == 0
