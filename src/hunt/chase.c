@@ -105,7 +105,8 @@ static bool run_later_stages(OjbChase *chase, GError **error)
         const char *name = ojb_stage_names[stage];
         g_autoptr(json_t) finding = NULL;
 
-        if (ojb_hunt_has_finished(chase->session->findings, stage))
+        if (ojb_hunt_has_finished(chase->session->findings, stage) &&
+            !(stage == OJB_STAGE_HANDOFF && ojb_handoff_has_moved(chase->session)))
             continue;
         if (!stages[stage](chase, &finding, error)) {
             g_prefix_error(error, "the culprit is known, but the stage '%s' stopped: ", name);

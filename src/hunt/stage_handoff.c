@@ -205,10 +205,28 @@ static bool run_engine(OjbChase *chase, const Side *side, json_t *finding, bool 
                 : run_narrowing(chase, side, finding, out_of_budget, error));
 }
 
+static char *manifest_path(const OjbSession *session)
+{
+    return g_build_filename(session->dir, "manifest.json", NULL);
+}
+
+bool ojb_handoff_has_moved(const OjbSession *session)
+{
+    const char *written =
+        ojb_json_get_text(json_object_get(session->findings, "handoff"), "manifest");
+    g_autofree char *path = manifest_path(session);
+
+    return written && strcmp(written, path) != 0;
+}
+
 bool ojb_stage_handoff(OjbChase *chase, json_t **finding, GError **error)
 {
-    g_autofree char *path = g_build_filename(chase->session->dir, "manifest.json", NULL);
-    g_autoptr(json_t) result = json_pack("{so}", "manifest", ojb_json_text(path));
+    g_autofree char *path = manifest_path(chase->session);
+    const json_t *findings = chase->session->findings;
+    /* Then only the manifest's paths are out of date. */
+    const bool again = ojb_hunt_has_finished(findings, OJB_STAGE_HANDOFF);
+    g_autoptr(json_t) result =
+        again ? json_deep_copy(json_object_get(findings, "handoff")) : json_object();
     g_auto(Side) failing = {0};
     g_auto(Side) passing = {0};
     const Side *culprit = chase->step->removes ? &passing : &failing;
@@ -216,12 +234,13 @@ bool ojb_stage_handoff(OjbChase *chase, json_t **finding, GError **error)
     const bool outside = chase->recipe->handoff.engine == OJB_ENGINE_OUTSIDE;
     bool out_of_budget = false;
 
+    json_object_set_new(result, "manifest", ojb_json_text(path));
     if (!secure(chase, &chase->failing, &failing, &out_of_budget, error) ||
         !secure(chase, &chase->passing, &passing, &out_of_budget, error))
         return false;
-    if (!out_of_budget &&
-        (!write_manifest(chase, culprit, parent, path, error) ||
-         !run_engine(chase, outside ? culprit : &failing, result, &out_of_budget, error)))
+    if (!out_of_budget && (!write_manifest(chase, culprit, parent, path, error) ||
+                           (!again && !run_engine(chase, outside ? culprit : &failing, result,
+                                                  &out_of_budget, error))))
         return false;
     *finding = out_of_budget ? NULL : g_steal_pointer(&result);
     return true;

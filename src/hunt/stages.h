@@ -34,6 +34,8 @@ OJB_MUST_CHECK bool ojb_stage_inside(OjbChase *chase, json_t **finding, GError *
 OJB_MUST_CHECK bool ojb_stage_partner(OjbChase *chase, json_t **finding, GError **error);
 OJB_MUST_CHECK bool ojb_stage_revert(OjbChase *chase, json_t **finding, GError **error);
 OJB_MUST_CHECK bool ojb_stage_handoff(OjbChase *chase, json_t **finding, GError **error);
+/* Whether the manifest was written while the state folder was elsewhere. */
+bool ojb_handoff_has_moved(const OjbSession *session);
 
 /* chase.c */
 G_GNUC_PRINTF(1, 2) json_t *ojb_stage_finding(const char *format, ...);

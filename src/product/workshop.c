@@ -54,7 +54,7 @@ OjbWorkshop *ojb_workshop_retake(const char *dir, const char *job)
     g_autoptr(OjbWorkshop) workshop = NULL;
     g_autofree char *marked = NULL;
 
-    if (!try_take(dir, &workshop, NULL) || !workshop)
+    if (!g_file_test(dir, G_FILE_TEST_IS_DIR) || !try_take(dir, &workshop, NULL) || !workshop)
         return NULL;
     g_autofree char *mark = mark_path(workshop);
     return g_file_get_contents(mark, &marked, NULL, NULL) && strcmp(marked, job) == 0

@@ -1,4 +1,5 @@
 """Kills, shortages and company: nothing is lost, and nobody is wrongly blamed."""
+import json
 import os
 import shutil
 import signal
@@ -177,3 +178,14 @@ def test_a_farm_job_whose_minder_was_killed_is_stopped(project):
         assert orphan not in farm.grinder.running
         farm.grinder.hold = False
         assert process.wait(60) == 0
+
+
+def test_a_moved_state_folder_gets_a_new_manifest_and_no_more_work(vm):
+    vm.plant("has vm-2", handoff={"engine": {"run": 'echo >>"$OJB_RECIPE_DIR/engine"'}})
+    before = vm.hunt(until="handoff")
+    vm.state = vm.state.rename(vm.root / "elsewhere")
+    after = vm.json("resume")
+    manifest = json.loads(Path(after["handoff"]["manifest"]).read_text())
+    assert Path(manifest["culprit"]["product"], "vm-2").exists()
+    assert (after["builds"], after["runs"]) == (before["builds"], before["runs"])
+    assert len(vm.lines("engine")) == 1
