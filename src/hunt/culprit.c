@@ -100,5 +100,12 @@ bool ojb_culprit_take(OjbChase *chase, OjbSearch *search, GError **error)
     }
     if (chase->hunt->until > OJB_STAGE_COMMIT)
         announce(chase, leader.probability);
-    return ojb_probe_carry_rates(chase->probe, OJB_COMMIT_QUESTION, search, &chase->known, error);
+    if (!ojb_probe_carry_rates(chase->probe, OJB_COMMIT_QUESTION, search, &chase->known, error))
+        return false;
+    /* Scores fall on the wrong side of a cut by chance. */
+    if (chase->known.known_good.failures > 0 && !chase->recipe->test.metric)
+        ojb_probe_warn(chase->probe,
+                       "the test also fails on the passing side, only less often: the commit "
+                       "changes the failure rate, and the other failures have another cause");
+    return true;
 }

@@ -4,6 +4,7 @@
 
 #include "ojbisect/exec/executor.h"
 #include "ojbisect/hunt/summary.h"
+#include "ojbisect/product/key.h"
 
 static bool check_means(const OjbChase *chase, const OjbPoint *end, GError **error)
 {
@@ -20,6 +21,24 @@ static bool check_means(const OjbChase *chase, const OjbPoint *end, GError **err
                               label);
     return ojb_executor_check(&recipe->build_executor, error) &&
            ojb_executor_check(&recipe->test_executor, error);
+}
+
+/* The session keeps its recipe, but not the files that it names. */
+static bool note_inputs(OjbChase *chase, GError **error)
+{
+    json_t *findings = chase->session->findings;
+    const char *before = ojb_json_get_text(findings, "inputs");
+    g_autofree char *now = ojb_key_of_recipe(chase->recipe, error);
+    OjbTotals totals;
+
+    if (!now || !ojb_records_totals(chase->session, &totals, error))
+        return false;
+    if (before && strcmp(before, now) != 0 && totals.run_seconds > 0)
+        ojb_probe_warn(chase->probe,
+                       "a patch or a file of build.inputs changed during the hunt, and the runs "
+                       "from before still count. If the change bears on the failure, hunt anew");
+    json_object_set_new(findings, "inputs", json_string(now));
+    return true;
 }
 
 static void warn_of_doubts(OjbChase *chase, OjbSearch *search)
@@ -78,7 +97,7 @@ bool ojb_stage_commit(OjbChase *chase, GError **error)
     if (!belief)
         return false;
     const bool open = ojb_search_status(belief) == OJB_STATUS_RUNNING;
-    if (open && !check_means(chase, &end, error))
+    if (open && (!check_means(chase, &end, error) || !note_inputs(chase, error)))
         return false;
     session->status = OJB_STATUS_RUNNING;
     json_object_del(session->findings, "verdict");

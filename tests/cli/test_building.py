@@ -81,3 +81,11 @@ def test_values_reach_commands_as_text(vm):
     vm.hunt("--var", f"odd-one={value}")
     assert vm.lines("value") == [value]
     assert not (vm.root / "injected").exists()
+
+
+def test_a_build_script_that_changes_during_a_hunt_is_warned_of(vm):
+    vm.plant("has vm-2", build={"inputs": ["build.sh"]})
+    assert vm.hunt("--confidence", "0.8")["warnings"] == []
+    vm.write("build.sh", (vm.root / "build.sh").read_text() + "echo changed\n")
+    [warning] = vm.json("resume", "--confidence", "0.9999")["warnings"]
+    assert "build.inputs" in warning

@@ -93,3 +93,11 @@ def test_a_failure_that_came_twice_is_not_blamed_on_one_commit_in_silence(projec
     result = project.json("resume", status=None)
     assert any("no single change" in warning.lower() for warning in result["warnings"])
     assert result["status"] != "found" or project.culprit(result) in ("vm-3", "vm-10")
+
+
+def test_failures_before_the_culprit_are_pointed_out(project):
+    project.repository("vm", 4).plant("has vm-3").json("start", *project.ranges())
+    project.run("record", "--at", f"vm={project.commits['vm'][2]}", "--failures", 3, "--runs", 30)
+    result = project.json("resume", "--until", "commit")
+    assert project.culprit(result) == "vm-3"
+    assert any("only less often" in warning for warning in result["warnings"])

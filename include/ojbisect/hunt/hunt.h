@@ -15,6 +15,7 @@
  * A stage that could not be run has only its note. The other findings of a hunt are:
  *   verdict    note: why the session's status holds, whatever the belief says
  *   unsettled  true while the first stage may still set runs aside
+ *   inputs     the hash of how its products are built
  *   metric     cut, high_is_bad
  *   origin     which products were replaced by our own builds
  *   stale      how a build made afresh contradicted the others
