@@ -244,20 +244,25 @@ static void after_not_reproduced(Adviser *adviser)
 
 static void after_not_in_range(Adviser *adviser)
 {
-    const OjbBuildRecipe *build = &adviser->summary->session->recipe->build;
+    const OjbSummary *summary = adviser->summary;
+    const OjbBuildRecipe *build = &summary->session->recipe->build;
+    const char *stale = build->run[0] && !build->clean && summary->runs > 0
+                            ? " Stale build output looks the same, and build.clean would tell."
+                            : "";
 
-    if (adviser->summary->timeline->find_fix)
-        advise(adviser, "The failure is not fixed in this range. Give a later passing end.", NULL);
+    if (summary->timeline->find_fix)
+        advise(adviser,
+               ojb_doc_format(adviser->doc,
+                              "The failure is not fixed in this range.%s Give a later passing end.",
+                              stale),
+               NULL);
     else
         advise(adviser,
-               "The failure is older than the range, or comes from the test or the machine. Search "
-               "the history before it:",
+               ojb_doc_format(adviser->doc,
+                              "The failure is older than the range, or comes from the test or the "
+                              "machine.%s Search the history before it:",
+                              stale),
                hunt_command(adviser, NULL, &(OjbPoint){0}));
-    if (build->run[0] && !build->clean && adviser->summary->runs > 0)
-        advise(adviser,
-               "Stale build output looks the same. With build.clean in the recipe, a hunt checks "
-               "this answer on a clean build.",
-               NULL);
 }
 
 static void after_inconclusive(Adviser *adviser)

@@ -89,3 +89,15 @@ def test_a_build_script_that_changes_during_a_hunt_is_warned_of(vm):
     vm.write("build.sh", (vm.root / "build.sh").read_text() + "echo changed\n")
     [warning] = vm.json("resume", "--confidence", "0.9999")["warnings"]
     assert "build.inputs" in warning
+
+
+def test_evicted_products_are_no_longer_taken_for_free(project):
+    project.repository("vm", 12).plant("false")
+    for commit in project.commits["vm"]:
+        project.run("grind", "--at", f"vm={commit}", "--runs", 1)
+    evict = ('for entry in "$OJB_PRODUCT"/../../*; do [ "$entry/product" -ef "$OJB_PRODUCT" ] || '
+             '[ -e "$OJB_RECIPE_DIR/bad-runs" ] || rm -r "$entry"; done')
+    project.plant("has vm-9", every=4, before=evict, build={"cost": "20m"}, test={"cost": "1s"})
+    result = project.hunt()
+    assert project.culprit(result) == "vm-9"
+    assert result["builds"] <= 4
