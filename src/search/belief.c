@@ -31,11 +31,11 @@ static void cut_chain(OjbSearch *search, unsigned chain)
     for (unsigned first = 1; first <= length;) {
         unsigned last = length;
 
-        for (unsigned i = 0; i < search->marks->len; i++) {
-            const OjbMark *mark = ojb_mark_at(search, i);
+        for (unsigned i = 0; i < search->belief.tested->len; i++) {
+            const OjbMark *mark = ojb_tested_at(search, i);
             const unsigned at = mark->point.at[chain];
 
-            if (at >= first && at < last && ojb_mark_is_tested(mark))
+            if (at >= first && at < last)
                 last = at;
         }
         add_cell(search, chain, first, last);
@@ -67,8 +67,8 @@ static double exponentiate(double *values, unsigned count)
 /* One verdict outweighs all the suspects that it rules out, unless runs speak against it. */
 static double mistake_of(const OjbSearch *search, const OjbMark *judged)
 {
-    for (unsigned i = 0; judged->verdict < 0 && i < search->marks->len; i++) {
-        const OjbMark *mark = ojb_mark_at(search, i);
+    for (unsigned i = 0; judged->verdict < 0 && i < search->belief.tested->len; i++) {
+        const OjbMark *mark = ojb_tested_at(search, i);
 
         if (mark->tally.failures > 0 &&
             ojb_layout_precedes(search->layout, &mark->point, &judged->point))
@@ -90,10 +90,10 @@ static Evidence evidence_for(const OjbSearch *search, const OjbCell *cell, bool 
     const OjbLayout *layout = search->layout;
     Evidence evidence = {layout->problem.known_bad, layout->problem.known_good};
 
-    for (unsigned i = 0; i < search->marks->len; i++) {
-        const OjbMark *mark = ojb_mark_at(search, i);
-        const bool lonely = layout->problem.n_chains > 1 && ojb_mark_is_tested(mark) &&
-                            ojb_partner_may_lack(layout, cell, &mark->point);
+    for (unsigned i = 0; i < search->belief.tested->len; i++) {
+        const OjbMark *mark = ojb_tested_at(search, i);
+        const bool lonely =
+            layout->problem.n_chains > 1 && ojb_partner_may_lack(layout, cell, &mark->point);
         const bool is_bad = ojb_cell_is_in(cell, &mark->point) && !(lonely && needs_partner);
         OjbTally *tally = is_bad ? &evidence.bad : &evidence.good;
 
@@ -218,6 +218,11 @@ const OjbBelief *ojb_belief(OjbSearch *search)
 
     if (search->fresh.belief)
         return belief;
+    g_array_set_size(belief->tested, 0);
+    for (unsigned i = 0; i < search->marks->len; i++) {
+        if (ojb_mark_is_tested(ojb_mark_at(search, i)))
+            g_array_append_vals(belief->tested, ojb_mark_at(search, i), 1);
+    }
     g_array_set_size(belief->cells, 0);
     add_cell(search, 0, 0, 0);
     for (unsigned c = 0; c < search->layout->problem.n_chains; c++)

@@ -206,9 +206,10 @@ double ojb_breakage_spares(const GArray *troubles, const OjbMark *mark)
             continue;
         for (unsigned i = 0; i < trouble->causes->len; i++) {
             const Causes *causes = &g_array_index(trouble->causes, Causes, i);
-            const double share = count_with(causes, &mark->point) / causes->count;
+            const double share =
+                causes->weight > 1e-4 ? count_with(causes, &mark->point) / causes->count : 0;
 
-            kills += causes->weight * pow(share, FALLOFF);
+            kills += share > 0 ? causes->weight * pow(share, FALLOFF) : 0;
         }
         chance *= MAX(1 - kills, 0);
     }

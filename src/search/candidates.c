@@ -80,7 +80,7 @@ static void append(const Gathering *gathering, const OjbMark *mark)
     if (is_given_up(gathering, mark))
         return;
     const OjbOption option = {mark->point, mark->state, chance_of(gathering, mark),
-                              ojb_belief_mass(search, &mark->point)};
+                              ojb_belief_mass(search, &mark->point), ojb_mark_is_tested(mark)};
     g_array_append_val(search->options, option);
 }
 
@@ -153,7 +153,8 @@ static void offer_path(const Gathering *gathering, const Path *path)
     for (size_t i = 0; i < G_N_ELEMENTS(quantiles) && span > 0; i++) {
         const double wanted = least + span * quantiles[i];
 
-        if (reached >= wanted)
+        /* A chain that holds little of the belief is only halved. */
+        if (reached >= wanted || (span < 0.1 && quantiles[i] != 0.5))
             continue;
         step = step_at(search, path, step, wanted);
         reached = mass_on(search, path, step);

@@ -4,10 +4,10 @@
 
 static bool go_together(const OjbSearch *search, const OjbCell *a, const OjbCell *b)
 {
-    for (unsigned i = 0; i < search->marks->len; i++) {
-        const OjbMark *mark = ojb_mark_at(search, i);
+    for (unsigned i = 0; i < search->belief.tested->len; i++) {
+        const OjbMark *mark = ojb_tested_at(search, i);
 
-        if (ojb_mark_is_tested(mark) && ojb_search_is_testable(search, mark) &&
+        if (ojb_search_is_testable(search, mark) &&
             ojb_cell_is_in(a, &mark->point) != ojb_cell_is_in(b, &mark->point))
             return false;
     }

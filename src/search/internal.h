@@ -53,6 +53,7 @@ typedef struct {
 } OjbCell;
 
 typedef struct {
+    GArray *tested; /* copies of the marks with evidence, which can be few among many */
     GArray *cells;
     unsigned heaviest; /* a cell */
     unsigned leader_cell;
@@ -66,6 +67,7 @@ typedef struct {
     OjbBuildState state;
     double chance; /* that it builds and gives evidence */
     double mass;   /* the probability that it is bad */
+    bool tested;
 } OjbOption;
 
 /* Tests of up to 2^lowest runs, and of twice as many, and so on. */
@@ -81,6 +83,7 @@ typedef struct {
 struct OjbSearch {
     OjbLayout *layout;
     OjbCosts costs;
+    unsigned reproduce_runs; /* as in the problem, but an estimate lifts the limit */
     GArray *marks;
     GPtrArray *hosts;
 
@@ -100,6 +103,11 @@ struct OjbSearch {
 static inline OjbMark *ojb_mark_at(const OjbSearch *search, unsigned i)
 {
     return &g_array_index(search->marks, OjbMark, i);
+}
+
+static inline const OjbMark *ojb_tested_at(const OjbSearch *search, unsigned i)
+{
+    return &g_array_index(search->belief.tested, OjbMark, i);
 }
 
 static inline OjbCell *ojb_cell_at(const OjbBelief *belief, unsigned i)

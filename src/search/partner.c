@@ -16,8 +16,8 @@ void ojb_partner_locate(const OjbSearch *search, OjbCell *cell)
     if (layout->problem.n_chains == 1)
         return;
     cell->company = ojb_layout_point(layout, ojb_layout_step_to(layout, cell->chain, cell->last));
-    for (unsigned i = 0; i < search->marks->len; i++) {
-        const OjbMark *mark = ojb_mark_at(search, i);
+    for (unsigned i = 0; i < search->belief.tested->len; i++) {
+        const OjbMark *mark = ojb_tested_at(search, i);
 
         if ((mark->tally.failures == 0 && mark->verdict <= 0) ||
             !ojb_cell_is_in(cell, &mark->point))

@@ -8,8 +8,12 @@
 #define WORTH_A_BUILDER 0.08
 /* A free runner stays idle rather than gain less than this share of the best speed. */
 #define WORTH_A_RUNNER 0.002
-/* Above so many options, those that are about as likely to be bad are weighed only once. */
-#define CROWD 100
+/*
+ * With more untested products at hand than this, those that are about as likely to be bad are
+ * weighed only once, and a product in use is kept while it is nearly the best.
+ */
+#define STOCK 16
+#define UNTESTED 0.8
 
 typedef struct {
     const OjbOption *option;
@@ -138,7 +142,7 @@ static OjbAction act_within(const OjbMark *mark, unsigned runs, unsigned limit, 
 
 static unsigned passes_left(const OjbSearch *search, const OjbMark *end)
 {
-    const unsigned limit = search->layout->problem.reproduce_runs;
+    const unsigned limit = search->reproduce_runs;
 
     return limit ? limit - MIN(limit, end->tally.passes) : UINT_MAX;
 }
@@ -187,43 +191,72 @@ static unsigned stride_of(OjbSearch *search)
     return (unsigned)CLAMP(2 * to_go / belief->rate, 1, stride);
 }
 
-static OjbAction explore(OjbSearch *search, Activity activity, bool can_run, bool can_build)
-{
-    const GArray *options = ojb_options(search);
-    const unsigned stride = stride_of(search);
-    const bool busy = activity.runs || activity.builds;
-    const bool proving = ojb_hosts_need_proof(search);
-    bool seen[512] = {0};
-    Choice ready = {0};
-    Choice run = {0};
-    Choice build = {0};
-    Choice surest = {0};
-    double awaited = 0;
+typedef struct {
+    Choice ready; /* were nothing under way */
+    Choice run;   /* beside the runs under way */
+    Choice build;
+    Choice surest;  /* to be bad */
+    double awaited; /* the best speed among the builds under way */
+} Choices;
 
-    for (unsigned i = 0; i < options->len; i++) {
+static bool is_well_stocked(const OjbSearch *search, const GArray *options)
+{
+    unsigned stock = 0;
+
+    for (unsigned i = 0; i < options->len && search->layout->any_build; i++) {
         const OjbOption *option = &g_array_index(options, OjbOption, i);
 
-        consider(&surest, option, option->mass + (option->state == OJB_BUILD_READY) * 0.05);
-        if (option->state == OJB_BUILD_STARTED) {
-            awaited = fmax(awaited, speed_of(search, option, search->costs.build));
-        } else if (option->state == OJB_BUILD_UNTRIED) {
-            if (can_build || busy)
-                consider(&build, option, urgency_of(search, option, activity.builds));
-        } else if (options->len <= CROWD || !is_double(option, seen, G_N_ELEMENTS(seen))) {
-            const double speed = speed_of(search, option, 0);
+        stock += option->state == OJB_BUILD_READY && !option->tested;
+    }
+    return stock > STOCK;
+}
 
-            consider(&ready, option, speed);
-            consider(&run, option, activity.runs ? margin_of(search, option) : speed);
+static Choices weigh_options(OjbSearch *search, Activity activity)
+{
+    const GArray *options = ojb_options(search);
+    const bool well_stocked = is_well_stocked(search, options);
+    bool seen[512] = {0};
+    Choices best = {0};
+
+    /* Backwards, so that a product that was just built is not taken for the double of another. */
+    for (unsigned n = 0; n < options->len; n++) {
+        const unsigned i = well_stocked ? options->len - 1 - n : n;
+        const OjbOption *option = &g_array_index(options, OjbOption, i);
+        const bool one_of_many = well_stocked && !option->tested;
+        const double liking = one_of_many ? UNTESTED : 1;
+
+        consider(&best.surest, option, option->mass + (option->state == OJB_BUILD_READY) * 0.05);
+        if (option->state == OJB_BUILD_STARTED) {
+            best.awaited = fmax(best.awaited, speed_of(search, option, search->costs.build));
+        } else if (option->state == OJB_BUILD_UNTRIED) {
+            consider(&best.build, option, liking * urgency_of(search, option, activity.builds));
+        } else if (!one_of_many || !is_double(option, seen, G_N_ELEMENTS(seen))) {
+            const double speed = liking * speed_of(search, option, 0);
+
+            consider(&best.ready, option, speed);
+            consider(&best.run, option, activity.runs ? liking * margin_of(search, option) : speed);
         }
     }
-    if (proving && surest.option)
-        return act_on(&surest.option->point, surest.option->state, stride, can_run, can_build);
-    if (can_build && build.option && (build.speed > ready.speed || (!busy && !run.option)))
-        return act_on(&build.option->point, OJB_BUILD_UNTRIED, stride, can_run, can_build);
-    const double best = MAX(MAX(ready.speed, build.speed), awaited);
-    if (run.option && (!busy || run.speed > WORTH_A_RUNNER * best))
-        return act_on(&run.option->point, OJB_BUILD_READY, stride, can_run, can_build);
-    return (OjbAction){OJB_ACTION_WAIT, .runs = 1};
+    return best;
+}
+
+static OjbAction explore(OjbSearch *search, Activity activity, bool can_run, bool can_build)
+{
+    const unsigned stride = stride_of(search);
+    const Choices best = weigh_options(search, activity);
+    const double fastest = MAX(MAX(best.ready.speed, best.build.speed), best.awaited);
+    const bool busy = activity.runs || activity.builds;
+    const OjbOption *chosen = NULL;
+
+    if (ojb_hosts_need_proof(search))
+        chosen = best.surest.option;
+    else if (can_build && best.build.option &&
+             (best.build.speed > best.ready.speed || (!busy && !best.run.option)))
+        chosen = best.build.option;
+    else if (!busy || best.run.speed > WORTH_A_RUNNER * fastest)
+        chosen = best.run.option;
+    return chosen ? act_on(&chosen->point, chosen->state, stride, can_run, can_build)
+                  : (OjbAction){OJB_ACTION_WAIT, .runs = 1};
 }
 
 OjbAction ojb_search_next(OjbSearch *search, bool can_run, bool can_build)

@@ -191,6 +191,8 @@ static OjbSearch *search_new(OjbLayout *layout)
     search->costs = (OjbCosts){.build = 1800, .run = 60, .runners = 1, .builders = 1};
     search->marks = g_array_new(FALSE, FALSE, sizeof(OjbMark));
     search->hosts = g_ptr_array_new_with_free_func((GDestroyNotify)ojb_host_free);
+    search->reproduce_runs = layout->problem.reproduce_runs;
+    search->belief.tested = g_array_new(FALSE, FALSE, sizeof(OjbMark));
     search->belief.cells = g_array_new(FALSE, FALSE, sizeof(OjbCell));
     search->options = g_array_new(FALSE, FALSE, sizeof(OjbOption));
     search->outlook.cells = ojb_outlook_cells_new();
@@ -226,6 +228,7 @@ void ojb_search_free(OjbSearch *search)
     g_rc_box_release_full(search->layout, layout_clear);
     g_array_unref(search->marks);
     g_ptr_array_unref(search->hosts);
+    g_array_unref(search->belief.tested);
     g_array_unref(search->belief.cells);
     g_array_unref(search->options);
     g_array_unref(search->outlook.cells);

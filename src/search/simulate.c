@@ -174,7 +174,17 @@ static OjbEffort rehearse(OjbSearch *search, const OjbWorld *world)
     g_autoptr(OjbSearch) copy = ojb_search_copy(search);
 
     g_ptr_array_set_size(copy->hosts, 0);
+    copy->reproduce_runs = 0;
     return ojb_simulate(copy, world, MAX_PLANS / 2);
+}
+
+/* How many usual plans one plan of this search is worth in time. */
+static unsigned plan_weight(const OjbSearch *search)
+{
+    const unsigned chains = search->layout->problem.n_chains;
+    const bool off_timeline = ojb_search_has_dead(search) || !search->layout->all_build;
+
+    return 1 + search->marks->len / 100 + (off_timeline && chains > 1 ? 2 * chains : chains / 4);
 }
 
 OjbEstimate ojb_search_estimate(OjbSearch *search, double rate)
@@ -183,6 +193,7 @@ OjbEstimate ojb_search_estimate(OjbSearch *search, double rate)
     OjbWorld world = {.bad_rate = CLAMP(rate, 1e-5, 1), .haste = 3, .random = random};
     double seconds[MAX_HUNTS];
     OjbEstimate sum = {0};
+    const unsigned weight = plan_weight(search);
     unsigned plans = 0;
     unsigned hunts = 0;
 
@@ -192,7 +203,7 @@ OjbEstimate ojb_search_estimate(OjbSearch *search, double rate)
         world.culprit = suspect_at(search, fmod(0.5 + hunts * 0.6180339887, 1));
         const OjbEffort effort = rehearse(search, &world);
 
-        plans += effort.plans;
+        plans += effort.plans * weight;
         sum.builds += effort.builds;
         sum.runs += effort.runs;
         sum.seconds += seconds[hunts] = effort.seconds;

@@ -23,10 +23,9 @@ static OjbStatus while_reproducing(OjbSearch *search)
 
     if (!ojb_options_bad_end(search, &end))
         return OJB_STATUS_AMBIGUOUS;
-    const bool exhausted =
-        problem->fixed_runs > 0
-            ? ojb_fixed_lacking(search, &end) == 0
-            : problem->reproduce_runs > 0 && end.tally.passes >= problem->reproduce_runs;
+    const bool exhausted = problem->fixed_runs > 0 ? ojb_fixed_lacking(search, &end) == 0
+                                                   : search->reproduce_runs > 0 &&
+                                                         end.tally.passes >= search->reproduce_runs;
     return exhausted || end.verdict < 0 ? OJB_STATUS_NOT_REPRODUCED : OJB_STATUS_RUNNING;
 }
 

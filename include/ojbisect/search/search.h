@@ -151,6 +151,6 @@ typedef struct {
 
 /*
  * Simulates the rest of the hunt from the present state, for a failure of that rate. Seeded, and
- * bounded in effort: about 20 ms for a usual range and under 0.3 s for any.
+ * bounded in effort: about 20 ms for a usual range. It ignores reproduce_runs.
  */
 OjbEstimate ojb_search_estimate(OjbSearch *search, double rate);

@@ -165,6 +165,19 @@ START_TEST(builds_at_hand_narrow_the_range_when_nothing_can_be_built)
 }
 END_TEST
 
+START_TEST(a_stock_of_builds_saves_builds)
+{
+    g_autoptr(OjbSearch) search = search_of(2, 1000, sure);
+
+    for (unsigned at = 2; at <= 1000; at += 2)
+        ojb_search_set_build(search, AT(at, at), OJB_BUILD_READY);
+    const OjbEffort effort = hunt(search, (OjbWorld){{1, 401}, 0.01}, _i);
+
+    ck_assert(has_found(search, 1, 401));
+    ck_assert_uint_le(effort.builds, 15);
+}
+END_TEST
+
 START_TEST(a_chain_of_tests_shares_the_builds)
 {
     const OjbChain chains[] = {{.length = 2, .needs_build = true}, {.length = 60}};
@@ -264,6 +277,7 @@ void ojb_test_add(TCase *tests)
     tcase_add_test(tests, commits_that_build_only_together_are_passed_off_the_timeline);
     tcase_add_test(tests, builds_off_the_timeline_do_not_mislead_when_two_commits_are_needed);
     tcase_add_test(tests, builds_at_hand_narrow_the_range_when_nothing_can_be_built);
+    tcase_add_loop_test(tests, a_stock_of_builds_saves_builds, 0, 3);
     tcase_add_test(tests, a_chain_of_tests_shares_the_builds);
     tcase_add_test(tests, fixed_runs_stop_once_the_threshold_has_decided);
     tcase_add_test(tests, a_threshold_is_derived_from_both_ends);
