@@ -40,13 +40,15 @@ static double speed_of(OjbSearch *search, const OjbOption *option, double setup)
 {
     const OjbCosts *costs = &search->costs;
     const unsigned levels = setup > 0 || costs->runners > 1 ? OJB_WINDOW : 1;
+    /* A broken build saves the runs. A point that has to be skipped does not. */
+    const double runs_paid = option->state == OJB_BUILD_READY ? 1 : option->chance;
     double best = 0;
 
     for (unsigned level = 0; level < levels; level++) {
         const OjbGain gain = ojb_gain(search, &option->point, level);
         const double seconds = costs->run * MAX(gain.runs / costs->runners, 1);
         const double speed =
-            option->chance * worth_of(search, gain) / (setup + option->chance * seconds);
+            option->chance * worth_of(search, gain) / (setup + runs_paid * seconds);
 
         if (speed <= best)
             break;

@@ -105,6 +105,28 @@ START_TEST(broken_commits_are_worked_around_or_named_together)
 }
 END_TEST
 
+START_TEST(a_stretch_that_cannot_be_tested_is_soon_left)
+{
+    const OjbChain chain = {.length = 120};
+    g_autoptr(OjbSearch) search = ojb_search_new(&(OjbProblem){&chain, 1, .confidence = 0.99});
+    unsigned skips = 0;
+
+    for (OjbAction action;
+         (action = ojb_search_next(search, true, true)).kind != OJB_ACTION_DONE;) {
+        const unsigned at = action.point.at[0];
+
+        if (at >= 30 && at < 80) {
+            ojb_search_skip(search, &action.point);
+            skips++;
+        } else {
+            ojb_search_add(search, &action.point, NULL, (OjbTally){at < 97, at >= 97});
+        }
+    }
+    ck_assert(has_found(search, 0, 97));
+    ck_assert_uint_le(skips, 4);
+}
+END_TEST
+
 static bool both_or_neither(const OjbWorld *world G_GNUC_UNUSED, const OjbPoint *point)
 {
     return (point->at[0] >= 10) == (point->at[1] >= 3);
@@ -274,6 +296,7 @@ void ojb_test_add(TCase *tests)
     tcase_add_loop_test(tests, a_failure_of_the_good_end_blames_nobody, 0, 2);
     tcase_add_loop_test(tests, without_builds_a_steady_failure_takes_few_runs, 0, 3);
     tcase_add_loop_test(tests, broken_commits_are_worked_around_or_named_together, 0, 2);
+    tcase_add_test(tests, a_stretch_that_cannot_be_tested_is_soon_left);
     tcase_add_test(tests, commits_that_build_only_together_are_passed_off_the_timeline);
     tcase_add_test(tests, builds_off_the_timeline_do_not_mislead_when_two_commits_are_needed);
     tcase_add_test(tests, builds_at_hand_narrow_the_range_when_nothing_can_be_built);
