@@ -21,6 +21,13 @@ typedef enum {
     OJB_MODE_INTERPRET,
 } OjbMode;
 
+/* What a compilation logs when it is not traced. Limits on transformations need some log. */
+typedef enum {
+    OJB_LOGGING_DETAILS,
+    OJB_LOGGING_FULL, /* the VM does not take the option for the short log */
+    OJB_LOGGING_NONE, /* the failure does not show with a log */
+} OjbLogging;
+
 /* All zeros leave the VM alone. Pointers are lent. */
 typedef struct {
     const GPtrArray *methods; /* keys */
@@ -38,8 +45,9 @@ typedef struct {
     bool pinned; /* it is compiled at that level alone. Otherwise the other levels are left alone */
     unsigned index;
     unsigned sub_index;
-    bool trace;    /* a full log, in place of the short one that makes the limits exact */
-    bool unlogged; /* not even that: the failure does not show with it */
+    OjbLogging logging;
+    bool trace;  /* a full log to keep */
+    bool global; /* all this is given to every method, as the focus has a subset of the test's */
 
     const char *extra; /* further options, or NULL */
 } OjbSetting;

@@ -106,9 +106,10 @@ static bool work_around(OjbLab *lab)
 {
     g_autofree char *pattern = command_pattern(ojb_lab_culprit(lab, 0));
     g_autofree char *option = g_strconcat("-XX:CompileCommand=exclude,", pattern, NULL);
-    bool avoids;
+    const OjbSetting setting = {.extra = option};
+    OjbEffect effect;
 
-    return ojb_try_workaround(lab, option, option, &avoids);
+    return ojb_try_workaround(lab, &setting, option, &effect);
 }
 
 const OjbDialect ojb_dialect_hotspot = {

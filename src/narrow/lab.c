@@ -64,6 +64,7 @@ void ojb_lab_clear(OjbLab *lab)
         ojb_tree_remove(lab->links, NULL);
     g_free(lab->links);
     g_free(lab->id);
+    g_free(lab->wording);
     g_free(lab->folder);
     g_free(lab->failed_in);
     g_clear_pointer(&lab->failure, ojb_symptom_free);

@@ -21,12 +21,14 @@ struct OjbLab {
     unsigned n_links;
 
     OjbSymptom *failure; /* the one being narrowed, once it was seen */
-    OjbProblem problem;  /* what is known of the rates under `setting` */
-    OjbProblem whole;    /* the same for the test as it was given */
-    GPtrArray *methods;  /* keys of the suspects, in the order of the search */
-    GArray *culprits;    /* of unsigned: those that were found, as indices */
-    OjbSetting setting;  /* the narrowest that is known to fail */
-    char *failed_in;     /* the folder of a run that failed under it */
+    char *wording;       /* how its output ends */
+    bool wording_varies;
+    OjbProblem problem; /* what is known of the rates under `setting` */
+    OjbProblem whole;   /* the same for the test as it was given */
+    GPtrArray *methods; /* keys of the suspects, in the order of the search */
+    GArray *culprits;   /* of unsigned: those that were found, as indices */
+    OjbSetting setting; /* the narrowest that is known to fail */
+    char *failed_in;    /* the folder of a run that failed under it */
 
     json_t *finding;
     double confidence;
@@ -83,6 +85,13 @@ OJB_MUST_CHECK bool ojb_lab_ask(OjbLab *lab, const OjbQuestion *question, unsign
 void ojb_lab_describe(const OjbLab *lab, OjbSubject *subject);
 /* Fails if a run's output says that the VM refused an option. */
 OJB_MUST_CHECK bool ojb_lab_check_accepted(OjbLab *lab, const char *log, GError **error);
+/* For an option that the search can do without: if the error is such a refusal, drops it. */
+bool ojb_lab_forgive(OjbLab *lab);
+/* Checks that too, and overrules the outcome of a run that is no evidence of lab->failure. */
+OJB_MUST_CHECK bool ojb_lab_judge(OjbLab *lab, const OjbSetting *setting, const OjbRunContext *run,
+                                  GError **error);
+/* Takes note of how the output of a run that showed the failure ends. */
+void ojb_lab_learn_wording(OjbLab *lab, const char *log);
 
 /* How many passes show that a setting does not fail as `problem` has it. */
 unsigned ojb_lab_patience(const OjbProblem *problem);

@@ -60,30 +60,48 @@ static void count(G_GNUC_UNUSED OjbCompilation *compilation, void *total)
     ++*(unsigned *)total;
 }
 
-/* The test's own limit file, or cached code, can defeat ours. So check before blaming the VM. */
-static bool end_without_jit(OjbLab *lab, OjbSetting nothing)
+/* Whether a failing run shows that the JIT was at work in it. */
+static bool has_compiled(const OjbLab *lab, const char *dir)
 {
-    g_auto(OjbSeen) seen = {0};
+    g_autoptr(OjbSymptom) symptom = ojb_run_symptom(dir);
     unsigned compiled = 0;
 
-    if (!ojb_lab_provoke(lab, "no-jit", &nothing, &seen))
-        return false;
-    if (seen.failed)
-        ojb_lab_read_vlogs(lab, seen.dir, count, &compiled);
-    nothing.mode = OJB_MODE_INTERPRET;
-    if (compiled > 0 && !ojb_lab_provoke(lab, "no-jit", &nothing, &seen))
-        return false;
+    ojb_lab_read_vlogs(lab, dir, count, &compiled);
+    return compiled > 0 || (symptom && symptom->method);
+}
 
-    if (seen.failed && lab->failure && lab->failure->kind == OJB_SYMPTOM_TIMEOUT)
+/*
+ * No logged method is needed. But the test's own limit file or cached code can defeat our filter,
+ * and a JIT that compiles nothing still runs. So check before blaming the VM.
+ */
+static bool end_without_jit(OjbLab *lab, OjbSetting nothing)
+{
+    OjbSetting interpreted = nothing;
+    g_auto(OjbSeen) seen = {0};
+
+    interpreted.mode = OJB_MODE_INTERPRET;
+    if (!ojb_lab_provoke(lab, "no-jit", &interpreted, &seen))
+        return false;
+    if (seen.cleared)
+        return ojb_lab_stop(
+            lab, OJB_STATUS_INCONCLUSIVE,
+            "The test passes with -Xint, but the failure needs none of the logged "
+            "methods. Name one that crashes the compiler with --method. Remove the "
+            "test's own limit file or compile commands, or empty its shared class cache. "
+            "Otherwise suspect the JIT's runtime rather than compiled code.");
+    if (!seen.failed && !ojb_lab_provoke(lab, "no-jit", &nothing, &seen))
+        return false;
+    if (!seen.failed || has_compiled(lab, seen.dir))
+        return ojb_lab_stop(lab, OJB_STATUS_INCONCLUSIVE,
+                            "Neither a filter nor -Xint keeps the VM that fails from compiling. "
+                            "Let the test pass $OJB_JIT_OPTIONS on to it, and remove any limit "
+                            "file or compile commands of the test's own.");
+
+    if (lab->failure && lab->failure->kind == OJB_SYMPTOM_TIMEOUT)
         ojb_lab_remark(lab, "Mind that an interpreted test may be too slow for test.timeout.");
-    if (seen.failed)
-        return ojb_lab_stop(lab, OJB_STATUS_NOT_JIT,
-                            "The test also fails when no method is compiled. Look at the VM, the "
-                            "collector, the class library or the test.");
-    return ojb_lab_stop(lab, OJB_STATUS_INCONCLUSIVE,
-                        "The failure needs compiled code that no filter keeps out. Remove the "
-                        "test's own limit file or compile commands, or empty its shared class "
-                        "cache, and narrow again.");
+    return ojb_lab_stop(lab, OJB_STATUS_NOT_JIT,
+                        "The test also fails when no method is compiled. Look at the VM, the "
+                        "collector, the class library or the test.");
 }
 
 /* Lets lambdas match whatever their number. False if that changes nothing. */
@@ -110,6 +128,52 @@ static bool loosen(Hunt *hunt)
     g_ptr_array_set_size(methods, (int)kept);
     hunt->bound = kept;
     return changed;
+}
+
+static bool is_numbered(const char *key)
+{
+    g_autofree char *loose = ojb_method_key(key, true);
+
+    return strcmp(key, loose) != 0;
+}
+
+static void note_lambda(OjbCompilation *compilation, void *keys)
+{
+    g_hash_table_add(keys, ojb_method_key(compilation->method, false));
+    g_hash_table_add(keys, ojb_method_key(compilation->method, true));
+}
+
+/*
+ * A lambda's number may change between runs and yet come back at times, which would look like a
+ * rare failure and take thousands of runs. So a second failing run is compared with the first.
+ */
+static bool settle_lambdas(Hunt *hunt)
+{
+    OjbLab *lab = hunt->lab;
+    g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_auto(OjbSeen) seen = {0};
+    bool numbered = false;
+    bool renumbered = false;
+
+    for (unsigned i = 0; !numbered && i < lab->methods->len; i++)
+        numbered = is_numbered(lab->methods->pdata[i]);
+    if (numbered && !ojb_lab_provoke(lab, "lambdas", &hunt->open, &seen))
+        return false;
+    if (!seen.failed)
+        return true;
+    g_autoptr(OjbSymptom) symptom = ojb_run_symptom(seen.dir);
+    ojb_lab_read_vlogs(lab, seen.dir, note_lambda, keys);
+    if (symptom && symptom->method)
+        note_lambda(&(OjbCompilation){.method = symptom->method}, keys);
+    for (unsigned i = 0; !renumbered && i < lab->methods->len; i++) {
+        g_autofree char *loose = ojb_method_key(lab->methods->pdata[i], true);
+
+        renumbered = !g_hash_table_contains(keys, lab->methods->pdata[i]) &&
+                     g_hash_table_contains(keys, loose);
+    }
+    if (renumbered)
+        loosen(hunt);
+    return true;
 }
 
 /* Checks the culprits from the nth on. */
@@ -276,7 +340,7 @@ bool ojb_find_methods(OjbLab *lab, unsigned likely)
     g_autoptr(GString) names = g_string_new(NULL);
     Inclusion state = INCLUSION_FAILED;
 
-    if (!include(&hunt, &state) ||
+    if (!settle_lambdas(&hunt) || !include(&hunt, &state) ||
         (state != INCLUSION_FOUND &&
          !search_by_exclusion(&hunt, state == INCLUSION_DOUBTFUL, failed_in)))
         return false;

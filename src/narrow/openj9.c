@@ -43,31 +43,40 @@ static void write_filter(const OjbSetting *setting, const char *folder, OjbVmOpt
         ojb_options_add(options->tr_options, ',', "%s", list->str);
 }
 
-static void write_subset(const OjbSetting *setting, const char *folder, const char *suffix,
-                         GString *options)
+static void write_limits(const OjbSetting *setting, const char *folder, const char *suffix,
+                         GString *list)
 {
-    g_autofree char *pattern = ojb_method_pattern(setting->focus);
-
-    ojb_options_add(options, ',', "%s", pattern);
     if (setting->pinned)
-        g_string_append_printf(options, "(optLevel=%s,", ojb_level_options[setting->level]);
-    else if (setting->level != OJB_LEVEL_UNKNOWN)
-        g_string_append_printf(options, "{%s}(", ojb_level_names[setting->level]);
-    else
-        g_string_append_c(options, '(');
+        ojb_options_add(list, ',', "optLevel=%s", ojb_level_options[setting->level]);
     if (setting->index != OJB_NO_LIMIT)
-        g_string_append_printf(options, "lastOptIndex=%u,", setting->index);
-    g_string_append_printf(options, "lastOptSubIndex=%u", setting->sub_index);
+        ojb_options_add(list, ',', "lastOptIndex=%u", setting->index);
+    ojb_options_add(list, ',', "lastOptSubIndex=%u", setting->sub_index);
     /*
      * Only a compilation that logs its transformations ever refuses one. Within a subset,
      * lastOptSubIndex does not turn that on, and outside one it crashes JitBuilder.
      */
     if (setting->trace && folder)
-        g_string_append_printf(options, ",traceFull,log=%s/" OJB_FILE_TRACE "%s", folder, suffix);
-    else if (!setting->unlogged)
-        g_string_append_printf(options, ",optDetails,log=%s/" OJB_FILE_DETAILS "%s",
-                               folder ? folder : ".", suffix);
-    g_string_append_c(options, ')');
+        ojb_options_add(list, ',', "traceFull,log=%s/" OJB_FILE_TRACE "%s", folder, suffix);
+    else if (setting->logging != OJB_LOGGING_NONE)
+        ojb_options_add(list, ',', "%s,log=%s/" OJB_FILE_DETAILS "%s",
+                        setting->logging == OJB_LOGGING_FULL ? "traceFull" : "optDetails",
+                        folder ? folder : ".", suffix);
+}
+
+static void write_focus(const OjbSetting *setting, const char *folder, const char *suffix,
+                        GString *options)
+{
+    g_autofree char *pattern = ojb_method_pattern(setting->focus);
+    g_autoptr(GString) limits = g_string_new(NULL);
+
+    write_limits(setting, folder, suffix, limits);
+    if (setting->global)
+        ojb_options_add(options, ',', "%s", limits->str);
+    else if (setting->pinned || setting->level == OJB_LEVEL_UNKNOWN)
+        ojb_options_add(options, ',', "%s(%s)", pattern, limits->str);
+    else
+        ojb_options_add(options, ',', "%s{%s}(%s)", pattern, ojb_level_names[setting->level],
+                        limits->str);
 }
 
 static void write_options(const OjbSetting *setting, const char *folder, OjbVmOptions *options)
@@ -76,11 +85,13 @@ static void write_options(const OjbSetting *setting, const char *folder, OjbVmOp
         ojb_options_add(options->tr_options, ',', "verbose,vlog=%s/" OJB_FILE_VLOG, folder);
     write_filter(setting, folder, options);
     if (setting->focus)
-        write_subset(setting, folder, "", options->tr_options);
+        write_focus(setting, folder, "", options->tr_options);
     if (setting->focus && setting->aot)
-        write_subset(setting, folder, "-aot", options->tr_options_aot);
+        write_focus(setting, folder, "-aot", options->tr_options_aot);
     if (setting->extra)
         ojb_options_add(options->tr_options, ',', "%s", setting->extra);
+    if (setting->extra && setting->aot)
+        ojb_options_add(options->tr_options_aot, ',', "%s", setting->extra);
 
     if (setting->mode == OJB_MODE_NO_AOT)
         g_string_append(options->java_options, "-Xnoaot");
@@ -91,35 +102,51 @@ static void write_options(const OjbSetting *setting, const char *folder, OjbVmOp
                                folder ? folder : ".");
 }
 
-static bool try_option(OjbLab *lab, const char *option, bool *avoids)
+/* Does nothing once there is a workaround. */
+static bool try_option(OjbLab *lab, const char *option, OjbEffect *effect)
 {
+    const OjbSetting setting = {.extra = option};
     g_autofree char *flag = g_strconcat("-Xjit:", option, NULL);
 
-    return ojb_try_workaround(lab, option, flag, avoids);
+    return *effect == OJB_EFFECT_AVOIDS || ojb_try_workaround(lab, &setting, flag, effect);
+}
+
+static bool try_disabling(OjbLab *lab, const char *method, const char *pass, bool aot,
+                          OjbEffect *effect)
+{
+    g_autofree char *name = ojb_method_pattern(pass);
+    g_autofree char *anywhere = g_strconcat("disableOpts=", name, NULL);
+    g_autofree char *here = g_strconcat(method, "(", anywhere, ")", NULL);
+    const OjbSetting with_aot = {.mode = lab->setting.mode, .aot = true, .extra = anywhere};
+
+    /* Code in a user's class cache outlives such an option, so with AOT it is no workaround. */
+    if (aot && !ojb_try_workaround(lab, &with_aot, NULL, effect))
+        return false;
+    /* A subset that hides the test's own would avoid the failure whatever it held. */
+    if (!aot && ((!lab->setting.global && !try_option(lab, here, effect)) ||
+                 !try_option(lab, anywhere, effect)))
+        return false;
+    if (*effect != OJB_EFFECT_UNKNOWN)
+        ojb_lab_set(lab, "disabling_avoids", json_boolean(*effect == OJB_EFFECT_AVOIDS));
+    return true;
 }
 
 /* The option that costs the least comes first. A method is also compiled where it is inlined. */
 static bool work_around(OjbLab *lab)
 {
+    static const OjbSetting without_aot = {.mode = OJB_MODE_NO_AOT};
     const char *pass = ojb_json_get_text(lab->finding, "opt_name");
+    const bool aot = json_is_true(json_object_get(lab->finding, "needs_aot"));
     g_autofree char *method = ojb_method_pattern(ojb_lab_culprit(lab, 0));
     g_autofree char *exclude = g_strconcat("exclude=", method, NULL);
     g_autofree char *uninline = g_strconcat(exclude, ",dontInline=", method, NULL);
-    bool avoids = false;
+    OjbEffect effect = OJB_EFFECT_UNKNOWN;
 
-    if (json_is_true(json_object_get(lab->finding, "needs_aot")))
-        return ojb_try_workaround(lab, NULL, "-Xnoaot", &avoids);
-    if (pass) {
-        g_autofree char *name = ojb_method_pattern(pass);
-        g_autofree char *anywhere = g_strconcat("disableOpts=", name, NULL);
-        g_autofree char *here = g_strconcat(method, "(", anywhere, ")", NULL);
-
-        if (!try_option(lab, here, &avoids) || (!avoids && !try_option(lab, anywhere, &avoids)))
-            return false;
-        ojb_lab_set(lab, "disabling_avoids", json_boolean(avoids));
-    }
-    return (avoids || try_option(lab, exclude, &avoids)) &&
-           (avoids || try_option(lab, uninline, &avoids));
+    if (pass && !try_disabling(lab, method, pass, aot, &effect))
+        return false;
+    if (aot)
+        return ojb_try_workaround(lab, &without_aot, "-Xnoaot", &effect);
+    return try_option(lab, exclude, &effect) && try_option(lab, uninline, &effect);
 }
 
 const OjbDialect ojb_dialect_openj9 = {

@@ -45,20 +45,71 @@ static void note_level(OjbCompilation *compilation, void *data)
         put_level(levels, compilation->level, true);
 }
 
+/* Runs a setting, with the full log from now on if the VM does not start with the short one. */
+static bool try_setting(OjbLab *lab, OjbSetting *setting, OjbSeen *seen)
+{
+    const bool ran = ojb_lab_provoke(lab, "level", setting, seen);
+
+    if (setting->logging != OJB_LOGGING_DETAILS ||
+        (ran ? seen->failed || seen->tally.passes > 0 : !ojb_lab_forgive(lab)))
+        return ran;
+    setting->logging = OJB_LOGGING_FULL;
+    if (!ojb_lab_provoke(lab, "level", setting, seen))
+        return false;
+    if (!seen->failed && seen->tally.passes == 0)
+        setting->logging = OJB_LOGGING_DETAILS;
+    return true;
+}
+
+/*
+ * Without optLevel the method is compiled at several levels. The one to search is the one whose
+ * passes the failure needs, if there is any.
+ */
+static bool choose_recompilation(OjbLab *lab, const Levels *levels, OjbSetting *setting)
+{
+    OjbSetting bare = *setting;
+    g_auto(OjbSeen) seen = {0};
+
+    bare.index = 0;
+    for (unsigned i = 0; i < levels->count && !seen.cleared; i++) {
+        bare.level = levels->order[i];
+        if (!ojb_lab_provoke(lab, "level", &bare, &seen))
+            return ojb_lab_forgive(lab);
+    }
+    if (seen.cleared)
+        setting->level = bare.level;
+    return true;
+}
+
 /* Stops at the first setting that fails. */
-static bool try_levels(OjbLab *lab, const Levels *levels, bool crashed, OjbSetting *setting,
-                       OjbSeen *seen)
+static bool try_levels(OjbLab *lab, const Levels *levels, OjbSetting *setting, OjbSeen *seen)
 {
     for (unsigned i = 0; !seen->failed && i <= levels->count; i++) {
         /* Last of all, recompilation is let be: the failure may need the profile it gathers. */
         setting->pinned = i < levels->count;
-        setting->level = setting->pinned ? levels->order[i]
-                         : crashed       ? OJB_LEVEL_UNKNOWN
-                                         : levels->order[0];
-        if (!ojb_lab_provoke(lab, "level", setting, seen))
+        setting->level = setting->pinned ? levels->order[i] : OJB_LEVEL_UNKNOWN;
+        if (!try_setting(lab, setting, seen))
             return false;
     }
     return true;
+}
+
+/* Each way to give the method its options is tried only if the failure hides from those before. */
+static bool try_ways(OjbLab *lab, const Levels *levels, OjbSetting *setting, OjbSeen *seen)
+{
+    if (!try_levels(lab, levels, setting, seen))
+        return false;
+    const OjbLogging logging = setting->logging;
+    if (!seen->failed)
+        setting->logging = OJB_LOGGING_NONE;
+    if (!try_levels(lab, levels, setting, seen))
+        return false;
+    if (seen->failed || !setting->closed || lab->culprits->len > 1)
+        return true;
+    /* Our subset hides any of the test's. If nothing else is compiled, none is needed. */
+    setting->logging = logging;
+    setting->global = true;
+    return try_levels(lab, levels, setting, seen);
 }
 
 /*
@@ -78,25 +129,27 @@ static bool pin_level(OjbLab *lab, const char *key)
         return ojb_lab_stop(lab, OJB_STATUS_INCONCLUSIVE,
                             "The method's code was loaded from the shared class cache, where no "
                             "option reaches it. Narrow a test that also fills the cache.");
-    const unsigned logged = levels.count;
-    const bool crashed = logged == 0 || ojb_lab_is_crash(lab);
+    const bool crashed = levels.count == 0 || ojb_lab_is_crash(lab);
     for (size_t i = 0; crashed && i < G_N_ELEMENTS(usual); i++)
         put_level(&levels, usual[i], false);
 
     setting.focus = key;
     setting.index = setting.sub_index = OJB_NO_LIMIT;
-    if (!try_levels(lab, &levels, crashed, &setting, &seen))
+    if (!try_ways(lab, &levels, &setting, &seen))
         return false;
-    setting.unlogged = !seen.failed;
-    if (!try_levels(lab, &levels, crashed, &setting, &seen))
-        return false;
+    if (!seen.failed && seen.tally.passes == 0)
+        return ojb_lab_stop(lab, OJB_STATUS_INCONCLUSIVE,
+                            "With options for the method, the test neither passes nor fails as "
+                            "meant: %s; see '%s'.",
+                            seen.note ? seen.note : "it was skipped", seen.log ? seen.log : "");
     if (!seen.failed)
         return ojb_lab_stop(lab, OJB_STATUS_INCONCLUSIVE,
                             "The failure goes away once the method has options of its own, which "
                             "hide any that the test gives it. Move those out of the test's subset, "
                             "and narrow again.");
     ojb_lab_adopt(lab, &setting, &seen);
-    return true;
+    return setting.pinned || setting.global || crashed ||
+           choose_recompilation(lab, &levels, &lab->setting);
 }
 
 static OjbTrace *trace_of(const OjbSeen *seen, const OjbSetting *setting)
@@ -166,7 +219,9 @@ static bool find_index(OjbLab *lab, const char *key, OjbTrace **trace)
         return false;
     const OjbLevel level = lab->setting.level;
     ojb_lab_set(lab, "opt_level", ojb_json_text(level ? ojb_level_options[level] : NULL));
-    *trace = ojb_trace_choose(lab->failed_in, OJB_FILE_DETAILS, key);
+    /* Otherwise that run logged other levels too. */
+    if (lab->setting.pinned)
+        *trace = ojb_trace_choose(lab->failed_in, OJB_FILE_DETAILS, key);
     if (*trace && (*trace)->passes->len == 0)
         g_clear_pointer(trace, ojb_trace_free);
     if (!ojb_lab_save(lab) || !take_trace(lab, "passes", lab->setting, &seen, trace))
@@ -176,6 +231,12 @@ static bool find_index(OjbLab *lab, const char *key, OjbTrace **trace)
     const unsigned last = passes ? g_array_index(passes, OjbPass, passes->len - 1).index : 0;
     if (!find_limit(lab, sweep, passes ? last : BLIND_LENGTH, passes ? *trace : NULL, &boundary))
         return false;
+    /* A compilation that the options miss fails under every limit too. */
+    if (boundary.position == 0 && !*trace && !ojb_lab_is_crash(lab))
+        return ojb_lab_stop(lab, OJB_STATUS_INCONCLUSIVE,
+                            "No limit on the passes helps, but the method was never traced either, "
+                            "so the options may not reach it. If it is compiled ahead of time, let "
+                            "the test pass TR_OptionsAOT and _JAVA_OPTIONS on to its VM.");
     lab->setting.index = boundary.position;
     return true;
 }
@@ -208,7 +269,7 @@ static bool find_transformation(OjbLab *lab, const OjbPass *pass)
     const OjbSweep sweep = {OJB_AXIS_SUB_INDEX, .base_prior = 0.05};
     OjbBoundary boundary;
 
-    if (lab->setting.unlogged) {
+    if (lab->setting.logging == OJB_LOGGING_NONE) {
         ojb_lab_remark(lab, "Any log hides the failure, and without one the compiler cannot leave "
                             "out single transformations.");
         return true;

@@ -3,8 +3,6 @@
 #include "lab.h"
 
 #include "ojbisect/base/files.h"
-#include "ojbisect/base/lines.h"
-#include "ojbisect/base/text.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -137,77 +135,16 @@ static bool before_run(void *data, OjbRunContext *run, GError **error)
     return !filter || ojb_file_write(path, filter, error);
 }
 
-typedef struct {
-    GRegex *pattern;
-    char *line;
-} Rejection;
-
-static void find_rejection(char *line, G_GNUC_UNUSED unsigned number, void *data)
+static void skip_if_hopeless(Experiment *experiment, const OjbRunContext *run)
 {
-    Rejection *rejection = data;
-
-    if (!rejection->line && g_regex_match(rejection->pattern, line, 0, NULL))
-        rejection->line = ojb_text_plain(g_strstrip(line));
-}
-
-/* Passing runs are read too: HotSpot goes on after a bad command, and a harness may hide it. */
-bool ojb_lab_check_accepted(OjbLab *lab, const char *log, GError **error)
-{
-    g_autoptr(GRegex) pattern = ojb_text_regex(lab->dialect->rejection, NULL);
-    Rejection rejection = {pattern};
-
-    if (!log || !ojb_lines_read(log, find_rejection, &rejection, NULL) || !rejection.line)
-        return true;
-    lab->rejected = true;
-    ojb_fail_machine(error, "the VM rejected the options of the JIT search: '%s'; see '%s'",
-                     rejection.line, log);
-    g_free(rejection.line);
-    return false;
-}
-
-static bool differ(const char *a, const char *b)
-{
-    return a && b && strcmp(a, b) != 0;
-}
-
-/* Wrong code gives varying messages and values, so those do not tell failures apart. */
-static bool is_other_failure(const OjbSymptom *hunted, const OjbSymptom *seen)
-{
-    return hunted->kind != seen->kind || differ(hunted->exception, seen->exception) ||
-           differ(hunted->vm_state, seen->vm_state) ||
-           (hunted->kind == OJB_SYMPTOM_ASSERT && differ(hunted->detail, seen->detail));
-}
-
-static void judge_failure(Experiment *experiment, OjbRunContext *run)
-{
-    const OjbLab *lab = experiment->lab;
     OjbTrial *trial = run->trial;
 
-    /* With fail_on, the user has said what counts. */
-    if (trial->outcome == OJB_OUTCOME_FAIL && !lab->recipe->test.fail_on && lab->failure &&
-        trial->symptom && is_other_failure(lab->failure, trial->symptom)) {
-        g_autofree char *wanted = ojb_symptom_signature(lab->failure);
-
-        ojb_trial_overrule(trial, OJB_OUTCOME_OTHER, "not the failure being narrowed (%s)", wanted);
-    }
     if (trial->outcome != OJB_OUTCOME_OTHER || experiment->others_at != run->point->at[0])
         experiment->others = 0;
     experiment->others_at = run->point->at[0];
     experiment->others += trial->outcome == OJB_OUTCOME_OTHER;
     if (experiment->sweep && experiment->others >= OTHERS_TO_SKIP)
         trial->trouble = OJB_TROUBLE_SKIP;
-}
-
-/* What test.require looks for may be a compilation, such as a JITServer's, that we forbade. */
-static void waive_proof(const OjbSetting *setting, OjbTrial *trial)
-{
-    const bool withheld = setting->closed || setting->from < setting->to;
-
-    if (withheld && trial->outcome == OJB_OUTCOME_ERROR && trial->note &&
-        g_str_has_prefix(trial->note, "the output lacks test.require")) {
-        trial->outcome = OJB_OUTCOME_PASS;
-        g_clear_pointer(&trial->note, g_free);
-    }
 }
 
 /* A search over many methods would otherwise leave two long lists in each of its runs. */
@@ -234,10 +171,9 @@ static bool after_run(void *data, OjbRunContext *run, GError **error)
     Experiment *experiment = data;
     const OjbSetting setting = setting_at(experiment, run->point->at[0]);
 
-    if (!ojb_lab_check_accepted(experiment->lab, run->log, error))
+    if (!ojb_lab_judge(experiment->lab, &setting, run, error))
         return false;
-    waive_proof(&setting, run->trial);
-    judge_failure(experiment, run);
+    skip_if_hopeless(experiment, run);
     tidy(run);
     if (run->trial->outcome != OJB_OUTCOME_FAIL || !run->trial->symptom)
         return true;
@@ -320,6 +256,7 @@ void ojb_lab_adopt(OjbLab *lab, const OjbSetting *setting, const OjbSeen *seen)
     known->passes += seen->tally.passes;
     known->failures += seen->tally.failures;
     lab->setting = *setting;
+    ojb_lab_learn_wording(lab, seen->log);
     g_free(lab->failed_in);
     lab->failed_in = g_strdup(seen->dir);
 }

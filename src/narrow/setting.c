@@ -25,6 +25,7 @@ void ojb_options_add(GString *list, char separator, const char *format, ...)
 char *ojb_setting_text(const OjbSetting *setting)
 {
     static const char *const modes[] = {NULL, "-Xnoaot", "(new class cache)", "-Xint"};
+    static const char *const loggings[] = {NULL, "with a full log", "without a log"};
     GString *text = g_string_new(NULL);
     unsigned withheld = 0;
 
@@ -51,8 +52,10 @@ char *ojb_setting_text(const OjbSetting *setting)
         ojb_options_add(text, ' ', "lastOptSubIndex=%u", setting->sub_index);
     if (setting->trace)
         ojb_options_add(text, ' ', "traced");
-    else if (setting->unlogged)
-        ojb_options_add(text, ' ', "without a log");
+    else if (loggings[setting->logging])
+        ojb_options_add(text, ' ', "%s", loggings[setting->logging]);
+    if (setting->global)
+        ojb_options_add(text, ' ', "without a subset");
     if (setting->extra)
         ojb_options_add(text, ' ', "%s", setting->extra);
     return g_string_free(text, FALSE);

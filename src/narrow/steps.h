@@ -13,12 +13,15 @@ void ojb_publish_methods(OjbLab *lab);
 /* The level, the pass, the transformation and the logs. */
 OJB_MUST_CHECK bool ojb_find_pass(OjbLab *lab);
 
-/*
- * Runs the test as it was given but for `option`, or without AOT for NULL. If that avoids the
- * failure, `flag` becomes the workaround.
- */
-OJB_MUST_CHECK bool ojb_try_workaround(OjbLab *lab, const char *option, const char *flag,
-                                       bool *avoids);
+typedef enum {
+    OJB_EFFECT_UNKNOWN, /* the VM refused the option, or the test failed in another way */
+    OJB_EFFECT_NONE,
+    OJB_EFFECT_AVOIDS,
+} OjbEffect;
+
+/* Runs a setting that compiles all methods. If it avoids the failure, `flag` is the workaround. */
+OJB_MUST_CHECK bool ojb_try_workaround(OjbLab *lab, const OjbSetting *setting, const char *flag,
+                                       OjbEffect *effect);
 /* Copies a file to where "good_log" or "bad_log" says, and compares the two once both exist. */
 OJB_MUST_CHECK bool ojb_keep_log(OjbLab *lab, const char *member, const char *path);
 /* Writes the command that runs the test under lab->setting. */

@@ -69,36 +69,37 @@ static bool reproduce(OjbLab *lab)
 }
 
 /* Goes on in that mode if the test still fails in it. */
-static bool try_mode(OjbLab *lab, OjbMode mode, bool *fails)
+static bool try_mode(OjbLab *lab, OjbMode mode, OjbSeen *seen)
 {
-    g_auto(OjbSeen) seen = {0};
     OjbSetting setting = lab->setting;
 
     setting.mode = mode;
-    if (!ojb_lab_provoke(lab, "aot", &setting, &seen))
+    if (!ojb_lab_provoke(lab, "aot", &setting, seen))
         return false;
-    if (seen.failed)
-        ojb_lab_adopt(lab, &setting, &seen);
-    *fails = seen.failed;
+    if (seen->failed)
+        ojb_lab_adopt(lab, &setting, seen);
     return true;
 }
 
 /* Cached code outlives a run and obeys no option, so it is left out wherever the failure allows. */
 static bool settle_aot(OjbLab *lab, Census *census)
 {
-    bool fails = true;
+    g_auto(OjbSeen) seen = {0};
 
-    if (census->aot && !try_mode(lab, OJB_MODE_NO_AOT, &fails))
+    if (census->aot && !try_mode(lab, OJB_MODE_NO_AOT, &seen))
         return false;
-    const bool needed = !fails;
-    if (needed && !try_mode(lab, OJB_MODE_NEW_CACHE, &fails))
+    const bool needed = seen.cleared;
+    if (census->aot && !seen.failed && !try_mode(lab, OJB_MODE_NEW_CACHE, &seen))
         return false;
     if (lab->setting.mode != OJB_MODE_AS_GIVEN)
         take_census(lab, census);
     lab->setting.aot = census->aot;
 
     if (census->aot && !needed)
-        ojb_lab_remark(lab, "-Xnoaot did not reach the VM, so whether AOT matters is unknown.");
+        ojb_lab_remark(lab, "%s, so whether AOT matters is unknown.",
+                       lab->setting.mode == OJB_MODE_NO_AOT
+                           ? "-Xnoaot did not reach the VM"
+                           : "With -Xnoaot the test fails in another way");
     else
         ojb_lab_set(lab, "needs_aot", json_boolean(needed));
     return !needed || ojb_lab_announce(lab, "the failure needs AOT code");

@@ -12,6 +12,7 @@ from project import BINARY, SOURCE, wait_for
 
 METHOD = "app/C5.run([ILjava/lang/String;)V"
 PLANTED = ([METHOD], "warm", 7, "pass7", 3)
+REFUSE = "echo '<JIT: fatal error, invalid command line>'; exit 1"
 
 
 @pytest.fixture(scope="session")
@@ -24,6 +25,11 @@ def jdk(tmp_path_factory):
 
 def vm(settings=""):
     return f'"$OJB_PRODUCT/vm" {settings}'
+
+
+def when(option, action):
+    """The start of a command, for runs that have the option."""
+    return f'case "$TR_Options $_JAVA_OPTIONS" in *{option}*) {action};; esac; '
 
 
 @pytest.fixture
@@ -80,6 +86,16 @@ def test_a_failure_without_compiled_code_is_not_jit(narrow):
     assert result["status"] == "not-jit" and result["narrow"]["methods"] is None
 
 
+def test_a_failure_that_only_the_interpreter_avoids_is_not_called_not_jit(narrow):
+    result = narrow(when("-Xint", "exit 0") + vm("method=0") + "; false", status=1)
+    assert result["status"] == "inconclusive" and "passes with -Xint" in result["narrow"]["note"]
+
+
+def test_a_compiler_crash_that_the_options_miss_is_not_called_not_jit(narrow):
+    result = narrow(vm("method=0") + "; env -i " + vm("crash=1"), status=1)
+    assert result["status"] == "inconclusive" and "OJB_JIT_OPTIONS" in result["narrow"]["note"]
+
+
 def test_a_test_that_passes_is_not_reproduced(narrow):
     result = narrow(vm("method=0"), status=1)
     assert (result["status"], result["runs"]) == ("not-reproduced", 10)
@@ -130,6 +146,16 @@ def test_failing_at_index_zero_is_an_answer(narrow):
     assert found["workaround"].startswith("-Xjit:exclude=")
 
 
+def test_limits_that_miss_the_method_are_not_taken_for_index_zero(narrow):
+    result = narrow('TR_Options=${TR_Options%%,\\{*} ' + vm(), status=1)
+    assert result["status"] == "inconclusive" and answer(result)[:3] == ([METHOD], "warm", None)
+
+
+def test_of_several_recompilations_the_faulty_one_is_searched(narrow):
+    command = f'{vm("level=hot")}; status=$?; {vm("level=scorching pass=99")}; exit $status'
+    assert answer(narrow(when("optLevel", "exit 0") + command)) == ([METHOD], "hot", *PLANTED[2:])
+
+
 def test_a_pass_that_is_wrong_without_any_transformation(narrow):
     assert answer(narrow(vm("sub=0 level=very-hot"))) == ([METHOD], "veryHot", 7, "pass7", 0)
 
@@ -147,11 +173,23 @@ def test_another_failure_at_some_indices_is_no_evidence(narrow):
     assert hidden["status"] == "ambiguous" and answer(hidden)[:3] == ([METHOD], "warm", None)
 
 
+def test_failures_of_no_known_kind_are_told_apart_by_their_last_words(narrow):
+    command = (vm("passes=20 pass=14 other=6 until=11") + ' >out && exit; grep -q Memory out && '
+               'echo "no room" || echo "wrong sum $$"; exit 1')
+    assert answer(narrow(command))[2] == 14
+
+
+def test_another_failure_without_aot_does_not_show_that_aot_is_needed(narrow):
+    result = narrow(when("-Xnoaot", "echo java.lang.OutOfMemoryError; exit 1") + vm("aot=1"))
+    assert answer(result) == PLANTED and result["narrow"]["needs_aot"] is None
+
+
 @pytest.mark.parametrize("aot, needed", [(1, False), (2, True)])
 def test_whether_it_needs_aot(narrow, aot, needed):
     result = narrow(vm(f"aot={aot}"))
     assert answer(result) == PLANTED and result["narrow"]["needs_aot"] is needed
     assert (result["narrow"]["workaround"] == "-Xnoaot") is needed
+    assert result["narrow"]["disabling_avoids"] is True
 
 
 @pytest.mark.parametrize("name, key", [
@@ -161,6 +199,18 @@ def test_whether_it_needs_aot(narrow, aot, needed):
 ], ids=["punctuation", "long", "lambda"])
 def test_awkward_names(narrow, name, key):
     assert answer(narrow(vm(shlex.quote(f"name={name}")))) == ([key or name], *PLANTED[1:])
+
+
+def test_a_lambda_whose_number_comes_back_at_times_is_no_rare_failure(narrow):
+    count = 'echo >>"$OJB_RECIPE_DIR/runs"; n=$(($(wc -l <"$OJB_RECIPE_DIR/runs") % 5)); '
+    result = narrow(count + vm("'name=p/C$$Lambda$'$n'/@.run()V'"))
+    assert answer(result) == (["p/C$$Lambda$*/*.run()V"], *PLANTED[1:]) and result["runs"] <= 66
+
+
+def test_a_failure_that_needs_the_tests_own_subset(narrow):
+    result = narrow(when("'}('", "exit 0") + when("'}{'", "exit 0") + vm())
+    assert answer(result) == PLANTED and "AssertionError" in reproduce(result)
+    assert result["narrow"]["workaround"] == "-Xjit:disableOpts={pass7}"
 
 
 def test_the_tests_own_options_survive(narrow):
@@ -192,6 +242,17 @@ def test_rejected_options_are_no_test_failure(project, jdk):
     done = project.run("narrow", "--product", jdk, "--test", command, status=3)
     assert "rejected" in done.stderr and "limitFlie" in done.stderr
     assert project.json("status")["narrow"]["methods"] is None
+
+
+@pytest.mark.parametrize("output", ["", ">/dev/null 2>&1"], ids=["shown", "hidden"])
+def test_a_vm_without_the_short_log_gets_the_full_one(narrow, output):
+    result = narrow(f"({when('optDetails', REFUSE)}{vm()}) {output}")
+    assert answer(result) == PLANTED and "traceFull" in result["narrow"]["reproduce"]
+
+
+def test_a_refused_way_to_disable_the_pass_says_nothing_of_the_pass(narrow):
+    found = narrow(when("disableOpts", REFUSE) + vm())["narrow"]
+    assert found["disabling_avoids"] is None and found["workaround"].startswith("-Xjit:exclude=")
 
 
 def test_a_search_that_ran_out_of_budget_goes_on(project, narrow):
