@@ -90,7 +90,7 @@ bool ojb_stage_commit(OjbChase *chase, GError **error)
     OjbSession *session = chase->session;
     const OjbPoint end = ojb_hunt_end(chase->hunt);
     const OjbQuestion question = {OJB_COMMIT_QUESTION, ojb_chase_describe, .data = chase,
-                                  .vital = &end};
+                                  .vital = &end, .skippable = true};
     g_autoptr(OjbSearch) belief = ojb_hunt_belief(chase->hunt, error);
     OjbCalibration calibration = OJB_CALIBRATED;
 

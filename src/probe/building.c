@@ -230,10 +230,15 @@ static bool failed(OjbLoop *loop, OjbTask *task, const OjbJobPart *part, const c
         shortage = "the disk is full";
     if (shortage) {
         g_autofree char *reference = ojb_log_reference(part->log);
+        g_autofree char *way_out =
+            site->vital || !loop->question->skippable
+                ? g_strdup("")
+                : g_strdup_printf("\nIf the commit is to blame: ojbisect skip --at %s",
+                                  site->candidate);
 
         return record(loop, site, task, part, OJB_BUILT_ERROR, shortage, error) &&
-               ojb_fail_machine(error, "the build of %s failed because %s%s", site->label, shortage,
-                                reference);
+               ojb_fail_machine(error, "the build of %s failed because %s%s%s", site->label,
+                                shortage, reference, way_out);
     }
     if (task->workshop && !timed_out)
         ojb_workshop_end(task->workshop);

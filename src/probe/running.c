@@ -242,17 +242,22 @@ static bool judge(OjbLoop *loop, OjbTask *task, const OjbJobPart *part, GStringC
     return true;
 }
 
-/* A run that could not write fails on good candidates too. */
-static bool check_disk(const OjbLoop *loop, OjbRun *run)
+/*
+ * A run that could not write fails on good candidates too. Only its log tells of another disk than
+ * ours, such as /tmp. False if the hunt has to stop; a farm has other hosts to try.
+ */
+static bool check_disk(const OjbProbe *probe, OjbRun *run)
 {
-    const bool full = run->outcome != OJB_OUTCOME_PASS && ojb_probe_disk_is_full(loop->probe);
+    const bool ours = run->outcome != OJB_OUTCOME_PASS && ojb_probe_disk_is_full(probe);
+    const bool another = run->outcome == OJB_OUTCOME_FAIL && !probe->recipe->test.fail_on &&
+                         isnan(run->score) && ojb_shortage_of_disk_in(run->log);
 
-    if (full) {
+    if (ours || another) {
         run->outcome = OJB_OUTCOME_ERROR;
         run->trouble = OJB_TROUBLE_LOST;
         run->note = "the disk was full";
     }
-    return !full;
+    return !ours && !(another && probe->recipe->test_executor.kind == OJB_EXECUTOR_LOCAL);
 }
 
 /* After a site's first run only, since a product may have many files. */
@@ -287,7 +292,7 @@ bool ojb_run_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, GE
     for (unsigned i = 0; going && i < count; i++) {
         going = judge(loop, task, &g_array_index(result->parts, OjbJobPart, i), strings, &runs[i],
                       error);
-        roomy &= !going || check_disk(loop, &runs[i]);
+        roomy &= !going || check_disk(probe, &runs[i]);
         keep |= going && ojb_probe_keeps_folder(probe, &runs[i]);
     }
     if (!going) {
@@ -296,14 +301,20 @@ bool ojb_run_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, GE
         return false;
     }
     /* Removing it first makes room for the record. A resume judges by the log, which stays. */
+    const bool ours = !roomy && ojb_probe_disk_is_full(probe);
     if (!roomy)
         ojb_tree_remove(cwd, NULL);
     if (!ojb_records_close_job(probe->session, task->id, NULL, runs, count, error))
         return false;
     if (!keep || ojb_disk_free(cwd) / 2 < probe->recipe->storage.min_free)
         ojb_tree_remove(cwd, NULL);
-    if (!roomy)
+    if (ours)
         return ojb_fail_machine(error, "the disk that holds '%s' is full", probe->session->dir);
+    if (!roomy)
+        return ojb_fail_machine(error,
+                                "the test failed because a disk is full; see %s. If that is "
+                                "not why, hunt with a --fail-on that names the failure",
+                                runs[0].log);
     inspect_product(probe, task);
     for (unsigned i = 0; i < count; i++) {
         if (runs[i].trouble != OJB_TROUBLE_LOST)

@@ -1,6 +1,7 @@
 """Kills, shortages and company: nothing is lost, and nobody is wrongly blamed."""
 import json
 import os
+import re
 import shutil
 import signal
 import sqlite3
@@ -104,7 +105,8 @@ def test_hunts_share_a_state_folder_from_its_first_moment(project):
 
 
 @pytest.mark.parametrize("trouble, cause", [("cp /bin/sh /dev/full", "disk is full"),
-                                            ("kill -KILL $$", "memory")])
+                                            ("kill -KILL $$", "memory"),
+                                            ("kill -TERM $$", "memory")])
 def test_a_build_that_runs_short_is_never_a_broken_commit(vm, trouble, cause):
     vm.write("short", "")
     vm.plant("has vm-3", broken=f'[ -e "$OJB_RECIPE_DIR/short" ] && ! has vm-4 && ! {trouble}')
@@ -112,6 +114,26 @@ def test_a_build_that_runs_short_is_never_a_broken_commit(vm, trouble, cause):
     (vm.root / "short").unlink()
     result = vm.json("resume")
     assert (vm.culprit(result), result["broken_builds"]) == ("vm-3", [])
+
+
+def test_a_commit_whose_build_is_always_killed_can_be_skipped(project):
+    project.repository("vm", 8).plant("has vm-7", broken="has vm-3 && ! has vm-6 && kill -KILL $$")
+    done = project.run(*project.ranges(), "--until", "commit", "--json", status=3)
+    for _ in range(3):
+        if done.returncode == 3:
+            project.run(*re.search(r"ojbisect (skip .*)", done.stderr)[1].split())
+            done = project.run("resume", "--json", status=None)
+    assert project.culprit(json.loads(done.stdout)) == "vm-7"
+
+
+def test_a_test_that_fails_on_another_full_disk_is_no_evidence(vm):
+    vm.write("short", "")
+    vm.plant("has vm-4", before='[ ! -e "$OJB_RECIPE_DIR/short" ] || has vm-4 || '
+                                'cp /bin/sh /dev/full || exit 1')
+    assert "disk is full" in vm.run(*vm.ranges(), "--until", "commit", status=3).stderr
+    (vm.root / "short").unlink()
+    result = vm.json("resume")
+    assert (vm.culprit(result), result["warnings"]) == ("vm-4", [])
 
 
 def test_nothing_starts_with_less_than_min_free(vm):

@@ -61,6 +61,7 @@ typedef struct {
     void *data;
     /* NULL, or the point that must work: if it cannot be built or run, that is a machine error. */
     const OjbPoint *vital;
+    bool skippable; /* a person can skip its candidates */
 } OjbQuestion;
 
 /*

@@ -7,3 +7,5 @@
  * sources: a few static words if so, else NULL.
  */
 const char *ojb_shortage_in(const OjbJobPart *part);
+/* Whether a log, which may be NULL, tells of a full disk. */
+bool ojb_shortage_of_disk_in(const char *log);
