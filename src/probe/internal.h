@@ -132,6 +132,7 @@ typedef struct {
     guint64 runs;
     unsigned losses; /* rounds in a row in which the farm lost jobs */
     double paused_until;
+    double ending_at; /* since when nothing more is to start, or 0 */
     double shown_at;
     double saved_at;
     bool out_of_budget;

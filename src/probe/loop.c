@@ -10,6 +10,9 @@
 #define SHOW_SECONDS 0.1
 #define SAVE_SECONDS 5
 #define MAX_LOSSES 10
+/* Once nothing more starts, a run gets so many times the mean, and at least so many seconds. */
+#define OVERTIME_RUNS 10
+#define OVERTIME_SECONDS 5
 
 static OjbCosts costs_of(const OjbProbe *probe)
 {
@@ -234,15 +237,17 @@ static bool await_jobs(OjbLoop *loop, GError **error)
     return ojb_session_save_spent(loop->probe->session, error) && ojb_signals_check(error);
 }
 
+static void cancel(OjbTask *task)
+{
+    if (!task->cancelled)
+        ojb_minder_cancel(task->minder);
+    task->cancelled = true;
+}
+
 static void cancel_all(OjbLoop *loop)
 {
-    for (unsigned i = 0; i < loop->tasks->len; i++) {
-        OjbTask *task = loop->tasks->pdata[i];
-
-        if (!task->cancelled)
-            ojb_minder_cancel(task->minder);
-        task->cancelled = true;
-    }
+    for (unsigned i = 0; i < loop->tasks->len; i++)
+        cancel(loop->tasks->pdata[i]);
 }
 
 /* Runs that have started finish and count, since dropping the slow ones would bias the rate. */
@@ -255,6 +260,32 @@ static void cancel_idle_work(OjbLoop *loop)
     cancel_all(loop);
 }
 
+/* Without test.timeout, a run that hangs would outlast both the budget and the answer. */
+static void cancel_overdue_runs(OjbLoop *loop, bool ending)
+{
+    OjbProbe *probe = loop->probe;
+    const OjbRecipe *recipe = probe->recipe;
+    const double usual = MAX(probe->run_seconds.mean, recipe->test.cost);
+    const double overtime = usual > 0 ? OVERTIME_RUNS * usual : recipe->search.budget;
+
+    if (!ending || loop->ending_at == 0)
+        loop->ending_at = ending ? ojb_clock() : 0;
+    if (!ending || recipe->test.timeout > 0 || recipe->test_executor.kind != OJB_EXECUTOR_LOCAL ||
+        ojb_clock() < loop->ending_at + MAX(overtime, OVERTIME_SECONDS))
+        return;
+    for (unsigned i = 0; i < loop->tasks->len; i++) {
+        OjbTask *task = loop->tasks->pdata[i];
+
+        if (task->kind != OJB_TASK_RUN || task->cancelled)
+            continue;
+        ojb_probe_warn(probe,
+                       "a run of %s did not end, and was dropped. If the test can hang, set "
+                       "test.timeout",
+                       task->site->label);
+        cancel(task);
+    }
+}
+
 static bool drive(OjbLoop *loop, GError **error)
 {
     for (;;) {
@@ -265,6 +296,7 @@ static bool drive(OjbLoop *loop, GError **error)
         const bool done = ojb_policy_is_done(loop->policy);
         if (done)
             cancel_idle_work(loop);
+        cancel_overdue_runs(loop, done || ojb_probe_over_budget(loop->probe));
         if (loop->tasks->len == 0 && (done || loop->out_of_budget)) {
             loop->out_of_budget = !done;
             return true;
