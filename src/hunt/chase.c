@@ -6,6 +6,8 @@
 #include "ojbisect/exec/executor.h"
 #include "ojbisect/exec/jenkins.h"
 
+#define LEAST_CONFIDENCE 0.95
+
 json_t *ojb_stage_finding(const char *format, ...)
 {
     va_list args;
@@ -43,6 +45,15 @@ char *ojb_chase_name(const OjbChase *chase, OjbStage stage)
     g_autofree char *point = ojb_point_text(&chase->failing);
 
     return g_strdup_printf("%s:%.10s@%s", ojb_stage_names[stage], chase->step->commit, point);
+}
+
+OjbProblem ojb_chase_problem(const OjbChase *chase, double base_prior)
+{
+    OjbProblem problem = chase->known;
+
+    problem.base_prior = base_prior;
+    problem.confidence = MAX(problem.confidence, LEAST_CONFIDENCE);
+    return problem;
 }
 
 bool ojb_chase_describe(void *data, const OjbPoint *point, OjbSubject *subject,

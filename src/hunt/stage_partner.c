@@ -42,7 +42,7 @@ static OjbSearch *search_before(const OjbChase *chase, const OjbPoint *end)
     OjbTimeline part = *chase->timeline;
     g_autofree OjbLine *lines = g_memdup2(part.lines, part.n_lines * sizeof *lines);
     g_autofree unsigned *order = g_new(unsigned, part.length);
-    OjbProblem problem = chase->known;
+    const OjbProblem problem = ojb_chase_problem(chase, NO_PARTNER_PRIOR);
 
     for (unsigned i = 0; i < part.n_lines; i++)
         lines[i].length = 0;
@@ -57,7 +57,6 @@ static OjbSearch *search_before(const OjbChase *chase, const OjbPoint *end)
             order[part.length++] = line;
         }
     }
-    problem.base_prior = NO_PARTNER_PRIOR;
     return ojb_timeline_search(&part, &problem);
 }
 

@@ -96,14 +96,11 @@ static json_t *finding_of(const OjbChase *chase, OjbStatus status)
 static bool compare(OjbChase *chase, const OjbQuestion *question, OjbStatus *status, GError **error)
 {
     const OjbChain chain = {.length = 1, .needs_build = true};
-    OjbProblem problem = chase->known;
+    OjbProblem problem = ojb_chase_problem(chase, STILL_FAILS_PRIOR);
 
     problem.chains = &chain;
     problem.n_chains = 1;
-    problem.base_prior = STILL_FAILS_PRIOR;
     problem.reproduced = true;
-    /* At a low confidence the prior alone would answer. */
-    problem.confidence = MAX(problem.confidence, 0.95);
     g_autoptr(OjbSearch) search = ojb_search_new(&problem);
     return ojb_chase_offer(chase, question, &culprit_point, search, error) &&
            ojb_probe_search(chase->probe, question, search, status, error);

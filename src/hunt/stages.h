@@ -46,6 +46,8 @@ OJB_MUST_CHECK bool ojb_chase_overrule(OjbChase *chase, OjbStatus status, const 
 const char *ojb_chase_obstacle(const OjbChase *chase, bool made_here);
 /* A later question's name, which fixes the culprit and the candidate that it starts from. */
 char *ojb_chase_name(const OjbChase *chase, OjbStage stage);
+/* A later question that has a likely answer, which runs must back at any confidence. */
+OjbProblem ojb_chase_problem(const OjbChase *chase, double base_prior);
 /* The first stage's subject at a point. `data` is the chase. */
 bool ojb_chase_describe(void *data, const OjbPoint *point, OjbSubject *subject, GError **error);
 /* Tells the search of the point's product, if the cache has it. */

@@ -30,6 +30,11 @@ def test_partners_in_two_other_components_are_named(project):
         project.commits["opt"][2], project.commits["lib"][3]}
 
 
+def test_a_low_confidence_does_not_guess_that_there_is_no_partner(project):
+    project.repository("vm", 1).repository("opt", 1).plant("has vm-1 && has opt-1")
+    assert len(project.hunt("--confidence", "0.6", until="partner")["culprit"]["needs"]) == 1
+
+
 def test_a_culprit_that_needs_no_partner_has_none(project):
     project.repository("vm", 5).repository("opt", 5).plant("has vm-4", every=2)
     assert project.hunt(until="partner")["culprit"]["needs"] == []
