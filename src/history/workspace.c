@@ -100,6 +100,22 @@ static bool has_tree(const OjbClone *clone, const git_oid *id)
     return git_tree_lookup(&tree, clone->repository, id) == 0;
 }
 
+/* A candidate's commits were there when it was made, so nobody has mistyped this one. */
+static git_commit *find_commit(const Part *part, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    git_commit *commit = ojb_clone_commit(part->clone, part->name, part->commit, &cause);
+
+    if (g_error_matches(cause, OJB_ERROR, OJB_ERROR_USAGE))
+        ojb_fail_usage(error,
+                       "commit %s of %s is no longer in '%s', whose history may have been "
+                       "rewritten: fetch it back there, and try again",
+                       part->commit, part->name, part->clone->label);
+    else if (cause)
+        g_propagate_error(error, g_steal_pointer(&cause));
+    return commit;
+}
+
 static bool check_out_submodules(OjbHistory *history, const char *root, const Part *outer,
                                  const git_oid *tree, GError **error);
 
@@ -108,7 +124,7 @@ static bool check_out(OjbHistory *history, const char *root, const Part *part, c
 {
     g_autofree char *folder = g_build_filename(root, part->path, NULL);
     g_autoptr(GPtrArray) nested = nested_paths(history->recipe, part);
-    g_autoptr(git_commit) commit = ojb_clone_commit(part->clone, part->name, part->commit, error);
+    g_autoptr(git_commit) commit = find_commit(part, error);
     g_autoptr(OjbWorktree) worktree = commit ? ojb_worktree_open(part->clone, folder, error) : NULL;
     g_autofree char *key = make_key(part, nested);
     git_oid tree;

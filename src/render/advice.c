@@ -207,7 +207,13 @@ static void after_ambiguous(Adviser *adviser)
 
     ojb_summary_bounds(summary, &low, &high);
     const char *command = hunt_command(adviser, &low, &high);
-    if (any_untestable(summary))
+    if (any_untestable(summary) && summary->shortlist == 1 && ojb_point_depth(&low) == 0 &&
+        !summary->timeline->find_fix)
+        advise(adviser,
+               "The good end could not be built and tested, so the failure may be older than this "
+               "commit. Search the history up to it:",
+               hunt_command(adviser, NULL, &high));
+    else if (any_untestable(summary))
         advise(adviser,
                "Read these commits together. Or make the candidates between them testable, with "
                "patches in the recipe, and hunt there:",

@@ -101,3 +101,13 @@ def test_failures_before_the_culprit_are_pointed_out(project):
     result = project.json("resume", "--until", "commit")
     assert project.culprit(result) == "vm-3"
     assert any("only less often" in warning for warning in result["warnings"])
+
+
+def test_commits_that_left_the_repository_are_named_and_can_be_fetched_back(project):
+    repo = project.repository("vm", 3).plant("has vm-2").root / "vm"
+    project.json("start", *project.ranges(), "--until", "commit")
+    repo.rename(project.root / "saved")
+    git(project.root, "init", "-q", "vm")
+    assert "no longer in" in project.run("resume", status=2).stderr
+    git(repo, "fetch", "-q", "../saved", "main")
+    assert project.culprit(project.json("resume")) == "vm-2"

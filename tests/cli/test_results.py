@@ -158,3 +158,10 @@ def test_sessions_of_every_kind_are_listed_and_reported(vm):
         for form in ("text", "markdown", "html", "json"):
             assert headline in vm.run("report", number, "--format", form).stdout
     assert "no session 4" in vm.run("log", 4, status=2).stderr
+
+
+def test_a_good_end_that_does_not_build_offers_the_history_before_it(vm):
+    result = vm.plant("has vm-1", broken="! has vm-1").hunt(status=1)
+    assert result["status"] == "ambiguous"
+    assert "good end could not be built" in result["next"][0]["why"]
+    assert f"--vm ..{vm.commits['vm'][1][:10]}" in result["next"][0]["command"]
