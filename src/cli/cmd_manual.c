@@ -58,16 +58,8 @@ static bool start(OjbCli *cli, GError **error)
 
     if (!ojb_cli_request(cli, &request, error))
         return false;
-    opened.store = ojb_cli_store(cli, OJB_STORE_CREATE, error);
-    g_autoptr(OjbTimeline) timeline = opened.store ? ojb_cli_timeline(cli, &request, error) : NULL;
-    if (!timeline)
-        return false;
-    opened.session = ojb_hunt_create(opened.store, request.recipe, timeline, request.symptom,
-                                     request.until, error);
-    if (!opened.session)
-        return false;
-    ojb_cli_note_options(cli, opened.session);
-    return ojb_manual_start(opened.session, error) &&
+    return ojb_cli_create_hunt(cli, &request, &opened, error) &&
+           ojb_manual_start(opened.session, error) &&
            ojb_cli_print_result(cli, opened.session, error);
 }
 

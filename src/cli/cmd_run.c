@@ -12,16 +12,8 @@ static bool run(OjbCli *cli, GError **error)
         return false;
     /* A missing script or patch is better heard of before the cloning. */
     g_autofree char *key = ojb_key_of_recipe(request.recipe, error);
-    opened.store = key ? ojb_cli_store(cli, OJB_STORE_CREATE, error) : NULL;
-    g_autoptr(OjbTimeline) timeline = opened.store ? ojb_cli_timeline(cli, &request, error) : NULL;
-    if (!timeline)
-        return false;
-    opened.session = ojb_hunt_create(opened.store, request.recipe, timeline, request.symptom,
-                                     request.until, error);
-    if (!opened.session)
-        return false;
-    ojb_cli_note_options(cli, opened.session);
-    return ojb_cli_drive(cli, opened.session, error);
+    return key && ojb_cli_create_hunt(cli, &request, &opened, error) &&
+           ojb_cli_drive(cli, opened.session, error);
 }
 
 const OjbCommand ojb_command_run = {

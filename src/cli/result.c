@@ -41,6 +41,20 @@ void ojb_opened_clear(OjbOpened *opened)
     g_clear_pointer(&opened->store, ojb_store_free);
 }
 
+bool ojb_cli_create_hunt(const OjbCli *cli, const OjbRequest *request, OjbOpened *opened,
+                         GError **error)
+{
+    opened->store = ojb_cli_store(cli, OJB_STORE_CREATE, error);
+    g_autoptr(OjbTimeline) timeline = opened->store ? ojb_cli_timeline(cli, request, error) : NULL;
+
+    if (timeline)
+        opened->session = ojb_hunt_create(opened->store, request->recipe, timeline,
+                                          request->symptom, request->until, error);
+    if (opened->session)
+        ojb_cli_note_options(cli, opened->session);
+    return opened->session != NULL;
+}
+
 bool ojb_cli_open(const OjbCli *cli, OjbOpened *opened, GError **error)
 {
     unsigned id = 0;

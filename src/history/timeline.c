@@ -78,6 +78,29 @@ char *ojb_line_compare_url(const OjbLine *line, unsigned from, unsigned to)
     return page(line, "compare", ends);
 }
 
+OjbPoint ojb_timeline_end(const OjbTimeline *timeline)
+{
+    OjbPoint end = {0};
+
+    for (unsigned i = 0; i < timeline->n_lines; i++)
+        end.at[i] = timeline->lines[i].length;
+    return end;
+}
+
+unsigned ojb_point_distance(const OjbPoint *a, const OjbPoint *b)
+{
+    unsigned steps = 0;
+
+    for (unsigned i = 0; i < OJB_MAX_CHAINS; i++)
+        steps += MAX(a->at[i], b->at[i]) - MIN(a->at[i], b->at[i]);
+    return steps;
+}
+
+unsigned ojb_point_depth(const OjbPoint *point)
+{
+    return ojb_point_distance(point, &(OjbPoint){0});
+}
+
 OjbCandidate *ojb_timeline_candidate(const OjbTimeline *timeline, const OjbPoint *point)
 {
     OjbCandidate *candidate = ojb_candidate_copy(timeline->end);

@@ -36,7 +36,7 @@ OjbSearch *ojb_belief_prior(const OjbShelf *shelf, const OjbTimeline *timeline,
 OjbSearch *ojb_hunt_belief(const OjbHunt *hunt, GError **error)
 {
     const OjbSession *session = hunt->session;
-    const OjbPoint end = ojb_hunt_end(hunt);
+    const OjbPoint end = ojb_timeline_end(hunt->timeline);
     g_autoptr(OjbRecords) records = ojb_records_load(session, OJB_COMMIT_QUESTION, error);
     OjbTotals totals;
 

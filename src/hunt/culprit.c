@@ -3,7 +3,6 @@
 #include "stages.h"
 
 #include "ojbisect/base/units.h"
-#include "ojbisect/render/summary.h"
 
 typedef struct {
     const OjbChase *chase;
@@ -20,23 +19,14 @@ static void choose_failing(const OjbPoint *point, OjbTally tally, void *data)
         *choice = (Choice){choice->chase, *point, true};
 }
 
-static unsigned distance(const OjbPoint *a, const OjbPoint *b)
-{
-    unsigned steps = 0;
-
-    for (unsigned i = 0; i < OJB_MAX_CHAINS; i++)
-        steps += MAX(a->at[i], b->at[i]) - MIN(a->at[i], b->at[i]);
-    return steps;
-}
-
 static void choose_passing(const OjbPoint *point, OjbTally tally, void *data)
 {
     Choice *choice = data;
     const OjbChase *chase = choice->chase;
 
     if (tally.passes > 0 && point->at[chase->chain] == chase->position - 1 &&
-        (!choice->found ||
-         distance(point, &chase->failing) < distance(&choice->best, &chase->failing)))
+        (!choice->found || ojb_point_distance(point, &chase->failing) <
+                               ojb_point_distance(&choice->best, &chase->failing)))
         *choice = (Choice){chase, *point, true};
 }
 

@@ -67,15 +67,6 @@ void ojb_hunt_free(OjbHunt *hunt)
     g_free(hunt);
 }
 
-OjbPoint ojb_hunt_end(const OjbHunt *hunt)
-{
-    OjbPoint end = {0};
-
-    for (unsigned i = 0; i < hunt->timeline->n_lines; i++)
-        end.at[i] = hunt->timeline->lines[i].length;
-    return end;
-}
-
 bool ojb_hunt_has_finished(const json_t *findings, OjbStage stage)
 {
     const json_t *finding = json_object_get(findings, ojb_stage_names[stage]);

@@ -69,7 +69,7 @@ static bool describe(void *data, const OjbPoint *point, OjbSubject *subject,
 static bool build_task(const OjbHunt *hunt, const OjbObserver *observer, OjbTask *task,
                        GError **error)
 {
-    const OjbPoint end = ojb_hunt_end(hunt);
+    const OjbPoint end = ojb_timeline_end(hunt->timeline);
     const OjbQuestion question = {OJB_COMMIT_QUESTION, describe, .data = (void *)hunt,
                                   .vital = &end};
     const OjbSubject subject = {.candidate = task->candidate};
@@ -247,7 +247,7 @@ static bool store_entries(const OjbHunt *hunt, const OjbPoint *point, const OjbE
 bool ojb_manual_add(const OjbHunt *hunt, const OjbPoint *point, const OjbEntry *entries,
                     unsigned count, const char *digest, const OjbObserver *observer, GError **error)
 {
-    const OjbPoint end = ojb_hunt_end(hunt);
+    const OjbPoint end = ojb_timeline_end(hunt->timeline);
     json_t *logs = member(hunt->session, "logs", json_object);
 
     if (entries[0].kind == OJB_ENTRY_SKIP && ojb_point_equal(point, &end))

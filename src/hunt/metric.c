@@ -46,7 +46,7 @@ static bool look_for_cut(OjbChase *chase, const OjbPoint ends[2], GError **error
 /* In short turns, so that a machine whose speed drifts treats both ends alike. */
 static bool measure_ends(OjbChase *chase, OjbCalibration *result, GError **error)
 {
-    const OjbPoint ends[] = {{{0}}, ojb_hunt_end(chase->hunt)};
+    const OjbPoint ends[] = {{{0}}, ojb_timeline_end(chase->timeline)};
     const unsigned most = MAX(chase->recipe->search.reproduce_runs / 2, FIRST_ROUND);
     const unsigned turn = MAX(ojb_recipe_jobs(chase->recipe), 2);
 

@@ -88,7 +88,7 @@ static bool search_until_settled(OjbChase *chase, const OjbQuestion *question, G
 bool ojb_stage_commit(OjbChase *chase, GError **error)
 {
     OjbSession *session = chase->session;
-    const OjbPoint end = ojb_hunt_end(chase->hunt);
+    const OjbPoint end = ojb_timeline_end(chase->timeline);
     const OjbQuestion question = {OJB_COMMIT_QUESTION, ojb_chase_describe, .data = chase,
                                   .vital = &end, .skippable = true};
     g_autoptr(OjbSearch) belief = ojb_hunt_belief(chase->hunt, error);

@@ -5,8 +5,6 @@
 
 #include "stages.h"
 
-#include "ojbisect/render/summary.h"
-
 bool ojb_stale_overrule(OjbChase *chase, const char *why, GError **error)
 {
     json_object_set_new(chase->session->findings, "stale",

@@ -117,18 +117,9 @@ static const char *hunt_command(const Adviser *adviser, const OjbPoint *low, con
     return new_command(adviser, start->str, true);
 }
 
-static OjbPoint failing_end(const OjbTimeline *timeline)
-{
-    OjbPoint end = {0};
-
-    for (unsigned i = 0; i < timeline->n_lines; i++)
-        end.at[i] = timeline->lines[i].length;
-    return end;
-}
-
 static const char *whole_hunt_command(const Adviser *adviser)
 {
-    const OjbPoint end = failing_end(adviser->summary->timeline);
+    const OjbPoint end = ojb_timeline_end(adviser->summary->timeline);
 
     return hunt_command(adviser, &(OjbPoint){0}, &end);
 }
@@ -228,7 +219,7 @@ static void after_ambiguous(Adviser *adviser)
 static void after_not_reproduced(Adviser *adviser)
 {
     const OjbSummary *summary = adviser->summary;
-    const OjbPoint end = failing_end(summary->timeline);
+    const OjbPoint end = ojb_timeline_end(summary->timeline);
     const unsigned passes = summary->tally.passes;
 
     if (any_other_failure(summary))
@@ -274,7 +265,7 @@ static void after_not_in_range(Adviser *adviser)
 static void after_inconclusive(Adviser *adviser)
 {
     const OjbSummary *summary = adviser->summary;
-    const OjbPoint end = failing_end(summary->timeline);
+    const OjbPoint end = ojb_timeline_end(summary->timeline);
 
     if (ojb_summary_finding(summary, "stale") && summary->session->recipe->build.clean)
         advise(adviser,

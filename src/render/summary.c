@@ -132,15 +132,6 @@ static long gap(const Extent *extent, const OjbPoint *point, bool after)
     return total;
 }
 
-static long distance(const OjbPoint *a, const OjbPoint *b)
-{
-    long total = 0;
-
-    for (unsigned c = 0; c < OJB_MAX_CHAINS; c++)
-        total += labs((long)a->at[c] - (long)b->at[c]);
-    return total;
-}
-
 /* The nearest on the suspects' own lines, and among those the one most like `anchor`. */
 static const OjbTested *nearest(const OjbSummary *summary, const Extent *extent, bool after,
                                 const OjbPoint *anchor)
@@ -158,7 +149,7 @@ static const OjbTested *nearest(const OjbSummary *summary, const Extent *extent,
             continue;
         /* A candidate that never failed shows nothing of the failing side. */
         const long rank = (after && !failed ? span : 0) + beyond;
-        const long score = rank * span + distance(&tested->point, anchor);
+        const long score = rank * span + ojb_point_distance(&tested->point, anchor);
         if (score < least) {
             least = score;
             best = tested;
@@ -247,9 +238,4 @@ const json_t *ojb_summary_finding(const OjbSummary *summary, const char *name)
 bool ojb_tested_is_broken(const OjbTested *tested)
 {
     return tested->build && tested->build->outcome == OJB_BUILT_BROKEN;
-}
-
-unsigned ojb_point_depth(const OjbPoint *point)
-{
-    return (unsigned)distance(point, &(OjbPoint){0});
 }

@@ -23,5 +23,8 @@ typedef struct {
 void ojb_opened_clear(OjbOpened *opened);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbOpened, ojb_opened_clear)
 
+/* Resolves the request's ranges, and stores a new, claimed session for it. */
+OJB_MUST_CHECK bool ojb_cli_create_hunt(const OjbCli *cli, const OjbRequest *request,
+                                        OjbOpened *opened, GError **error);
 /* Opens the session that the arguments name, for reading. */
 OJB_MUST_CHECK bool ojb_cli_open(const OjbCli *cli, OjbOpened *opened, GError **error);

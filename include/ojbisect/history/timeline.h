@@ -70,6 +70,11 @@ char *ojb_line_pull_request_url(const OjbLine *line, const OjbStep *step);
 char *ojb_line_commit_url(const OjbLine *line, const char *commit);
 char *ojb_line_compare_url(const OjbLine *line, unsigned from, unsigned to);
 
+/* The failing end. */
+OjbPoint ojb_timeline_end(const OjbTimeline *timeline);
+/* The steps between two points, and those that a point has taken from the passing end. */
+unsigned ojb_point_distance(const OjbPoint *a, const OjbPoint *b);
+unsigned ojb_point_depth(const OjbPoint *point);
 OjbCandidate *ojb_timeline_candidate(const OjbTimeline *timeline, const OjbPoint *point);
 /* The point of the merged timeline that has just taken that step. */
 OjbPoint ojb_timeline_point_of(const OjbTimeline *timeline, unsigned line, unsigned position);

@@ -62,7 +62,5 @@ void ojb_hunt_free(OjbHunt *hunt);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbHunt, ojb_hunt_free)
 
 bool ojb_hunt_has_finished(const json_t *findings, OjbStage stage);
-/* The failing end. */
-OjbPoint ojb_hunt_end(const OjbHunt *hunt);
 /* The first stage's search, with all stored evidence, the costs and the products at hand. */
 OjbSearch *ojb_hunt_belief(const OjbHunt *hunt, GError **error);

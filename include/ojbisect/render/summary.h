@@ -107,5 +107,3 @@ const json_t *ojb_summary_finding(const OjbSummary *summary, const char *name);
 void ojb_summary_bounds(const OjbSummary *summary, OjbPoint *low, OjbPoint *high);
 
 bool ojb_tested_is_broken(const OjbTested *tested);
-/* How many steps of the timeline a point has taken. */
-unsigned ojb_point_depth(const OjbPoint *point);
