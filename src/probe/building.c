@@ -46,7 +46,8 @@ static bool record(OjbLoop *loop, const OjbSite *site, const OjbTask *task, cons
 static bool give_up(OjbLoop *loop, OjbSite *site, const OjbTask *task, const OjbJobPart *part,
                     const char *note, GError **error)
 {
-    g_autofree char *why = note ? g_strdup(note) : g_strdup_printf("status %d", part->status);
+    g_autofree char *why =
+        part && !note ? g_strdup_printf("status %d", part->status) : g_strdup(note);
     const char *log = part ? part->log : NULL;
 
     /* It built for whoever saw it fail, so the recipe or the machine is the likelier cause. */
