@@ -1,0 +1,40 @@
+"""A state folder that the first version wrote is opened whole by every later one."""
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from project import SOURCE
+
+WRITTEN_IN = "/tmp/format-1"
+
+
+@pytest.fixture
+def old(project):
+    """Its sessions are a finished hunt, a grind, and a manual hunt that has only begun."""
+    project.repository("vm", 4, inner=2)
+    shutil.copytree(SOURCE / "tests/data/state-1", project.state)
+    # The recipes name the repository by its path.
+    with closing(sqlite3.connect(project.state / "ojbisect.db")) as db, db:
+        assert db.execute("PRAGMA user_version").fetchone() == (1,)
+        db.execute("UPDATE sessions SET recipe = replace(recipe, ?, ?)",
+                   (WRITTEN_IN, str(project.root)))
+    return project
+
+
+def test_every_session_reads_as_it_was_written(old):
+    hunt, grind, manual = (old.json("status", session) for session in (1, 2, 3))
+    assert (old.culprit(hunt), hunt["culprit"]["revert"]) == ("vm-3", "fixes")
+    assert hunt["culprit"]["inner_commit"] == old.inner["vm-3-2"]
+    assert (hunt["builds"], hunt["runs"]) == (5, 13)
+    assert (grind["status"], grind["runs"]) == ("found", 2)
+    assert (manual["status"], manual["hosts"][0]["host"]) == ("running", "far")
+    assert "IllegalStateException" in old.run("report", 1, "--format", "html").stdout
+    assert old.commits["vm"][1][:10] in old.run("log", 3).stdout
+
+
+def test_an_unfinished_session_goes_on_with_the_cached_products(old):
+    result = old.json("resume", 3)
+    assert (old.culprit(result), result["culprit"]["revert"]) == ("vm-3", "fixes")
+    assert result["builds"] <= 1
