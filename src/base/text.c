@@ -94,7 +94,9 @@ const char *ojb_text_plural(unsigned count)
 GRegex *ojb_text_regex(const char *pattern, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    GRegex *regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, &cause);
+    /* By default the byte 0x85, a part of many UTF-8 characters, would end a line. */
+    GRegex *regex =
+        g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_NEWLINE_ANYCRLF, 0, &cause);
 
     if (!regex)
         ojb_fail_usage(error, "invalid pattern '%s': %s", pattern, cause->message);

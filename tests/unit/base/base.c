@@ -65,6 +65,15 @@ START_TEST(lines_lose_bom_cr_and_nul_and_stay_bounded)
 }
 END_TEST
 
+START_TEST(a_pattern_ends_lines_only_at_cr_and_lf)
+{
+    g_autoptr(GRegex) regex = ojb_text_regex("^a.*z$", NULL);
+
+    ck_assert(g_regex_match(regex, "a \xe2\x9c\x85 z\r\nmore", 0, NULL));
+    ck_assert(!g_regex_match(regex, "a\nz", 0, NULL));
+}
+END_TEST
+
 START_TEST(plain_text_holds_no_escape_sequence)
 {
     g_autofree char *plain = ojb_text_plain("a\033[31m\xff\xc2\x9b\n");
@@ -133,6 +142,7 @@ void ojb_test_add(TCase *tests)
     tcase_add_test(tests, quantities_read_as_people_write_them);
     tcase_add_test(tests, malformed_quantities_are_refused);
     tcase_add_test(tests, lines_lose_bom_cr_and_nul_and_stay_bounded);
+    tcase_add_test(tests, a_pattern_ends_lines_only_at_cr_and_lf);
     tcase_add_test(tests, plain_text_holds_no_escape_sequence);
     tcase_add_test(tests, removing_a_tree_follows_no_link);
     tcase_add_test(tests, a_shared_lock_keeps_out_an_exclusive_one);
