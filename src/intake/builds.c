@@ -196,7 +196,13 @@ static bool is_better_bad(const OjbMentionedBuild *later, const OjbMentionedBuil
 {
     if (later->is_under_test != known->is_under_test && later->post == known->post)
         return later->is_under_test;
-    if (later->wording.is_repeat && !later->wording.is_edge)
+    /* A sentence before a report's own banner is mostly about an earlier failure. */
+    if (later->jdk && known->is_remark && !known->wording.is_edge && !bisecting &&
+        later->post == known->post)
+        return true;
+    if (later->wording.side && later->date && later->date < known->date)
+        return true;
+    if ((later->wording.is_repeat || later->wording.widens) && !later->wording.is_edge)
         return false;
     if (later->wording.narrows && later->wording.side)
         return true;
@@ -260,6 +266,15 @@ static bool is_bad_end(const OjbMentionedBuild *build, const OjbMentionedBuild *
     return compared;
 }
 
+/* Builds of old commits that are made on one day come in any order. */
+static bool is_too_new(const OjbMentionedBuild *good, const OjbMentionedBuild *bad)
+{
+    if (!bad->date || good->date <= bad->date)
+        return false;
+    return good->post != bad->post ||
+           (good->wording.is_loose && good->date >> 32 > bad->date >> 32);
+}
+
 static OjbMentionedBuild *choose_good(const OjbMentions *mentions, const OjbMentionedBuild *bad,
                                       OjbReport *report)
 {
@@ -272,8 +287,11 @@ static OjbMentionedBuild *choose_good(const OjbMentions *mentions, const OjbMent
             continue;
         if (is_bad_end(build, bad, mentions->spans))
             set_aside(build, report, "it passed, but has the same SHAs as the failing build");
-        else if (bad && bad->date && build->date > bad->date && build->post != bad->post)
+        else if (bad && is_too_new(build, bad))
             set_aside(build, report, "it passed, but is newer than the failing build");
+        else if (bad && bad->platform && build->platform && bad->platform != build->platform &&
+                 !build->wording.is_edge)
+            set_aside(build, report, "it passed, but on another platform");
         else if (!good || is_better_good(build, good))
             good = build;
     }
@@ -320,7 +338,8 @@ OjbEnds ojb_builds_choose(OjbMentions *mentions, OjbReport *report)
     }
     for (unsigned i = 0; i < count; i++) {
         if (builds[i]->wording.side == OJB_SIDE_ASIDE)
-            set_aside(builds[i], report, "it is a suspect, or has a fix or other options");
+            set_aside(builds[i], report,
+                      "it is a suspect, is untested, or has a fix or other options");
     }
     ends.bad = choose_logged(mentions->builds, OJB_TEXT_BAD_BUILD, &ends);
     ends.good = choose_logged(mentions->builds, OJB_TEXT_GOOD_BUILD, &ends);

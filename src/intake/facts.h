@@ -8,6 +8,8 @@
 typedef struct {
     OjbClaim jdk;
     OjbClaim platform;
+    char system[16]; /* as a release file names them */
+    char processor[16];
 } OjbSetting;
 
 void ojb_setting_line(OjbSetting *self, const OjbReportLine *line);

@@ -69,7 +69,8 @@ static char *exception_named(const char *text)
     static OjbPattern common = {
         "^(?:NullPointer|ClassCast|(?:Array|String)?IndexOutOfBounds|Illegal(?:Argument|State|"
         "Access|MonitorState)|OutOfMemory|StackOverflow|NoClassDefFound|ClassNotFound|Arithmetic|"
-        "Assertion|Verify|Internal|UnsatisfiedLink|NoSuch(?:Method|Field)|IncompatibleClassChange|"
+        "Linkage|ClassFormat|BootstrapMethod|ExceptionInInitializer|NumberFormat|Assertion|Verify|"
+        "Internal|UnsatisfiedLink|NoSuch(?:Method|Field)|IncompatibleClassChange|"
         "AbstractMethod|NegativeArraySize|ArrayStore|UnsupportedOperation|Runtime)E"};
     static OjbPattern initials = {"\\b(NPE|OOM|AIOOB|CCE|NCDFE|CNFE)(?:E|s|Es)?\\b"};
     static const char *const meanings[][2] = {
@@ -89,8 +90,10 @@ static char *exception_named(const char *text)
 }
 
 /* The failure that words such as "hangs" or "NPE" describe; NULL if they describe none. */
-static OjbSymptom *described(const char *text)
+static OjbSymptom *described(const char *words)
 {
+    static OjbPattern denied = {
+        "(?i)\\b(?:no|not an?|without(?: an?y?)?|(?:rather than|instead of)(?: an?)?) [\\w.]++"};
     static struct {
         OjbSymptomKind kind;
         OjbPattern form;
@@ -98,19 +101,22 @@ static OjbSymptom *described(const char *text)
         {OJB_SYMPTOM_ASSERT, {"(?i)\\bassert(?:s|ed|ing|ions?)?\\b(?!\\.\\w)|\\bTR_ASSERT"}},
         {OJB_SYMPTOM_CRASH,
          {"(?i)\\b(?:crash\\w*+|gpfs?|seg ?faults?|segmentation|(?:sig)?segv|sig(?:ill|bus|abrt)|"
-          "illegal instruction|unhandled (?:exception|trap)|core dumps?|access violation)\\b"}},
+          "illegal instruction|unhandled (?:exception|trap)|core dumps?|dump(?:s|ed) "
+          "core|(?:JVM|VM|java) abort\\w*+|bus error|access violation)\\b"}},
         {OJB_SYMPTOM_TIMEOUT,
          {"(?i)\\b(?:time[sd]?[ -]?outs?(?! of)|timing out|hang(?:s|ing)?|hung|dead ?lock\\w*+|"
           "never (?:finish|end|complete)\\w*+)\\b"}},
         {OJB_SYMPTOM_PERF,
-         {"(?i)\\b(?:throughput|slow ?downs?|slower|footprint|perf(?:ormance)? (?:regress|drop|"
+         {"(?i)\\b(?:throughput|slow ?downs?|slower|(?:is|are|too|very) "
+          "slow|footprint|perf(?:ormance)? (?:regress|drop|"
           "degrad|loss)\\w*+|(?:start-?up|ramp-?up|compil\\w++) (?:time|regress\\w++)|"
-          "\\d ?% (?:regression|drop|loss))\\b"}},
+          "\\d ?% (?:\\S++ ){0,3}?(?:regression|drop|loss))\\b"}},
         {OJB_SYMPTOM_EXCEPTION, {"(?i)\\b(?:exceptions?|throws)\\b"}},
         {OJB_SYMPTOM_MISMATCH,
          {"(?i)\\b(?:mismatch\\w*+|(?:wrong|incorrect|unexpected|different) (?:result|value|output|"
           "answer)s?|miscompil\\w++|condition was not found)\\b"}},
     };
+    g_autofree char *text = ojb_pattern_replace(&denied, words, "");
     g_autofree char *exception = exception_named(text);
 
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {

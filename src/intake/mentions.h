@@ -23,7 +23,8 @@ typedef struct {
     unsigned jdk;       /* 0 if unknown */
     bool is_under_test; /* a test job printed it as the JDK that it runs */
     bool is_remark;     /* taken from a sentence, not from a banner or list */
-    unsigned failures_before; /* how many lines had shown a failure */
+    bool is_parameter;  /* of a Jenkins job */
+    unsigned failures_before; /* how many lines had shown or announced a failure */
     OjbTextRole role;
     unsigned post;
     uint64_t order;
@@ -62,6 +63,8 @@ typedef struct {
     char *dangling;         /* a line that ends within "between A and B" */
     OjbComponentName topic; /* the component that those words name */
     GStrv columns;
+    uint64_t positional_until; /* the order of the last line that may answer the issue template */
+    unsigned sightings;        /* lines that announce one more failure */
     bool tests_fetched;
     unsigned post;
 } OjbMentions;

@@ -125,7 +125,10 @@ static const OjbSpan *choose_span(const Resolver *self, OjbReportRange *range)
             continue;
         const bool same_good = chosen && ojb_sha_same(span->good, chosen->good);
         const bool same_bad = chosen && ojb_sha_same(span->bad, chosen->bad);
-        if (!chosen) {
+        if (span->wording.is_elsewhere) {
+            ojb_report_note(self->report, "the range at %s is not used: it is %s", place,
+                            "about a fix or another failure");
+        } else if (!chosen) {
             chosen = span;
         } else if (is_repeated(self->mentions->spans, i) && !span->wording.narrows) {
             continue;
@@ -175,8 +178,9 @@ static void combine(const Resolver *self, OjbReportRange *range, const OjbSpan *
         return;
     }
     if (good && bad && !is_at(good, span->good) && !is_at(bad, span->bad) &&
-        good_build->post == bad_build->post && bad_build->wording.side && !span->wording.narrows &&
-        !good_build->wording.narrows && !bad_build->wording.narrows) {
+        good_build->post == bad_build->post && good_build->post <= span->post &&
+        bad_build->wording.side && !span->wording.narrows && !good_build->wording.narrows &&
+        !bad_build->wording.narrows) {
         span_conflict(range, span, good->value, bad->value, &good->from);
         return;
     }
@@ -280,6 +284,23 @@ static void add_ranges_of(const Resolver *self, const OjbMentionedBuild *build)
         add_range(self, g_array_index(build->levels, OjbLevel, i).component.name);
 }
 
+/* A banner that follows the ranges and fits none would mix two nightlies in one bad end. */
+static bool is_later_sighting(const Resolver *self)
+{
+    const OjbMentionedBuild *build = self->ends.bad;
+    bool differs = false;
+
+    for (unsigned i = 0; build && i < self->mentions->spans->len; i++) {
+        const OjbSpan *span = self->mentions->spans->pdata[i];
+        const OjbFact *level = ojb_build_level(build, span->component);
+
+        if (build->post <= span->post || moves_end(build, span) || is_at(level, span->bad))
+            return false;
+        differs |= level != NULL;
+    }
+    return differs;
+}
+
 void ojb_ranges_resolve(OjbMentions *mentions, OjbReport *report)
 {
     Resolver self = {mentions, .report = report};
@@ -288,6 +309,8 @@ void ojb_ranges_resolve(OjbMentions *mentions, OjbReport *report)
         self.jdk = (unsigned)g_ascii_strtoull(report->jdk.value, NULL, 10);
     name_components(&self);
     self.ends = ojb_builds_choose(mentions, report);
+    if (is_later_sighting(&self))
+        self.ends.bad = NULL;
     add_range(&self, "openj9");
     add_range(&self, "omr");
     add_ranges_of(&self, self.ends.bad);

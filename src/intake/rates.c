@@ -18,8 +18,13 @@ enum {
 #define COUNT "(?:[1-9]\\d{0,2}(?:,\\d{3})++|[1-9]\\d*+|0)"
 #define START "(?<![\\w/.,#:-])"
 #define SOME "(" COUNT "|once|twice|one|two|three|four|five|six|seven|eight|nine|ten|a single)"
-#define ALL "(?:about |around |roughly |~ ?)?(" COUNT "|two|three|four|five|ten|twenty|a hundred)"
-#define FAILURES "(?:failures?|fails?|failed|crash(?:es|ed)?|repeats?|hangs?|timeouts?|hits?)"
+#define ALL                                                                                        \
+    "(?:about |around |roughly |~ ?)?(" COUNT "|two|three|four|five|six|seven|eight|nine|ten|"     \
+    "twenty|thirty|forty|fifty|a hundred|a thousand)"
+#define FAILURES                                                                                   \
+    "(?:failures?|fails?|failed|crash(?:es|ed)?|repeats?|hangs?|hung|timeouts?|timed "             \
+    "out|hits?|asserts?|assertions?|segfaults?|gpfs?|errors?|occurrences?|(?:wrong|bad|failed|"    \
+    "failing) \\w++)"
 #define RUNS "(?:runs|iterations|iters|times|attempts|tries|executions)"
 
 static unsigned count_of(const GMatchInfo *match, int group)
@@ -27,9 +32,11 @@ static unsigned count_of(const GMatchInfo *match, int group)
     static const struct {
         const char *word;
         unsigned value;
-    } words[] = {{"once", 1},  {"a single", 1}, {"one", 1},  {"twice", 2},   {"two", 2},
-                 {"three", 3}, {"four", 4},     {"five", 5}, {"six", 6},     {"seven", 7},
-                 {"eight", 8}, {"nine", 9},     {"ten", 10}, {"twenty", 20}, {"a hundred", 100}};
+    } words[] = {{"once", 1},   {"a single", 1},    {"one", 1},          {"twice", 2},
+                 {"two", 2},    {"three", 3},       {"four", 4},         {"five", 5},
+                 {"six", 6},    {"seven", 7},       {"eight", 8},        {"nine", 9},
+                 {"ten", 10},   {"twenty", 20},     {"thirty", 30},      {"forty", 40},
+                 {"fifty", 50}, {"a hundred", 100}, {"a thousand", 1000}};
     g_autofree char *text = ojb_match_text(match, group);
 
     for (size_t i = 0; text && i < G_N_ELEMENTS(words); i++) {
@@ -42,10 +49,10 @@ static unsigned count_of(const GMatchInfo *match, int group)
 /* "30x", "5 x 20x", "12x x 5", "x200" and "100 iterations"; 0 if the text has none. */
 static unsigned read_size(const char *text)
 {
-    static OjbPattern form = {"(?i)" START "(?|([1-9]\\d*+)x? ?[x*] ?(\\d++)x?|(" COUNT
-                              ") ?x|x(" COUNT ")(?<!x86|x64)|(" COUNT
-                              ")[ -](?:\\w++ )?(?:runs?|iterations?|iters)|"
-                              "(?:ran|run)(?: \\w++){0,2}? (" COUNT ") times)\\b"};
+    static OjbPattern form = {
+        "(?i)" START "(?|([1-9]\\d*+)(?:x| machines| nodes)? ?[x*] ?(\\d++)x?|(" COUNT
+        ") ?x|x(" COUNT ")(?<!x86|x64)|(" COUNT ")[ -](?:\\w++ )?(?:runs?|iterations?|iters)|"
+        "(?:ran|run)(?: \\w++){0,2}? (" COUNT ") times)\\b"};
     g_autoptr(GMatchInfo) match = NULL;
 
     if (!ojb_pattern_match(&form, text, &match))
@@ -68,7 +75,8 @@ static bool read_fraction(const char *text, OjbReportRate *rate)
         "days|[ -]bit| the (?!time)| seconds| minutes| threads))?"};
     static OjbPattern topic = {"(?i)fail|crash|repro|recreat|\\brate\\b|grind|\\bpass|\\bh[au]ng|"
                                "time.?out|occur|happen|\\bs(?:een|aw)\\b|\\bhits?\\b|intermittent|"
-                               "frequency|assert|\\b" RUNS "\\b"};
+                               "frequency|default|assert|segf|segv|gpf|\\bbad\\b|\\brun "
+                               "in\\b|[[:xdigit:]]{7} ?\\||\\b" RUNS "\\b"};
     static OjbPattern rate_of = {
         "(?i)\\b(?:rate|frequency|chance) of |fail\\w++ on \\S++ (?:out )?of "};
     g_autoptr(GMatchInfo) match = NULL;
@@ -115,8 +123,8 @@ static bool read_both(const char *text, OjbReportRate *rate)
 static bool read_tally(const char *text, unsigned size, OjbReportRate *rate)
 {
     static OjbPattern some = {"(?i)(?|" START SOME " (?:of (?:them|which) |more )?" FAILURES "\\b|"
-                              "\\b(?:failed|crashed|reproduced|hung|hit)(?: it)? " SOME
-                              "(?:(?<=ce)| times?)\\b)"};
+                              "\\b(?:failed|crashed|reproduced|hung|hit)(?: it| on| in)? " SOME
+                              "(?:(?<=ce)| times?| runs?| iterations?)\\b)"};
     static OjbPattern all = {"(?i)\\ball (?:of them |\\d++ |" RUNS
                              " )*+failed|\\bfailed (?:all|every)"};
     g_autoptr(GMatchInfo) match = NULL;
@@ -158,6 +166,7 @@ static void read_clause(OjbRates *self, const OjbReportLine *line, const char *c
 {
     static OjbPattern earlier = {"(?i)\\b(?:old(?:er)?|previous|earlier|good|baseline) (?:\\w++ )?"
                                  "(?:i?build|nightly|SDK|JDK|level|release)"};
+    static OjbPattern every = {"(?i)\\bfail(?:s|ed) (?:in |on )?all \\d"};
     const unsigned size = read_size(clause);
     OjbReportRate rate = {0};
     unsigned rank = COUNTED;
@@ -166,8 +175,10 @@ static void read_clause(OjbRates *self, const OjbReportLine *line, const char *c
         self->size = size;
         self->size_post = line->post;
     }
-    if (!read_fraction(clause, &rate) && !read_both(clause, &rate) &&
-        !(self->size_post == line->post && read_tally(clause, self->size, &rate))) {
+    if (size > 0 && ojb_pattern_match(&every, clause, NULL))
+        rate = (OjbReportRate){size, size};
+    else if (!read_fraction(clause, &rate) && !read_both(clause, &rate) &&
+             !(self->size_post == line->post && read_tally(clause, self->size, &rate))) {
         if (!read_share(clause, &rate))
             return;
         rank = ROUGH;
@@ -186,7 +197,10 @@ static void read_clause(OjbRates *self, const OjbReportLine *line, const char *c
 
 void ojb_rates_line(OjbRates *self, const OjbReportLine *line)
 {
-    if (line->kind != OJB_LINE_PROSE || self->rank == COUNTED)
+    /* TKG sums up the repeats of a test. */
+    const bool is_summary = line->hints & OJB_HINT_TARGET && strstr(line->text, "(success rate: ");
+
+    if ((line->kind != OJB_LINE_PROSE && !is_summary) || self->rank == COUNTED)
         return;
     g_autofree char *words = ojb_wording_plain(line->text);
     g_auto(GStrv) clauses = ojb_wording_clauses(words);

@@ -60,10 +60,13 @@ static const OjbKeyword keywords[] = {
     {"Test_openjdk", OJB_HINT_SETTING},
     {"_JDK", OJB_HINT_SETTING},
     {"-JDK", OJB_HINT_SETTING},
+    {"OS_NAME=", OJB_HINT_SETTING},
+    {"OS_ARCH=", OJB_HINT_SETTING},
     {"PLATFORM=", OJB_HINT_SETTING},
     {"JVM_OPTIONS:", OJB_HINT_OPTIONS},
     {"Running command:", OJB_HINT_OPTIONS},
     {"test targets", OJB_HINT_TARGET},
+    {"(success rate", OJB_HINT_TARGET},
     {"not ok ", OJB_HINT_TARGET},
     {"TARGET=", OJB_HINT_TARGET},
     {"[Pipeline]", OJB_HINT_CONSOLE},
@@ -154,7 +157,9 @@ static void follow_tkg(OjbReportReader *reader, const OjbTkgLine *said)
         reader->running = (OjbFact){g_strdup(said->name), ojb_line_quote(line)};
     } else if (failed || said->event == OJB_TKG_PASSED) {
         /* After the repeats of a variation, TKG sums them up in one more result. */
-        if (!strstr(line->text, "(success rate"))
+        if (strstr(line->text, "(success rate"))
+            ojb_rates_line(&reader->rates, line);
+        else
             ojb_targets_result(reader->targets, line, said->name, failed);
         ojb_mentions_result(reader->mentions, line, failed);
         if (failed)

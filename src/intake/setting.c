@@ -19,6 +19,7 @@ enum {
 #define X64 "(?:x86[-_]64|amd64|x64)"
 #define ARM64 "(?:aarch64|arm64)"
 #define WINDOWS "Windows[\\w .]{0,20}? "
+#define LINUX "(?:linux|(?:ubuntu|debian|rhel|sles|centos|fedora) ?[\\d.]*+)"
 #define ON "[-_ /]"
 
 typedef struct {
@@ -32,13 +33,15 @@ static Platform platforms[] = {
     {"x86-64_alpine-linux", {NAME(X64 "_alpine-linux")}, {NAME("alpine")}},
     {"x86-64_linux",
      {NAME(X64 "_linux|linux[-_ ]" X64)},
-     {NAME("x-?linux|xa64|linux hammer|" X64 ON "linux|linux" ON "(?:on )?" X64)}},
+     {NAME("x-?linux|xa64|linux hammer|x86 linux|linux (?:on )?x86(?![-_ ]?32)|" X64 ON LINUX
+           "|" LINUX ON "(?:on )?" X64)}},
     {"x86-32_linux",
      {NAME("x86-32_linux|linux_x86|Linux x86-32")},
      {NAME("xi32|xlinux 32(?:-?bit)?|linux ia32")}},
     {"ppc64le_linux",
      {NAME("ppc64le_linux|linux[-_ ]ppc64le|linux_ppc-64\\w*?_le")},
-     {NAME("p-?linux(?: ?le)?|ppc64le|ppcle|xl64|linux ppc ?le(?: 64)?")}},
+     {NAME(
+         "p-?linux(?: ?le)?|power linux|linux on power|ppc64le|ppcle|xl64|linux ppc ?le(?: 64)?")}},
     {"ppc64_linux", {NAME("ppc64_linux|linux_ppc-64|Linux ppc64-64")}, {NAME("xp64|linux ppc64")}},
     {"ppc32_linux", {NAME("ppc32_linux|linux_ppc|Linux ppc-32")}, {NAME("xp32|linux ppc")}},
     {"s390x_linux",
@@ -47,7 +50,7 @@ static Platform platforms[] = {
     {"s390_linux", {NAME("s390_linux|linux_390|Linux s390-31")}, {NAME("xz31|linux s390")}},
     {"aarch64_linux",
      {NAME("aarch64_linux|linux[-_ ]aarch64")},
-     {NAME("alinux(?:64)?|xr64|" ARM64 ON "linux|linux" ON ARM64)}},
+     {NAME("alinux(?:64)?|graviton\\d?|xr64|" ARM64 ON LINUX "|" LINUX ON "(?:on )?" ARM64)}},
     {"arm_linux", {NAME("arm_linux|linux_arm|Linux arm-32")}, {NAME("aarch32|arm32")}},
     {"riscv64_linux", {NAME("riscv64_linux|linux[-_ ]riscv64")}, {NAME("risc-?v(?:64)?")}},
     {"ppc64_aix", {NAME("ppc64_aix|aix_ppc-64|aix[- ]ppc64")}, {NAME("ap64|aix ?64|aix(?! ?32)")}},
@@ -92,6 +95,24 @@ static const char *find_platform(const char *text, bool spoken)
 
 #define VERSION "([89]|[1-9]\\d)"
 
+/* A release file has the system and the processor in two lines, in either order. */
+static void read_release(OjbSetting *self, const OjbReportLine *line, unsigned rank)
+{
+    static OjbPattern form = {"^OS_(?:NAME=\"(\\w++)|ARCH=\"(\\w++))"};
+    g_autoptr(GMatchInfo) match = NULL;
+
+    if (!ojb_pattern_match(&form, line->text, &match))
+        return;
+    g_autofree char *system = ojb_match_text(match, 1);
+    g_autofree char *processor = ojb_match_text(match, 2);
+    if (system)
+        g_strlcpy(self->system, strcmp(system, "Darwin") ? system : "mac", sizeof self->system);
+    else
+        g_strlcpy(self->processor, processor, sizeof self->processor);
+    g_autofree char *name = g_strdup_printf("%s_%s", self->processor, self->system);
+    ojb_claim_offer(&self->platform, line, rank, find_platform(name, false));
+}
+
 static void read_printed(OjbSetting *self, const OjbReportLine *line)
 {
     static OjbPattern jdk = {
@@ -105,14 +126,17 @@ static void read_printed(OjbSetting *self, const OjbReportLine *line)
 
         ojb_claim_offer(&self->jdk, line, rank, version);
     }
-    if (ojb_claim_is_open(&self->platform, line, rank))
+    if (ojb_claim_is_open(&self->platform, line, rank)) {
         ojb_claim_offer(&self->platform, line, rank, find_platform(line->text, false));
+        read_release(self, line, rank);
+    }
 }
 
 static void read_spoken(OjbSetting *self, const OjbReportLine *line)
 {
-    static OjbPattern jdk = {"(?i)(?<![a-z\\d])(?:(?:open)?jdk|java|semeru)[ _-]?(?:1\\.)?" VERSION
-                             "(?![\\d:])|\\bSE([89])0(?!\\d)|\\] ([89])0 "};
+    static OjbPattern jdk = {"(?i)(?<![a-z\\d])(?:(?:open)?jdk|(?<!\\.)java|semeru)(?:(?: version| "
+                             "level)?: ++| version |[ _-])?(?:1\\.)?" VERSION
+                             "(?![\\da-f]|:\\d|: *+[\\da-f]{7})|\\bSE([89])0(?!\\d)|\\] ([89])0 "};
     static OjbPattern repository = {"openj9-openjdk-jdk" VERSION
                                     "\\b|based on (?:Oracle )?jdk-?" VERSION};
     const unsigned rank = line->is_title ? TITLE : PROSE;
@@ -127,9 +151,13 @@ static void read_spoken(OjbSetting *self, const OjbReportLine *line)
             ojb_claim_is_open(&self->platform, line, rank) ? find_platform(*clause, true) : NULL;
 
         /* Where the test passes is not where to hunt. */
-        if ((version || platform) && ojb_wording_read(*clause).opening != OJB_SIDE_GOOD) {
-            ojb_claim_offer(&self->jdk, line, rank, version);
-            ojb_claim_offer(&self->platform, line, rank, platform);
+        const OjbWording wording =
+            version || platform ? ojb_wording_read(*clause) : (OjbWording){0};
+        if (wording.opening != OJB_SIDE_GOOD || wording.side == OJB_SIDE_BAD) {
+            const unsigned sure = wording.opening == OJB_SIDE_GOOD ? GUESSED : rank;
+
+            ojb_claim_offer(&self->jdk, line, sure, version);
+            ojb_claim_offer(&self->platform, line, sure, platform);
         }
     }
 }

@@ -70,6 +70,14 @@ static char *respell(const char *line)
          " \\1@\\2"},
         {{"(?<![\\w./-])[\\w-]++/" REPOSITORY "@`?(" HEX ")"}, "\\1@\\2"},
         {{"^1CI(?:J9VM|(OMR|JCL))VERSION\\s++(" HEX ")(?:_[A-Z]++)?"}, "\\1=\\2"},
+        {{"^(?:[-*] )?`?(OPENJ9|OMR|OPENJDK\\d*+)_SHA`?\\s*+[=:]"}, "\\1="},
+        {{"(?<![\\w./-])(?:eclipse(?:-openj9|-omr)?|ibmruntimes|adoptium)/(?=[\\w-]++(?![/#@]))"},
+         ""},
+        {{"\"([\\w-]++)\"(?=:|\\s*+[,}]|$)"}, "\\1"},
+        {{"(?i)(?<=good|bad|last|first)_(?=[a-z])|_(?=(?:good|bad)\\b)"}, " "},
+        /* The matcher takes the first byte of an arrow or a curly quote for a letter. */
+        {{"\xc2\xa0|\xe2\x80[\x9c\x9d]"}, " "},
+        {{"(?<=[[:xdigit:]]{7})(?=\xe2)"}, " "},
         {{"^=(?=" HEX ")"}, "OpenJ9="},
         {{"\\(JIT \\w++, AOT \\w++\\)"}, ""},
     };
@@ -106,8 +114,13 @@ static bool is_plausible(const OjbShaToken *token, bool has_company)
     static OjbPattern date = {"^20[12]\\d[01]\\d[0-3]\\d(?:\\d{4})?$|^0++$"};
     static OjbPattern mixed = {"^(?=.*\\d)(?=.*[a-f])(?!0000)[\\da-f]++$"};
     static OjbPattern numbered = {"(?i)\\b(?:builds?|jobs?|id|number|issue|pid)\\W*+$"};
+    static OjbPattern other_id = {
+        "(?i)\\b(?:image|container|layer|digest|checksum|sha-?256(?:sum)?|md5(?:sum)?|id|host|node|"
+        "machine|agent|address|offset|pc)(?: is| was)?[\\s:=(]*+$"};
     const size_t length = strlen(token->sha);
 
+    if (token->tie < OJB_TIE_LINK && ojb_pattern_match(&other_id, token->before, NULL))
+        return false;
     if ((length > 40 && length != 64) || ojb_pattern_match(&date, token->sha, NULL))
         return false;
     if (token->tie >= OJB_TIE_LINK || ojb_pattern_match(&mixed, token->sha, NULL))
@@ -148,9 +161,10 @@ static OjbJoint joint_between(const OjbShaToken *previous, const OjbShaToken *to
 {
     static OjbPattern form = {
         "^[\\s\\])]*+(?:\\([^()]{0,60}\\)\\s*+)?(?:(" DOTS
-        "|-{1,2}>|=>|\xe2\x86\x92|(?:up )?to|through|and (?:before|no later than))|"
-        "(and|&|-|\xe2\x80\x93)|[,/]|vs\\.?)?(?:\\s++(?:commit|sha))?[\\s\\[(]*+$"};
-    static OjbPattern opens = {"(?i)\\b(?:between|range)\\b"};
+        "|-{1,2}>|=>|\xe2\x86\x92|(?:up )?to|through|(?:and|but) (?:(?:at or )?before|no later "
+        "than))|"
+        "(and|&|-|\xe2\x80\x93|,)|/|vs\\.?)?(?:\\s++(?:commit|sha))?[\\s\\[(]*+$"};
+    static OjbPattern opens = {"(?i)\\b(?:between|range|window|interval)\\b"};
     g_autoptr(GMatchInfo) match = NULL;
 
     if (previous->joint || !ojb_pattern_match(&form, token->before, &match) ||
@@ -164,6 +178,16 @@ static OjbJoint joint_between(const OjbShaToken *previous, const OjbShaToken *to
     return token->tie == OJB_TIE_NONE ? OJB_JOINT_LIST : OJB_JOINT_NONE;
 }
 
+/* "to B from A" and "B (was A)". */
+static bool is_backward(const OjbShaToken *previous, const OjbShaToken *token)
+{
+    static OjbPattern form = {"^[\\s,(]*+(?:(?:up )?from|(?<=[(,]|, )was|previously):?\\s*+$"};
+    static OjbPattern undone = {"(?i)revert|\\bback|downgrad|cherry|pick"};
+
+    return !previous->joint && ojb_pattern_match(&form, token->before, NULL) &&
+           !ojb_pattern_match(&undone, previous->before, NULL);
+}
+
 static void token_clear(void *data)
 {
     OjbShaToken *token = data;
@@ -172,8 +196,22 @@ static void token_clear(void *data)
     g_free(token->after);
 }
 
+/* The words around what turns out to be no SHA still belong to its neighbours. */
 static void drop(GArray *tokens, unsigned first, unsigned count)
 {
+    OjbShaToken *all = (OjbShaToken *)(void *)tokens->data;
+    const unsigned next = first + count;
+
+    if (next < tokens->len) {
+        g_autofree char *rest = all[next].before;
+
+        all[next].before = g_strconcat(all[first].before, "N", rest, NULL);
+    }
+    if (first > 0) {
+        g_autofree char *start = all[first - 1].after;
+
+        all[first - 1].after = g_strconcat(start, "N", all[next - 1].after, NULL);
+    }
     g_array_remove_range(tokens, first, count);
     if (first < tokens->len)
         g_array_index(tokens, OjbShaToken, first).joint = OJB_JOINT_NONE;
@@ -240,6 +278,9 @@ GArray *ojb_shas_read(const char *line, const char *const *columns)
 
             previous->after[strlen(token.before)] = '\0';
             token.joint = joint_between(previous, &token);
+            token.is_backward = is_backward(previous, &token);
+            if (token.is_backward)
+                token.joint = OJB_JOINT_RANGE;
             if (token.tie == OJB_TIE_NONE && previous->tie != OJB_TIE_NONE) {
                 token.component = previous->component;
                 token.tie = OJB_TIE_NEARBY;

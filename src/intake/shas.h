@@ -32,9 +32,10 @@ typedef struct {
     char sha[OJB_SHA_BYTES];
     OjbComponentName component;
     OjbTie tie;
-    OjbJoint joint; /* to the SHA before it */
-    char *before;   /* the words since the SHA before it, without the component that is tied */
-    char *after;    /* the words up to the next SHA */
+    OjbJoint joint;   /* to the SHA before it */
+    bool is_backward; /* it ends a range that is written from new to old */
+    char *before;     /* the words since the SHA before it, without the component that is tied */
+    char *after;      /* the words up to the next SHA */
 } OjbShaToken;
 
 /* Of OjbShaToken. `columns`, which may be NULL, are the headings of the table that the line is in.

@@ -2,7 +2,7 @@
 
 #include "ojbisect/intake/report.h"
 
-static const char *const case_files[] = {"ranges.txt", "facts.txt"};
+static const char *const case_files[] = {"ranges.txt", "facts.txt", "labels.txt", "threads.txt"};
 
 /* How a text may have been saved. None of it may change what is read. */
 static const struct {
@@ -102,7 +102,7 @@ START_TEST(every_case_reads_as_labelled_however_it_was_saved)
     g_auto(GStrv) cases = g_strsplit(file, "\n=== ", -1);
     g_autoptr(GString) problems = g_string_new(NULL);
 
-    ck_assert_uint_gt(g_strv_length(cases), 50);
+    ck_assert_uint_gt(g_strv_length(cases), 15);
     for (char **each = cases + 1; *each; each++) {
         g_auto(GStrv) all = g_strsplit(*each, "\n", -1);
         g_autoptr(GPtrArray) lines = g_ptr_array_new();
