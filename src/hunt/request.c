@@ -132,13 +132,13 @@ static bool check_reported(OjbHistory *history, const OjbRange *range, GError **
         g_autofree char *commit =
             ends[i] ? ojb_history_resolve(history, range->component, ends[i], &cause) : NULL;
 
+        if (commit || !cause)
+            continue;
         if (g_error_matches(cause, OJB_ERROR, OJB_ERROR_USAGE))
             return ojb_fail_usage(error, "in the report: %s. Settle it with --%s GOOD..BAD",
                                   cause->message, range->component);
-        if (cause) {
-            g_propagate_error(error, g_steal_pointer(&cause));
-            return false;
-        }
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return false;
     }
     return true;
 }

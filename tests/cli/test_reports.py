@@ -124,14 +124,14 @@ def test_a_wrong_format_is_refused(hunted):
 
 def test_candidates_off_the_timeline_are_drawn_on_their_side_of_the_culprit(project):
     project.repository("vm", 3).repository("opt", 3).plant("false").run("start", *project.ranges())
-    for vm, opt, failures in ((3, 3, 20), (2, 0, 20), (1, 3, 0)):
+    for vm, opt, failures in ((3, 3, 20), (2, 0, 20), (1, 3, 0), (1, 0, 0)):
         project.run("record", "--failures", failures, "--runs", 20,
                     "--at", f"vm={project.commits['vm'][vm]},opt={project.commits['opt'][opt]}")
     page = project.run("report", "--format", "html").stdout
     good, band, bad = (float(re.search(pattern + '="([\\d.]+)%', page)[1]) for pattern in
-                       ('"hollow" cx', '"band" x', '(?s)"solid".*"solid" cx'))
+                       ('(?s).*"hollow" cx', '"band" x', '(?s)"solid".*"solid" cx'))
     assert good <= band + 0.01 < bad and page.count("off the timeline") == 2
-    assert [c["failures"] for c in project.json("report")["candidates"]] == [0, 20, 20]
+    assert [c["failures"] for c in project.json("report")["candidates"]] == [0, 0, 20, 20]
 
 
 def long_hunt(project):
