@@ -173,6 +173,11 @@ def test_another_failure_at_some_indices_is_no_evidence(narrow):
     assert hidden["status"] == "ambiguous" and answer(hidden)[:3] == ([METHOD], "warm", None)
 
 
+def test_a_long_stretch_of_other_failures_is_stepped_over(narrow):
+    result = narrow(vm("passes=120 pass=97 other=30 until=79"))
+    assert answer(result)[2] == 97 and result["runs"] <= 66
+
+
 def test_failures_of_no_known_kind_are_told_apart_by_their_last_words(narrow):
     command = (vm("passes=20 pass=14 other=6 until=11") + ' >out && exit; grep -q Memory out && '
                'echo "no room" || echo "wrong sum $$"; exit 1')
