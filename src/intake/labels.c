@@ -47,7 +47,8 @@ OjbWording ojb_suffix_read(const char *after)
         "(?:it|problem|bug)|hangs?|hung|asserts|segfaults|times out|"
         "reproduces?(?: it)?|bad|broken)"
         "(?: fine)?(?:\\s*+(?:$|[.,;|()]|(?:and|but|while)\\b)| (?:with|w/) -X| \\d|"
-        " (?:build|commit|one|every|all|the test|in \\d++)\\b" NO_LABEL "))|"
+        " (?:build|commit|one|right away|immediately|quickly|too|as well|for me|every|all|the "
+        "test|in \\d++)\\b" NO_LABEL "))|"
         "((?:is|was) the (?:first|earliest|oldest|last|latest|newest)\\b[^.,;:]{1,80}+)(?!:))"};
     g_autofree char *words = ojb_pattern_find(&verdict, after);
 

@@ -314,7 +314,7 @@ static void read_heading(OjbMentions *self, const OjbReportLine *line)
     OjbWording wording = ojb_wording_read(clause);
     const OjbWording whole = ojb_wording_read(words);
     wording.narrows = whole.narrows;
-    wording.is_loose = !is_label && ojb_pattern_match(&loose, clause, NULL);
+    wording.is_loose = !is_label && (wording.is_implied || ojb_pattern_match(&loose, clause, NULL));
     wording.is_pair |= whole.is_pair && !wording.side;
     if (wording.is_contrary)
         wording.side = wording.opening = contrary_side(self);

@@ -14,6 +14,9 @@
 #define PASSES                                                                                     \
     "(?:pass(?:e[sd]|ing)?|work(?:s|ed|ing)?|succe\\w++|good|clean(?:ly)?|green|ok(?:ay)?|fine|"   \
     "healthy|normally|correct(?:ly)?)"
+#define BUILD                                                                                      \
+    "(?:i?build|night|run|one|version|release|level|sdk|jdk|jvm|driver|sha|commit|day|week|image|" \
+    "openj9|omr|jcl|pipeline|job)"
 #define LONGEST_CLAUSE 400
 #define CHECK_MARK "\xe2\x9c[\x85\x93\x94]|:\\w+_check_mark:"
 #define CROSS_MARK "\xe2\x9d\x8c|\xe2\x9c[\x97\x98]|:x:"
@@ -44,14 +47,17 @@ static const char *ending(const char *text)
 
 static void read_sides(const char *text, OjbWording *wording)
 {
-    static OjbPattern earlier = {"(?i)\\b(?:previous|prior|preceding|before(?=\\s*+(?:\\W|$)|(?: "
-                                 "(?:it|that|this|the|was|had|is)\\b))|earlier|old(?:er)?|"
-                                 "downgrad\\w++|(?:roll|go)\\w*+ back)\\b|" CHECK_MARK};
+    static OjbPattern earlier = {
+        "(?i)\\b(?:(?:previous|prior|preceding|earlier|old(?:er)?)(?=\\s*+(?:\\W|$)|(?: "
+        "\\S++){0,2}? " BUILD ")|before(?=\\s*+(?:\\W|$)|(?: "
+        "(?:it|that|this|the|was|had|is)\\b))|downgrad\\w++|(?:roll|go)\\w*+ back)\\b|" CHECK_MARK};
     static OjbPattern later = {"(?i)\\b(?:after|new(?:er)?|next|current)\\b|" CROSS_MARK};
     static OjbPattern sighted = {
         "(?i)\\b(?:(?:ha[sd]|shows?|showed|hits?|exhibits?) (?:it|the (?:same )?" TROUBLE ")|"
         "(?:see|saw|get) (?:it|this)|seen|occur\\w*+|happen\\w*+|appear(?:s|ed)(?! to)|"
-        "show(?:s|ed) up|(?<!not )present|(?:is|was) (?:\\w++ )?there|throws)\\b"};
+        "(?:not|didn\\S++|doesn\\S++) help|no luck|same "
+        "(?:thing|result|problem|issue|error|behaviou?r)|show(?:s|ed) up|(?<!not "
+        ")present|(?:is|was) (?:\\w++ )?there|throws)\\b"};
     static OjbPattern elliptic = {"(?i)\\b(?:does|did|is|was|has)(?: not|n't)\\W*+$"};
     g_autoptr(GMatchInfo) match = NULL;
 
@@ -63,6 +69,9 @@ static void read_sides(const char *text, OjbWording *wording)
         if (!wording->opening)
             wording->opening = wording->side;
     }
+    /* "This one crashes, the next does not." */
+    if (wording->side && ojb_pattern_match(&elliptic, text, NULL))
+        wording->side = wording->side == OJB_SIDE_BAD ? OJB_SIDE_GOOD : OJB_SIDE_BAD;
     if (wording->side)
         return;
     if (ojb_pattern_match(&sighted, text, NULL)) {
@@ -81,7 +90,7 @@ static void read_sides(const char *text, OjbWording *wording)
 bool ojb_wording_is_variant(const char *text)
 {
     static OjbPattern form = {
-        "(?i)\\b(?:fix(?:es|ed(?! at\\b))?|revert\\w*+(?! (?:back "
+        "(?i)\\b(?:(?<!before the )fix(?:es|ed(?! at\\b))?|revert\\w*+(?! (?:back "
         ")?to\\b)|workaround|patch(?:ed)?|backed "
         "out|disabl\\w++|"
         "turned off|hotspot|temurin)\\b|"
@@ -93,7 +102,8 @@ bool ojb_wording_is_variant(const char *text)
 
 bool ojb_wording_is_fix(const char *text)
 {
-    static OjbPattern form = {"(?i)\\b(?:(?:a|my|the|proposed) (?:fix|patch|revert)|reverted)\\b"};
+    static OjbPattern form = {
+        "(?i)\\b(?:(?<!before )(?:a|my|the|proposed) (?:fix|patch|revert)|reverted)\\b"};
 
     return ojb_pattern_match(&form, text, NULL);
 }
@@ -115,7 +125,8 @@ OjbWording ojb_wording_read(const char *text)
         "shrinks|refined|correct(?:ion|ed)|actually|updated?|instead|edit|(?:right|correct) "
         "(?:one|link|range)|should (?:be|have been)|meant)\\b"};
     static OjbPattern suspect = {
-        "(?i)\\b(?:suspect\\w*+|suspicious|guess\\w*+|culprit|blame|(?:caused|introduced|added|"
+        "(?i)\\b(?:suspect\\w*+|suspicious|guess\\w*+|culprit|blame|(?<!not "
+        ")(?:caused|introduced|added|"
         "broken|fixed|resolved) (?:by|in|via)|due to|"
         "related to|looks like|similar to|dup(?:licate)? of|cherry.?pick\\w*+|backport\\w*+)\\b"};
     static OjbPattern widens = {"(?i)\\b(?:full|whole|wider|larger|entire|original|overall) "
@@ -127,7 +138,7 @@ OjbWording ojb_wording_read(const char *text)
                                "latest(?! (?:known )?" PASSES "))\\b"};
     static OjbPattern elsewhere = {
         "(?i)^\\W*+(?:(?:the|my|a|proposed|candidate|it was|it is|this was) )*+"
-        "(?:fix(?:e[sd])?|backport(?:ed)?|unrelated)\\b(?! (?:link|range|URL))|"
+        "(?:fix(?:e[sd])?|backport(?:ed)?|unrelated)\\b(?! (?:link|range|URL|to)\\b)|"
         "\\b(?:different|separate|unrelated|other|another) "
         "(?:issue|bug|problem|regression)\\b|\\b(?:went away|disappeared|stopped failing|got "
         "fixed|was fixed)\\b"};
