@@ -300,6 +300,8 @@ static void read_heading(OjbMentions *self, const OjbReportLine *line)
         "(?i)^(?!.*\\b(?:this (?:one|build)|these|following|below)\\b).*[^:]$"};
     /* Builds that each have a job, or a part in the test, are not the ends of a range. */
     static OjbPattern own = {"(?i)/Test_openjdk|^\\W*+(?:the )?(?:client|(?:jit)?server)\\b"};
+    static OjbPattern above = {
+        "(?i)^the (?:(?:build|version|one) above|above (?:build|version|one))\\b.*:$"};
     static OjbPattern connects = {"(?i)^\\W*+(?:and|to|vs|versus)?\\W*+$"};
     /* In "$ good/bin/java -version" the folder is the label. */
     static OjbPattern folder = {"(?i)(?<![a-z])(good|bad|working|broken|passing|failing|old|new)(?!"
@@ -316,6 +318,9 @@ static void read_heading(OjbMentions *self, const OjbReportLine *line)
     wording.narrows = whole.narrows;
     wording.is_loose = !is_label && (wording.is_implied || ojb_pattern_match(&loose, clause, NULL));
     wording.is_pair |= whole.is_pair && !wording.side;
+    /* "The build above is fine, and the next one is not:" */
+    if (self->open && !self->open->wording.side && ojb_pattern_match(&above, words, NULL))
+        self->open->wording.side = self->open->wording.opening = whole.opening;
     if (wording.is_contrary)
         wording.side = wording.opening = contrary_side(self);
     /* "I have a fix. With it, nothing fails:" */
