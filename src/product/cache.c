@@ -14,6 +14,8 @@
 
 #define ABOUT "about.json"
 #define DRAFTS ".drafts"
+/* Or the hand-offs of a nightly bot would fill any disk. */
+#define KEPT_SECONDS (30L * 24 * 3600)
 
 void ojb_product_free(OjbProduct *product)
 {
@@ -51,7 +53,8 @@ static OjbProduct *read_entry(const char *cache, const char *key)
     product->recipe = g_strdup(ojb_json_get_text(json, "recipe"));
     product->size = (uint64_t)ojb_json_get_number(json, "size");
     product->used = info.st_mtime;
-    product->kept = g_file_test(kept, G_FILE_TEST_EXISTS);
+    product->kept =
+        g_file_test(kept, G_FILE_TEST_EXISTS) && time(NULL) - product->used < KEPT_SECONDS;
     return product->path || product->url ? g_steal_pointer(&product) : NULL;
 }
 

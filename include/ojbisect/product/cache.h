@@ -34,7 +34,7 @@ GPtrArray *ojb_cache_list(const char *cache);
 /* *product is NULL if there is none. It is in use, and so never evicted, until it is freed. */
 OJB_MUST_CHECK bool ojb_cache_acquire(const char *cache, const char *key, OjbProduct **product,
                                       GError **error);
-/* Exempts it from the size limit. */
+/* Exempts it from the size limit, until it has not been used for 30 days. */
 OJB_MUST_CHECK bool ojb_product_keep(const OjbProduct *product, GError **error);
 
 /* A product in the making. Nobody sees it before it is published, and freeing it removes it. */

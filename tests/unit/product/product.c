@@ -5,6 +5,7 @@
 #include "ojbisect/product/workshop.h"
 
 #include <unistd.h>
+#include <utime.h>
 
 static OjbRecipe *parse(const char *text)
 {
@@ -56,6 +57,20 @@ START_TEST(pruning_spares_what_is_in_use_or_kept)
     ck_assert_str_eq(((OjbProduct *)evicted->pdata[0])->key, "idle");
     ck_assert(g_file_test(used->path, G_FILE_TEST_IS_DIR));
     ck_assert(g_file_test(draft->scratch, G_FILE_TEST_IS_DIR));
+}
+
+START_TEST(a_kept_product_that_nobody_uses_any_more_is_pruned)
+{
+    g_autoptr(GError) error = NULL;
+    OjbProduct *kept = publish("kept", "x");
+    const time_t then = time(NULL) - 31L * 24 * 3600;
+
+    ck_assert_ok(ojb_product_keep(kept, &error));
+    ojb_product_free(kept);
+    ck_assert_int_eq(utime("cache/kept/about.json", &(struct utimbuf){then, then}), 0);
+    g_autoptr(GPtrArray) evicted = ojb_cache_prune("cache", 0, false, &error);
+    ck_assert_ok(evicted);
+    ck_assert_uint_eq(evicted->len, 1);
 }
 
 static char *key_of(const char *rest, const char *pins)
@@ -131,6 +146,7 @@ void ojb_test_add(TCase *tests)
 {
     tcase_add_test(tests, the_first_product_of_a_key_stays);
     tcase_add_test(tests, pruning_spares_what_is_in_use_or_kept);
+    tcase_add_test(tests, a_kept_product_that_nobody_uses_any_more_is_pruned);
     tcase_add_test(tests, a_key_holds_what_changes_the_product_and_nothing_else);
     tcase_add_test(tests, a_product_keeps_no_link_into_the_workspace);
     tcase_add_test(tests, a_shortage_is_told_from_a_compile_error);
