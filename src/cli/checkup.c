@@ -4,11 +4,11 @@
 #include "ojbisect/base/process.h"
 #include "ojbisect/base/signals.h"
 #include "ojbisect/base/units.h"
+#include "ojbisect/builds/key.h"
 #include "ojbisect/exec/executor.h"
 #include "ojbisect/exec/jenkins.h"
-#include "ojbisect/history/history.h"
+#include "ojbisect/git/history.h"
 #include "ojbisect/net/github.h"
-#include "ojbisect/product/key.h"
 #include "ojbisect/store/store.h"
 
 #include <unistd.h>

@@ -1,9 +1,9 @@
 #include "ojbisect/base/text.h"
 #include "ojbisect/base/units.h"
+#include "ojbisect/builds/cleanup.h"
+#include "ojbisect/builds/prebuilt.h"
 #include "ojbisect/cli/output.h"
 #include "ojbisect/cli/sessions.h"
-#include "ojbisect/prebuilt/leftovers.h"
-#include "ojbisect/prebuilt/prebuilt.h"
 
 static const OjbOption options[] = {
     {"at", "NAME=SHA,...", "import: the commits, where the product does not name them"},
@@ -176,7 +176,7 @@ static bool import(OjbCli *cli, GError **error)
 }
 
 static void print_pruned(const OjbCli *cli, const char *cache, const GPtrArray *gone,
-                         OjbLeftovers leftovers)
+                         OjbCleanup leftovers)
 {
     g_autoptr(GPtrArray) left = ojb_cache_list(cache);
     const uint64_t bytes = total_size(gone) + leftovers.bytes;
@@ -206,9 +206,9 @@ static bool prune(OjbCli *cli, GError **error)
     g_autofree char *cache = cache_path(cli);
     g_autoptr(GPtrArray) gone =
         store ? ojb_cache_prune(cache, all ? 0 : recipe->storage.cache, all, error) : NULL;
-    OjbLeftovers leftovers = {0};
+    OjbCleanup leftovers = {0};
 
-    if (!gone || !ojb_leftovers_remove(store, all, &leftovers, error))
+    if (!gone || !ojb_cleanup_remove(store, all, &leftovers, error))
         return false;
     print_pruned(cli, cache, gone, leftovers);
     return true;

@@ -1,7 +1,7 @@
+#include "init.h"
 #include "ojbisect/base/files.h"
 #include "ojbisect/base/signals.h"
 #include "ojbisect/cli/output.h"
-#include "ojbisect/recipe/starter.h"
 #include "settings.h"
 
 #include <stdio.h>
@@ -118,7 +118,7 @@ static bool run(OjbCli *cli, GError **error)
         g_canonicalize_filename(cli->words->len ? cli->words->pdata[0] : ".", NULL);
     g_auto(OjbCheckout) checkout = {0};
 
-    if (!ojb_checkout_survey(folder, &cli->observer, &checkout, error))
+    if (!ojb_checkout_detect(folder, &cli->observer, &checkout, error))
         return false;
     if (checkout.project && ojb_cli_is_hunt_option(checkout.project)) {
         g_free(checkout.project);

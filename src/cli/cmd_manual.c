@@ -7,10 +7,10 @@ const OjbOption ojb_manual_options[] = {
     {NULL},
 };
 
-void ojb_sitting_clear(OjbSitting *sitting)
+void ojb_open_hunt_clear(OjbOpenHunt *current)
 {
-    g_clear_pointer(&sitting->hunt, ojb_hunt_free);
-    ojb_opened_clear(&sitting->opened);
+    g_clear_pointer(&current->hunt, ojb_hunt_free);
+    ojb_opened_clear(&current->opened);
 }
 
 /* People test a candidate with `grind`, whose session is then newer than the hunt. */
@@ -31,9 +31,9 @@ static bool find_newest_hunt(OjbStore *store, unsigned *id, GError **error)
                           ojb_store_folder(store));
 }
 
-bool ojb_sitting_open(const OjbCli *cli, OjbSitting *sitting, GError **error)
+bool ojb_open_hunt_init(const OjbCli *cli, OjbOpenHunt *current, GError **error)
 {
-    OjbOpened *opened = &sitting->opened;
+    OjbOpened *opened = &current->opened;
     unsigned id = 0;
 
     if (!ojb_cli_session_id(cli, &id, error))
@@ -47,8 +47,8 @@ bool ojb_sitting_open(const OjbCli *cli, OjbSitting *sitting, GError **error)
     if (opened->session->kind != OJB_SESSION_HUNT)
         return ojb_fail_usage(error, "session %u is no hunt over commits, but a '%s'", id,
                               ojb_session_kind_names[opened->session->kind]);
-    sitting->hunt = ojb_hunt_open(opened->session, error);
-    return sitting->hunt != NULL;
+    current->hunt = ojb_hunt_open(opened->session, error);
+    return current->hunt != NULL;
 }
 
 static bool start(OjbCli *cli, GError **error)
@@ -76,11 +76,11 @@ const OjbCommand ojb_command_start = {
 
 static bool undo(OjbCli *cli, GError **error)
 {
-    g_auto(OjbSitting) sitting = {0};
+    g_auto(OjbOpenHunt) current = {0};
 
-    return ojb_sitting_open(cli, &sitting, error) &&
-           ojb_manual_undo(sitting.hunt, &cli->observer, error) &&
-           ojb_cli_print_result(cli, sitting.opened.session, error);
+    return ojb_open_hunt_init(cli, &current, error) &&
+           ojb_manual_undo(current.hunt, &cli->observer, error) &&
+           ojb_cli_print_result(cli, current.opened.session, error);
 }
 
 const OjbCommand ojb_command_undo = {

@@ -11,10 +11,10 @@ extern const OjbOption ojb_manual_options[]; /* --session */
 typedef struct {
     OjbOpened opened;
     OjbHunt *hunt;
-} OjbSitting;
+} OjbOpenHunt;
 
-void ojb_sitting_clear(OjbSitting *sitting);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbSitting, ojb_sitting_clear)
+void ojb_open_hunt_clear(OjbOpenHunt *current);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbOpenHunt, ojb_open_hunt_clear)
 
 /* The session that the arguments name, or else the newest hunt. */
-OJB_MUST_CHECK bool ojb_sitting_open(const OjbCli *cli, OjbSitting *sitting, GError **error);
+OJB_MUST_CHECK bool ojb_open_hunt_init(const OjbCli *cli, OjbOpenHunt *current, GError **error);

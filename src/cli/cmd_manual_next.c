@@ -10,7 +10,7 @@ static const OjbOption next_options[] = {
     {NULL},
 };
 
-static void print_json(const OjbSummary *summary, const OjbTask *task)
+static void print_json(const OjbSummary *summary, const OjbManualStep *task)
 {
     g_autoptr(json_t) result = ojb_render_json(summary);
 
@@ -37,7 +37,7 @@ static void print_parameters(const char *heading, const json_t *parameters)
         ojb_print("  %s=%s\n", name, json_string_value(value));
 }
 
-static void print_candidate(const OjbSummary *summary, const OjbTask *task)
+static void print_candidate(const OjbSummary *summary, const OjbManualStep *task)
 {
     const OjbCandidate *candidate = task->candidate;
     int width = (int)strlen("Workspace");
@@ -69,7 +69,7 @@ static char *session_options(const OjbCli *cli, const OjbSummary *summary)
     return g_string_free(options, FALSE);
 }
 
-static void print_task(const OjbCli *cli, const OjbSummary *summary, const OjbTask *task)
+static void print_task(const OjbCli *cli, const OjbSummary *summary, const OjbManualStep *task)
 {
     g_autoptr(json_t) parameters = ojb_manual_parameters(summary->session->recipe, task);
     g_autofree char *options = session_options(cli, summary);
@@ -91,18 +91,18 @@ static void print_task(const OjbCli *cli, const OjbSummary *summary, const OjbTa
 
 static bool run(OjbCli *cli, GError **error)
 {
-    g_auto(OjbSitting) sitting = {0};
-    g_auto(OjbTask) task = {0};
+    g_auto(OjbOpenHunt) current = {0};
+    g_auto(OjbManualStep) task = {0};
     const OjbPreparation preparation =
         (ojb_cli_value(cli, "build") ? OJB_PREPARE_BUILD : 0) |
         (ojb_cli_value(cli, "no-checkout") ? 0 : OJB_PREPARE_CHECKOUT);
 
-    if (!ojb_sitting_open(cli, &sitting, error) ||
-        !ojb_manual_next(sitting.hunt, preparation, &cli->observer, &task, error))
+    if (!ojb_open_hunt_init(cli, &current, error) ||
+        !ojb_manual_next(current.hunt, preparation, &cli->observer, &task, error))
         return false;
     if (!task.candidate && !cli->json)
-        return ojb_cli_print_result(cli, sitting.opened.session, error);
-    g_autoptr(OjbSummary) summary = ojb_cli_summary(cli, sitting.opened.session, error);
+        return ojb_cli_print_result(cli, current.opened.session, error);
+    g_autoptr(OjbSummary) summary = ojb_cli_summary(cli, current.opened.session, error);
     if (!summary)
         return false;
     if (cli->json)

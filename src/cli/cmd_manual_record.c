@@ -20,43 +20,43 @@ static const OjbOption record_options[] = {
     {NULL},
 };
 
-static bool enter(OjbCli *cli, const OjbSitting *sitting, const OjbEntry *entries, unsigned count,
-                  const OjbLogRuns *log, GError **error)
+static bool enter(OjbCli *cli, const OjbOpenHunt *current, const OjbManualResult *entries,
+                  unsigned count, const OjbLogRuns *log, GError **error)
 {
     OjbPoint point;
 
-    return ojb_manual_locate(sitting->hunt, ojb_cli_value(cli, "at"), log ? log->commits : NULL,
+    return ojb_manual_locate(current->hunt, ojb_cli_value(cli, "at"), log ? log->commits : NULL,
                              &cli->observer, &point, error) &&
-           ojb_manual_add(sitting->hunt, &point, entries, count, log ? log->digest : NULL,
+           ojb_manual_add(current->hunt, &point, entries, count, log ? log->digest : NULL,
                           &cli->observer, error) &&
-           ojb_cli_print_result(cli, sitting->opened.session, error);
+           ojb_cli_print_result(cli, current->opened.session, error);
 }
 
-static bool enter_one(OjbCli *cli, OjbEntry entry, GError **error)
+static bool enter_one(OjbCli *cli, OjbManualResult entry, GError **error)
 {
-    g_auto(OjbSitting) sitting = {0};
+    g_auto(OjbOpenHunt) current = {0};
 
-    return ojb_sitting_open(cli, &sitting, error) && enter(cli, &sitting, &entry, 1, NULL, error);
+    return ojb_open_hunt_init(cli, &current, error) && enter(cli, &current, &entry, 1, NULL, error);
 }
 
 static bool record_log(OjbCli *cli, const char *source, GError **error)
 {
     const char *host = ojb_cli_value(cli, "host");
-    g_auto(OjbSitting) sitting = {0};
+    g_auto(OjbOpenHunt) current = {0};
     g_auto(OjbLogRuns) log = {0};
     g_autoptr(OjbHttp) http = ojb_http_new(&cli->observer);
 
     if (ojb_cli_value(cli, "failures") || ojb_cli_value(cli, "runs"))
         return ojb_fail_usage(error, "--log counts the runs itself; drop --failures and --runs");
-    if (!ojb_sitting_open(cli, &sitting, error))
+    if (!ojb_open_hunt_init(cli, &current, error))
         return false;
-    ojb_http_add_jenkins(http, sitting.opened.session->recipe->test_executor.url);
-    if (!ojb_manual_read_log(sitting.hunt, http, source, &cli->observer, &log, error))
+    ojb_http_add_jenkins(http, current.opened.session->recipe->test_executor.url);
+    if (!ojb_manual_read_log(current.hunt, http, source, &cli->observer, &log, error))
         return false;
-    OjbEntry *entries = (OjbEntry *)log.entries->data;
+    OjbManualResult *entries = (OjbManualResult *)log.entries->data;
     for (unsigned i = 0; host && i < log.entries->len; i++)
         entries[i].host = host;
-    return enter(cli, &sitting, entries, log.entries->len, &log, error);
+    return enter(cli, &current, entries, log.entries->len, &log, error);
 }
 
 static bool record(OjbCli *cli, GError **error)
@@ -75,24 +75,24 @@ static bool record(OjbCli *cli, GError **error)
     if (failures > runs)
         return ojb_fail_usage(error, "more failures than runs: --failures %u, --runs %u", failures,
                               runs);
-    const OjbEntry entry = {.tally = {runs - failures, failures},
-                            .host = ojb_cli_value(cli, "host")};
+    const OjbManualResult entry = {.tally = {runs - failures, failures},
+                                   .host = ojb_cli_value(cli, "host")};
     return enter_one(cli, entry, error);
 }
 
 static bool good(OjbCli *cli, GError **error)
 {
-    return enter_one(cli, (OjbEntry){.kind = OJB_ENTRY_GOOD}, error);
+    return enter_one(cli, (OjbManualResult){.kind = OJB_ENTRY_GOOD}, error);
 }
 
 static bool bad(OjbCli *cli, GError **error)
 {
-    return enter_one(cli, (OjbEntry){.kind = OJB_ENTRY_BAD}, error);
+    return enter_one(cli, (OjbManualResult){.kind = OJB_ENTRY_BAD}, error);
 }
 
 static bool skip(OjbCli *cli, GError **error)
 {
-    return enter_one(cli, (OjbEntry){.kind = OJB_ENTRY_SKIP}, error);
+    return enter_one(cli, (OjbManualResult){.kind = OJB_ENTRY_SKIP}, error);
 }
 
 const OjbCommand ojb_command_record = {

@@ -1,5 +1,5 @@
 #include "ojbisect/cli/output.h"
-#include "ojbisect/intake/report.h"
+#include "ojbisect/issue/issue.h"
 #include "ojbisect/net/github.h"
 
 static bool run(OjbCli *cli, GError **error)
@@ -14,15 +14,15 @@ static bool run(OjbCli *cli, GError **error)
                               "no report given: name a file or URL, or - for standard input");
     ojb_http_add_github(http, NULL);
     ojb_http_add_jenkins(http, NULL);
-    g_autoptr(OjbReport) report = ojb_report_load(http, source, good, bad, error);
+    g_autoptr(OjbIssueFacts) report = ojb_issue_load(http, source, good, bad, error);
     if (!report)
         return false;
     if (cli->json) {
-        g_autoptr(json_t) json = ojb_report_to_json(report);
+        g_autoptr(json_t) json = ojb_issue_to_json(report);
 
         ojb_print_json(json);
     } else {
-        g_autofree char *text = ojb_report_describe(report);
+        g_autofree char *text = ojb_issue_describe(report);
 
         ojb_print("%s", text);
     }

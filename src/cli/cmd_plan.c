@@ -14,8 +14,8 @@ static json_t *suspects_json(const OjbTimeline *timeline, const OjbPlan *plan)
 
     for (unsigned i = 0; i < plan->suspects->len; i++) {
         const OjbSuspect *suspect = &g_array_index(plan->suspects, OjbSuspect, i);
-        const OjbLine *line = &timeline->lines[suspect->chain];
-        json_t *object = ojb_render_step(line, &line->steps[suspect->position - 1]);
+        const OjbCommitChain *chain = &timeline->chains[suspect->chain];
+        json_t *object = ojb_render_step(chain, &chain->steps[suspect->position - 1]);
 
         json_object_set_new(object, "probability", json_real(suspect->probability));
         json_array_append_new(list, object);
@@ -53,16 +53,16 @@ static void print_suspects(const OjbTimeline *timeline, const OjbPlan *plan)
     const unsigned count = plan->suspects->len;
     int width = 0;
 
-    for (unsigned i = 0; i < timeline->n_lines; i++)
-        width = MAX(width, (int)strlen(timeline->lines[i].component));
+    for (unsigned i = 0; i < timeline->n_chains; i++)
+        width = MAX(width, (int)strlen(timeline->chains[i].component));
     ojb_print("%u suspect%s, with the prior of each:\n", count, ojb_text_plural(count));
     for (unsigned i = 0; i < MIN(count, SUSPECTS_SHOWN); i++) {
         const OjbSuspect *suspect = &g_array_index(plan->suspects, OjbSuspect, i);
-        const OjbLine *line = &timeline->lines[suspect->chain];
-        const OjbStep *step = &line->steps[suspect->position - 1];
+        const OjbCommitChain *chain = &timeline->chains[suspect->chain];
+        const OjbStep *step = &chain->steps[suspect->position - 1];
         g_autofree char *prior = ojb_percent_format(suspect->probability);
 
-        ojb_print("  %6s  %-*s  %.10s  %s\n", prior, width, line->component, step->commit,
+        ojb_print("  %6s  %-*s  %.10s  %s\n", prior, width, chain->component, step->commit,
                   step->subject);
     }
     if (count > SUSPECTS_SHOWN)

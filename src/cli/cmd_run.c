@@ -1,5 +1,5 @@
+#include "ojbisect/builds/key.h"
 #include "ojbisect/cli/result.h"
-#include "ojbisect/product/key.h"
 
 static bool run(OjbCli *cli, GError **error)
 {

@@ -19,7 +19,7 @@ static bool run(OjbCli *cli, GError **error)
     if (!recipe || !ojb_triage_check(recipe, state, post, error))
         return false;
     g_autoptr(OjbStore) store = ojb_cli_store(cli, OJB_STORE_CREATE, error);
-    g_autoptr(OjbPass) pass =
+    g_autoptr(OjbTriageRun) pass =
         store ? ojb_triage_run(store, recipe, post, &cli->observer, error) : NULL;
     if (!pass)
         return false;

@@ -56,10 +56,10 @@ static bool add_report(const OjbCli *cli, OjbRequest *request, GError **error)
     g_autoptr(OjbHttp) http = ojb_http_new(&cli->observer);
     ojb_http_add_github(http, request->recipe->triage.github_api);
     ojb_http_add_jenkins(http, NULL);
-    g_autoptr(OjbReport) report = ojb_report_load(http, whole, good, bad, error);
+    g_autoptr(OjbIssueFacts) report = ojb_issue_load(http, whole, good, bad, error);
     if (!report)
         return false;
-    g_autofree char *understood = g_strchomp(ojb_report_describe(report));
+    g_autofree char *understood = g_strchomp(ojb_issue_describe(report));
     if (report->is_failure)
         ojb_observer_note(&cli->observer, OJB_NOTE_STEP, "%s", understood);
     /* The flags once more, since they beat the report. */

@@ -14,19 +14,19 @@ OjbProblem ojb_belief_problem(const OjbRecipe *recipe)
     return problem;
 }
 
-OjbSearch *ojb_belief_prior(const OjbShelf *shelf, const OjbTimeline *timeline,
+OjbSearch *ojb_belief_prior(const OjbAvailableBuilds *available, const OjbTimeline *timeline,
                             const json_t *findings, bool can_build)
 {
-    OjbProblem problem = ojb_belief_problem(shelf->recipe);
+    OjbProblem problem = ojb_belief_problem(available->recipe);
 
     problem.base_prior = GOOD_END_PRIOR;
     problem.prebuilt_only = !can_build;
     OjbSearch *search = ojb_timeline_search(timeline, &problem);
-    for (unsigned i = 0; i < shelf->products->len; i++) {
-        const OjbProduct *product = shelf->products->pdata[i];
+    for (unsigned i = 0; i < available->products->len; i++) {
+        const OjbProduct *product = available->products->pdata[i];
         OjbPoint point;
 
-        if (ojb_shelf_place(shelf, product, timeline, &point) &&
+        if (ojb_available_builds_place(available, product, timeline, &point) &&
             (product->recipe || !ojb_origin_wants_ours(findings, &point)))
             ojb_search_set_build(search, &point, OJB_BUILD_READY);
     }
@@ -42,11 +42,12 @@ OjbSearch *ojb_hunt_belief(const OjbHunt *hunt, GError **error)
 
     if (!records || !ojb_records_totals(session, &totals, error))
         return NULL;
-    g_autoptr(OjbShelf) shelf = ojb_shelf_new(session->recipe, ojb_store_folder(session->store));
+    g_autoptr(OjbAvailableBuilds) available =
+        ojb_available_builds_new(session->recipe, ojb_store_folder(session->store));
     const OjbCosts costs = ojb_evidence_costs(session->recipe, &totals);
     /* A person can build what the recipe cannot. */
     OjbSearch *search =
-        ojb_belief_prior(shelf, hunt->timeline, session->findings,
+        ojb_belief_prior(available, hunt->timeline, session->findings,
                          ojb_recipe_can_build(session->recipe) ||
                              json_is_true(json_object_get(session->request, "manual")));
 

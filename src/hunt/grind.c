@@ -1,6 +1,6 @@
 #include "ojbisect/hunt/grind.h"
 
-#include "shelf.h"
+#include "available_builds.h"
 
 #include "ojbisect/exec/executor.h"
 
@@ -25,11 +25,12 @@ static bool describe(void *data, const OjbPoint *point G_GNUC_UNUSED, OjbSubject
 
     subject->product = g_strdup(ojb_json_get_text(session->request, "product"));
     if (candidate) {
-        g_autoptr(OjbShelf) shelf =
-            ojb_shelf_new(session->recipe, ojb_store_folder(session->store));
+        g_autoptr(OjbAvailableBuilds) available =
+            ojb_available_builds_new(session->recipe, ojb_store_folder(session->store));
 
         subject->candidate = ojb_candidate_from_json(candidate);
-        ojb_shelf_assign(ojb_shelf_find(shelf, subject->candidate), subject);
+        ojb_available_builds_assign(ojb_available_builds_find(available, subject->candidate),
+                                    subject);
     }
     return true;
 }
@@ -38,14 +39,14 @@ bool ojb_grind_run(OjbSession *session, const OjbObserver *observer, GError **er
 {
     const OjbSampling sampling = {.runs = ojb_json_get_count(session->request, "runs"),
                                   .count_others = true};
-    const OjbQuestion question = {"grind", describe, .data = session, .vital = &sampling.point};
-    g_autoptr(OjbProbe) probe = ojb_probe_new(session, NULL, observer, error);
+    const OjbQuestion question = {"grind", describe, .data = session, .required = &sampling.point};
+    g_autoptr(OjbRunner) runner = ojb_runner_new(session, NULL, observer, error);
     OjbSample sample;
 
     session->status = OJB_STATUS_RUNNING;
-    if (!probe || !ojb_executor_check(&session->recipe->test_executor, error) ||
+    if (!runner || !ojb_executor_check(&session->recipe->test_executor, error) ||
         !ojb_session_save(session, error) ||
-        !ojb_probe_sample(probe, &question, &sampling, &sample, error))
+        !ojb_runner_sample(runner, &question, &sampling, &sample, error))
         return false;
     session->status = sample.out_of_budget ? OJB_STATUS_OUT_OF_BUDGET : OJB_STATUS_FOUND;
     return ojb_session_save(session, error);

@@ -12,13 +12,13 @@ static char *title_of(const OjbRecipe *recipe, const OjbTimeline *timeline)
 
     if (title->len > 0)
         g_string_append(title, ": ");
-    for (unsigned i = 0; i < timeline->n_lines; i++) {
-        const OjbLine *line = &timeline->lines[i];
-        const char *end = ojb_line_head(line, line->length);
+    for (unsigned i = 0; i < timeline->n_chains; i++) {
+        const OjbCommitChain *chain = &timeline->chains[i];
+        const char *end = ojb_chain_head(chain, chain->length);
 
-        g_string_append_printf(title, "%s%s %.10s..%.10s", i ? ", " : "", line->component,
-                               timeline->find_fix ? end : line->start,
-                               timeline->find_fix ? line->start : end);
+        g_string_append_printf(title, "%s%s %.10s..%.10s", i ? ", " : "", chain->component,
+                               timeline->find_fix ? end : chain->start,
+                               timeline->find_fix ? chain->start : end);
     }
     return g_string_free(title, FALSE);
 }

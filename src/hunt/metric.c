@@ -21,9 +21,9 @@ static GArray *scores_at(const OjbRecords *records, const OjbPoint *point)
 }
 
 /* Stores the finding "metric" if the scores of the ends differ. */
-static bool look_for_cut(OjbChase *chase, const OjbPoint ends[2], GError **error)
+static bool look_for_cut(OjbHunter *hunter, const OjbPoint ends[2], GError **error)
 {
-    g_autoptr(OjbRecords) records = ojb_records_load(chase->session, OJB_COMMIT_QUESTION, error);
+    g_autoptr(OjbRecords) records = ojb_records_load(hunter->session, OJB_COMMIT_QUESTION, error);
 
     if (!records)
         return false;
@@ -31,40 +31,40 @@ static bool look_for_cut(OjbChase *chase, const OjbPoint ends[2], GError **error
     g_autoptr(GArray) bad = scores_at(records, &ends[1]);
     OjbCut cut;
     if (!ojb_stats_cut((double *)good->data, good->len, (double *)bad->data, bad->len,
-                       chase->recipe->search.confidence, &cut))
+                       hunter->recipe->search.confidence, &cut))
         return true;
 
     json_t *finding = ojb_stage_finding("A score %s %g counts as a failure.",
                                         cut.high_is_bad ? "above" : "of at most", cut.cut);
-    ojb_observer_note(ojb_probe_observer(chase->probe), OJB_NOTE_STEP, "metric: %s",
+    ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_STEP, "metric: %s",
                       ojb_json_get_text(finding, "note"));
     json_object_set_new(finding, "cut", json_real(cut.cut));
     json_object_set_new(finding, "high_is_bad", json_boolean(cut.high_is_bad));
-    return ojb_session_conclude(chase->session, "metric", finding, error);
+    return ojb_session_conclude(hunter->session, "metric", finding, error);
 }
 
 /* In short turns, so that a machine whose speed drifts treats both ends alike. */
-static bool measure_ends(OjbChase *chase, OjbCalibration *result, GError **error)
+static bool measure_ends(OjbHunter *hunter, OjbCalibration *result, GError **error)
 {
-    const OjbPoint ends[] = {{{0}}, ojb_timeline_end(chase->timeline)};
-    const unsigned most = MAX(chase->recipe->search.reproduce_runs / 2, FIRST_ROUND);
-    const unsigned turn = MAX(ojb_recipe_jobs(chase->recipe), 2);
+    const OjbPoint ends[] = {{{0}}, ojb_timeline_end(hunter->timeline)};
+    const unsigned most = MAX(hunter->recipe->search.reproduce_runs / 2, FIRST_ROUND);
+    const unsigned turn = MAX(ojb_recipe_jobs(hunter->recipe), 2);
 
-    for (unsigned runs = FIRST_ROUND; !json_object_get(chase->session->findings, "metric");
+    for (unsigned runs = FIRST_ROUND; !json_object_get(hunter->session->findings, "metric");
          runs += MAX(turn, runs / 8)) {
         for (size_t i = G_N_ELEMENTS(ends); i-- > 0;) {
-            const OjbQuestion question = {OJB_COMMIT_QUESTION, ojb_chase_describe, .data = chase,
-                                          .vital = &ends[i]};
+            const OjbQuestion question = {OJB_COMMIT_QUESTION, ojb_hunter_describe, .data = hunter,
+                                          .required = &ends[i]};
             OjbSample sample;
 
-            if (!ojb_probe_sample(chase->probe, &question, &(OjbSampling){ends[i], MIN(runs, most)},
-                                  &sample, error))
+            if (!ojb_runner_sample(hunter->runner, &question,
+                                   &(OjbSampling){ends[i], MIN(runs, most)}, &sample, error))
                 return false;
             *result = sample.out_of_budget ? OJB_CALIBRATION_OUT_OF_BUDGET : OJB_CALIBRATION_SAME;
             if (sample.out_of_budget)
                 return true;
         }
-        if (!look_for_cut(chase, ends, error))
+        if (!look_for_cut(hunter, ends, error))
             return false;
         if (runs >= most)
             break;
@@ -72,18 +72,18 @@ static bool measure_ends(OjbChase *chase, OjbCalibration *result, GError **error
     return true;
 }
 
-bool ojb_metric_calibrate(OjbChase *chase, OjbCalibration *result, GError **error)
+bool ojb_metric_calibrate(OjbHunter *hunter, OjbCalibration *result, GError **error)
 {
-    if (!measure_ends(chase, result, error))
+    if (!measure_ends(hunter, result, error))
         return false;
 
-    const json_t *finding = json_object_get(chase->session->findings, "metric");
+    const json_t *finding = json_object_get(hunter->session->findings, "metric");
     const OjbCut cut = {ojb_json_get_number(finding, "cut"),
                         json_is_true(json_object_get(finding, "high_is_bad"))};
     if (!finding)
         return true;
     *result = OJB_CALIBRATED;
-    ojb_judge_set_cut(ojb_probe_judge(chase->probe), cut);
-    return ojb_records_apply_cut(chase->session, OJB_COMMIT_QUESTION, cut.cut, cut.high_is_bad,
+    ojb_judge_set_cut(ojb_runner_judge(hunter->runner), cut);
+    return ojb_records_apply_cut(hunter->session, OJB_COMMIT_QUESTION, cut.cut, cut.high_is_bad,
                                  error);
 }

@@ -55,17 +55,18 @@ bool ojb_plan_make(OjbStore *store, const OjbRecipe *recipe, const OjbTimeline *
 {
     static const double usual_rates[] = {1, 0.3, 1.0 / 30, 1.0 / 150};
     const bool told = recipe->search.rate > 0;
-    g_autoptr(OjbShelf) shelf = ojb_shelf_new(recipe, ojb_store_folder(store));
+    g_autoptr(OjbAvailableBuilds) available =
+        ojb_available_builds_new(recipe, ojb_store_folder(store));
 
     if (!find_costs(store, recipe, plan, error))
         return false;
-    for (unsigned i = 0; i < shelf->products->len; i++)
-        plan->at_hand +=
-            ojb_shelf_place(shelf, shelf->products->pdata[i], timeline, &(OjbPoint){0});
+    for (unsigned i = 0; i < available->products->len; i++)
+        plan->at_hand += ojb_available_builds_place(available, available->products->pdata[i],
+                                                    timeline, &(OjbPoint){0});
 
     /* People plan before they have written a build command. */
-    g_autoptr(OjbSearch) search =
-        ojb_belief_prior(shelf, timeline, NULL, ojb_recipe_can_build(recipe) || plan->at_hand == 0);
+    g_autoptr(OjbSearch) search = ojb_belief_prior(
+        available, timeline, NULL, ojb_recipe_can_build(recipe) || plan->at_hand == 0);
     ojb_search_set_costs(search, &plan->costs);
     plan->suspects = ojb_search_suspects(search);
     plan->base_probability = ojb_search_base_probability(search);
@@ -79,10 +80,10 @@ bool ojb_plan_make(OjbStore *store, const OjbRecipe *recipe, const OjbTimeline *
     return true;
 }
 
-bool ojb_plan_check_budget(OjbChase *chase, const OjbQuestion *question, GError **error)
+bool ojb_plan_check_budget(OjbHunter *hunter, const OjbQuestion *question, GError **error)
 {
-    const OjbSession *session = chase->session;
-    const OjbRecipe *recipe = chase->recipe;
+    const OjbSession *session = hunter->session;
+    const OjbRecipe *recipe = hunter->recipe;
     OjbPlan plan = {0};
     OjbSample sample = {0};
 
@@ -92,11 +93,11 @@ bool ojb_plan_check_budget(OjbChase *chase, const OjbQuestion *question, GError 
         return false;
     /* The hunt starts with this build and this run anyway, and they show what both cost. */
     if ((plan.build_guessed || plan.run_guessed) &&
-        (!ojb_probe_sample(chase->probe, question, &(OjbSampling){*question->vital, 1}, &sample,
-                           error) ||
+        (!ojb_runner_sample(hunter->runner, question, &(OjbSampling){*question->required, 1},
+                            &sample, error) ||
          !find_costs(session->store, recipe, &plan, error)))
         return false;
-    g_autoptr(OjbSearch) belief = ojb_hunt_belief(chase->hunt, error);
+    g_autoptr(OjbSearch) belief = ojb_hunt_belief(hunter->hunt, error);
     if (!belief)
         return false;
 
@@ -111,7 +112,7 @@ bool ojb_plan_check_budget(OjbChase *chase, const OjbQuestion *question, GError 
         g_autofree char *expected = ojb_duration_format(needed);
         g_autofree char *share = ojb_percent_format(rate);
 
-        ojb_observer_note(ojb_probe_observer(chase->probe), OJB_NOTE_WARNING,
+        ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_WARNING,
                           "the budget of %s is unlikely to be enough: if %s of runs fail, finding "
                           "the commit takes about %s",
                           budget, share, expected);

@@ -30,7 +30,7 @@ static bool moves(const char *good, const char *bad)
     return good && bad && strncmp(good, bad, MIN(strlen(good), strlen(bad))) != 0;
 }
 
-static bool add_range(OjbRequest *request, const OjbReportRange *range, const OjbObserver *observer,
+static bool add_range(OjbRequest *request, const OjbIssueRange *range, const OjbObserver *observer,
                       GError **error)
 {
     const char *name = range->component;
@@ -89,7 +89,7 @@ static bool set_var(OjbRecipe *recipe, const char *name, const OjbFact *fact, GE
            ojb_recipe_set(recipe, key, fact->value, "the report", error);
 }
 
-static bool set_facts(OjbRecipe *recipe, const OjbReport *report, GError **error)
+static bool set_facts(OjbRecipe *recipe, const OjbIssueFacts *report, GError **error)
 {
     const OjbFact *target = report->tests->len ? report->tests->pdata[0] : NULL;
     g_autofree char *rate = g_strdup_printf("%u/%u", report->rate.failures, report->rate.runs);
@@ -101,7 +101,7 @@ static bool set_facts(OjbRecipe *recipe, const OjbReport *report, GError **error
            set_var(recipe, "platform", &report->platform, error);
 }
 
-bool ojb_request_apply_report(OjbRequest *request, const OjbReport *report,
+bool ojb_request_apply_report(OjbRequest *request, const OjbIssueFacts *report,
                               const OjbObserver *observer, GError **error)
 {
     const OjbSymptom *symptom = report->failure.symptom;
@@ -145,12 +145,12 @@ static bool check_reported(OjbHistory *history, const OjbRange *range, GError **
 
 static void tell(const OjbTimeline *timeline, const OjbObserver *observer)
 {
-    for (unsigned i = 0; i < timeline->n_lines; i++) {
-        const OjbLine *line = &timeline->lines[i];
+    for (unsigned i = 0; i < timeline->n_chains; i++) {
+        const OjbCommitChain *chain = &timeline->chains[i];
 
         ojb_observer_note(observer, OJB_NOTE_STEP, "%s: %u suspect%s between %.10s and %.10s",
-                          line->component, line->length, ojb_text_plural(line->length), line->start,
-                          ojb_line_head(line, line->length));
+                          chain->component, chain->length, ojb_text_plural(chain->length),
+                          chain->start, ojb_chain_head(chain, chain->length));
     }
     for (char **name = timeline->dated; *name; name++)
         ojb_observer_note(observer, OJB_NOTE_STEP,

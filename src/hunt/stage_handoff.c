@@ -25,19 +25,19 @@ static void side_clear(Side *side)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Side, side_clear)
 
 /* Builds the product if it was evicted, or if only a person ever had it. */
-static bool secure(OjbChase *chase, const OjbPoint *point, Side *side, bool *out_of_budget,
+static bool secure(OjbHunter *hunter, const OjbPoint *point, Side *side, bool *out_of_budget,
                    GError **error)
 {
-    const OjbQuestion question = {ojb_stage_names[OJB_STAGE_HANDOFF], ojb_chase_describe,
-                                  .data = chase};
-    g_autoptr(OjbRecords) records = ojb_records_load(chase->session, OJB_COMMIT_QUESTION, error);
+    const OjbQuestion question = {ojb_stage_names[OJB_STAGE_HANDOFF], ojb_hunter_describe,
+                                  .data = hunter};
+    g_autoptr(OjbRecords) records = ojb_records_load(hunter->session, OJB_COMMIT_QUESTION, error);
     OjbSample sample = {0};
 
-    ojb_shelf_restock(chase->shelf);
-    if (!records || !ojb_chase_describe(chase, point, &side->subject, error) ||
-        ((ojb_recipe_can_build(chase->recipe) || side->subject.url) &&
-         !ojb_probe_sample(chase->probe, &question, &(OjbSampling){*point}, &sample, error)) ||
-        !ojb_probe_product(chase->probe, &side->subject, &side->product, error))
+    ojb_available_builds_refresh(hunter->available);
+    if (!records || !ojb_hunter_describe(hunter, point, &side->subject, error) ||
+        ((ojb_recipe_can_build(hunter->recipe) || side->subject.url) &&
+         !ojb_runner_sample(hunter->runner, &question, &(OjbSampling){*point}, &sample, error)) ||
+        !ojb_runner_product(hunter->runner, &side->subject, &side->product, error))
         return false;
     side->tally = ojb_evidence_at(records, point);
     *out_of_budget |= sample.out_of_budget;
@@ -83,53 +83,53 @@ static json_t *test_json(const OjbTestRecipe *test)
                      ojb_json_text(test->fail_on), "env", env, "services", services);
 }
 
-static json_t *symptom_json(const OjbChase *chase)
+static json_t *symptom_json(const OjbHunter *hunter)
 {
-    return chase->hunt->symptom
-               ? ojb_symptom_to_json(chase->hunt->symptom)
-               : json_deep_copy(json_object_get(chase->session->findings, "symptom"));
+    return hunter->hunt->symptom
+               ? ojb_symptom_to_json(hunter->hunt->symptom)
+               : json_deep_copy(json_object_get(hunter->session->findings, "symptom"));
 }
 
-static bool write_manifest(const OjbChase *chase, const Side *culprit, const Side *parent,
+static bool write_manifest(const OjbHunter *hunter, const Side *culprit, const Side *parent,
                            const char *path, GError **error)
 {
-    const OjbSession *session = chase->session;
-    g_autoptr(OjbSearch) belief = ojb_hunt_belief(chase->hunt, error);
+    const OjbSession *session = hunter->session;
+    g_autoptr(OjbSearch) belief = ojb_hunt_belief(hunter->hunt, error);
 
     if (!belief)
         return false;
     const OjbRates rates = ojb_search_rates(belief);
     json_t *blamed = side_json(culprit);
     json_t *inner = json_object_get(json_object_get(session->findings, "inside"), "commit");
-    json_object_update_new(blamed, ojb_render_step(chase->line, chase->step));
+    json_object_update_new(blamed, ojb_render_step(hunter->chain, hunter->step));
     json_object_set(blamed, "inner_commit", inner ? inner : json_null());
     g_autoptr(json_t) manifest = json_pack(
         "{si sI so so so ss so so? s{sf sf} s{so so} sO? so}", "format", MANIFEST_FORMAT, "session",
         (json_int_t)session->id, "state", ojb_json_text(ojb_store_folder(session->store)),
         "culprit", blamed, "parent", side_json(parent), "failing",
-        chase->step->removes ? "parent" : "culprit", "test", test_json(&chase->recipe->test),
-        "symptom", symptom_json(chase), "rate", "bad", rates.bad.mean, "good", rates.good.mean,
+        hunter->step->removes ? "parent" : "culprit", "test", test_json(&hunter->recipe->test),
+        "symptom", symptom_json(hunter), "rate", "bad", rates.bad.mean, "good", rates.good.mean,
         "evidence", "culprit", tally_json(culprit->tally), "parent", tally_json(parent->tally),
         "metric", json_object_get(session->findings, "metric"), "recipe",
-        ojb_recipe_to_json(chase->recipe));
+        ojb_recipe_to_json(hunter->recipe));
     return ojb_json_write(path, manifest, error);
 }
 
-static bool run_outside(OjbChase *chase, const Side *culprit, json_t *finding, GError **error)
+static bool run_outside(OjbHunter *hunter, const Side *culprit, json_t *finding, GError **error)
 {
-    g_autofree char *dir = g_build_filename(chase->session->dir, "engine", NULL);
+    g_autofree char *dir = g_build_filename(hunter->session->dir, "engine", NULL);
     g_autoptr(OjbJob) job = ojb_job_new(dir);
 
     job->cwd = g_build_filename(dir, "run", NULL);
-    job->commands = g_strdupv((char **)OJB_ARGV(chase->recipe->handoff.run));
-    job->log_limit = chase->recipe->storage.log;
-    job->env = ojb_probe_environment(chase->probe, &culprit->subject, error);
+    job->commands = g_strdupv((char **)OJB_ARGV(hunter->recipe->handoff.run));
+    job->log_limit = hunter->recipe->storage.log;
+    job->env = ojb_runner_environment(hunter->runner, &culprit->subject, error);
     if (!job->env || !ojb_tree_remove(dir, error) || !ojb_folder_make(job->cwd, error))
         return false;
     job->env =
         g_environ_setenv(job->env, "OJB_MANIFEST", ojb_json_get_text(finding, "manifest"), TRUE);
     job->env = g_environ_setenv(job->env, "OJB_RUN_DIR", job->cwd, TRUE);
-    ojb_observer_note(ojb_probe_observer(chase->probe), OJB_NOTE_STEP, "running the engine");
+    ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_STEP, "running the engine");
 
     g_autoptr(OjbJobResult) result =
         ojb_job_run(&(OjbExecutorRecipe){.kind = OJB_EXECUTOR_LOCAL}, job, error);
@@ -137,8 +137,8 @@ static bool run_outside(OjbChase *chase, const Side *culprit, json_t *finding, G
         return false;
     const OjbJobPart *part = &g_array_index(result->parts, OjbJobPart, 0);
     if (part->status != 0)
-        ojb_probe_warn(chase->probe, "the hand-off's engine failed with status %d; see %s",
-                       part->status, part->log);
+        ojb_runner_warn(hunter->runner, "the hand-off's engine failed with status %d; see %s",
+                        part->status, part->log);
     json_object_update_new(finding,
                            ojb_stage_finding("The engine ended with status %d.", part->status));
     json_object_set_new(finding, "engine_status", json_integer(part->status));
@@ -146,15 +146,15 @@ static bool run_outside(OjbChase *chase, const Side *culprit, json_t *finding, G
     return true;
 }
 
-static bool run_narrowing(OjbChase *chase, const Side *failing, json_t *finding,
+static bool run_narrowing(OjbHunter *hunter, const Side *failing, json_t *finding,
                           bool *out_of_budget, GError **error)
 {
-    g_autoptr(json_t) json = symptom_json(chase);
+    g_autoptr(json_t) json = symptom_json(hunter);
     g_autoptr(OjbSymptom) symptom = ojb_symptom_from_json(json);
     g_autoptr(GError) cause = NULL;
     OjbStatus status = OJB_STATUS_RUNNING;
 
-    if (ojb_narrow_subject(chase->probe, &failing->subject, symptom, chase->known.known_bad,
+    if (ojb_narrow_subject(hunter->runner, &failing->subject, symptom, hunter->known.known_bad,
                            &status, &cause)) {
         *out_of_budget = status == OJB_STATUS_OUT_OF_BUDGET;
         return true;
@@ -169,26 +169,26 @@ static bool run_narrowing(OjbChase *chase, const Side *failing, json_t *finding,
     return true;
 }
 
-static const char *engine_obstacle(const OjbChase *chase, const Side *side)
+static const char *engine_obstacle(const OjbHunter *hunter, const Side *side)
 {
-    const OjbRecipe *recipe = chase->recipe;
+    const OjbRecipe *recipe = hunter->recipe;
 
     if (!side->product)
         return "its product is not here";
     if (recipe->handoff.engine == OJB_ENGINE_OUTSIDE)
         return NULL;
-    if (chase->timeline->find_fix)
+    if (hunter->timeline->find_fix)
         return "the failure is fixed";
     if (!ojb_executor_for(&recipe->test_executor)->shares_files)
         return "it needs files from the runs, which Jenkins keeps";
     return recipe->test.run ? NULL : "there is no test command";
 }
 
-static bool run_engine(OjbChase *chase, const Side *side, json_t *finding, bool *out_of_budget,
+static bool run_engine(OjbHunter *hunter, const Side *side, json_t *finding, bool *out_of_budget,
                        GError **error)
 {
-    const OjbEngine engine = chase->recipe->handoff.engine;
-    const char *obstacle = engine_obstacle(chase, side);
+    const OjbEngine engine = hunter->recipe->handoff.engine;
+    const char *obstacle = engine_obstacle(hunter, side);
 
     if (engine == OJB_ENGINE_NONE)
         return true;
@@ -199,10 +199,10 @@ static bool run_engine(OjbChase *chase, const Side *side, json_t *finding, bool 
     }
     json_t *so_far = json_deep_copy(finding);
     json_object_set_new(so_far, "unfinished", json_true());
-    return ojb_session_conclude(chase->session, "handoff", so_far, error) &&
+    return ojb_session_conclude(hunter->session, "handoff", so_far, error) &&
            (engine == OJB_ENGINE_OUTSIDE
-                ? run_outside(chase, side, finding, error)
-                : run_narrowing(chase, side, finding, out_of_budget, error));
+                ? run_outside(hunter, side, finding, error)
+                : run_narrowing(hunter, side, finding, out_of_budget, error));
 }
 
 static char *manifest_path(const OjbSession *session)
@@ -219,27 +219,27 @@ bool ojb_handoff_has_moved(const OjbSession *session)
     return written && strcmp(written, path) != 0;
 }
 
-bool ojb_stage_handoff(OjbChase *chase, json_t **finding, GError **error)
+bool ojb_stage_handoff(OjbHunter *hunter, json_t **finding, GError **error)
 {
-    g_autofree char *path = manifest_path(chase->session);
-    const json_t *findings = chase->session->findings;
+    g_autofree char *path = manifest_path(hunter->session);
+    const json_t *findings = hunter->session->findings;
     /* Then only the manifest's paths are out of date. */
     const bool again = ojb_hunt_has_finished(findings, OJB_STAGE_HANDOFF);
     g_autoptr(json_t) result =
         again ? json_deep_copy(json_object_get(findings, "handoff")) : json_object();
     g_auto(Side) failing = {0};
     g_auto(Side) passing = {0};
-    const Side *culprit = chase->step->removes ? &passing : &failing;
-    const Side *parent = chase->step->removes ? &failing : &passing;
-    const bool outside = chase->recipe->handoff.engine == OJB_ENGINE_OUTSIDE;
+    const Side *culprit = hunter->step->removes ? &passing : &failing;
+    const Side *parent = hunter->step->removes ? &failing : &passing;
+    const bool outside = hunter->recipe->handoff.engine == OJB_ENGINE_OUTSIDE;
     bool out_of_budget = false;
 
     json_object_set_new(result, "manifest", ojb_json_text(path));
-    if (!secure(chase, &chase->failing, &failing, &out_of_budget, error) ||
-        !secure(chase, &chase->passing, &passing, &out_of_budget, error))
+    if (!secure(hunter, &hunter->failing, &failing, &out_of_budget, error) ||
+        !secure(hunter, &hunter->passing, &passing, &out_of_budget, error))
         return false;
-    if (!out_of_budget && (!write_manifest(chase, culprit, parent, path, error) ||
-                           (!again && !run_engine(chase, outside ? culprit : &failing, result,
+    if (!out_of_budget && (!write_manifest(hunter, culprit, parent, path, error) ||
+                           (!again && !run_engine(hunter, outside ? culprit : &failing, result,
                                                   &out_of_budget, error))))
         return false;
     *finding = out_of_budget ? NULL : g_steal_pointer(&result);

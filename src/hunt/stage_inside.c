@@ -3,7 +3,7 @@
 #include "stages.h"
 
 typedef struct {
-    const OjbChase *chase;
+    const OjbHunter *hunter;
     const GPtrArray *commits; /* of OjbReplayed */
 } Inside;
 
@@ -12,27 +12,27 @@ static const OjbReplayed *commit_at(const Inside *inside, unsigned position)
 {
     const unsigned count = inside->commits->len;
 
-    return inside->commits->pdata[inside->chase->step->removes ? count - position : position - 1];
+    return inside->commits->pdata[inside->hunter->step->removes ? count - position : position - 1];
 }
 
 /* NULL if the replay is in conflict there. */
 static const char *head_at(const Inside *inside, unsigned position)
 {
-    const OjbChase *chase = inside->chase;
+    const OjbHunter *hunter = inside->hunter;
 
     if (position == 0 || position == inside->commits->len)
-        return ojb_line_head(chase->line, chase->position - (position == 0));
-    return commit_at(inside, position + chase->step->removes)->replayed;
+        return ojb_chain_head(hunter->chain, hunter->position - (position == 0));
+    return commit_at(inside, position + hunter->step->removes)->replayed;
 }
 
 static bool describe(void *data, const OjbPoint *point, OjbSubject *subject,
                      GError **error G_GNUC_UNUSED)
 {
     const Inside *inside = data;
-    const OjbChase *chase = inside->chase;
+    const OjbHunter *hunter = inside->hunter;
 
-    subject->candidate = ojb_timeline_candidate(chase->timeline, &chase->failing);
-    ojb_candidate_set(subject->candidate, chase->line->component, head_at(inside, point->at[0]));
+    subject->candidate = ojb_timeline_candidate(hunter->timeline, &hunter->failing);
+    ojb_candidate_set(subject->candidate, hunter->chain->component, head_at(inside, point->at[0]));
     return true;
 }
 
@@ -75,13 +75,13 @@ static json_t *finding_of(const Inside *inside, OjbSearch *search, OjbStatus sta
     }
 }
 
-static bool search_inside(OjbChase *chase, Inside *inside, json_t **finding, GError **error)
+static bool search_inside(OjbHunter *hunter, Inside *inside, json_t **finding, GError **error)
 {
     const unsigned count = inside->commits->len;
-    const OjbChain chain = {.length = count, .needs_build = chase->line->needs_build};
-    g_autofree char *name = ojb_chase_name(chase, OJB_STAGE_INSIDE);
+    const OjbChain chain = {.length = count, .needs_build = hunter->chain->needs_build};
+    g_autofree char *name = ojb_hunter_name(hunter, OJB_STAGE_INSIDE);
     const OjbQuestion question = {name, describe, .data = inside};
-    OjbProblem problem = chase->known;
+    OjbProblem problem = hunter->known;
     OjbStatus status = OJB_STATUS_RUNNING;
 
     problem.chains = &chain;
@@ -92,20 +92,20 @@ static bool search_inside(OjbChase *chase, Inside *inside, json_t **finding, GEr
 
         if (!head_at(inside, position))
             ojb_search_skip(search, &point);
-        else if (!ojb_chase_offer(chase, &question, &point, search, error))
+        else if (!ojb_hunter_offer(hunter, &question, &point, search, error))
             return false;
     }
-    if (!ojb_probe_search(chase->probe, &question, search, &status, error))
+    if (!ojb_runner_search(hunter->runner, &question, search, &status, error))
         return false;
     *finding = finding_of(inside, search, status);
     return true;
 }
 
-bool ojb_stage_inside(OjbChase *chase, json_t **finding, GError **error)
+bool ojb_stage_inside(OjbHunter *hunter, json_t **finding, GError **error)
 {
     g_autoptr(GPtrArray) commits = ojb_history_replay(
-        ojb_probe_history(chase->probe), chase->line->component, chase->step->commit, error);
-    const char *obstacle = ojb_chase_obstacle(chase, true);
+        ojb_runner_history(hunter->runner), hunter->chain->component, hunter->step->commit, error);
+    const char *obstacle = ojb_hunter_obstacle(hunter, true);
 
     if (!commits)
         return false;
@@ -116,5 +116,5 @@ bool ojb_stage_inside(OjbChase *chase, json_t **finding, GError **error)
             name_commit(commits->pdata[0], ojb_stage_finding("The pull request has one commit."));
     else if (obstacle)
         *finding = ojb_stage_finding("Left out, because %s.", obstacle);
-    return *finding || search_inside(chase, &(Inside){chase, commits}, finding, error);
+    return *finding || search_inside(hunter, &(Inside){hunter, commits}, finding, error);
 }

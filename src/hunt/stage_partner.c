@@ -10,7 +10,7 @@
 #define NO_PARTNER_PRIOR 0.7
 
 typedef struct {
-    const OjbChase *chase;
+    const OjbHunter *hunter;
     OjbPoint failing;          /* the end of this round */
     bool held[OJB_MAX_CHAINS]; /* a line that stays as it is there */
 } Round;
@@ -23,7 +23,7 @@ static bool describe(void *data, const OjbPoint *point, OjbSubject *subject,
 
     for (unsigned i = 0; i < OJB_MAX_CHAINS; i++)
         whole.at[i] = round->held[i] ? round->failing.at[i] : point->at[i];
-    subject->candidate = ojb_timeline_candidate(round->chase->timeline, &whole);
+    subject->candidate = ojb_timeline_candidate(round->hunter->timeline, &whole);
     return true;
 }
 
@@ -37,24 +37,24 @@ static OjbPoint end_of(const Round *round)
 }
 
 /* Over the timeline up to `end`. */
-static OjbSearch *search_before(const OjbChase *chase, const OjbPoint *end)
+static OjbSearch *search_before(const OjbHunter *hunter, const OjbPoint *end)
 {
-    OjbTimeline part = *chase->timeline;
-    g_autofree OjbLine *lines = g_memdup2(part.lines, part.n_lines * sizeof *lines);
+    OjbTimeline part = *hunter->timeline;
+    g_autofree OjbCommitChain *chains = g_memdup2(part.chains, part.n_chains * sizeof *chains);
     g_autofree unsigned *order = g_new(unsigned, part.length);
-    const OjbProblem problem = ojb_chase_problem(chase, NO_PARTNER_PRIOR);
+    const OjbProblem problem = ojb_hunter_problem(hunter, NO_PARTNER_PRIOR);
 
-    for (unsigned i = 0; i < part.n_lines; i++)
-        lines[i].length = 0;
-    part.lines = lines;
+    for (unsigned i = 0; i < part.n_chains; i++)
+        chains[i].length = 0;
+    part.chains = chains;
     part.order = order;
     part.length = 0;
-    for (unsigned i = 0; i < chase->timeline->length; i++) {
-        const unsigned line = chase->timeline->order[i];
+    for (unsigned i = 0; i < hunter->timeline->length; i++) {
+        const unsigned index = hunter->timeline->order[i];
 
-        if (lines[line].length < end->at[line]) {
-            lines[line].length++;
-            order[part.length++] = line;
+        if (chains[index].length < end->at[index]) {
+            chains[index].length++;
+            order[part.length++] = index;
         }
     }
     return ojb_timeline_search(&part, &problem);
@@ -63,25 +63,25 @@ static OjbSearch *search_before(const OjbChase *chase, const OjbPoint *end)
 /* Adds to `needs` and `name` if the status is FOUND. */
 static bool play(Round *round, GString *name, json_t *needs, OjbStatus *status, GError **error)
 {
-    const OjbChase *chase = round->chase;
+    const OjbHunter *hunter = round->hunter;
     const OjbPoint end = end_of(round);
     const OjbQuestion question = {name->str, describe, .data = round};
 
     *status = OJB_STATUS_NOT_IN_RANGE;
     if (ojb_point_equal(&end, &(OjbPoint){0}))
         return true;
-    g_autoptr(OjbSearch) search = search_before(chase, &end);
-    if (!ojb_chase_offer(chase, &question, &end, search, error) ||
-        !ojb_probe_search(chase->probe, &question, search, status, error))
+    g_autoptr(OjbSearch) search = search_before(hunter, &end);
+    if (!ojb_hunter_offer(hunter, &question, &end, search, error) ||
+        !ojb_runner_search(hunter->runner, &question, search, status, error))
         return false;
     if (*status == OJB_STATUS_FOUND) {
         const OjbSuspect partner = ojb_leader_of(search);
-        const OjbLine *line = &chase->timeline->lines[partner.chain];
+        const OjbCommitChain *chain = &hunter->timeline->chains[partner.chain];
 
         round->held[partner.chain] = true;
         round->failing.at[partner.chain] = partner.position;
-        json_array_append_new(needs, ojb_render_step(line, &line->steps[partner.position - 1]));
-        g_string_append_printf(name, "+%.10s", line->steps[partner.position - 1].commit);
+        json_array_append_new(needs, ojb_render_step(chain, &chain->steps[partner.position - 1]));
+        g_string_append_printf(name, "+%.10s", chain->steps[partner.position - 1].commit);
     }
     return true;
 }
@@ -97,16 +97,16 @@ static const char *note_for(OjbStatus status, bool any)
     return "Whether it needs another component's commit is open: the runs gave no clear answer.";
 }
 
-bool ojb_stage_partner(OjbChase *chase, json_t **finding, GError **error)
+bool ojb_stage_partner(OjbHunter *hunter, json_t **finding, GError **error)
 {
-    g_autofree char *first_name = ojb_chase_name(chase, OJB_STAGE_PARTNER);
+    g_autofree char *first_name = ojb_hunter_name(hunter, OJB_STAGE_PARTNER);
     g_autoptr(GString) name = g_string_new(first_name);
     g_autoptr(json_t) needs = json_array();
-    const char *obstacle = ojb_chase_obstacle(chase, false);
-    Round round = {chase, chase->failing};
+    const char *obstacle = ojb_hunter_obstacle(hunter, false);
+    Round round = {hunter, hunter->failing};
     OjbStatus status = OJB_STATUS_FOUND;
 
-    round.held[chase->chain] = true;
+    round.held[hunter->chain_index] = true;
     const OjbPoint end = end_of(&round);
     if (obstacle && !ojb_point_equal(&end, &(OjbPoint){0})) {
         *finding = ojb_stage_finding("Left out, because %s.", obstacle);

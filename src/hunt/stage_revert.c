@@ -11,7 +11,7 @@
 static const OjbPoint culprit_point = {{1}};
 
 typedef struct {
-    const OjbChase *chase;
+    const OjbHunter *hunter;
     char *reverted; /* the commit; NULL for the question about the parent */
 } Revert;
 
@@ -19,47 +19,49 @@ static bool describe(void *data, const OjbPoint *point, OjbSubject *subject,
                      GError **error G_GNUC_UNUSED)
 {
     const Revert *revert = data;
-    const OjbChase *chase = revert->chase;
+    const OjbHunter *hunter = revert->hunter;
 
-    subject->clean = chase->recipe->build.clean != NULL;
+    subject->clean = hunter->recipe->build.clean != NULL;
     if (ojb_point_equal(point, &culprit_point)) {
-        subject->candidate = ojb_timeline_candidate(chase->timeline, &chase->failing);
+        subject->candidate = ojb_timeline_candidate(hunter->timeline, &hunter->failing);
     } else if (!revert->reverted) {
-        subject->candidate = ojb_timeline_candidate(chase->timeline, &chase->passing);
+        subject->candidate = ojb_timeline_candidate(hunter->timeline, &hunter->passing);
     } else {
-        subject->candidate = ojb_candidate_copy(chase->timeline->end);
-        ojb_candidate_set(subject->candidate, chase->line->component, revert->reverted);
+        subject->candidate = ojb_candidate_copy(hunter->timeline->end);
+        ojb_candidate_set(subject->candidate, hunter->chain->component, revert->reverted);
     }
     return true;
 }
 
-static bool disagree(OjbChase *chase, const OjbSample *sample, GError **error)
+static bool disagree(OjbHunter *hunter, const OjbSample *sample, GError **error)
 {
     g_autofree char *why = g_strdup_printf(
         "The search blamed %s %.10s, but a %s build of it passed all %u runs. That disagrees with "
         "the %s, so the cause may lie in how they were made.",
-        chase->line->component, chase->step->commit, chase->recipe->build.clean ? "clean" : "new",
-        sample->tally.passes, chase->saw_ours ? "incremental builds" : "builds that were tested");
+        hunter->chain->component, hunter->step->commit,
+        hunter->recipe->build.clean ? "clean" : "new", sample->tally.passes,
+        hunter->saw_ours ? "incremental builds" : "builds that were tested");
 
-    return ojb_stale_overrule(chase, why, error);
+    return ojb_clean_build_overrule(hunter, why, error);
 }
 
 /* Sees the build that this stage uses for the culprit fail. *confirmed is false unless it did. */
-static bool confirm(OjbChase *chase, const OjbQuestion *question, bool *confirmed, json_t **finding,
-                    GError **error)
+static bool confirm(OjbHunter *hunter, const OjbQuestion *question, bool *confirmed,
+                    json_t **finding, GError **error)
 {
     OjbSample sample;
 
-    if (!ojb_stale_await_failure(chase, question, &culprit_point, chase->known.known_bad, &sample,
-                                 error))
+    if (!ojb_clean_build_await_failure(hunter, question, &culprit_point, hunter->known.known_bad,
+                                       &sample, error))
         return false;
     *confirmed = sample.tally.failures > 0;
     if (*confirmed || sample.out_of_budget)
         return true;
     if (!sample.untestable)
-        return disagree(chase, &sample, error);
-    ojb_probe_warn(chase->probe, "the culprit could not be built afresh and tested, so it is not "
-                                 "confirmed by a clean build");
+        return disagree(hunter, &sample, error);
+    ojb_runner_warn(hunter->runner,
+                    "the culprit could not be built afresh and tested, so it is not "
+                    "confirmed by a clean build");
     *finding = ojb_stage_finding("Left out, because the culprit could not be built afresh.");
     return true;
 }
@@ -70,9 +72,9 @@ static json_t *with_result(const char *result, json_t *finding)
     return finding;
 }
 
-static json_t *finding_of(const OjbChase *chase, OjbStatus status)
+static json_t *finding_of(const OjbHunter *hunter, OjbStatus status)
 {
-    const char *how = chase->recipe->build.clean ? " in a clean build" : "";
+    const char *how = hunter->recipe->build.clean ? " in a clean build" : "";
 
     switch (status) {
     case OJB_STATUS_FOUND:
@@ -93,27 +95,29 @@ static json_t *finding_of(const OjbChase *chase, OjbStatus status)
 }
 
 /* *status is FOUND if point 0 passes, and NOT_IN_RANGE if it fails as the culprit does. */
-static bool compare(OjbChase *chase, const OjbQuestion *question, OjbStatus *status, GError **error)
+static bool compare(OjbHunter *hunter, const OjbQuestion *question, OjbStatus *status,
+                    GError **error)
 {
     const OjbChain chain = {.length = 1, .needs_build = true};
-    OjbProblem problem = ojb_chase_problem(chase, STILL_FAILS_PRIOR);
+    OjbProblem problem = ojb_hunter_problem(hunter, STILL_FAILS_PRIOR);
 
     problem.chains = &chain;
     problem.n_chains = 1;
     problem.reproduced = true;
     g_autoptr(OjbSearch) search = ojb_search_new(&problem);
-    return ojb_chase_offer(chase, question, &culprit_point, search, error) &&
-           ojb_probe_search(chase->probe, question, search, status, error);
+    return ojb_hunter_offer(hunter, question, &culprit_point, search, error) &&
+           ojb_runner_search(hunter->runner, question, search, status, error);
 }
 
 /* Stale output may have hidden an older failure. Drops *finding if the hunt has to stop. */
-static bool check_parent(OjbChase *chase, const char *revert_name, json_t **finding, GError **error)
+static bool check_parent(OjbHunter *hunter, const char *revert_name, json_t **finding,
+                         GError **error)
 {
     g_autofree char *name = g_strconcat(revert_name, " parent", NULL);
-    const OjbQuestion question = {name, describe, .data = &(Revert){chase}};
+    const OjbQuestion question = {name, describe, .data = &(Revert){hunter}};
     OjbStatus status = OJB_STATUS_RUNNING;
 
-    if (!compare(chase, &question, &status, error))
+    if (!compare(hunter, &question, &status, error))
         return false;
     if (status == OJB_STATUS_OUT_OF_BUDGET || status == OJB_STATUS_NOT_IN_RANGE)
         json_decref(g_steal_pointer(finding));
@@ -123,8 +127,8 @@ static bool check_parent(OjbChase *chase, const char *revert_name, json_t **find
     g_autofree char *why = g_strdup_printf(
         "The search blamed %s %.10s, but a clean build fails without it too. That disagrees with "
         "the incremental builds, so the cause may lie in how they were made.",
-        chase->line->component, chase->step->commit);
-    return ojb_stale_overrule(chase, why, error);
+        hunter->chain->component, hunter->step->commit);
+    return ojb_clean_build_overrule(hunter, why, error);
 }
 
 static bool is_result(const json_t *finding, const char *result)
@@ -132,14 +136,14 @@ static bool is_result(const json_t *finding, const char *result)
     return g_strcmp0(ojb_json_get_text(finding, "result"), result) == 0;
 }
 
-static bool revert_and_test(OjbChase *chase, const OjbQuestion *question, json_t **finding,
+static bool revert_and_test(OjbHunter *hunter, const OjbQuestion *question, json_t **finding,
                             GError **error)
 {
     Revert *revert = question->data;
-    const OjbLine *line = chase->line;
-    const bool newest = chase->position == line->length;
-    const char *obstacle = chase->step->removes ? "the bad end does not hold the commit"
-                                                : ojb_chase_obstacle(chase, !newest);
+    const OjbCommitChain *chain = hunter->chain;
+    const bool newest = hunter->position == chain->length;
+    const char *obstacle = hunter->step->removes ? "the bad end does not hold the commit"
+                                                 : ojb_hunter_obstacle(hunter, !newest);
 
     if (obstacle) {
         *finding = ojb_stage_finding("Left out, because %s.", obstacle);
@@ -147,9 +151,9 @@ static bool revert_and_test(OjbChase *chase, const OjbQuestion *question, json_t
     }
     /* The parent of the newest commit is its revert, and may well be built already. */
     if (newest)
-        revert->reverted = g_strdup(ojb_line_head(line, line->length - 1));
-    else if (!ojb_history_revert(ojb_probe_history(chase->probe), line->component,
-                                 chase->step->commit, ojb_line_head(line, line->length),
+        revert->reverted = g_strdup(ojb_chain_head(chain, chain->length - 1));
+    else if (!ojb_history_revert(ojb_runner_history(hunter->runner), chain->component,
+                                 hunter->step->commit, ojb_chain_head(chain, chain->length),
                                  &revert->reverted, error))
         return false;
     if (!revert->reverted) {
@@ -158,30 +162,31 @@ static bool revert_and_test(OjbChase *chase, const OjbQuestion *question, json_t
         return true;
     }
     OjbStatus status = OJB_STATUS_RUNNING;
-    if (!compare(chase, question, &status, error))
+    if (!compare(hunter, question, &status, error))
         return false;
-    *finding = finding_of(chase, status);
+    *finding = finding_of(hunter, status);
     return true;
 }
 
-bool ojb_stage_revert(OjbChase *chase, json_t **finding, GError **error)
+bool ojb_stage_revert(OjbHunter *hunter, json_t **finding, GError **error)
 {
-    g_autofree char *name = ojb_chase_name(chase, OJB_STAGE_REVERT);
-    Revert revert = {chase};
+    g_autofree char *name = ojb_hunter_name(hunter, OJB_STAGE_REVERT);
+    Revert revert = {hunter};
     const OjbQuestion question = {name, describe, .data = &revert};
     bool confirmed = true;
 
-    if (!ojb_chase_obstacle(chase, false) && (chase->recipe->build.clean || !chase->saw_ours) &&
-        !confirm(chase, &question, &confirmed, finding, error))
+    if (!ojb_hunter_obstacle(hunter, false) && (hunter->recipe->build.clean || !hunter->saw_ours) &&
+        !confirm(hunter, &question, &confirmed, finding, error))
         return false;
-    const bool ended = !confirmed || revert_and_test(chase, &question, finding, error);
+    const bool ended = !confirmed || revert_and_test(hunter, &question, finding, error);
     g_free(revert.reverted);
     if (!ended ||
-        (chase->recipe->build.clean && confirmed && *finding && !is_result(*finding, "fixes") &&
-         !ojb_chase_obstacle(chase, false) && !check_parent(chase, name, finding, error)))
+        (hunter->recipe->build.clean && confirmed && *finding && !is_result(*finding, "fixes") &&
+         !ojb_hunter_obstacle(hunter, false) && !check_parent(hunter, name, finding, error)))
         return false;
     if (is_result(*finding, "still-fails"))
-        ojb_probe_warn(chase->probe, "the bad end still fails with the culprit reverted: a later "
-                                     "commit may bring the failure too");
+        ojb_runner_warn(hunter->runner,
+                        "the bad end still fails with the culprit reverted: a later "
+                        "commit may bring the failure too");
     return true;
 }

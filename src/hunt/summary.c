@@ -35,7 +35,7 @@ static bool findings_name_culprit(const OjbSummary *summary)
     if (!ojb_summary_has_culprit(summary))
         return false;
     const OjbBlamed culprit = ojb_summary_suspect(summary, 0);
-    return g_strcmp0(ojb_json_get_text(named, "component"), culprit.line->component) == 0 &&
+    return g_strcmp0(ojb_json_get_text(named, "component"), culprit.chain->component) == 0 &&
            g_strcmp0(ojb_json_get_text(named, "commit"), culprit.step->commit) == 0;
 }
 

@@ -1,6 +1,6 @@
 /* Whether a run is evidence of the failure being narrowed. */
 
-#include "lab.h"
+#include "jit_search.h"
 
 #include "ojbisect/base/files.h"
 #include "ojbisect/base/lines.h"
@@ -20,27 +20,27 @@ static void find_rejection(char *line, G_GNUC_UNUSED unsigned number, void *data
 }
 
 /* Passing runs are read too: HotSpot goes on after a bad command, and a harness may hide it. */
-bool ojb_lab_check_accepted(OjbLab *lab, const char *log, GError **error)
+bool ojb_jit_check_accepted(OjbJitSearch *jit, const char *log, GError **error)
 {
-    g_autoptr(GRegex) pattern = ojb_text_regex(lab->dialect->rejection, NULL);
+    g_autoptr(GRegex) pattern = ojb_text_regex(jit->dialect->rejection, NULL);
     Rejection rejection = {pattern};
 
     if (!log || !ojb_lines_read(log, find_rejection, &rejection, NULL) || !rejection.line)
         return true;
-    lab->rejected = true;
+    jit->rejected = true;
     ojb_fail_machine(error, "the VM rejected the options of the JIT search: '%s'; see '%s'",
                      rejection.line, log);
     g_free(rejection.line);
     return false;
 }
 
-bool ojb_lab_forgive(OjbLab *lab)
+bool ojb_jit_forgive(OjbJitSearch *jit)
 {
-    const bool rejected = lab->rejected;
+    const bool rejected = jit->rejected;
 
     if (rejected)
-        g_clear_error(&lab->error);
-    lab->rejected = false;
+        g_clear_error(&jit->error);
+    jit->rejected = false;
     return rejected;
 }
 
@@ -79,40 +79,44 @@ static char *wording_of(const char *log)
     return g_string_free(wording, FALSE);
 }
 
-void ojb_lab_learn_wording(OjbLab *lab, const char *log)
+void ojb_jit_learn_wording(OjbJitSearch *jit, const char *log)
 {
     g_autofree char *wording = wording_of(log);
 
-    lab->wording_varies |= differ(lab->wording, wording);
-    if (!lab->wording)
-        lab->wording = g_steal_pointer(&wording);
+    jit->wording_varies |= differ(jit->wording, wording);
+    if (!jit->wording)
+        jit->wording = g_steal_pointer(&wording);
 }
 
 /* A failure of no known kind has only its last words to tell it from one that a limit brings. */
-static bool is_worded_otherwise(const OjbLab *lab, const OjbSetting *setting, const char *log)
+static bool is_worded_otherwise(const OjbJitSearch *jit, const OjbJitOptions *setting,
+                                const char *log)
 {
-    if (lab->failure->kind != OJB_SYMPTOM_UNKNOWN || lab->wording_varies || !setting->focus ||
+    if (jit->failure->kind != OJB_SYMPTOM_UNKNOWN || jit->wording_varies || !setting->focus ||
         setting->index == OJB_NO_LIMIT)
         return false;
     g_autofree char *wording = wording_of(log);
-    return differ(lab->wording, wording);
+    return differ(jit->wording, wording);
 }
 
-static void compare_failure(const OjbLab *lab, const OjbSetting *setting, const OjbRunContext *run)
+static void compare_failure(const OjbJitSearch *jit, const OjbJitOptions *setting,
+                            const OjbRunContext *run)
 {
-    OjbTrial *trial = run->trial;
+    OjbRunVerdict *verdict = run->verdict;
 
     /* With fail_on, the user has said what counts. */
-    if (trial->outcome != OJB_OUTCOME_FAIL || lab->recipe->test.fail_on || !lab->failure ||
-        !trial->symptom)
+    if (verdict->outcome != OJB_OUTCOME_FAIL || jit->recipe->test.fail_on || !jit->failure ||
+        !verdict->symptom)
         return;
-    g_autofree char *wanted = ojb_symptom_signature(lab->failure);
-    if (is_other_failure(lab->failure, trial->symptom))
-        ojb_trial_overrule(trial, OJB_OUTCOME_OTHER, "not the failure being narrowed (%s)", wanted);
-    else if (is_worded_otherwise(lab, setting, run->log))
-        ojb_trial_overrule(trial, OJB_OUTCOME_OTHER,
-                           "its last line is not that of the failure being narrowed; --fail-on "
-                           "says what counts");
+    g_autofree char *wanted = ojb_symptom_signature(jit->failure);
+    if (is_other_failure(jit->failure, verdict->symptom))
+        ojb_run_verdict_overrule(verdict, OJB_OUTCOME_OTHER, "not the failure being narrowed (%s)",
+                                 wanted);
+    else if (is_worded_otherwise(jit, setting, run->log))
+        ojb_run_verdict_overrule(
+            verdict, OJB_OUTCOME_OTHER,
+            "its last line is not that of the failure being narrowed; --fail-on "
+            "says what counts");
 }
 
 static bool has_vlog(const char *dir)
@@ -126,34 +130,35 @@ static bool has_vlog(const char *dir)
 }
 
 /* A harness may hide the VM's refusal to start, which would then fail under every limit. */
-static void require_start(const OjbSetting *setting, const OjbRunContext *run)
+static void require_start(const OjbJitOptions *setting, const OjbRunContext *run)
 {
-    OjbTrial *trial = run->trial;
+    OjbRunVerdict *verdict = run->verdict;
 
-    if (setting->focus && trial->outcome == OJB_OUTCOME_FAIL &&
-        !(trial->symptom && trial->symptom->vm_state) && !has_vlog(run->dir))
-        ojb_trial_overrule(trial, OJB_OUTCOME_ERROR,
-                           "the VM wrote no verbose log, so it may have refused the options");
+    if (setting->focus && verdict->outcome == OJB_OUTCOME_FAIL &&
+        !(verdict->symptom && verdict->symptom->vm_state) && !has_vlog(run->dir))
+        ojb_run_verdict_overrule(verdict, OJB_OUTCOME_ERROR,
+                                 "the VM wrote no verbose log, so it may have refused the options");
 }
 
 /* What test.require looks for may be a compilation, such as a JITServer's, that we forbade. */
-static void waive_proof(const OjbSetting *setting, OjbTrial *trial)
+static void waive_proof(const OjbJitOptions *setting, OjbRunVerdict *verdict)
 {
     const bool withheld = setting->closed || setting->from < setting->to;
 
-    if (withheld && trial->outcome == OJB_OUTCOME_ERROR && trial->note &&
-        g_str_has_prefix(trial->note, "the output lacks test.require")) {
-        trial->outcome = OJB_OUTCOME_PASS;
-        g_clear_pointer(&trial->note, g_free);
+    if (withheld && verdict->outcome == OJB_OUTCOME_ERROR && verdict->note &&
+        g_str_has_prefix(verdict->note, "the output lacks test.require")) {
+        verdict->outcome = OJB_OUTCOME_PASS;
+        g_clear_pointer(&verdict->note, g_free);
     }
 }
 
-bool ojb_lab_judge(OjbLab *lab, const OjbSetting *setting, const OjbRunContext *run, GError **error)
+bool ojb_jit_judge(OjbJitSearch *jit, const OjbJitOptions *setting, const OjbRunContext *run,
+                   GError **error)
 {
-    if (!ojb_lab_check_accepted(lab, run->log, error))
+    if (!ojb_jit_check_accepted(jit, run->log, error))
         return false;
-    waive_proof(setting, run->trial);
+    waive_proof(setting, run->verdict);
     require_start(setting, run);
-    compare_failure(lab, setting, run);
+    compare_failure(jit, setting, run);
     return true;
 }

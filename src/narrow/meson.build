@@ -1,6 +1,19 @@
 core_sources += files(
-  'agent.c', 'agent_run.c', 'hotspot.c', 'judge.c', 'lab.c', 'methods.c', 'narrow.c', 'openj9.c',
-  'passes.c', 'reproducer.c', 'runs.c', 'setting.c', 'survey.c', 'trace.c', 'vlog.c',
+  'agent/log.c',
+  'agent/run.c',
+  'dialects/hotspot/hotspot.c',
+  'dialects/openj9/openj9.c',
+  'dialects/openj9/trace.c',
+  'dialects/openj9/vlog.c',
+  'jit_options.c',
+  'jit_search.c',
+  'judge.c',
+  'methods.c',
+  'narrow.c',
+  'passes.c',
+  'reproduce.c',
+  'reproducer.c',
+  'runs.c',
   'workaround.c',
 )
 # The demo's toy VM, which this module narrows at the end of `ojbisect demo`.

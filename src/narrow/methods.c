@@ -17,13 +17,13 @@
 #define MAX_EXCLUSION_ROUNDS 40
 
 typedef struct {
-    OjbLab *lab;
+    OjbJitSearch *jit;
     unsigned likely;
-    unsigned bound;  /* any method that is needed comes before this one */
-    OjbSetting open; /* compiles everything */
+    unsigned bound;     /* any method that is needed comes before this one */
+    OjbJitOptions open; /* compiles everything */
 } Hunt;
 
-static bool sweep_methods(const Hunt *hunt, const OjbSetting *setting, OjbSweep sweep,
+static bool sweep_methods(const Hunt *hunt, const OjbJitOptions *setting, OjbSweep sweep,
                           OjbBoundary *boundary)
 {
     g_autofree double *weights = g_new(double, sweep.length);
@@ -33,24 +33,24 @@ static bool sweep_methods(const Hunt *hunt, const OjbSetting *setting, OjbSweep 
         weights[i] = i < hunt->likely ? 2.0 * sweep.length / hunt->likely : 1;
     sweep.axis = OJB_AXIS_METHODS;
     sweep.weights = weights;
-    return ojb_lab_sweep(hunt->lab, setting, &sweep, boundary);
+    return ojb_jit_sweep(hunt->jit, setting, &sweep, boundary);
 }
 
 /* Whether the whole test passes when only this method is not compiled. */
 static bool is_needed(const Hunt *hunt, unsigned method, bool *needed)
 {
-    OjbLab *lab = hunt->lab;
-    g_auto(OjbSeen) seen = {0};
-    OjbSetting setting = hunt->open;
+    OjbJitSearch *jit = hunt->jit;
+    g_auto(OjbJitSample) seen = {0};
+    OjbJitOptions setting = hunt->open;
 
     setting.from = method;
     setting.to = method + 1;
-    if (!ojb_lab_sample(lab, "without", &setting, ojb_lab_patience(&lab->whole), &seen))
+    if (!ojb_jit_sample(jit, "without", &setting, ojb_jit_patience(&jit->whole), &seen))
         return false;
     *needed = seen.cleared;
     if (seen.failed) {
-        lab->whole.known_bad.passes += seen.tally.passes;
-        lab->whole.known_bad.failures += seen.tally.failures;
+        jit->whole.known_bad.passes += seen.tally.passes;
+        jit->whole.known_bad.failures += seen.tally.failures;
     }
     return true;
 }
@@ -61,12 +61,12 @@ static void count(G_GNUC_UNUSED OjbCompilation *compilation, void *total)
 }
 
 /* Whether a failing run shows that the JIT was at work in it. */
-static bool has_compiled(const OjbLab *lab, const char *dir)
+static bool has_compiled(const OjbJitSearch *jit, const char *dir)
 {
     g_autoptr(OjbSymptom) symptom = ojb_run_symptom(dir);
     unsigned compiled = 0;
 
-    ojb_lab_read_vlogs(lab, dir, count, &compiled);
+    ojb_jit_read_vlogs(jit, dir, count, &compiled);
     return compiled > 0 || (symptom && symptom->method);
 }
 
@@ -74,32 +74,32 @@ static bool has_compiled(const OjbLab *lab, const char *dir)
  * No logged method is needed. But the test's own limit file or cached code can defeat our filter,
  * and a JIT that compiles nothing still runs. So check before blaming the VM.
  */
-static bool end_without_jit(OjbLab *lab, OjbSetting nothing)
+static bool end_without_jit(OjbJitSearch *jit, OjbJitOptions nothing)
 {
-    OjbSetting interpreted = nothing;
-    g_auto(OjbSeen) seen = {0};
+    OjbJitOptions interpreted = nothing;
+    g_auto(OjbJitSample) seen = {0};
 
     interpreted.mode = OJB_MODE_INTERPRET;
-    if (!ojb_lab_provoke(lab, "no-jit", &interpreted, &seen))
+    if (!ojb_jit_provoke(jit, "no-jit", &interpreted, &seen))
         return false;
     if (seen.cleared)
-        return ojb_lab_stop(
-            lab, OJB_STATUS_INCONCLUSIVE,
+        return ojb_jit_stop(
+            jit, OJB_STATUS_INCONCLUSIVE,
             "The test passes with -Xint, but the failure needs none of the logged "
             "methods. Name one that crashes the compiler with --method. Remove the "
             "test's own limit file or compile commands, or empty its shared class cache. "
             "Otherwise suspect the JIT's runtime rather than compiled code.");
-    if (!seen.failed && !ojb_lab_provoke(lab, "no-jit", &nothing, &seen))
+    if (!seen.failed && !ojb_jit_provoke(jit, "no-jit", &nothing, &seen))
         return false;
-    if (!seen.failed || has_compiled(lab, seen.dir))
-        return ojb_lab_stop(lab, OJB_STATUS_INCONCLUSIVE,
+    if (!seen.failed || has_compiled(jit, seen.dir))
+        return ojb_jit_stop(jit, OJB_STATUS_INCONCLUSIVE,
                             "Neither a filter nor -Xint keeps the VM that fails from compiling. "
                             "Let the test pass $OJB_JIT_OPTIONS on to it, and remove any limit "
                             "file or compile commands of the test's own.");
 
-    if (lab->failure && lab->failure->kind == OJB_SYMPTOM_TIMEOUT)
-        ojb_lab_remark(lab, "Mind that an interpreted test may be too slow for test.timeout.");
-    return ojb_lab_stop(lab, OJB_STATUS_NOT_JIT,
+    if (jit->failure && jit->failure->kind == OJB_SYMPTOM_TIMEOUT)
+        ojb_jit_remark(jit, "Mind that an interpreted test may be too slow for test.timeout.");
+    return ojb_jit_stop(jit, OJB_STATUS_NOT_JIT,
                         "The test also fails when no method is compiled. Look at the VM, the "
                         "collector, the class library or the test.");
 }
@@ -107,7 +107,7 @@ static bool end_without_jit(OjbLab *lab, OjbSetting nothing)
 /* Lets lambdas match whatever their number. False if that changes nothing. */
 static bool loosen(Hunt *hunt)
 {
-    GPtrArray *methods = hunt->lab->methods;
+    GPtrArray *methods = hunt->jit->methods;
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     const unsigned likely = hunt->likely;
     unsigned kept = 0;
@@ -149,26 +149,26 @@ static void note_lambda(OjbCompilation *compilation, void *keys)
  */
 static bool settle_lambdas(Hunt *hunt)
 {
-    OjbLab *lab = hunt->lab;
+    OjbJitSearch *jit = hunt->jit;
     g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_auto(OjbSeen) seen = {0};
+    g_auto(OjbJitSample) seen = {0};
     bool numbered = false;
     bool renumbered = false;
 
-    for (unsigned i = 0; !numbered && i < lab->methods->len; i++)
-        numbered = is_numbered(lab->methods->pdata[i]);
-    if (numbered && !ojb_lab_provoke(lab, "lambdas", &hunt->open, &seen))
+    for (unsigned i = 0; !numbered && i < jit->methods->len; i++)
+        numbered = is_numbered(jit->methods->pdata[i]);
+    if (numbered && !ojb_jit_provoke(jit, "lambdas", &hunt->open, &seen))
         return false;
     if (!seen.failed)
         return true;
     g_autoptr(OjbSymptom) symptom = ojb_run_symptom(seen.dir);
-    ojb_lab_read_vlogs(lab, seen.dir, note_lambda, keys);
+    ojb_jit_read_vlogs(jit, seen.dir, note_lambda, keys);
     if (symptom && symptom->method)
         note_lambda(&(OjbCompilation){.method = symptom->method}, keys);
-    for (unsigned i = 0; !renumbered && i < lab->methods->len; i++) {
-        g_autofree char *loose = ojb_method_key(lab->methods->pdata[i], true);
+    for (unsigned i = 0; !renumbered && i < jit->methods->len; i++) {
+        g_autofree char *loose = ojb_method_key(jit->methods->pdata[i], true);
 
-        renumbered = !g_hash_table_contains(keys, lab->methods->pdata[i]) &&
+        renumbered = !g_hash_table_contains(keys, jit->methods->pdata[i]) &&
                      g_hash_table_contains(keys, loose);
     }
     if (renumbered)
@@ -179,7 +179,7 @@ static bool settle_lambdas(Hunt *hunt)
 /* Checks the culprits from the nth on. */
 static bool are_needed(Hunt *hunt, unsigned n, bool *needed)
 {
-    const GArray *culprits = hunt->lab->culprits;
+    const GArray *culprits = hunt->jit->culprits;
 
     for (*needed = true; *needed && n < culprits->len; n++) {
         if (!is_needed(hunt, g_array_index(culprits, unsigned, n), needed))
@@ -196,18 +196,18 @@ typedef enum {
 } Inclusion;
 
 /* Tries the culprits alone. */
-static bool judge_culprits(Hunt *hunt, const OjbSetting *alone, Inclusion *state)
+static bool judge_culprits(Hunt *hunt, const OjbJitOptions *alone, Inclusion *state)
 {
-    OjbLab *lab = hunt->lab;
-    const unsigned found = lab->culprits->len;
-    g_auto(OjbSeen) seen = {0};
+    OjbJitSearch *jit = hunt->jit;
+    const unsigned found = jit->culprits->len;
+    g_auto(OjbJitSample) seen = {0};
     bool needed = true;
 
-    if (!ojb_lab_provoke(lab, "alone", alone, &seen) ||
+    if (!ojb_jit_provoke(jit, "alone", alone, &seen) ||
         (found > 1 && !are_needed(hunt, found == 2 ? 0 : found - 1, &needed)))
         return false;
     if (seen.failed) {
-        ojb_lab_adopt(lab, alone, &seen);
+        ojb_jit_adopt(jit, alone, &seen);
         *state = needed ? INCLUSION_FOUND : INCLUSION_DOUBTFUL;
     } else if (!needed || found == MAX_CULPRITS) {
         *state = INCLUSION_FAILED;
@@ -217,18 +217,18 @@ static bool judge_culprits(Hunt *hunt, const OjbSetting *alone, Inclusion *state
 
 static bool include(Hunt *hunt, Inclusion *state)
 {
-    OjbLab *lab = hunt->lab;
-    OjbSetting alone = hunt->open;
-    OjbSweep sweep = {.length = lab->methods->len, .base_prior = NOT_JIT_PRIOR};
+    OjbJitSearch *jit = hunt->jit;
+    OjbJitOptions alone = hunt->open;
+    OjbSweep sweep = {.length = jit->methods->len, .base_prior = NOT_JIT_PRIOR};
 
-    alone.to = lab->methods->len;
-    alone.kept = lab->culprits;
+    alone.to = jit->methods->len;
+    alone.kept = jit->culprits;
     alone.closed = true;
     if (sweep.length == 0)
-        return end_without_jit(lab, alone);
+        return end_without_jit(jit, alone);
 
     for (*state = INCLUSION_GOES_ON; *state == INCLUSION_GOES_ON;) {
-        const bool first = lab->culprits->len == 0;
+        const bool first = jit->culprits->len == 0;
         OjbBoundary boundary = {.status = OJB_STATUS_INCONCLUSIVE};
 
         if (sweep.length > 0 && !sweep_methods(hunt, &alone, sweep, &boundary))
@@ -241,12 +241,12 @@ static bool include(Hunt *hunt, Inclusion *state)
             *state = INCLUSION_FAILED;
             break;
         }
-        lab->confidence *= boundary.probability;
+        jit->confidence *= boundary.probability;
         if (boundary.position == 0)
-            return end_without_jit(lab, alone);
+            return end_without_jit(jit, alone);
 
         sweep = (OjbSweep){.length = boundary.position - 1, .base_prior = 0.05, .reproduced = true};
-        g_array_append_val(lab->culprits, sweep.length);
+        g_array_append_val(jit->culprits, sweep.length);
         if (!judge_culprits(hunt, &alone, state))
             return false;
     }
@@ -256,22 +256,22 @@ static bool include(Hunt *hunt, Inclusion *state)
 /* Sets *culprit to a method that is needed although all others are compiled, if there is one. */
 static bool exclude(Hunt *hunt, unsigned *culprit)
 {
-    OjbLab *lab = hunt->lab;
+    OjbJitSearch *jit = hunt->jit;
     bool needed = false;
 
     /* Inclusion may have met the method before it went astray. */
-    for (unsigned i = 0; !needed && i < lab->culprits->len; i++) {
-        *culprit = g_array_index(lab->culprits, unsigned, i);
+    for (unsigned i = 0; !needed && i < jit->culprits->len; i++) {
+        *culprit = g_array_index(jit->culprits, unsigned, i);
         if (!is_needed(hunt, *culprit, &needed))
             return false;
     }
     for (unsigned round = 0; !needed && hunt->bound > 0 && round < MAX_EXCLUSION_ROUNDS; round++) {
         const OjbSweep sweep = {.length = hunt->bound, .base_prior = 0.05, .reproduced = true};
-        OjbSetting setting = hunt->open;
+        OjbJitOptions setting = hunt->open;
         OjbBoundary boundary;
 
         setting.to = hunt->bound;
-        lab->problem = lab->whole;
+        jit->problem = jit->whole;
         if (!sweep_methods(hunt, &setting, sweep, &boundary))
             return false;
         if (boundary.position == 0)
@@ -289,54 +289,54 @@ static bool exclude(Hunt *hunt, unsigned *culprit)
 
 static bool search_by_exclusion(Hunt *hunt, bool have_set, const char *failed_in)
 {
-    OjbLab *lab = hunt->lab;
-    const OjbProblem of_set = lab->problem;
+    OjbJitSearch *jit = hunt->jit;
+    const OjbProblem of_set = jit->problem;
     unsigned culprit;
 
-    ojb_observer_note(ojb_probe_observer(lab->probe), OJB_NOTE_STEP,
+    ojb_observer_note(ojb_runner_observer(jit->runner), OJB_NOTE_STEP,
                       "the failure fades as methods are taken away: searching by exclusion");
     if (!exclude(hunt, &culprit))
         return false;
     if (culprit == G_MAXUINT && have_set) {
-        lab->problem = of_set;
-        ojb_lab_remark(lab, "These methods fail together, but others can take their place.");
+        jit->problem = of_set;
+        ojb_jit_remark(jit, "These methods fail together, but others can take their place.");
         return true;
     }
-    if (culprit == G_MAXUINT && ojb_lab_is_crash(lab) && lab->culprits->len == 0)
-        return ojb_lab_stop(lab, OJB_STATUS_INCONCLUSIVE,
+    if (culprit == G_MAXUINT && ojb_jit_is_crash(jit) && jit->culprits->len == 0)
+        return ojb_jit_stop(jit, OJB_STATUS_INCONCLUSIVE,
                             "The crash needs none of the logged methods. A compilation that "
                             "crashes is never logged: take its method from the dump, and name it "
                             "in full with --method.");
     if (culprit == G_MAXUINT)
-        return ojb_lab_stop(lab, OJB_STATUS_INCONCLUSIVE,
+        return ojb_jit_stop(jit, OJB_STATUS_INCONCLUSIVE,
                             "No small set of methods fails alone, and no single method is needed. "
                             "That suggests timing or load rather than wrong code. Compare rates "
                             "under different options with 'ojbisect grind'.");
 
-    g_array_append_val(g_array_set_size(lab->culprits, 0), culprit);
-    lab->problem = lab->whole;
-    lab->confidence = lab->whole.confidence;
-    lab->setting = hunt->open;
-    g_free(lab->failed_in);
-    lab->failed_in = g_strdup(failed_in);
-    ojb_lab_remark(lab, "The failure fades when few methods are compiled, so this one was found by "
+    g_array_append_val(g_array_set_size(jit->culprits, 0), culprit);
+    jit->problem = jit->whole;
+    jit->confidence = jit->whole.confidence;
+    jit->setting = hunt->open;
+    g_free(jit->failed_in);
+    jit->failed_in = g_strdup(failed_in);
+    ojb_jit_remark(jit, "The failure fades when few methods are compiled, so this one was found by "
                         "leaving it out, and all others stay compiled.");
     return true;
 }
 
-void ojb_publish_methods(OjbLab *lab)
+void ojb_publish_methods(OjbJitSearch *jit)
 {
     json_t *methods = json_array();
 
-    for (unsigned i = 0; i < lab->culprits->len; i++)
-        json_array_append_new(methods, ojb_json_text(ojb_lab_culprit(lab, i)));
-    ojb_lab_set(lab, "methods", methods);
+    for (unsigned i = 0; i < jit->culprits->len; i++)
+        json_array_append_new(methods, ojb_json_text(ojb_jit_culprit(jit, i)));
+    ojb_jit_set(jit, "methods", methods);
 }
 
-bool ojb_find_methods(OjbLab *lab, unsigned likely)
+bool ojb_find_methods(OjbJitSearch *jit, unsigned likely)
 {
-    Hunt hunt = {lab, likely, lab->methods->len, lab->setting};
-    g_autofree char *failed_in = g_strdup(lab->failed_in);
+    Hunt hunt = {jit, likely, jit->methods->len, jit->setting};
+    g_autofree char *failed_in = g_strdup(jit->failed_in);
     g_autoptr(GString) names = g_string_new(NULL);
     Inclusion state = INCLUSION_FAILED;
 
@@ -345,11 +345,11 @@ bool ojb_find_methods(OjbLab *lab, unsigned likely)
          !search_by_exclusion(&hunt, state == INCLUSION_DOUBTFUL, failed_in)))
         return false;
 
-    ojb_publish_methods(lab);
-    ojb_lab_set(lab, "faded", json_boolean(!lab->setting.closed));
-    for (unsigned i = 0; i < lab->culprits->len; i++)
-        g_string_append_printf(names, "%s%s", i > 0 ? " and " : "", ojb_lab_culprit(lab, i));
-    return ojb_write_reproducer(lab) &&
-           ojb_lab_announce(lab, "the failure needs the compiled method%s %s",
-                            ojb_text_plural(lab->culprits->len), names->str);
+    ojb_publish_methods(jit);
+    ojb_jit_set(jit, "faded", json_boolean(!jit->setting.closed));
+    for (unsigned i = 0; i < jit->culprits->len; i++)
+        g_string_append_printf(names, "%s%s", i > 0 ? " and " : "", ojb_jit_culprit(jit, i));
+    return ojb_write_reproducer(jit) &&
+           ojb_jit_announce(jit, "the failure needs the compiled method%s %s",
+                            ojb_text_plural(jit->culprits->len), names->str);
 }

@@ -17,46 +17,47 @@ bool ojb_narrow_check_recipe(const OjbRecipe *recipe, GError **error)
 }
 
 /* An end without a pass still leaves the methods, and they are enough for advice. */
-static bool search(OjbLab *lab, const char *hint)
+static bool search(OjbJitSearch *jit, const char *hint)
 {
     unsigned likely = 0;
 
-    if (lab->recipe->handoff.agent && lab->dialect == &ojb_dialect_openj9)
-        return ojb_run_agent(lab);
-    if (!ojb_lab_save(lab) || !ojb_survey(lab, hint, &likely) || !ojb_find_methods(lab, likely))
+    if (jit->recipe->handoff.agent && jit->dialect == &ojb_dialect_openj9)
+        return ojb_run_agent(jit);
+    if (!ojb_jit_save(jit) || !ojb_jit_reproduce(jit, hint, &likely) ||
+        !ojb_find_methods(jit, likely))
         return false;
 
-    const bool refined = lab->dialect->refine(lab);
-    if (lab->error || lab->status == OJB_STATUS_OUT_OF_BUDGET || !ojb_write_reproducer(lab) ||
-        !lab->dialect->work_around(lab))
+    const bool refined = jit->dialect->refine(jit);
+    if (jit->error || jit->status == OJB_STATUS_OUT_OF_BUDGET || !ojb_write_reproducer(jit) ||
+        !jit->dialect->work_around(jit))
         return false;
-    if (!ojb_json_get_text(lab->finding, "workaround"))
-        ojb_lab_remark(lab, "No option that was tried avoids the failure, so other methods may "
+    if (!ojb_json_get_text(jit->finding, "workaround"))
+        ojb_jit_remark(jit, "No option that was tried avoids the failure, so other methods may "
                             "be affected too.");
     return refined;
 }
 
-static bool narrow(OjbProbe *probe, const OjbSubject *subject, const char *hint, OjbTally known_bad,
-                   OjbStatus *status, GError **error)
+static bool narrow(OjbRunner *runner, const OjbSubject *subject, const char *hint,
+                   OjbTally known_bad, OjbStatus *status, GError **error)
 {
-    g_auto(OjbLab) lab = {0};
+    g_auto(OjbJitSearch) jit = {0};
 
-    if (!ojb_narrow_check_recipe(ojb_probe_session(probe)->recipe, error))
+    if (!ojb_narrow_check_recipe(ojb_runner_session(runner)->recipe, error))
         return false;
-    ojb_lab_init(&lab, probe, subject, known_bad);
-    if (search(&lab, hint))
-        lab.status = OJB_STATUS_FOUND;
-    *status = lab.status;
-    if (!lab.error && ojb_lab_save(&lab))
+    ojb_jit_init(&jit, runner, subject, known_bad);
+    if (search(&jit, hint))
+        jit.status = OJB_STATUS_FOUND;
+    *status = jit.status;
+    if (!jit.error && ojb_jit_save(&jit))
         return true;
-    g_propagate_error(error, g_steal_pointer(&lab.error));
+    g_propagate_error(error, g_steal_pointer(&jit.error));
     return false;
 }
 
-bool ojb_narrow_subject(OjbProbe *probe, const OjbSubject *subject, const OjbSymptom *symptom,
+bool ojb_narrow_subject(OjbRunner *runner, const OjbSubject *subject, const OjbSymptom *symptom,
                         OjbTally known_bad, OjbStatus *status, GError **error)
 {
-    return narrow(probe, subject, symptom ? symptom->method : NULL, known_bad, status, error);
+    return narrow(runner, subject, symptom ? symptom->method : NULL, known_bad, status, error);
 }
 
 json_t *ojb_narrow_product_request(const char *product, const char *method, GError **error)
@@ -130,9 +131,9 @@ bool ojb_narrow_run(OjbSession *session, const OjbObserver *observer, GError **e
 
     read_subject(session, &subject);
     session->status = OJB_STATUS_RUNNING;
-    g_autoptr(OjbProbe) probe = ojb_probe_new(session, symptom, observer, error);
-    return probe &&
-           narrow(probe, &subject, method || !symptom ? method : symptom->method, known_bad,
+    g_autoptr(OjbRunner) runner = ojb_runner_new(session, symptom, observer, error);
+    return runner &&
+           narrow(runner, &subject, method || !symptom ? method : symptom->method, known_bad,
                   &session->status, error) &&
            ojb_session_save(session, error);
 }

@@ -20,12 +20,12 @@ static bool is_among(const char *variable, GStrv variables)
 }
 
 /* All that stays the same goes into a script, so that the command is short and easy to vary. */
-static bool write_script(OjbLab *lab, GStrv options, GString *command)
+static bool write_script(OjbJitSearch *jit, GStrv options, GString *command)
 {
-    g_auto(GStrv) env = ojb_probe_environment(lab->probe, lab->subject, &lab->error);
+    g_auto(GStrv) env = ojb_runner_environment(jit->runner, jit->subject, &jit->error);
     g_autoptr(GString) text = g_string_new("# Runs the test once, in a new folder.\n");
-    g_autofree char *test = g_shell_quote(lab->recipe->test.run);
-    g_autofree char *path = g_build_filename(lab->folder, "test.sh", NULL);
+    g_autofree char *test = g_shell_quote(jit->recipe->test.run);
+    g_autofree char *path = g_build_filename(jit->folder, "test.sh", NULL);
     g_autofree char *path_word = ojb_text_shell_word(path);
 
     if (!env)
@@ -40,36 +40,36 @@ static bool write_script(OjbLab *lab, GStrv options, GString *command)
                            "export OJB_JIT_OPTIONS=\"$%s\" TR_silentEnv=1\n"
                            "OJB_RUN_DIR=$(mktemp -d) && export OJB_RUN_DIR && cd \"$OJB_RUN_DIR\" "
                            "&& exec /bin/sh -c %s\n",
-                           ojb_dialect_variable(lab->dialect), test);
+                           ojb_dialect_variable(jit->dialect), test);
     g_string_append_printf(command, "sh %s", path_word);
-    return ojb_file_write(path, text->str, &lab->error);
+    return ojb_file_write(path, text->str, &jit->error);
 }
 
-static bool write_replay(OjbLab *lab, GString *command)
+static bool write_replay(OjbJitSearch *jit, GString *command)
 {
-    const OjbCandidate *candidate = lab->subject->candidate;
-    g_autofree char *path = g_build_filename(lab->folder, "replay.json", NULL);
+    const OjbCandidate *candidate = jit->subject->candidate;
+    g_autofree char *path = g_build_filename(jit->folder, "replay.json", NULL);
     g_autofree char *path_word = ojb_text_shell_word(path);
     g_autofree char *state =
-        ojb_text_shell_word(ojb_store_folder(ojb_probe_session(lab->probe)->store));
+        ojb_text_shell_word(ojb_store_folder(ojb_runner_session(jit->runner)->store));
     g_autoptr(json_t) replay = json_pack("{s:i, s:o, s:o*, s:o, s:s, s:I}", "replay", REPLAY_FORMAT,
-                                         "recipe", ojb_recipe_to_json(lab->recipe), "candidate",
+                                         "recipe", ojb_recipe_to_json(jit->recipe), "candidate",
                                          candidate ? ojb_candidate_to_json(candidate) : NULL,
-                                         "product", ojb_json_text(lab->subject->product),
-                                         "variable", ojb_dialect_variable(lab->dialect), "runs",
-                                         (json_int_t)ojb_lab_patience(&lab->problem));
+                                         "product", ojb_json_text(jit->subject->product),
+                                         "variable", ojb_dialect_variable(jit->dialect), "runs",
+                                         (json_int_t)ojb_jit_patience(&jit->problem));
 
     g_string_append_printf(command, "ojbisect narrow --replay %s --state %s", path_word, state);
-    return ojb_json_write(path, replay, &lab->error);
+    return ojb_json_write(path, replay, &jit->error);
 }
 
 /* Whether a script can run it: nothing has to be started, prepared, checked out or passed on. */
-static bool stands_alone(const OjbLab *lab)
+static bool stands_alone(const OjbJitSearch *jit)
 {
-    const OjbRecipe *recipe = lab->recipe;
+    const OjbRecipe *recipe = jit->recipe;
     bool alone = recipe->test.services->len == 0 && !recipe->test.prepare;
 
-    for (unsigned i = 0; lab->subject->candidate && i < recipe->components->len; i++)
+    for (unsigned i = 0; jit->subject->candidate && i < recipe->components->len; i++)
         alone &= ((const OjbComponent *)recipe->components->pdata[i])->role != OJB_ROLE_TEST;
     for (unsigned i = 0; i < recipe->test.env->len; i++) {
         const OjbPair *pair = recipe->test.env->pdata[i];
@@ -80,10 +80,10 @@ static bool stands_alone(const OjbLab *lab)
     return alone;
 }
 
-bool ojb_write_reproducer(OjbLab *lab)
+bool ojb_write_reproducer(OjbJitSearch *jit)
 {
     g_auto(GStrv) options =
-        ojb_setting_variables(&lab->setting, lab->dialect, NULL, lab->recipe->test.env, NULL);
+        ojb_jit_options_variables(&jit->setting, jit->dialect, NULL, jit->recipe->test.env, NULL);
     g_autoptr(GString) command = g_string_new(NULL);
 
     for (const char *const *name = option_variables; *name; name++) {
@@ -93,9 +93,9 @@ bool ojb_write_reproducer(OjbLab *lab)
         if (word)
             g_string_append_printf(command, "%s=%s ", *name, word);
     }
-    if (!(stands_alone(lab) ? write_script(lab, options, command) : write_replay(lab, command)))
+    if (!(stands_alone(jit) ? write_script(jit, options, command) : write_replay(jit, command)))
         return false;
-    ojb_lab_set(lab, "reproduce", ojb_json_text(command->str));
+    ojb_jit_set(jit, "reproduce", ojb_json_text(command->str));
     return true;
 }
 

@@ -1,6 +1,6 @@
-/* The lab's questions to the probe, and what happens around each of their runs. */
+/* The JIT search's questions to the runner, and what happens around each of their runs. */
 
-#include "lab.h"
+#include "jit_search.h"
 
 #include "ojbisect/base/files.h"
 
@@ -14,16 +14,16 @@
 #define MAX_KEPT_FILTER 65536
 
 typedef struct {
-    OjbLab *lab;
-    const OjbSetting *setting;
+    OjbJitSearch *jit;
+    const OjbJitOptions *setting;
     const OjbSweep *sweep; /* NULL for a sample */
     unsigned others;       /* in a row, at that position */
     unsigned others_at;
 } Experiment;
 
-static OjbSetting setting_at(const Experiment *experiment, unsigned position)
+static OjbJitOptions setting_at(const Experiment *experiment, unsigned position)
 {
-    OjbSetting setting = *experiment->setting;
+    OjbJitOptions setting = *experiment->setting;
     const OjbSweep *sweep = experiment->sweep;
 
     if (!sweep)
@@ -41,34 +41,34 @@ static OjbSetting setting_at(const Experiment *experiment, unsigned position)
 /* Stored runs are only valid for the very same options, so the name holds a hash of them. */
 static char *question_name(const Experiment *experiment, const char *step)
 {
-    const OjbLab *lab = experiment->lab;
-    const OjbSetting setting = setting_at(experiment, 0);
-    g_autofree char *text = ojb_setting_text(&setting);
+    const OjbJitSearch *jit = experiment->jit;
+    const OjbJitOptions setting = setting_at(experiment, 0);
+    g_autofree char *text = ojb_jit_options_text(&setting);
     g_autoptr(GString) identity = g_string_new(NULL);
 
     g_string_printf(identity, "%s\n%s\n%u %u %u", text, setting.focus ? setting.focus : "",
                     setting.from, setting.to, experiment->sweep ? experiment->sweep->length : 0);
     for (unsigned i = setting.from; i < setting.to; i++)
-        g_string_append_printf(identity, "\n%d%s", ojb_setting_withholds(&setting, i),
+        g_string_append_printf(identity, "\n%d%s", ojb_jit_options_withholds(&setting, i),
                                (char *)setting.methods->pdata[i]);
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity->str, -1);
-    return g_strdup_printf("narrow:%s-%s-%.8s", step, lab->id, hash);
+    return g_strdup_printf("narrow:%s-%s-%.8s", step, jit->id, hash);
 }
 
 static bool describe(void *data, const OjbPoint *point, OjbSubject *subject,
                      G_GNUC_UNUSED GError **error)
 {
     const Experiment *experiment = data;
-    const OjbSetting setting = setting_at(experiment, point->at[0]);
+    const OjbJitOptions setting = setting_at(experiment, point->at[0]);
 
-    ojb_lab_describe(experiment->lab, subject);
-    subject->variant = ojb_setting_text(&setting);
+    ojb_jit_describe(experiment->jit, subject);
+    subject->variant = ojb_jit_options_text(&setting);
     return true;
 }
 
-void ojb_lab_describe(const OjbLab *lab, OjbSubject *subject)
+void ojb_jit_describe(const OjbJitSearch *jit, OjbSubject *subject)
 {
-    const OjbSubject *ours = lab->subject;
+    const OjbSubject *ours = jit->subject;
 
     *subject = (OjbSubject){
         .candidate = ours->candidate ? ojb_candidate_copy(ours->candidate) : NULL,
@@ -85,12 +85,12 @@ static bool is_plain(const char *path)
 }
 
 /* A path to a run's folder that survives the VM's option parser and a harness's shell. */
-static char *plain_path(OjbLab *lab, const char *dir, GError **error)
+static char *plain_path(OjbJitSearch *jit, const char *dir, GError **error)
 {
     if (is_plain(dir))
         return g_strdup(dir);
     /* Another host would not see our link. */
-    if (lab->recipe->test_executor.kind != OJB_EXECUTOR_LOCAL) {
+    if (jit->recipe->test_executor.kind != OJB_EXECUTOR_LOCAL) {
         if (!strpbrk(dir, ",()\"%"))
             return g_strdup(dir);
         ojb_fail_usage(error,
@@ -99,7 +99,7 @@ static char *plain_path(OjbLab *lab, const char *dir, GError **error)
                        dir);
         return NULL;
     }
-    if (!lab->links) {
+    if (!jit->links) {
         const char *base = is_plain(g_get_tmp_dir()) ? g_get_tmp_dir() : "/tmp";
         g_autofree char *links = g_build_filename(base, "ojbisect-XXXXXX", NULL);
 
@@ -107,9 +107,9 @@ static char *plain_path(OjbLab *lab, const char *dir, GError **error)
             ojb_fail_errno(error, "cannot make a folder in '%s'", base);
             return NULL;
         }
-        lab->links = g_steal_pointer(&links);
+        jit->links = g_steal_pointer(&links);
     }
-    g_autofree char *link = g_strdup_printf("%s/%u", lab->links, lab->n_links++);
+    g_autofree char *link = g_strdup_printf("%s/%u", jit->links, jit->n_links++);
     if (symlink(dir, link) != 0) {
         ojb_fail_errno(error, "cannot make the link '%s'", link);
         return NULL;
@@ -120,16 +120,16 @@ static char *plain_path(OjbLab *lab, const char *dir, GError **error)
 static bool before_run(void *data, OjbRunContext *run, GError **error)
 {
     const Experiment *experiment = data;
-    OjbLab *lab = experiment->lab;
-    const OjbSetting setting = setting_at(experiment, run->point->at[0]);
-    g_autofree char *folder = plain_path(lab, run->dir, error);
+    OjbJitSearch *jit = experiment->jit;
+    const OjbJitOptions setting = setting_at(experiment, run->point->at[0]);
+    g_autofree char *folder = plain_path(jit, run->dir, error);
     g_autofree char *path = g_build_filename(run->dir, OJB_FILE_FILTER, NULL);
     g_autofree char *filter = NULL;
 
     if (!folder)
         return false;
     g_auto(GStrv) variables =
-        ojb_setting_variables(&setting, lab->dialect, folder, lab->recipe->test.env, &filter);
+        ojb_jit_options_variables(&setting, jit->dialect, folder, jit->recipe->test.env, &filter);
     for (char **variable = variables; *variable; variable++)
         g_ptr_array_add(run->env, g_strdup(*variable));
     return !filter || ojb_file_write(path, filter, error);
@@ -137,21 +137,21 @@ static bool before_run(void *data, OjbRunContext *run, GError **error)
 
 static void skip_if_hopeless(Experiment *experiment, const OjbRunContext *run)
 {
-    OjbTrial *trial = run->trial;
+    OjbRunVerdict *verdict = run->verdict;
 
-    if (trial->outcome != OJB_OUTCOME_OTHER || experiment->others_at != run->point->at[0])
+    if (verdict->outcome != OJB_OUTCOME_OTHER || experiment->others_at != run->point->at[0])
         experiment->others = 0;
     experiment->others_at = run->point->at[0];
-    experiment->others += trial->outcome == OJB_OUTCOME_OTHER;
+    experiment->others += verdict->outcome == OJB_OUTCOME_OTHER;
     if (experiment->sweep && experiment->others >= OTHERS_TO_SKIP)
-        trial->trouble = OJB_TROUBLE_SKIP;
+        verdict->trouble = OJB_TROUBLE_SKIP;
 }
 
 /* A search over many methods would otherwise leave two long lists in each of its runs. */
 static void tidy(const OjbRunContext *run)
 {
     g_auto(GStrv) names = ojb_folder_list(run->dir);
-    const bool passed = run->trial->outcome == OJB_OUTCOME_PASS;
+    const bool passed = run->verdict->outcome == OJB_OUTCOME_PASS;
 
     for (char **name = names; *name; name++) {
         g_autofree char *path = g_build_filename(run->dir, *name, NULL);
@@ -169,16 +169,16 @@ static void tidy(const OjbRunContext *run)
 static bool after_run(void *data, OjbRunContext *run, GError **error)
 {
     Experiment *experiment = data;
-    const OjbSetting setting = setting_at(experiment, run->point->at[0]);
+    const OjbJitOptions setting = setting_at(experiment, run->point->at[0]);
 
-    if (!ojb_lab_judge(experiment->lab, &setting, run, error))
+    if (!ojb_jit_judge(experiment->jit, &setting, run, error))
         return false;
     skip_if_hopeless(experiment, run);
     tidy(run);
-    if (run->trial->outcome != OJB_OUTCOME_FAIL || !run->trial->symptom)
+    if (run->verdict->outcome != OJB_OUTCOME_FAIL || !run->verdict->symptom)
         return true;
     g_autofree char *path = g_build_filename(run->dir, SYMPTOM_FILE, NULL);
-    g_autoptr(json_t) symptom = ojb_symptom_to_json(run->trial->symptom);
+    g_autoptr(json_t) symptom = ojb_symptom_to_json(run->verdict->symptom);
     return ojb_json_write(path, symptom, error);
 }
 
@@ -190,26 +190,26 @@ OjbSymptom *ojb_run_symptom(const char *dir)
     return ojb_symptom_from_json(symptom);
 }
 
-void ojb_seen_clear(OjbSeen *seen)
+void ojb_jit_sample_clear(OjbJitSample *seen)
 {
     g_free(seen->dir);
     g_free(seen->log);
     g_free(seen->note);
-    *seen = (OjbSeen){0};
+    *seen = (OjbJitSample){0};
 }
 
-bool ojb_lab_ask(OjbLab *lab, const OjbQuestion *question, unsigned runs, OjbSeen *seen)
+bool ojb_jit_ask(OjbJitSearch *jit, const OjbQuestion *question, unsigned runs, OjbJitSample *seen)
 {
     const OjbSampling sampling = {.runs = runs, .failures = 1};
     OjbSample sample;
 
-    ojb_seen_clear(seen);
-    if (!ojb_probe_sample(lab->probe, question, &sampling, &sample, &lab->error))
+    ojb_jit_sample_clear(seen);
+    if (!ojb_runner_sample(jit->runner, question, &sampling, &sample, &jit->error))
         return false;
     if (sample.out_of_budget)
-        return ojb_lab_out_of_budget(lab);
+        return ojb_jit_out_of_budget(jit);
     g_autoptr(OjbRecords) records =
-        ojb_records_load(ojb_probe_session(lab->probe), question->name, &lab->error);
+        ojb_records_load(ojb_runner_session(jit->runner), question->name, &jit->error);
     if (!records)
         return false;
 
@@ -226,39 +226,40 @@ bool ojb_lab_ask(OjbLab *lab, const OjbQuestion *question, unsigned runs, OjbSee
     return true;
 }
 
-bool ojb_lab_sample(OjbLab *lab, const char *step, const OjbSetting *setting, unsigned runs,
-                    OjbSeen *seen)
+bool ojb_jit_sample(OjbJitSearch *jit, const char *step, const OjbJitOptions *setting,
+                    unsigned runs, OjbJitSample *seen)
 {
-    Experiment experiment = {lab, setting};
+    Experiment experiment = {jit, setting};
     g_autofree char *name = question_name(&experiment, step);
     const OjbQuestion question = {name, describe, before_run, after_run, &experiment};
 
-    return ojb_lab_ask(lab, &question, runs, seen);
+    return ojb_jit_ask(jit, &question, runs, seen);
 }
 
-unsigned ojb_lab_patience(const OjbProblem *problem)
+unsigned ojb_jit_patience(const OjbProblem *problem)
 {
     return ojb_stats_runs_to_clear(problem->known_bad, problem->confidence);
 }
 
-bool ojb_lab_provoke(OjbLab *lab, const char *step, const OjbSetting *setting, OjbSeen *seen)
+bool ojb_jit_provoke(OjbJitSearch *jit, const char *step, const OjbJitOptions *setting,
+                     OjbJitSample *seen)
 {
-    return ojb_lab_sample(lab, step, setting, ojb_lab_patience(&lab->problem), seen);
+    return ojb_jit_sample(jit, step, setting, ojb_jit_patience(&jit->problem), seen);
 }
 
-void ojb_lab_adopt(OjbLab *lab, const OjbSetting *setting, const OjbSeen *seen)
+void ojb_jit_adopt(OjbJitSearch *jit, const OjbJitOptions *setting, const OjbJitSample *seen)
 {
-    OjbTally *known = &lab->problem.known_bad;
+    OjbTally *known = &jit->problem.known_bad;
 
     /* Had the rate stayed as it was, so many passes would hardly have come first. */
     if (known->failures > 0 && seen->tally.passes >= ojb_stats_runs_to_clear(*known, 0.9))
         *known = (OjbTally){0};
     known->passes += seen->tally.passes;
     known->failures += seen->tally.failures;
-    lab->setting = *setting;
-    ojb_lab_learn_wording(lab, seen->log);
-    g_free(lab->failed_in);
-    lab->failed_in = g_strdup(seen->dir);
+    jit->setting = *setting;
+    ojb_jit_learn_wording(jit, seen->log);
+    g_free(jit->failed_in);
+    jit->failed_in = g_strdup(seen->dir);
 }
 
 static void read_belief(OjbSearch *search, OjbBoundary *boundary)
@@ -280,10 +281,10 @@ static void read_belief(OjbSearch *search, OjbBoundary *boundary)
     }
 }
 
-static bool find_first_failure(OjbLab *lab, const char *question, OjbBoundary *boundary)
+static bool find_first_failure(OjbJitSearch *jit, const char *question, OjbBoundary *boundary)
 {
     g_autoptr(OjbRecords) records =
-        ojb_records_load(ojb_probe_session(lab->probe), question, &lab->error);
+        ojb_records_load(ojb_runner_session(jit->runner), question, &jit->error);
 
     for (unsigned i = 0; records && i < records->runs->len; i++) {
         const OjbRun *run = &g_array_index(records->runs, OjbRun, i);
@@ -295,30 +296,30 @@ static bool find_first_failure(OjbLab *lab, const char *question, OjbBoundary *b
     return records != NULL;
 }
 
-bool ojb_lab_sweep(OjbLab *lab, const OjbSetting *setting, const OjbSweep *sweep,
+bool ojb_jit_sweep(OjbJitSearch *jit, const OjbJitOptions *setting, const OjbSweep *sweep,
                    OjbBoundary *boundary)
 {
     static const char *const steps[] = {"methods", "index", "sub-index"};
-    Experiment experiment = {lab, setting, sweep};
+    Experiment experiment = {jit, setting, sweep};
     g_autofree char *name = question_name(&experiment, steps[sweep->axis]);
     const OjbQuestion question = {name, describe, before_run, after_run, &experiment};
     const OjbChain chain = {.weights = sweep->weights, .length = sweep->length};
-    OjbProblem problem = lab->problem;
+    OjbProblem problem = jit->problem;
 
     problem.chains = &chain;
     problem.n_chains = 1;
     problem.base_prior = sweep->base_prior;
     problem.reproduced = sweep->reproduced;
-    problem.reproduce_runs = ojb_lab_patience(&problem);
+    problem.reproduce_runs = ojb_jit_patience(&problem);
     g_autoptr(OjbSearch) search = ojb_search_new(&problem);
 
     *boundary = (OjbBoundary){.first_failure = sweep->length};
-    if (!ojb_probe_search(lab->probe, &question, search, &boundary->status, &lab->error))
+    if (!ojb_runner_search(jit->runner, &question, search, &boundary->status, &jit->error))
         return false;
     if (boundary->status == OJB_STATUS_OUT_OF_BUDGET)
-        return ojb_lab_out_of_budget(lab);
+        return ojb_jit_out_of_budget(jit);
     read_belief(search, boundary);
-    return find_first_failure(lab, name, boundary) &&
+    return find_first_failure(jit, name, boundary) &&
            (boundary->status != OJB_STATUS_FOUND ||
-            ojb_probe_carry_rates(lab->probe, name, search, &lab->problem, &lab->error));
+            ojb_runner_carry_rates(jit->runner, name, search, &jit->problem, &jit->error));
 }

@@ -1,1 +1,6 @@
-core_sources += files('github.c', 'http.c', 'transfer.c', 'url.c')
+core_sources += files(
+  'github.c',
+  'http.c',
+  'transfer.c',
+  'url.c',
+)

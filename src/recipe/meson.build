@@ -1,6 +1,13 @@
 core_sources += files(
-  'derive.c', 'document.c', 'fields.c', 'keys.c', 'load.c', 'node.c', 'recipe.c', 'schema.c',
-  'starter.c', 'survey.c', 'values.c',
+  'derive.c',
+  'document.c',
+  'fields.c',
+  'keys.c',
+  'load.c',
+  'node.c',
+  'recipe.c',
+  'schema.c',
+  'values.c',
 )
 core_sources += gnome.compile_resources('presets', 'presets.gresource.xml',
   source_dir: '../../configs', c_name: 'ojb_presets',

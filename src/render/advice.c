@@ -97,15 +97,15 @@ static const char *hunt_command(const Adviser *adviser, const OjbPoint *low, con
     g_autoptr(GString) start = g_string_new(
         adviser->summary->manual && !adviser->summary->runs ? "ojbisect start" : "ojbisect");
 
-    for (unsigned i = 0; i < timeline->n_lines; i++) {
-        const OjbLine *line = &timeline->lines[i];
+    for (unsigned i = 0; i < timeline->n_chains; i++) {
+        const OjbCommitChain *chain = &timeline->chains[i];
 
-        g_string_append_printf(start, " --%s ", line->component);
+        g_string_append_printf(start, " --%s ", chain->component);
         if (low)
             g_string_append(start, ojb_phrase_range(adviser->doc, timeline, i,
                                                     MIN(low->at[i], high->at[i]), high->at[i]));
         else
-            g_string_append_printf(start, "..%.10s", ojb_line_head(line, high->at[i]));
+            g_string_append_printf(start, "..%.10s", ojb_chain_head(chain, high->at[i]));
     }
     for (unsigned i = 0; low && i < timeline->end->count; i++) {
         const OjbPin *pin = &timeline->end->pins[i];

@@ -2,7 +2,7 @@
 
 #include "sections.h"
 
-#include "ojbisect/symptom/symptom.h"
+#include "ojbisect/verdict/symptom.h"
 
 static void say_pull_request(OjbDoc *doc, unsigned number, const char *url)
 {
@@ -40,8 +40,8 @@ static void say_side(OjbDoc *doc, const OjbSummary *summary, const char *name, b
     const unsigned at = tested->point.at[culprit->chain];
     if (at != own) {
         ojb_doc_text(doc, " (as run at ");
-        const OjbLine *line = &summary->timeline->lines[culprit->chain];
-        ojb_say_commit(doc, line, ojb_line_head(line, at));
+        const OjbCommitChain *chain = &summary->timeline->chains[culprit->chain];
+        ojb_say_commit(doc, chain, ojb_chain_head(chain, at));
         ojb_doc_text(doc, ")");
     }
 }
@@ -55,8 +55,8 @@ static void say_culprit(OjbDoc *doc, const OjbSummary *summary)
 {
     const OjbBlamed culprit = ojb_summary_suspect(summary, 0);
     const OjbStep *step = culprit.step;
-    g_autofree char *commit_url = ojb_line_commit_url(culprit.line, step->commit);
-    g_autofree char *pull_url = ojb_line_pull_request_url(culprit.line, step);
+    g_autofree char *commit_url = ojb_chain_commit_url(culprit.chain, step->commit);
+    g_autofree char *pull_url = ojb_chain_pull_request_url(culprit.chain, step);
 
     ojb_say_fact(doc, "Subject", OJB_SPAN_QUOTE, step->subject);
     ojb_doc_fact(doc, "Commit");
@@ -96,7 +96,7 @@ char *ojb_summary_compare_url(const OjbSummary *summary, unsigned line)
     ojb_summary_bounds(summary, &low, &high);
     if (low.at[line] >= high.at[line])
         return NULL;
-    return ojb_line_compare_url(&summary->timeline->lines[line], low.at[line], high.at[line]);
+    return ojb_chain_compare_url(&summary->timeline->chains[line], low.at[line], high.at[line]);
 }
 
 static void say_bounds(OjbDoc *doc, const OjbSummary *summary)
@@ -111,13 +111,13 @@ static void say_bounds(OjbDoc *doc, const OjbSummary *summary)
               summary->before);
     say_bound(doc, summary, timeline->find_fix ? "Failing side" : "Bad side", &high,
               summary->after);
-    for (unsigned i = 0; summary->status == OJB_STATUS_AMBIGUOUS && i < timeline->n_lines; i++) {
+    for (unsigned i = 0; summary->status == OJB_STATUS_AMBIGUOUS && i < timeline->n_chains; i++) {
         g_autofree char *url = ojb_summary_compare_url(summary, i);
 
         if (low.at[i] >= high.at[i])
             continue;
         const char *range =
-            ojb_doc_format(doc, "%s %s", timeline->lines[i].component,
+            ojb_doc_format(doc, "%s %s", timeline->chains[i].component,
                            ojb_phrase_range(doc, timeline, i, low.at[i], high.at[i]));
         ojb_doc_fact(doc, label);
         ojb_doc_span(doc, (OjbSpan){.kind = OJB_SPAN_ADDRESS, .text = range, .url = url});
@@ -211,7 +211,7 @@ static void say_stages(OjbDoc *doc, const OjbSummary *summary)
     say_stage(doc, "Note", ojb_summary_finding(summary, "commit"), NULL);
     if (inner) {
         ojb_doc_fact(doc, "Inner commit");
-        ojb_say_commit(doc, ojb_summary_suspect(summary, 0).line, inner);
+        ojb_say_commit(doc, ojb_summary_suspect(summary, 0).chain, inner);
         ojb_doc_text(doc, " ");
         ojb_doc_add(doc, OJB_SPAN_QUOTE, ojb_json_get_text(inside, "subject"));
     }

@@ -45,9 +45,9 @@ static const char *plain(const Chart *chart, const char *text)
     return ojb_doc_keep(chart->texts, ojb_text_plain(text));
 }
 
-static unsigned lane_floor(const Chart *chart, const OjbLine *line)
+static unsigned lane_floor(const Chart *chart, const OjbCommitChain *chain)
 {
-    return (unsigned)(line - chart->summary->timeline->lines + 1) * LANE - 20;
+    return (unsigned)(chain - chart->summary->timeline->chains + 1) * LANE - 20;
 }
 
 static bool is_leader(const Chart *chart, const OjbBlamed *step)
@@ -72,7 +72,7 @@ static void label_step(const Chart *chart, const OjbBlamed *step, double middle,
                   ojb_doc_percent(chart->texts, step->probability));
     if (roomy)
         draw_text(chart, is_leader(chart, step) ? "name" : "muted", middle,
-                  lane_floor(chart, step->line) + 15,
+                  lane_floor(chart, step->chain) + 15,
                   number ? ojb_doc_format(chart->texts, "#%u", number)
                          : ojb_doc_format(chart->texts, "%.7s", step->step->commit));
 }
@@ -86,7 +86,7 @@ static void draw_step(const Chart *chart, unsigned index)
     /* However many commits there are, a likely one stays wide enough to see. */
     const double width = MAX(MIN(0.7 * slot, 3), step->probability >= 0.01 ? 0.3 : 0);
     const unsigned height = 3 + (unsigned)(step->probability * (BAR - 3));
-    const unsigned floor = lane_floor(chart, step->line);
+    const unsigned floor = lane_floor(chart, step->chain);
 
     ojb_html_append(chart->out,
                     "<rect class=\"%s\" x=\"%.3f%%\" y=\"%u\" width=\"%.3f%%\" height=\"%u\"/>"
@@ -103,14 +103,14 @@ static void draw_lanes(const Chart *chart)
 {
     const OjbTimeline *timeline = chart->summary->timeline;
 
-    for (unsigned i = 0; i < timeline->n_lines; i++) {
-        const OjbLine *line = &timeline->lines[i];
-        const unsigned floor = lane_floor(chart, line);
+    for (unsigned i = 0; i < timeline->n_chains; i++) {
+        const OjbCommitChain *chain = &timeline->chains[i];
+        const unsigned floor = lane_floor(chart, chain);
 
         ojb_html_append(chart->out,
                         "<line x2=\"100%%\" y1=\"%u\" y2=\"%u\"/>"
                         "<text class=\"name\" y=\"%u\">%s</text>\n",
-                        floor, floor, floor - BAR + 14, plain(chart, line->component));
+                        floor, floor, floor - BAR + 14, plain(chart, chain->component));
     }
     for (unsigned i = chart->from; i < chart->to; i++)
         draw_step(chart, i);
@@ -226,7 +226,7 @@ static void draw_band(const Chart *chart, unsigned height)
 static void draw(const Chart *chart, const char *caption)
 {
     g_autoptr(GArray) candidates = candidates_in(chart);
-    const unsigned top = chart->summary->timeline->n_lines * LANE + 14;
+    const unsigned top = chart->summary->timeline->n_chains * LANE + 14;
     const unsigned height = top + candidates->len * ROW;
 
     ojb_html_append(chart->out,

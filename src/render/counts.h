@@ -2,8 +2,8 @@
 
 /* The sums of a summary. Each takes time in proportion to the records. */
 
-#include "ojbisect/probe/evidence.h"
 #include "ojbisect/render/summary.h"
+#include "ojbisect/runner/evidence.h"
 
 /* Fills in builds, runs, entered and tally. */
 void ojb_count_totals(OjbSummary *summary);

@@ -30,13 +30,13 @@ static json_t *interval_json(OjbInterval interval)
                      ojb_json_number(interval.high));
 }
 
-json_t *ojb_render_step(const OjbLine *line, const OjbStep *step)
+json_t *ojb_render_step(const OjbCommitChain *chain, const OjbStep *step)
 {
-    g_autofree char *url = step->pull_request ? ojb_line_pull_request_url(line, step)
-                                              : ojb_line_commit_url(line, step->commit);
+    g_autofree char *url = step->pull_request ? ojb_chain_pull_request_url(chain, step)
+                                              : ojb_chain_commit_url(chain, step->commit);
     json_t *object = json_object();
 
-    put_text(object, "component", line->component);
+    put_text(object, "component", chain->component);
     put_text(object, "commit", step->commit);
     put_text(object, "subject", step->subject);
     put(object, "pull_request", step->pull_request ? json_integer(step->pull_request) : NULL);
@@ -48,7 +48,7 @@ json_t *ojb_render_step(const OjbLine *line, const OjbStep *step)
 static json_t *suspect_json(const OjbSummary *summary, unsigned rank)
 {
     const OjbBlamed suspect = ojb_summary_suspect(summary, rank);
-    json_t *object = ojb_render_step(suspect.line, suspect.step);
+    json_t *object = ojb_render_step(suspect.chain, suspect.step);
 
     put(object, "probability", ojb_json_number(suspect.probability));
     return object;
@@ -114,11 +114,11 @@ static json_t *compare_json(const OjbSummary *summary)
 {
     json_t *links = json_object();
 
-    for (unsigned i = 0; i < summary->timeline->n_lines; i++) {
+    for (unsigned i = 0; i < summary->timeline->n_chains; i++) {
         g_autofree char *url = ojb_summary_compare_url(summary, i);
 
         if (url)
-            put_text(links, summary->timeline->lines[i].component, url);
+            put_text(links, summary->timeline->chains[i].component, url);
     }
     return links;
 }

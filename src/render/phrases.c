@@ -2,9 +2,9 @@
 
 #include "ojbisect/base/units.h"
 
-void ojb_say_commit(OjbDoc *doc, const OjbLine *line, const char *commit)
+void ojb_say_commit(OjbDoc *doc, const OjbCommitChain *chain, const char *commit)
 {
-    g_autofree char *url = ojb_line_commit_url(line, commit);
+    g_autofree char *url = ojb_chain_commit_url(chain, commit);
     g_autofree char *abbreviated = g_strndup(commit, 10);
 
     ojb_doc_span(doc, (OjbSpan){.kind = OJB_SPAN_CODE, .text = abbreviated, .url = url});
@@ -12,11 +12,11 @@ void ojb_say_commit(OjbDoc *doc, const OjbLine *line, const char *commit)
 
 void ojb_say_point(OjbDoc *doc, const OjbTimeline *timeline, const OjbPoint *point)
 {
-    for (unsigned i = 0; i < timeline->n_lines; i++) {
-        const OjbLine *line = &timeline->lines[i];
+    for (unsigned i = 0; i < timeline->n_chains; i++) {
+        const OjbCommitChain *chain = &timeline->chains[i];
 
-        ojb_doc_text(doc, "%s%s ", i ? ", " : "", line->component);
-        ojb_say_commit(doc, line, ojb_line_head(line, point->at[i]));
+        ojb_doc_text(doc, "%s%s ", i ? ", " : "", chain->component);
+        ojb_say_commit(doc, chain, ojb_chain_head(chain, point->at[i]));
     }
 }
 
@@ -71,8 +71,8 @@ const char *ojb_phrase_duration(OjbDoc *doc, double seconds)
 const char *ojb_phrase_range(OjbDoc *doc, const OjbTimeline *timeline, unsigned line, unsigned low,
                              unsigned high)
 {
-    const char *passing = ojb_line_head(&timeline->lines[line], low);
-    const char *failing = ojb_line_head(&timeline->lines[line], high);
+    const char *passing = ojb_chain_head(&timeline->chains[line], low);
+    const char *failing = ojb_chain_head(&timeline->chains[line], high);
 
     if (low == high)
         return ojb_doc_format(doc, "%.10s", failing);

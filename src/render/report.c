@@ -56,8 +56,8 @@ static void add_setup(OjbDoc *doc, const OjbSummary *summary)
             ojb_doc_text(doc, ", held still%s", dated ? " at the bad end's date" : "");
             continue;
         }
-        const unsigned length = timeline->lines[line].length;
-        g_autofree char *url = ojb_line_compare_url(&timeline->lines[line], 0, length);
+        const unsigned length = timeline->chains[line].length;
+        g_autofree char *url = ojb_chain_compare_url(&timeline->chains[line], 0, length);
         const char *range = ojb_phrase_range(doc, timeline, (unsigned)line, 0, length);
         ojb_doc_span(doc, (OjbSpan){.kind = OJB_SPAN_CODE, .text = range, .url = url});
         ojb_doc_text(doc, ", %s", ojb_doc_count(doc, length, "commit"));

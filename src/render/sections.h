@@ -7,7 +7,7 @@
 
 /* phrases.c: these add to the present cell, or make a text that the document keeps. */
 
-void ojb_say_commit(OjbDoc *doc, const OjbLine *line, const char *commit);
+void ojb_say_commit(OjbDoc *doc, const OjbCommitChain *chain, const char *commit);
 /* The commits of the lines at a point. */
 void ojb_say_point(OjbDoc *doc, const OjbTimeline *timeline, const OjbPoint *point);
 /* Its failures and runs, as "9/31", and what a person called it. */

@@ -17,7 +17,7 @@ static OjbEvent run_event(const OjbRun *run)
                       run->candidate, run->host, run->ended};
 }
 
-static OjbEvent entry_event(const OjbEntry *entry)
+static OjbEvent entry_event(const OjbManualResult *entry)
 {
     return (OjbEvent){
         NULL,        NULL,        entry, entry->question, entry->point, entry->candidate,
@@ -45,7 +45,7 @@ static GArray *merge_events(const OjbRecords *records)
         g_array_append_val(events, event);
     }
     for (unsigned i = 0; i < records->entries->len; i++) {
-        const OjbEvent event = entry_event(&g_array_index(records->entries, OjbEntry, i));
+        const OjbEvent event = entry_event(&g_array_index(records->entries, OjbManualResult, i));
         g_array_append_val(events, event);
     }
     /* The sort is stable, so on a tie a build precedes its runs. */
@@ -183,16 +183,16 @@ void ojb_summary_bounds(const OjbSummary *summary, OjbPoint *low, OjbPoint *high
 {
     *low = summary->before ? summary->before->point : (OjbPoint){0};
     *high = summary->after ? summary->after->point : (OjbPoint){0};
-    for (unsigned c = 0; !summary->after && c < summary->timeline->n_lines; c++)
-        high->at[c] = summary->timeline->lines[c].length;
+    for (unsigned c = 0; !summary->after && c < summary->timeline->n_chains; c++)
+        high->at[c] = summary->timeline->chains[c].length;
 }
 
 OjbBlamed ojb_summary_suspect(const OjbSummary *summary, unsigned rank)
 {
     const OjbSuspect *suspect = &g_array_index(summary->suspects, OjbSuspect, rank);
-    const OjbLine *line = &summary->timeline->lines[suspect->chain];
+    const OjbCommitChain *chain = &summary->timeline->chains[suspect->chain];
 
-    return (OjbBlamed){line, &line->steps[suspect->position - 1], suspect->probability};
+    return (OjbBlamed){chain, &chain->steps[suspect->position - 1], suspect->probability};
 }
 
 GArray *ojb_summary_steps(const OjbSummary *summary)
@@ -202,8 +202,8 @@ GArray *ojb_summary_steps(const OjbSummary *summary)
     g_autofree OjbBlamed *by_line = g_new0(OjbBlamed, timeline->length);
     unsigned first[OJB_MAX_CHAINS] = {0};
 
-    for (unsigned c = 1; c < timeline->n_lines; c++)
-        first[c] = first[c - 1] + timeline->lines[c - 1].length;
+    for (unsigned c = 1; c < timeline->n_chains; c++)
+        first[c] = first[c - 1] + timeline->chains[c - 1].length;
     for (unsigned i = 0; i < summary->suspects->len; i++) {
         const OjbSuspect *suspect = &g_array_index(summary->suspects, OjbSuspect, i);
 
@@ -221,8 +221,8 @@ bool ojb_summary_has_culprit(const OjbSummary *summary)
 
 int ojb_summary_line_of(const OjbSummary *summary, const char *component)
 {
-    for (unsigned i = 0; i < summary->timeline->n_lines; i++) {
-        if (strcmp(summary->timeline->lines[i].component, component) == 0)
+    for (unsigned i = 0; i < summary->timeline->n_chains; i++) {
+        if (strcmp(summary->timeline->chains[i].component, component) == 0)
             return (int)i;
     }
     return -1;

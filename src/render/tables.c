@@ -29,12 +29,12 @@ static const char suspect_columns[] = "Probability|Component|Commit|Pull request
 static void put_suspect(OjbDoc *doc, const OjbTimeline *timeline, OjbBlamed suspect)
 {
     const unsigned number = suspect.step->pull_request;
-    g_autofree char *url = ojb_line_pull_request_url(suspect.line, suspect.step);
+    g_autofree char *url = ojb_chain_pull_request_url(suspect.chain, suspect.step);
 
     ojb_doc_put(doc, OJB_SPAN_TEXT, ojb_doc_percent(doc, suspect.probability));
-    ojb_doc_put(doc, OJB_SPAN_TEXT, suspect.line->component);
+    ojb_doc_put(doc, OJB_SPAN_TEXT, suspect.chain->component);
     ojb_doc_cell(doc);
-    ojb_say_commit(doc, suspect.line, suspect.step->commit);
+    ojb_say_commit(doc, suspect.chain, suspect.step->commit);
     ojb_doc_cell(doc);
     ojb_doc_span(doc,
                  (OjbSpan){.text = number ? ojb_doc_format(doc, "#%u", number) : NULL, .url = url});
@@ -193,8 +193,8 @@ void ojb_section_evidence(OjbDoc *doc, const OjbSummary *summary)
     const unsigned first = first_row(summary, doc->max_rows);
     g_autoptr(GString) columns = g_string_new("Tried");
 
-    for (unsigned c = 0; c < timeline->n_lines; c++)
-        g_string_append_printf(columns, "|%s", timeline->lines[c].component);
+    for (unsigned c = 0; c < timeline->n_chains; c++)
+        g_string_append_printf(columns, "|%s", timeline->chains[c].component);
     g_string_append(columns, "|Failures/runs|Rate (95% interval)|Remarks");
     table_with_logs(doc, "Evidence", columns->str);
     ojb_doc_omit(doc, first);
@@ -204,11 +204,11 @@ void ojb_section_evidence(OjbDoc *doc, const OjbSummary *summary)
         if (!ojb_doc_table_row(doc))
             continue;
         put_count(doc, tested->visit);
-        for (unsigned c = 0; c < timeline->n_lines; c++) {
-            const OjbLine *line = &timeline->lines[c];
+        for (unsigned c = 0; c < timeline->n_chains; c++) {
+            const OjbCommitChain *chain = &timeline->chains[c];
 
             ojb_doc_cell(doc);
-            ojb_say_commit(doc, line, ojb_line_head(line, tested->point.at[c]));
+            ojb_say_commit(doc, chain, ojb_chain_head(chain, tested->point.at[c]));
         }
         ojb_doc_cell(doc);
         ojb_say_tested(doc, tested);
@@ -220,29 +220,30 @@ void ojb_section_evidence(OjbDoc *doc, const OjbSummary *summary)
 }
 
 /* A row for each stretch of a line that holds no shortlisted suspect. */
-static void put_stretches(OjbDoc *doc, const OjbSummary *summary, unsigned chain)
+static void put_stretches(OjbDoc *doc, const OjbSummary *summary, unsigned chain_index)
 {
-    const OjbLine *line = &summary->timeline->lines[chain];
-    g_autofree double *cleared = g_new0(double, line->length + 2);
+    const OjbCommitChain *chain = &summary->timeline->chains[chain_index];
+    g_autofree double *cleared = g_new0(double, chain->length + 2);
     double sum = 0;
 
-    cleared[line->length + 1] = -1;
+    cleared[chain->length + 1] = -1;
     for (unsigned i = 0; i < summary->suspects->len; i++) {
         const OjbSuspect *suspect = &g_array_index(summary->suspects, OjbSuspect, i);
 
-        if (suspect->chain == chain)
+        if (suspect->chain == chain_index)
             cleared[suspect->position] = i < summary->shortlist ? -1 : suspect->probability;
     }
-    for (unsigned position = 1, low = 0; position <= line->length + 1; position++) {
+    for (unsigned position = 1, low = 0; position <= chain->length + 1; position++) {
         if (cleared[position] >= 0) {
             sum += cleared[position];
             continue;
         }
         if (position - 1 > low && ojb_doc_table_row(doc)) {
-            g_autofree char *url = ojb_line_compare_url(line, low, position - 1);
-            const char *range = ojb_phrase_range(doc, summary->timeline, chain, low, position - 1);
+            g_autofree char *url = ojb_chain_compare_url(chain, low, position - 1);
+            const char *range =
+                ojb_phrase_range(doc, summary->timeline, chain_index, low, position - 1);
 
-            ojb_doc_put(doc, OJB_SPAN_TEXT, line->component);
+            ojb_doc_put(doc, OJB_SPAN_TEXT, chain->component);
             ojb_doc_cell(doc);
             ojb_doc_span(doc, (OjbSpan){.kind = OJB_SPAN_CODE, .text = range, .url = url});
             put_count(doc, position - 1 - low);
@@ -263,6 +264,6 @@ void ojb_section_ruled_out(OjbDoc *doc, const OjbSummary *summary)
         return;
     ojb_doc_heading(doc, "Ruled out");
     ojb_doc_table(doc, "Component|Range|Commits|Probability left");
-    for (unsigned chain = 0; chain < summary->timeline->n_lines; chain++)
+    for (unsigned chain = 0; chain < summary->timeline->n_chains; chain++)
         put_stretches(doc, summary, chain);
 }

@@ -79,8 +79,8 @@ static void append(const Gathering *gathering, const OjbMark *mark)
 
     if (is_given_up(gathering, mark))
         return;
-    const OjbOption option = {mark->point, mark->state, chance_of(gathering, mark),
-                              ojb_belief_mass(search, &mark->point), ojb_mark_is_tested(mark)};
+    const OjbExperiment option = {mark->point, mark->state, chance_of(gathering, mark),
+                                  ojb_belief_mass(search, &mark->point), ojb_mark_is_tested(mark)};
     g_array_append_val(search->options, option);
 }
 
@@ -91,7 +91,7 @@ static bool offer(const Gathering *gathering, const OjbPoint *point)
 
     for (unsigned i = search->options->len; i-- > 0;) {
         if (ojb_layout_same(search->layout, point,
-                            &g_array_index(search->options, OjbOption, i).point))
+                            &g_array_index(search->options, OjbExperiment, i).point))
             return true;
     }
     const OjbMark mark = ojb_search_look_up(search, point);

@@ -79,11 +79,11 @@ bool ojb_fixed_choose(OjbSearch *search, OjbMark *mark)
 {
     const GArray *options = ojb_options(search);
     const OjbGroup group = ojb_group_find(search);
-    const OjbOption *best = NULL;
+    const OjbExperiment *best = NULL;
     double best_score = 0;
 
     for (unsigned i = 0; i < options->len; i++) {
-        const OjbOption *option = &g_array_index(options, OjbOption, i);
+        const OjbExperiment *option = &g_array_index(options, OjbExperiment, i);
         const bool begun = ojb_search_look_up(search, &option->point).pending > 0 ||
                            option->state == OJB_BUILD_STARTED;
         const double head_start = option->state == OJB_BUILD_UNTRIED ? 1 : 1.2;

@@ -68,7 +68,7 @@ typedef struct {
     double chance; /* that it builds and gives evidence */
     double mass;   /* the probability that it is bad */
     bool tested;
-} OjbOption;
+} OjbExperiment;
 
 /* Tests of up to 2^lowest runs, and of twice as many, and so on. */
 #define OJB_WINDOW 8

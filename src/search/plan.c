@@ -16,11 +16,11 @@
 #define UNTESTED 0.8
 
 typedef struct {
-    const OjbOption *option;
+    const OjbExperiment *option;
     double speed; /* nats a second */
 } Choice;
 
-static void consider(Choice *best, const OjbOption *option, double speed)
+static void consider(Choice *best, const OjbExperiment *option, double speed)
 {
     if (!best->option || speed > best->speed)
         *best = (Choice){option, speed};
@@ -36,7 +36,7 @@ static double worth_of(const OjbSearch *search, OjbGain gain)
     return gain.nats + MAX(gain.proof, 0) * failure / (failure + (builds ? costs->build : 0));
 }
 
-static double speed_of(OjbSearch *search, const OjbOption *option, double setup)
+static double speed_of(OjbSearch *search, const OjbExperiment *option, double setup)
 {
     const OjbCosts *costs = &search->costs;
     const unsigned levels = setup > 0 || costs->runners > 1 ? OJB_WINDOW : 1;
@@ -58,7 +58,7 @@ static double speed_of(OjbSearch *search, const OjbOption *option, double setup)
 }
 
 /* The speed of one more run beside those under way. */
-static double margin_of(OjbSearch *search, const OjbOption *option)
+static double margin_of(OjbSearch *search, const OjbExperiment *option)
 {
     const unsigned lowest = ojb_outlook(search)->lowest;
     const unsigned pending = ojb_search_look_up(search, &option->point).pending;
@@ -73,13 +73,13 @@ static double margin_of(OjbSearch *search, const OjbOption *option)
 }
 
 /* The information of the point's true state, given that of the builds begun, or also ended. */
-static double novelty_of(const GArray *options, const OjbOption *option, bool with_ready)
+static double novelty_of(const GArray *options, const OjbExperiment *option, bool with_ready)
 {
     double below = 0;
     double above = 1;
 
     for (unsigned i = 0; i < options->len; i++) {
-        const OjbOption *other = &g_array_index(options, OjbOption, i);
+        const OjbExperiment *other = &g_array_index(options, OjbExperiment, i);
 
         if (other->state != OJB_BUILD_STARTED && !(with_ready && other->state == OJB_BUILD_READY))
             continue;
@@ -92,7 +92,7 @@ static double novelty_of(const GArray *options, const OjbOption *option, bool wi
                          : 0;
 }
 
-static double urgency_of(OjbSearch *search, const OjbOption *option, bool beside_builds)
+static double urgency_of(OjbSearch *search, const OjbExperiment *option, bool beside_builds)
 {
     const double whole = ojb_entropy(option->mass);
     const double speed = speed_of(search, option, search->costs.build);
@@ -170,7 +170,7 @@ static OjbAction settle(OjbSearch *search, bool can_run, bool can_build)
 }
 
 /* Whether an option at hand and of about the same mass was seen before. */
-static bool is_double(const OjbOption *option, bool *seen, unsigned buckets)
+static bool is_double(const OjbExperiment *option, bool *seen, unsigned buckets)
 {
     const double mass = CLAMP(option->mass, 1e-12, 1 - 1e-12);
     const double place = buckets / 2.0 + 8 * log(mass / (1 - mass));
@@ -206,7 +206,7 @@ static bool is_well_stocked(const OjbSearch *search, const GArray *options)
     unsigned stock = 0;
 
     for (unsigned i = 0; i < options->len && search->layout->any_build; i++) {
-        const OjbOption *option = &g_array_index(options, OjbOption, i);
+        const OjbExperiment *option = &g_array_index(options, OjbExperiment, i);
 
         stock += option->state == OJB_BUILD_READY && !option->tested;
     }
@@ -223,7 +223,7 @@ static Choices weigh_options(OjbSearch *search, Activity activity)
     /* Backwards, so that a product that was just built is not taken for the double of another. */
     for (unsigned n = 0; n < options->len; n++) {
         const unsigned i = well_stocked ? options->len - 1 - n : n;
-        const OjbOption *option = &g_array_index(options, OjbOption, i);
+        const OjbExperiment *option = &g_array_index(options, OjbExperiment, i);
         const bool one_of_many = well_stocked && !option->tested;
         const double liking = one_of_many ? UNTESTED : 1;
 
@@ -248,7 +248,7 @@ static OjbAction explore(OjbSearch *search, Activity activity, bool can_run, boo
     const Choices best = weigh_options(search, activity);
     const double fastest = MAX(MAX(best.ready.speed, best.build.speed), best.awaited);
     const bool busy = activity.runs || activity.builds;
-    const OjbOption *chosen = NULL;
+    const OjbExperiment *chosen = NULL;
 
     if (ojb_hosts_need_proof(search))
         chosen = best.surest.option;

@@ -194,7 +194,7 @@ static OjbSearch *search_new(OjbLayout *layout)
     search->reproduce_runs = layout->problem.reproduce_runs;
     search->belief.tested = g_array_new(FALSE, FALSE, sizeof(OjbMark));
     search->belief.cells = g_array_new(FALSE, FALSE, sizeof(OjbCell));
-    search->options = g_array_new(FALSE, FALSE, sizeof(OjbOption));
+    search->options = g_array_new(FALSE, FALSE, sizeof(OjbExperiment));
     search->outlook.cells = ojb_outlook_cells_new();
     return search;
 }

@@ -39,7 +39,7 @@ static bool is_ambiguous(OjbSearch *search)
 
     const GArray *options = ojb_options(search);
     for (unsigned i = 0; i < options->len; i++) {
-        if (ojb_group_is_split(search, &g_array_index(options, OjbOption, i).point))
+        if (ojb_group_is_split(search, &g_array_index(options, OjbExperiment, i).point))
             return false;
     }
     return true;
@@ -53,7 +53,7 @@ static bool is_stuck(OjbSearch *search)
     const GArray *options = ojb_options(search);
 
     for (unsigned i = 0; i < options->len; i++) {
-        const OjbPoint *point = &g_array_index(options, OjbOption, i).point;
+        const OjbPoint *point = &g_array_index(options, OjbExperiment, i).point;
 
         for (unsigned level = 1; level < OJB_WINDOW; level += 2) {
             if (ojb_gain(search, point, level).nats > search->layout->doubt / 1000)

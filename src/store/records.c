@@ -127,7 +127,7 @@ static bool read_entry(sqlite3_stmt *row, void *data)
 {
     const Loading *loading = data;
     const int kind = ojb_text_index(ojb_sql_text(row, 3), ojb_entry_kind_names);
-    const OjbEntry entry = {
+    const OjbManualResult entry = {
         .question = keep_text(loading, row, 0),
         .point = keep_text(loading, row, 1),
         .candidate = keep_text(loading, row, 2),
@@ -168,7 +168,7 @@ OjbRecords *ojb_records_load(const OjbSession *session, const char *question, GE
 
     records->runs = g_array_new(FALSE, FALSE, sizeof(OjbRun));
     records->builds = g_array_new(FALSE, FALSE, sizeof(OjbBuildRecord));
-    records->entries = g_array_new(FALSE, FALSE, sizeof(OjbEntry));
+    records->entries = g_array_new(FALSE, FALSE, sizeof(OjbManualResult));
     records->jobs = g_array_new(FALSE, FALSE, sizeof(OjbOpenJob));
     records->strings = g_string_chunk_new(16384);
 
@@ -244,7 +244,7 @@ bool ojb_records_close_job(OjbSession *session, gint64 job, const OjbBuildRecord
     return ojb_sql_end(store, done, error);
 }
 
-bool ojb_records_add_entries(OjbSession *session, const OjbEntry *entries, unsigned count,
+bool ojb_records_add_entries(OjbSession *session, const OjbManualResult *entries, unsigned count,
                              GError **error)
 {
     OjbStore *store = session->store;
@@ -253,7 +253,7 @@ bool ojb_records_add_entries(OjbSession *session, const OjbEntry *entries, unsig
                 ojb_sql_query(store, "SELECT max(batch) FROM entries WHERE session = ?",
                               SQL_VALUES(SQL_INT(session->id)), ojb_sql_read_integer, &last, error);
 
-    for (const OjbEntry *entry = entries; done && entry < entries + count; entry++)
+    for (const OjbManualResult *entry = entries; done && entry < entries + count; entry++)
         done = ojb_sql_change(
             store, "INSERT INTO entries (session, " ENTRY_COLUMNS ") VALUES (?,?,?,?,?,?,?,?,?)",
             SQL_VALUES(SQL_INT(session->id), SQL_TEXT(entry->question), SQL_TEXT(entry->point),

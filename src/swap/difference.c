@@ -2,7 +2,7 @@
 
 #include "ojbisect/base/files.h"
 #include "ojbisect/base/signals.h"
-#include "ojbisect/prebuilt/prebuilt.h"
+#include "ojbisect/builds/prebuilt.h"
 
 #include <sys/stat.h>
 

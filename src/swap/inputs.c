@@ -3,7 +3,7 @@
 #include "inputs.h"
 
 #include "ojbisect/base/files.h"
-#include "ojbisect/prebuilt/prebuilt.h"
+#include "ojbisect/builds/prebuilt.h"
 
 #include <stdio.h>
 

@@ -1,3 +1,9 @@
 core_sources += files(
-  'difference.c', 'inputs.c', 'mix.c', 'mixer.c', 'shrink.c', 'swap.c', 'wording.c',
+  'difference.c',
+  'inputs.c',
+  'mix.c',
+  'mixer.c',
+  'shrink.c',
+  'swap.c',
+  'wording.c',
 )

@@ -2,7 +2,7 @@
 
 #include "inputs.h"
 #include "ojbisect/base/text.h"
-#include "ojbisect/prebuilt/prebuilt.h"
+#include "ojbisect/builds/prebuilt.h"
 
 /* Fewer than the usual streak: many mixes may fail to start, and nothing else tells so. */
 #define MOST_MISSES 3
@@ -88,21 +88,21 @@ static bool check_ends(OjbMixer *mixer, GError **error)
     if (good_starts && bad_starts)
         return true;
     /* It may be the very failure, or the products may be for the machines of a farm. */
-    ojb_probe_warn(mixer->probe,
-                   "%s fails on the %s product, so mixes that do not start are not told apart.",
-                   mixer->command ? "The command of --starts" : "`java -version`",
-                   good_starts ? "bad" : "good");
+    ojb_runner_warn(mixer->runner,
+                    "%s fails on the %s product, so mixes that do not start are not told apart.",
+                    mixer->command ? "The command of --starts" : "`java -version`",
+                    good_starts ? "bad" : "good");
     g_clear_pointer(&mixer->starts, g_hash_table_unref);
     return true;
 }
 
-bool ojb_mixer_init(OjbMixer *mixer, OjbProbe *probe, const OjbDifference *difference,
+bool ojb_mixer_init(OjbMixer *mixer, OjbRunner *runner, const OjbDifference *difference,
                     GError **error)
 {
-    const OjbSession *session = ojb_probe_session(probe);
+    const OjbSession *session = ojb_runner_session(runner);
     g_autofree char *java = g_build_filename(difference->good, "bin", "java", NULL);
 
-    *mixer = (OjbMixer){probe, difference, ojb_swap_folder(session),
+    *mixer = (OjbMixer){runner, difference, ojb_swap_folder(session),
                         ojb_json_get_text(session->request, "starts")};
     mixer->misses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     if (!mixer->command && !g_file_test(java, G_FILE_TEST_IS_EXECUTABLE))
@@ -130,16 +130,16 @@ static bool keeps_missing(OjbMixer *mixer, const bool *taken, OjbOutcome outcome
     return !mixer->erratic && misses >= MOST_MISSES;
 }
 
-bool ojb_mixer_judge(OjbMixer *mixer, const bool *taken, OjbTrial *trial, GError **error)
+bool ojb_mixer_judge(OjbMixer *mixer, const bool *taken, OjbRunVerdict *verdict, GError **error)
 {
     bool starts = true;
 
     if (mixer->starts && !try_start(mixer, taken, &starts, error))
         return false;
     if (!starts)
-        ojb_trial_overrule(trial, OJB_OUTCOME_ERROR, "the mix does not start");
-    if (!starts || keeps_missing(mixer, taken, trial->outcome))
-        trial->trouble = OJB_TROUBLE_SKIP;
+        ojb_run_verdict_overrule(verdict, OJB_OUTCOME_ERROR, "the mix does not start");
+    if (!starts || keeps_missing(mixer, taken, verdict->outcome))
+        verdict->trouble = OJB_TROUBLE_SKIP;
     return true;
 }
 
@@ -165,9 +165,9 @@ bool ojb_mixer_sample(OjbMixer *mixer, const bool *taken, const OjbSampling *sam
     const OjbQuestion question = {.name = name,
                                   .describe = describe,
                                   .data = &(Mix){mixer, taken},
-                                  .vital = whole ? &sampling->point : NULL};
+                                  .required = whole ? &sampling->point : NULL};
 
-    if (!ojb_probe_sample(mixer->probe, &question, sampling, sample, error))
+    if (!ojb_runner_sample(mixer->runner, &question, sampling, sample, error))
         return false;
     mixer->erratic |= whole && sample->others > 0;
     return true;

@@ -3,10 +3,10 @@
 /* Runs mixes. A mix is given as `taken`: for each differing file, whether it is the bad one. */
 
 #include "difference.h"
-#include "ojbisect/probe/probe.h"
+#include "ojbisect/runner/runner.h"
 
 typedef struct {
-    OjbProbe *probe;                 /* lent */
+    OjbRunner *runner;               /* lent */
     const OjbDifference *difference; /* lent */
     char *folder;
     const char *command; /* lent: what tells whether a mix starts; NULL for `java -version` */
@@ -16,7 +16,7 @@ typedef struct {
 } OjbMixer;
 
 /* Tries whether the two products start. */
-OJB_MUST_CHECK bool ojb_mixer_init(OjbMixer *mixer, OjbProbe *probe,
+OJB_MUST_CHECK bool ojb_mixer_init(OjbMixer *mixer, OjbRunner *runner,
                                    const OjbDifference *difference, GError **error);
 void ojb_mixer_clear(OjbMixer *mixer);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbMixer, ojb_mixer_clear)
@@ -26,7 +26,7 @@ bool *ojb_mixer_end(const OjbMixer *mixer, bool bad);
 OJB_MUST_CHECK bool ojb_mixer_describe(const OjbMixer *mixer, const bool *taken,
                                        OjbSubject *subject, GError **error);
 /* Overrules the run of a mix that does not start, and has such a mix skipped. */
-OJB_MUST_CHECK bool ojb_mixer_judge(OjbMixer *mixer, const bool *taken, OjbTrial *trial,
+OJB_MUST_CHECK bool ojb_mixer_judge(OjbMixer *mixer, const bool *taken, OjbRunVerdict *verdict,
                                     GError **error);
 /* Runs a mix. That one of the two products cannot be tested is an error. */
 OJB_MUST_CHECK bool ojb_mixer_sample(OjbMixer *mixer, const bool *taken,

@@ -43,7 +43,7 @@ static bool after_run(void *data, const bool *members, OjbRunContext *run, GErro
     const Lineup *lineup = data;
     g_autofree bool *taken = mix_of(lineup, members);
 
-    return ojb_mixer_judge(lineup->mixer, taken, run->trial, error);
+    return ojb_mixer_judge(lineup->mixer, taken, run->verdict, error);
 }
 
 /* The set's items are files, not places in the order. */
@@ -58,7 +58,7 @@ static bool search(Lineup *lineup, OjbProblem problem, OjbSet *set, GError **err
 
     for (unsigned i = 0; i < order->len; i++)
         weights[i] = ojb_difference_file(lineup->mixer->difference, item_at(order, i))->weight;
-    if (!ojb_probe_find_set(lineup->mixer->probe, &question, &problem, set, error))
+    if (!ojb_runner_find_set(lineup->mixer->runner, &question, &problem, set, error))
         return false;
     for (unsigned i = 0; i < set->items->len; i++)
         g_array_index(set->items, unsigned, i) = item_at(order, item_at(set->items, i));
@@ -145,7 +145,7 @@ static bool split_group(OjbMixer *mixer, OjbProblem problem, OjbSet *set, GError
 bool ojb_swap_shrink(OjbMixer *mixer, OjbTally known_bad, OjbSet *set, GError **error)
 {
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(unsigned));
-    OjbProblem problem = ojb_evidence_problem(ojb_probe_session(mixer->probe)->recipe);
+    OjbProblem problem = ojb_evidence_problem(ojb_runner_session(mixer->runner)->recipe);
 
     for (unsigned i = 0; i < mixer->difference->files->len; i++)
         g_array_append_val(all, i);

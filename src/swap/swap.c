@@ -2,7 +2,7 @@
 #include "shrink.h"
 #include "wording.h"
 
-#include "ojbisect/prebuilt/leftovers.h"
+#include "ojbisect/builds/cleanup.h"
 
 static void announce(const OjbDifference *difference, const OjbObserver *observer)
 {
@@ -18,7 +18,7 @@ static void announce(const OjbDifference *difference, const OjbObserver *observe
 /* Both products are run first, as a test that works on neither would make every mix a skip. */
 static bool find_files(OjbMixer *mixer, OjbSet *set, GError **error)
 {
-    const unsigned limit = ojb_probe_session(mixer->probe)->recipe->search.reproduce_runs;
+    const unsigned limit = ojb_runner_session(mixer->runner)->recipe->search.reproduce_runs;
     const OjbSampling until_failure = {.runs = limit ? limit : INT_MAX, .failures = 1};
     g_autofree bool *all = ojb_mixer_end(mixer, true);
     g_autofree bool *none = ojb_mixer_end(mixer, false);
@@ -45,15 +45,16 @@ static bool conclude(OjbSession *session, const OjbDifference *difference, const
 bool ojb_swap_run(OjbSession *session, const OjbObserver *observer, GError **error)
 {
     g_autoptr(OjbDifference) difference = ojb_swap_compare(session, observer, error);
-    g_autoptr(OjbProbe) probe = difference ? ojb_probe_new(session, NULL, observer, error) : NULL;
+    g_autoptr(OjbRunner) runner =
+        difference ? ojb_runner_new(session, NULL, observer, error) : NULL;
     g_auto(OjbMixer) mixer = {0};
     g_auto(OjbSet) set = {.status = OJB_STATUS_RUNNING};
 
-    if (!probe || !conclude(session, difference, &set, error))
+    if (!runner || !conclude(session, difference, &set, error))
         return false;
     announce(difference, observer);
-    if (!ojb_mixer_init(&mixer, probe, difference, error) || !find_files(&mixer, &set, error) ||
+    if (!ojb_mixer_init(&mixer, runner, difference, error) || !find_files(&mixer, &set, error) ||
         !conclude(session, difference, &set, error))
         return false;
-    return set.status == OJB_STATUS_OUT_OF_BUDGET || ojb_leftovers_discard(mixer.folder, error);
+    return set.status == OJB_STATUS_OUT_OF_BUDGET || ojb_cleanup_discard(mixer.folder, error);
 }

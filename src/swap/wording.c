@@ -1,7 +1,7 @@
 #include "wording.h"
 
 #include "ojbisect/base/text.h"
-#include "ojbisect/prebuilt/prebuilt.h"
+#include "ojbisect/builds/prebuilt.h"
 
 /* Longer values are lists, such as MODULES, of which only the words that differ are shown. */
 #define LONG_VALUE 120

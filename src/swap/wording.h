@@ -1,7 +1,7 @@
 #pragma once
 
 #include "difference.h"
-#include "ojbisect/probe/set.h"
+#include "ojbisect/runner/set.h"
 
 /* A line for each key in which the `release` files of the two products differ. */
 json_t *ojb_swap_release_lines(const OjbDifference *difference);

@@ -76,11 +76,11 @@ static char *hash_range(const OjbTimeline *timeline)
 {
     g_autoptr(json_t) ends = json_object();
 
-    for (unsigned i = 0; i < timeline->n_lines; i++) {
-        const OjbLine *line = &timeline->lines[i];
+    for (unsigned i = 0; i < timeline->n_chains; i++) {
+        const OjbCommitChain *chain = &timeline->chains[i];
 
-        json_object_set_new(ends, line->component,
-                            json_pack("[ss]", line->start, ojb_line_head(line, line->length)));
+        json_object_set_new(ends, chain->component,
+                            json_pack("[ss]", chain->start, ojb_chain_head(chain, chain->length)));
     }
     return ojb_bot_hash(ends);
 }

@@ -1,8 +1,8 @@
 #include "bot.h"
 
 const char *const ojb_source_names[] = {"github", "jenkins", "folder", NULL};
-const char *const ojb_standing_names[] = {"unfinished",  "found",  "doubtful", "no-answer",
-                                          "passed-over", "failed", NULL};
+const char *const ojb_case_status_names[] = {"unfinished",  "found",  "doubtful", "no-answer",
+                                             "passed-over", "failed", NULL};
 
 json_t *ojb_bot_recall(const OjbBot *bot, const char *kind, const char *name, GError **error)
 {
@@ -40,7 +40,7 @@ void ojb_bot_problem(OjbBot *bot, const char *format, ...)
     g_ptr_array_add(bot->pass->problems, sentence);
 }
 
-OjbCase *ojb_case_add(OjbPass *pass, OjbSource source, const char *name, const char *url)
+OjbCase *ojb_case_add(OjbTriageRun *pass, OjbSource source, const char *name, const char *url)
 {
     OjbCase *item = g_new0(OjbCase, 1);
 
@@ -51,7 +51,7 @@ OjbCase *ojb_case_add(OjbPass *pass, OjbSource source, const char *name, const c
     return item;
 }
 
-void ojb_case_settle(OjbCase *item, OjbStanding standing, const char *format, ...)
+void ojb_case_settle(OjbCase *item, OjbCaseStatus status, const char *format, ...)
 {
     va_list args;
 
@@ -60,15 +60,14 @@ void ojb_case_settle(OjbCase *item, OjbStanding standing, const char *format, ..
     va_end(args);
     g_free(item->detail);
     item->detail = detail;
-    item->standing = standing;
+    item->status = status;
 }
 
 void ojb_case_refuse(OjbCase *item, const GError *error)
 {
     const bool its_fault = g_error_matches(error, OJB_ERROR, OJB_ERROR_USAGE);
 
-    ojb_case_settle(item, its_fault ? OJB_STANDING_PASSED_OVER : OJB_STANDING_FAILED, "%s",
-                    error->message);
+    ojb_case_settle(item, its_fault ? OJB_CASE_PASSED_OVER : OJB_CASE_FAILED, "%s", error->message);
 }
 
 char *ojb_case_key(const OjbCase *item)
@@ -92,23 +91,23 @@ static void case_free(void *data)
 
     g_free(item->name);
     g_free(item->url);
-    g_clear_pointer(&item->report, ojb_report_free);
+    g_clear_pointer(&item->report, ojb_issue_free);
     g_free(item->hunt);
     g_free(item->detail);
     json_decref(item->culprit);
     g_free(item);
 }
 
-OjbPass *ojb_pass_new(void)
+OjbTriageRun *ojb_pass_new(void)
 {
-    OjbPass *pass = g_new0(OjbPass, 1);
+    OjbTriageRun *pass = g_new0(OjbTriageRun, 1);
 
     pass->cases = g_ptr_array_new_with_free_func(case_free);
     pass->problems = g_ptr_array_new_with_free_func(g_free);
     return pass;
 }
 
-void ojb_pass_free(OjbPass *pass)
+void ojb_pass_free(OjbTriageRun *pass)
 {
     if (!pass)
         return;

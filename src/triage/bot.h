@@ -12,7 +12,7 @@ typedef struct {
     const char *recipe_hash;
     const OjbObserver *observer;
     OjbGithub github;
-    OjbPass *pass;
+    OjbTriageRun *pass;
     bool post;
 } OjbBot;
 
@@ -29,11 +29,11 @@ OJB_MUST_CHECK bool ojb_bot_remember(const OjbBot *bot, const char *kind, const 
 char *ojb_bot_hash(const json_t *value);
 G_GNUC_PRINTF(2, 3) void ojb_bot_problem(OjbBot *bot, const char *format, ...);
 
-OjbPass *ojb_pass_new(void);
+OjbTriageRun *ojb_pass_new(void);
 /* Adds an UNFINISHED case to the pass, which owns it. `url` may be NULL. */
-OjbCase *ojb_case_add(OjbPass *pass, OjbSource source, const char *name, const char *url);
+OjbCase *ojb_case_add(OjbTriageRun *pass, OjbSource source, const char *name, const char *url);
 G_GNUC_PRINTF(3, 4)
-void ojb_case_settle(OjbCase *item, OjbStanding standing, const char *format, ...);
+void ojb_case_settle(OjbCase *item, OjbCaseStatus status, const char *format, ...);
 /* A usage error is the report's own fault, and passes it over. Any other makes it FAILED. */
 void ojb_case_refuse(OjbCase *item, const GError *error);
 /* Its name under OJB_MEMORY_CASE. */

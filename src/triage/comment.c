@@ -32,11 +32,11 @@ static char *compose(const OjbCase *item, const OjbSummary *summary)
     GString *text = g_string_new(NULL);
 
     name_other_test(text, item, summary);
-    if (item->standing == OJB_STANDING_UNFINISHED)
+    if (item->status == OJB_CASE_UNFINISHED)
         g_string_append_printf(text, "**Bisecting:** %s.\n\n", detail);
-    else if (item->standing == OJB_STANDING_NO_ANSWER)
+    else if (item->status == OJB_CASE_NO_ANSWER)
         g_string_append_printf(text, "%s.\n\n", detail);
-    else if (item->standing == OJB_STANDING_DOUBTFUL)
+    else if (item->status == OJB_CASE_DOUBTFUL)
         g_string_append_printf(text, "**Not confirmed:** %s.\n\n", detail);
     if (names_commits) {
         g_autofree char *report = ojb_render_markdown(summary, OJB_AUDIENCE_PUBLIC);

@@ -6,15 +6,15 @@
 
 /* In the order of the digest. */
 static const struct {
-    OjbStanding standing;
+    OjbCaseStatus status;
     const char *heading;
 } sections[] = {
-    {OJB_STANDING_FOUND, "Found"},
-    {OJB_STANDING_DOUBTFUL, "Not confirmed"},
-    {OJB_STANDING_FAILED, "Failed"},
-    {OJB_STANDING_UNFINISHED, "Unfinished"},
-    {OJB_STANDING_NO_ANSWER, "No single answer"},
-    {OJB_STANDING_PASSED_OVER, "Passed over"},
+    {OJB_CASE_FOUND, "Found"},
+    {OJB_CASE_DOUBTFUL, "Not confirmed"},
+    {OJB_CASE_FAILED, "Failed"},
+    {OJB_CASE_UNFINISHED, "Unfinished"},
+    {OJB_CASE_NO_ANSWER, "No single answer"},
+    {OJB_CASE_PASSED_OVER, "Passed over"},
 };
 
 typedef struct {
@@ -56,7 +56,7 @@ static void write_case(GString *out, const Format *format, const OjbCase *item)
     g_string_append_printf(out, ": %s\n", detail);
 }
 
-static void write_pass(GString *out, const Format *format, const OjbPass *pass)
+static void write_pass(GString *out, const Format *format, const OjbTriageRun *pass)
 {
     if (pass->busy || pass->cases->len + pass->problems->len == 0)
         g_string_append_printf(out, "%s%s\n", out->len ? "\n" : "",
@@ -75,7 +75,7 @@ static void write_pass(GString *out, const Format *format, const OjbPass *pass)
         for (unsigned i = 0; i < pass->cases->len; i++) {
             const OjbCase *item = g_ptr_array_index(pass->cases, i);
 
-            if (item->standing != sections[section].standing)
+            if (item->status != sections[section].status)
                 continue;
             if (written++ == 0)
                 write_heading(out, format, sections[section].heading);
@@ -84,7 +84,7 @@ static void write_pass(GString *out, const Format *format, const OjbPass *pass)
     }
 }
 
-char *ojb_pass_to_text(const OjbPass *pass)
+char *ojb_pass_to_text(const OjbTriageRun *pass)
 {
     static const Format text = {"", ":\n", "  ", one_line, false};
     GString *out = g_string_new(NULL);
@@ -95,7 +95,7 @@ char *ojb_pass_to_text(const OjbPass *pass)
     return g_string_free(out, FALSE);
 }
 
-char *ojb_pass_to_markdown(const OjbPass *pass)
+char *ojb_pass_to_markdown(const OjbTriageRun *pass)
 {
     static const Format markdown = {"## ", "\n\n", "- ", ojb_render_markdown_text, true};
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
@@ -117,11 +117,11 @@ static json_t *case_to_json(const OjbCase *item)
         "{ss ss so so so ss so so sO? ss?}", "source", ojb_source_names[item->source], "name",
         item->name, "issue", number_or_null(item->issue), "url", ojb_json_text(item->url), "title",
         ojb_json_text(item->report ? item->report->title : NULL), "status",
-        ojb_standing_names[item->standing], "detail", ojb_json_text(item->detail), "session",
+        ojb_case_status_names[item->status], "detail", ojb_json_text(item->detail), "session",
         number_or_null(item->session), "culprit", item->culprit, "comment", item->comment);
 }
 
-json_t *ojb_pass_to_json(const OjbPass *pass)
+json_t *ojb_pass_to_json(const OjbTriageRun *pass)
 {
     json_t *reports = json_array();
     json_t *problems = json_array();
@@ -134,12 +134,12 @@ json_t *ojb_pass_to_json(const OjbPass *pass)
                      "problems", problems, "digest", ojb_json_text(pass->digest));
 }
 
-bool ojb_pass_had_trouble(const OjbPass *pass)
+bool ojb_pass_had_trouble(const OjbTriageRun *pass)
 {
     for (unsigned i = 0; i < pass->cases->len; i++) {
         const OjbCase *item = g_ptr_array_index(pass->cases, i);
 
-        if (item->standing == OJB_STANDING_FAILED)
+        if (item->status == OJB_CASE_FAILED)
             return true;
     }
     return pass->problems->len > 0;

@@ -26,7 +26,7 @@ bool ojb_bot_read_folder(OjbBot *bot, GError **error)
         if (!is_report(*name, path))
             continue;
         OjbCase *item = ojb_case_add(bot->pass, OJB_SOURCE_FOLDER, *name, NULL);
-        item->report = ojb_report_load(bot->github.http, path, NULL, NULL, &cause);
+        item->report = ojb_issue_load(bot->github.http, path, NULL, NULL, &cause);
         if (!item->report)
             ojb_case_refuse(item, cause);
     }

@@ -23,14 +23,14 @@ static char *without_quotes(const char *body)
     return g_regex_replace_literal(quote, body, -1, 0, "", 0, NULL);
 }
 
-static OjbReport *read_trusted(const OjbBot *bot, const OjbGithubIssue *issue, int64_t ours)
+static OjbIssueFacts *read_trusted(const OjbBot *bot, const OjbGithubIssue *issue, int64_t ours)
 {
-    g_autoptr(OjbReportReader) reader = ojb_report_reader_new();
+    g_autoptr(OjbIssueReader) reader = ojb_issue_reader_new();
     const bool trusted = ojb_bot_trusts(bot, &issue->opening);
 
-    ojb_report_reader_add(reader, "title", trusted ? issue->title : "Issue");
+    ojb_issue_reader_add(reader, "title", trusted ? issue->title : "Issue");
     if (trusted)
-        ojb_report_reader_add(reader, "body", issue->opening.body);
+        ojb_issue_reader_add(reader, "body", issue->opening.body);
     for (unsigned i = 0; i < issue->comments->len; i++) {
         const OjbGithubPost *comment = g_ptr_array_index(issue->comments, i);
 
@@ -40,9 +40,9 @@ static OjbReport *read_trusted(const OjbBot *bot, const OjbGithubIssue *issue, i
             continue;
         g_autofree char *source = g_strdup_printf("comment %u", i + 1);
         g_autofree char *text = without_quotes(comment->body);
-        ojb_report_reader_add(reader, source, text);
+        ojb_issue_reader_add(reader, source, text);
     }
-    return ojb_report_reader_finish(reader);
+    return ojb_issue_reader_finish(reader);
 }
 
 static bool read_issue(OjbBot *bot, OjbCase *item, GError **error)
@@ -56,8 +56,8 @@ static bool read_issue(OjbBot *bot, OjbCase *item, GError **error)
     const json_t *ours = json_object_get(memory, "id");
     item->report = read_trusted(bot, issue, ours ? json_integer_value(ours) : -1);
     if (!ojb_bot_trusts(bot, &issue->opening) && item->report->ranges->len == 0) {
-        g_clear_pointer(&item->report, ojb_report_free);
-        ojb_case_settle(item, OJB_STANDING_PASSED_OVER,
+        g_clear_pointer(&item->report, ojb_issue_free);
+        ojb_case_settle(item, OJB_CASE_PASSED_OVER,
                         "its author '%s' is not trusted, and no trusted comment names commits",
                         issue->opening.author);
     }
@@ -81,7 +81,7 @@ bool ojb_bot_read_issues(OjbBot *bot, GError **error)
 
         item->issue = listed->number;
         if (!read_issue(bot, item, &cause))
-            ojb_case_settle(item, OJB_STANDING_FAILED, "%s", cause->message);
+            ojb_case_settle(item, OJB_CASE_FAILED, "%s", cause->message);
     }
     return true;
 }

@@ -24,21 +24,22 @@ static unsigned find_streak(const json_t *builds, GArray *failing)
     return 0;
 }
 
-static OjbReport *compare(const OjbJenkins *jenkins, unsigned good, unsigned bad, GError **error)
+static OjbIssueFacts *compare(const OjbJenkins *jenkins, unsigned good, unsigned bad,
+                              GError **error)
 {
     g_autofree char *good_url = ojb_jenkins_build_url(jenkins, good);
     g_autofree char *bad_url = ojb_jenkins_build_url(jenkins, bad);
 
-    return ojb_report_load(jenkins->http, NULL, good_url, bad_url, error);
+    return ojb_issue_load(jenkins->http, NULL, good_url, bad_url, error);
 }
 
 /* Higher for a build that got further: one that broke before its tests shows nothing to hunt. */
-static unsigned usefulness(const OjbReport *report)
+static unsigned usefulness(const OjbIssueFacts *report)
 {
     bool names_bad = false;
 
     for (unsigned i = 0; i < report->ranges->len; i++) {
-        const OjbReportRange *range = g_ptr_array_index(report->ranges, i);
+        const OjbIssueRange *range = g_ptr_array_index(report->ranges, i);
 
         names_bad |= range->bad.value != NULL;
     }
@@ -57,17 +58,17 @@ static OjbCase *add_case(OjbBot *bot, const OjbJenkins *jenkins, unsigned number
 static bool read_streak(OjbBot *bot, const OjbJenkins *jenkins, unsigned good,
                         const GArray *failing, GError **error)
 {
-    g_autoptr(OjbReport) best = NULL;
+    g_autoptr(OjbIssueFacts) best = NULL;
     unsigned first = 0;
 
     for (unsigned i = 0; i < MIN(failing->len, MOST_LOGS) && (!best || usefulness(best) < 3); i++) {
-        g_autoptr(OjbReport) report =
+        g_autoptr(OjbIssueFacts) report =
             compare(jenkins, good, g_array_index(failing, unsigned, i), error);
 
         if (!report)
             return false;
         if (!best || usefulness(report) > usefulness(best)) {
-            g_clear_pointer(&best, ojb_report_free);
+            g_clear_pointer(&best, ojb_issue_free);
             best = g_steal_pointer(&report);
             first = g_array_index(failing, unsigned, i);
         }
@@ -94,6 +95,6 @@ bool ojb_bot_read_nightly(OjbBot *bot, GError **error)
     if (good)
         return read_streak(bot, jenkins, good, failing, error);
     ojb_case_settle(add_case(bot, jenkins, g_array_index(failing, unsigned, failing->len - 1)),
-                    OJB_STANDING_PASSED_OVER, "none of the builds that the job lists has passed");
+                    OJB_CASE_PASSED_OVER, "none of the builds that the job lists has passed");
     return true;
 }

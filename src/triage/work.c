@@ -90,8 +90,8 @@ static void report(OjbBot *bot, OjbCase *item, const OjbSummary *summary, const 
     if (failure && item->culprit)
         ojb_bot_problem(bot, "the hand-off for %s failed: %s", item->name, failure->message);
     else if (failure)
-        ojb_case_settle(item, OJB_STANDING_FAILED, "%s", failure->message);
-    if (bot->post && item->issue && item->report && item->standing != OJB_STANDING_FAILED &&
+        ojb_case_settle(item, OJB_CASE_FAILED, "%s", failure->message);
+    if (bot->post && item->issue && item->report && item->status != OJB_CASE_FAILED &&
         !ojb_bot_comment(bot, item, summary, &error))
         ojb_bot_problem(bot, "cannot comment on %s: %s", item->name, error->message);
 }

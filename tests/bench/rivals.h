@@ -27,7 +27,7 @@ typedef struct {
 } Repeats;
 
 /* The fewest runs that are right 99 times in 100, knowing the case's rates. */
-Repeats repeats_told(const Case *trial);
-Result hunt_by_repeats(const Case *trial, Repeats repeats, unsigned hunts);
+Repeats repeats_told(const Case *verdict);
+Result hunt_by_repeats(const Case *verdict, Repeats repeats, unsigned hunts);
 /* If `cost_blind`, the search is told that builds take no time, and pays for them all the same. */
-Result hunt_by_search(const Case *trial, unsigned workers, bool cost_blind, unsigned hunts);
+Result hunt_by_search(const Case *verdict, unsigned workers, bool cost_blind, unsigned hunts);

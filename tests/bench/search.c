@@ -17,7 +17,7 @@
 #define BLIND_SHARE 10
 
 static const struct {
-    Case trial;
+    Case verdict;
     double most_minutes;
 } cases[] = {
     {{"steady", 16, 1, 0, 20, 0.1}, 109},     {{"slow build", 64, 0.3, 0, 40, 0.1}, 315},
@@ -25,17 +25,17 @@ static const struct {
     {{"rare", 64, 1.0 / 60, 0, 20, 5}, 8895}, {{"very rare", 64, 1.0 / 150, 0, 20, 0.5}, 2332},
 };
 
-static bool print_row(const Case *trial, double most_minutes, unsigned hunts)
+static bool print_row(const Case *verdict, double most_minutes, unsigned hunts)
 {
-    const Repeats repeats = repeats_told(trial);
-    const Result ten = hunt_by_repeats(trial, (Repeats){10, 1}, hunts);
-    const Result told = hunt_by_repeats(trial, repeats, hunts);
-    const Result blind = hunt_by_search(trial, 1, true, MAX(hunts / BLIND_SHARE, 1));
-    const Result ours = hunt_by_search(trial, 1, false, hunts);
+    const Repeats repeats = repeats_told(verdict);
+    const Result ten = hunt_by_repeats(verdict, (Repeats){10, 1}, hunts);
+    const Result told = hunt_by_repeats(verdict, repeats, hunts);
+    const Result blind = hunt_by_search(verdict, 1, true, MAX(hunts / BLIND_SHARE, 1));
+    const Result ours = hunt_by_search(verdict, 1, false, hunts);
     const bool met = ours.right >= LEAST_RIGHT && ours.minutes <= most_minutes;
 
     printf("| %s | %u | %.0f%% | %.0f (%u, %u) | %.0f (%.0f) | %.0f (%.1f) | %.1f%% | %.2f |%s\n",
-           trial->name, trial->commits, 100 * ten.right, told.minutes, repeats.runs,
+           verdict->name, verdict->commits, 100 * ten.right, told.minutes, repeats.runs,
            repeats.failures, blind.minutes, blind.builds, ours.minutes, ours.builds,
            100 * ours.right, ours.minutes / told.minutes, met ? "" : " MISSED");
     fflush(stdout);
@@ -55,7 +55,7 @@ static bool compare_cases(unsigned hunts)
 
     print_head("Case");
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
-        met &= print_row(&cases[i].trial, cases[i].most_minutes, hunts);
+        met &= print_row(&cases[i].verdict, cases[i].most_minutes, hunts);
     return met;
 }
 
@@ -71,9 +71,9 @@ static bool sweep(unsigned hunts)
     print_head("Failure rate");
     for (size_t i = 0; i < G_N_ELEMENTS(rates); i++) {
         for (unsigned commits = 8; commits <= 512; commits *= 8) {
-            const Case trial = {rates[i].name, commits, rates[i].bad_rate, 0, 20, 5};
+            const Case verdict = {rates[i].name, commits, rates[i].bad_rate, 0, 20, 5};
 
-            met &= print_row(&trial, G_MAXDOUBLE, hunts);
+            met &= print_row(&verdict, G_MAXDOUBLE, hunts);
         }
     }
     return met;
@@ -91,7 +91,7 @@ static bool compare_workers(unsigned hunts)
     printf("| Workers | Minutes | Times sooner | Builds | Runs | Right "
            "|\n|--:|--:|--:|--:|--:|--:|\n");
     for (size_t i = 0; i < G_N_ELEMENTS(farms); i++) {
-        const Result result = hunt_by_search(&cases[4].trial, farms[i].workers, false, hunts);
+        const Result result = hunt_by_search(&cases[4].verdict, farms[i].workers, false, hunts);
 
         alone = i == 0 ? result.minutes : alone;
         const double gain = alone / result.minutes;

@@ -186,7 +186,7 @@ def test_a_database_that_cannot_be_trusted_is_left_alone(vm, spoil, cause):
     assert database.read_bytes() == before
 
 
-def test_a_farm_job_whose_minder_was_killed_is_stopped(project):
+def test_a_farm_job_whose_supervisor_was_killed_is_stopped(project):
     with Jenkins() as jenkins:
         farm = Farm(project, jenkins)
         farm.grinder.hold = True
@@ -194,8 +194,8 @@ def test_a_farm_job_whose_minder_was_killed_is_stopped(project):
         wait_for(lambda: any(seen.path.startswith("/ci/job/Grinder/1/")
                              for seen in jenkins.requests))
         [orphan] = farm.grinder.running
-        minder = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()
-        os.kill(int(minder), signal.SIGKILL)
+        supervisor = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()
+        os.kill(int(supervisor), signal.SIGKILL)
         wait_for(lambda: len(farm.grinder.builds) == 2, seconds=30)
         assert orphan not in farm.grinder.running
         farm.grinder.hold = False

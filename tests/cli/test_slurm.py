@@ -175,7 +175,7 @@ def test_ctrl_c_cancels_our_jobs_only(project, cluster):
 @pytest.mark.parametrize("trouble", ["kill", "lost answer"])
 def test_job_whose_submission_was_not_noted_is_found_again(project, cluster, trouble):
     plant(project, jobs=1)
-    # The parent of sbatch is the job's minder, whose parent is the controlling process.
+    # The parent of sbatch is the job's supervisor, whose parent is the controlling process.
     mishap = {"kill": "kill -9 $(cut -d ' ' -f 4 /proc/$PPID/stat) $PPID",
               "lost answer": "echo timed out >&2; exit 1"}[trouble]
     project.write("after-sbatch",
@@ -190,7 +190,7 @@ def test_job_whose_submission_was_not_noted_is_found_again(project, cluster, tro
     assert len(submissions(project)) == 1
 
 
-def test_minders_share_one_look_at_the_queue(project, cluster):
+def test_supervisors_share_one_look_at_the_queue(project, cluster):
     plant(project, jobs=12, poll="200ms")
     project.write("hold", "")
     start = time.monotonic()

@@ -1,8 +1,8 @@
 /* Any bytes as a test's output: its verdict by each harness, its symptoms and its iterations. */
 
 #include "ojbisect/base/lines.h"
-#include "ojbisect/symptom/iterations.h"
-#include "ojbisect/symptom/vmstate.h"
+#include "ojbisect/verdict/iterations.h"
+#include "ojbisect/verdict/vmstate.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

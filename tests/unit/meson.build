@@ -1,18 +1,18 @@
 # Each module adds {NAME: sources}; the sources define ojb_test_add().
 unit_tests = {}
 foreach module : [
-  'base', 'search', 'net', 'recipe', 'store', 'history', 'symptom', 'exec', 'archive', 'product',
-  'trial', 'intake', 'prebuilt', 'probe', 'render', 'narrow', 'swap', 'hunt', 'triage',
+  'base', 'search', 'net', 'recipe', 'store', 'git', 'verdict', 'exec', 'issue', 'builds',
+  'runner', 'render', 'narrow', 'swap', 'hunt', 'triage',
 ]
   subdir(module)
 endforeach
 
-runner = static_library('runner', 'runner.c', dependencies: [check, libraries],
+suite = static_library('suite', 'suite.c', dependencies: [check, libraries],
   include_directories: headers, build_by_default: false,
 )
 foreach name, sources : unit_tests
   program = executable('test-' + name, sources,
-    link_with: runner,
+    link_with: suite,
     dependencies: [check, declare_dependency(link_whole: core_library), libraries],
     include_directories: [headers, '.'],
     build_by_default: false,

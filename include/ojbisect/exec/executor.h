@@ -1,15 +1,15 @@
 #pragma once
 
-/* Where jobs run. Each job is looked after by a forked process of its own, its minder. */
+/* Where jobs run. Each job is looked after by a forked process of its own, its supervisor. */
 
 #include "ojbisect/exec/job.h"
 
 typedef struct {
     /*
-     * Called in the minder, and blocks until the job has ended. If the job's folder shows that it
-     * was submitted before, it follows that submission and makes no other.
-     * It returns false soon after ojb_signals_caught() is set, having ended the job. Only if
-     * ojb_minder_orphaned() too does it leave a remote job running, for the next process.
+     * Called in the supervisor, and blocks until the job has ended. If the job's folder shows that
+     * it was submitted before, it follows that submission and makes no other. It returns false soon
+     * after ojb_signals_caught() is set, having ended the job. Only if ojb_supervisor_orphaned()
+     * too does it leave a remote job running, for the next process.
      */
     bool (*execute)(const OjbExecutorRecipe *where, const OjbJob *job, OjbJobResult *result);
     /* Whether the farm can be reached and takes the jobs as they are configured. May be NULL. */
@@ -29,17 +29,18 @@ const OjbExecutor *ojb_executor_for(const OjbExecutorRecipe *where);
 /* Runs its check, if it has one. */
 OJB_MUST_CHECK bool ojb_executor_check(const OjbExecutorRecipe *where, GError **error);
 
-typedef struct OjbMinder OjbMinder;
+typedef struct OjbSupervisor OjbSupervisor;
 
-OjbMinder *ojb_minder_start(const OjbExecutorRecipe *where, const OjbJob *job, GError **error);
+OjbSupervisor *ojb_supervisor_start(const OjbExecutorRecipe *where, const OjbJob *job,
+                                    GError **error);
 /* Becomes readable when the job has ended. */
-int ojb_minder_fd(const OjbMinder *minder);
+int ojb_supervisor_fd(const OjbSupervisor *supervisor);
 /* Asks it to end the job, and does not wait. */
-void ojb_minder_cancel(OjbMinder *minder);
+void ojb_supervisor_cancel(OjbSupervisor *supervisor);
 /* Waits for its end and frees it. The result is also in the job's folder; NULL if it has none. */
-OjbJobResult *ojb_minder_finish(OjbMinder *minder);
-/* In a minder: whether the process that started it has died. */
-bool ojb_minder_orphaned(void);
+OjbJobResult *ojb_supervisor_finish(OjbSupervisor *supervisor);
+/* In a supervisor: whether the process that started it has died. */
+bool ojb_supervisor_orphaned(void);
 
 /* Executes one job and waits for it. The result has one part, or else there is an error. */
 OjbJobResult *ojb_job_run(const OjbExecutorRecipe *where, const OjbJob *job, GError **error);

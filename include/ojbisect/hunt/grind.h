@@ -2,7 +2,7 @@
 
 /* The failure rate of one build. */
 
-#include "ojbisect/probe/probe.h"
+#include "ojbisect/runner/runner.h"
 
 /* Stores a new, claimed session for the subject's candidate, or else its product folder. */
 OjbSession *ojb_grind_create(OjbStore *store, const OjbRecipe *recipe, const OjbSubject *subject,

@@ -2,8 +2,8 @@
 
 /* A hunt over commits, from its ranges to the hand-off. */
 
-#include "ojbisect/history/timeline.h"
-#include "ojbisect/probe/probe.h"
+#include "ojbisect/git/timeline.h"
+#include "ojbisect/runner/runner.h"
 
 /*
  * Besides "note", the findings of the stages hold:

@@ -15,10 +15,10 @@ typedef struct {
     unsigned runs;
     char *workspace; /* where it is checked out, or NULL */
     char *product;   /* NULL unless a build was asked for */
-} OjbTask;
+} OjbManualStep;
 
-void ojb_task_clear(OjbTask *task);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbTask, ojb_task_clear)
+void ojb_task_clear(OjbManualStep *task);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbManualStep, ojb_task_clear)
 
 typedef enum {
     OJB_PREPARE_CHECKOUT = 1,
@@ -27,17 +27,18 @@ typedef enum {
 
 /* Chooses the candidate, prepares it and remembers it. */
 OJB_MUST_CHECK bool ojb_manual_next(const OjbHunt *hunt, OjbPreparation preparation,
-                                    const OjbObserver *observer, OjbTask *task, GError **error);
+                                    const OjbObserver *observer, OjbManualStep *task,
+                                    GError **error);
 
 /*
  * The parameters of OpenJ9's Jenkins jobs for a task: an object with "build" and "grinder", each
  * from names to values. NULL if the recipe has no component openj9.
  */
-json_t *ojb_manual_parameters(const OjbRecipe *recipe, const OjbTask *task);
+json_t *ojb_manual_parameters(const OjbRecipe *recipe, const OjbManualStep *task);
 
 /* The runs in a TKG or Grinder log. */
 typedef struct {
-    GArray *entries;       /* of OjbEntry, one for each host, with only host and tally set */
+    GArray *entries;       /* of OjbManualResult, one for each host, with only host and tally set */
     GStringChunk *hosts;   /* holds their names */
     OjbCandidate *commits; /* what its banners say was tested; may have no pins */
     char *digest;          /* of its text */
@@ -66,8 +67,8 @@ OJB_MUST_CHECK bool ojb_manual_locate(const OjbHunt *hunt, const char *at, const
  * it is NULL, is refused while the entries that came with it before still stand.
  */
 OJB_MUST_CHECK bool ojb_manual_add(const OjbHunt *hunt, const OjbPoint *point,
-                                   const OjbEntry *entries, unsigned count, const char *digest,
-                                   const OjbObserver *observer, GError **error);
+                                   const OjbManualResult *entries, unsigned count,
+                                   const char *digest, const OjbObserver *observer, GError **error);
 /* Takes the last step back. If it answered an ojb_manual_next(), that one is the last again. */
 OJB_MUST_CHECK bool ojb_manual_undo(const OjbHunt *hunt, const OjbObserver *observer,
                                     GError **error);

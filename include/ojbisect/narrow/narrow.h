@@ -19,7 +19,7 @@
  *   note            sentences; for an end without an answer, what to do next
  */
 
-#include "ojbisect/probe/probe.h"
+#include "ojbisect/runner/runner.h"
 
 /* Fails, with a usage error, unless the recipe's test can be narrowed. */
 OJB_MUST_CHECK bool ojb_narrow_check_recipe(const OjbRecipe *recipe, GError **error);
@@ -33,7 +33,7 @@ OJB_MUST_CHECK bool ojb_narrow_run(OjbSession *session, const OjbObserver *obser
  * NULL, is tried first. `known_bad` holds earlier runs of the subject. Ending without an answer is
  * no error.
  */
-OJB_MUST_CHECK bool ojb_narrow_subject(OjbProbe *probe, const OjbSubject *subject,
+OJB_MUST_CHECK bool ojb_narrow_subject(OjbRunner *runner, const OjbSubject *subject,
                                        const OjbSymptom *symptom, OjbTally known_bad,
                                        OjbStatus *status, GError **error);
 

@@ -38,4 +38,4 @@ json_t *ojb_render_log_json(const OjbSummary *summary);
 json_t *ojb_render_listing_json(const OjbSummary *summary);
 char *ojb_render_listings(const json_t *listings);
 /* A commit, as the JSON of results names it. */
-json_t *ojb_render_step(const OjbLine *line, const OjbStep *step);
+json_t *ojb_render_step(const OjbCommitChain *chain, const OjbStep *step);

@@ -2,12 +2,12 @@
 
 /* Where a session stands, as plain data. hunt/summary.h makes one, and render.h shows it. */
 
-#include "ojbisect/history/timeline.h"
+#include "ojbisect/git/timeline.h"
 #include "ojbisect/store/records.h"
 
 /* A step of the timeline. */
 typedef struct {
-    const OjbLine *line;
+    const OjbCommitChain *chain;
     const OjbStep *step;
     double probability;
 } OjbBlamed;
@@ -45,7 +45,7 @@ typedef struct {
 typedef struct {
     const OjbBuildRecord *build;
     const OjbRun *run;
-    const OjbEntry *entry;
+    const OjbManualResult *entry;
     const char *question;
     const char *point;
     const char *candidate;

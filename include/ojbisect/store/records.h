@@ -74,7 +74,7 @@ typedef struct {
     const char *host;
     unsigned batch; /* entries that one command added share it; set by the store */
     double ended;
-} OjbEntry;
+} OjbManualResult;
 
 /* Work that was started and has not been recorded yet. */
 typedef struct {
@@ -88,7 +88,7 @@ typedef struct {
 typedef struct {
     GArray *runs;    /* of OjbRun */
     GArray *builds;  /* of OjbBuildRecord */
-    GArray *entries; /* of OjbEntry */
+    GArray *entries; /* of OjbManualResult */
     GArray *jobs;    /* of OjbOpenJob */
     GStringChunk *strings;
 } OjbRecords;
@@ -116,7 +116,7 @@ OJB_MUST_CHECK bool ojb_records_close_job(OjbSession *session, gint64 job,
                                           unsigned n_runs, GError **error);
 
 /* Adds them as one batch. */
-OJB_MUST_CHECK bool ojb_records_add_entries(OjbSession *session, const OjbEntry *entries,
+OJB_MUST_CHECK bool ojb_records_add_entries(OjbSession *session, const OjbManualResult *entries,
                                             unsigned count, GError **error);
 OJB_MUST_CHECK bool ojb_records_remove_batch(OjbSession *session, unsigned batch, GError **error);
 

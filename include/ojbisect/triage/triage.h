@@ -2,7 +2,7 @@
 
 /* One pass of the nightly bot: read the reports, hunt what they describe, say what was found. */
 
-#include "ojbisect/intake/report.h"
+#include "ojbisect/issue/issue.h"
 #include "ojbisect/recipe/recipe.h"
 #include "ojbisect/store/store.h"
 
@@ -14,28 +14,28 @@ typedef enum {
 } OjbSource;
 
 typedef enum {
-    OJB_STANDING_UNFINISHED, /* its hunt goes on in the next pass */
-    OJB_STANDING_FOUND,
-    OJB_STANDING_DOUBTFUL, /* one commit stands out, but the test still fails with it reverted */
-    OJB_STANDING_NO_ANSWER,
-    OJB_STANDING_PASSED_OVER,
-    OJB_STANDING_FAILED, /* the machine or a service did; the next pass tries again */
-} OjbStanding;
+    OJB_CASE_UNFINISHED, /* its hunt goes on in the next pass */
+    OJB_CASE_FOUND,
+    OJB_CASE_DOUBTFUL, /* one commit stands out, but the test still fails with it reverted */
+    OJB_CASE_NO_ANSWER,
+    OJB_CASE_PASSED_OVER,
+    OJB_CASE_FAILED, /* the machine or a service did; the next pass tries again */
+} OjbCaseStatus;
 
 /* Indexed by the enums above and ended by NULL. */
 extern const char *const ojb_source_names[];
-extern const char *const ojb_standing_names[];
+extern const char *const ojb_case_status_names[];
 
 /* A report, and what became of it. */
 typedef struct {
     OjbSource source;
-    char *name;        /* unique in its source: "OWNER/NAME#12", "JOB #40", or a file's name */
-    char *url;         /* or NULL */
-    unsigned issue;    /* or 0 */
-    OjbReport *report; /* NULL unless it was read in this pass */
-    char *hunt;        /* the same for all reports of one symptom and range; NULL without a hunt */
-    unsigned session;  /* of that hunt */
-    OjbStanding standing;
+    char *name;            /* unique in its source: "OWNER/NAME#12", "JOB #40", or a file's name */
+    char *url;             /* or NULL */
+    unsigned issue;        /* or 0 */
+    OjbIssueFacts *report; /* NULL unless it was read in this pass */
+    char *hunt;       /* the same for all reports of one symptom and range; NULL without a hunt */
+    unsigned session; /* of that hunt */
+    OjbCaseStatus status;
     char *detail;        /* the answer, or the reason for having none */
     json_t *culprit;     /* as in a hunt's result; NULL unless FOUND */
     const char *comment; /* "created", "edited" or "unchanged"; NULL if none was posted */
@@ -46,20 +46,20 @@ typedef struct {
     GPtrArray *cases;    /* of OjbCase */
     GPtrArray *problems; /* of sentences: sources that could not be read, comments not posted */
     char *digest;        /* the path of the Markdown digest, or NULL */
-} OjbPass;
+} OjbTriageRun;
 
-void ojb_pass_free(OjbPass *pass);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbPass, ojb_pass_free)
+void ojb_pass_free(OjbTriageRun *pass);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbTriageRun, ojb_pass_free)
 
 /* A usage error if the recipe names no source or cannot hunt, or if `post` lacks its token. */
 OJB_MUST_CHECK bool ojb_triage_check(const OjbRecipe *recipe, const char *state, bool post,
                                      GError **error);
 /* Fails only for a signal or a failing state folder: other trouble is part of the pass. */
-OjbPass *ojb_triage_run(OjbStore *store, const OjbRecipe *recipe, bool post,
-                        const OjbObserver *observer, GError **error);
+OjbTriageRun *ojb_triage_run(OjbStore *store, const OjbRecipe *recipe, bool post,
+                             const OjbObserver *observer, GError **error);
 
 /* Whether a source, a hunt or a comment failed. */
-bool ojb_pass_had_trouble(const OjbPass *pass);
-char *ojb_pass_to_text(const OjbPass *pass);
-char *ojb_pass_to_markdown(const OjbPass *pass);
-json_t *ojb_pass_to_json(const OjbPass *pass);
+bool ojb_pass_had_trouble(const OjbTriageRun *pass);
+char *ojb_pass_to_text(const OjbTriageRun *pass);
+char *ojb_pass_to_markdown(const OjbTriageRun *pass);
+json_t *ojb_pass_to_json(const OjbTriageRun *pass);

@@ -1,4 +1,4 @@
-#include "runner.h"
+#include "suite.h"
 
 #include "ojbisect/base/candidate.h"
 #include "ojbisect/base/files.h"

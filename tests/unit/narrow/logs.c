@@ -1,4 +1,4 @@
-#include "runner.h"
+#include "suite.h"
 
 #include "ojbisect/narrow/agent.h"
 #include "ojbisect/narrow/narrow.h"

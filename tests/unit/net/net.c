@@ -1,4 +1,4 @@
-#include "runner.h"
+#include "suite.h"
 
 #include "ojbisect/base/files.h"
 #include "ojbisect/base/signals.h"

@@ -1,6 +1,6 @@
 #include "ojbisect/recipe/recipe.h"
 
-#include "runner.h"
+#include "suite.h"
 
 #include <unistd.h>
 

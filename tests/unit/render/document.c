@@ -2,7 +2,7 @@
 
 #include "ojbisect/render/render.h"
 
-#include "runner.h"
+#include "suite.h"
 
 static const char *const markdown_cases[][2] = {
     {"plain words, 1.5 of them", "plain words, 1.5 of them"},

@@ -2,7 +2,7 @@
 
 /* Problems and shorthands that the search's tests share. */
 
-#include "runner.h"
+#include "suite.h"
 
 #include "ojbisect/search/search.h"
 

@@ -1,4 +1,4 @@
-#include "runner.h"
+#include "suite.h"
 
 #include "ojbisect/search/stats.h"
 

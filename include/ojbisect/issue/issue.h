@@ -1,0 +1,96 @@
+#pragma once
+
+/* What a failure report says. It supplies data only: SHAs are hex, and names are plain. */
+
+#include "ojbisect/base/candidate.h"
+#include "ojbisect/net/http.h"
+#include "ojbisect/verdict/symptom.h"
+
+/* Where something was read. */
+typedef struct {
+    char *source;  /* the name of the text, such as a path or "comment 3" */
+    unsigned line; /* within that text, from 1 */
+    char *text;    /* the line, cleaned and shortened */
+} OjbQuote;
+
+typedef struct {
+    char *value; /* NULL if the report does not say */
+    OjbQuote from;
+} OjbFact;
+
+/* Equal ends mean that the component did not move. An end may be unknown. */
+typedef struct {
+    char *component; /* openj9, omr, jcl, aqa-tests, or the name of any other repository */
+    OjbFact good;    /* 7 to 64 hex digits in lower case */
+    OjbFact bad;
+    /* NULL, or a message that ends with the flag that settles it. Ends in doubt are unknown. */
+    char *conflict;
+} OjbIssueRange;
+
+typedef struct {
+    unsigned failures;
+    unsigned runs; /* 0 if the report does not say */
+    OjbQuote from;
+} OjbIssueRate;
+
+typedef struct {
+    OjbSymptom *symptom;
+    OjbQuote from;
+} OjbIssueSymptom;
+
+typedef struct {
+    bool is_failure;   /* false: a text of some other sort, and all below is empty */
+    char *title;       /* NULL for a log */
+    GPtrArray *ranges; /* of OjbIssueRange */
+    GPtrArray *tests;  /* of OjbFact: TKG targets, the one to run first */
+    OjbFact jdk;       /* "11" */
+    OjbFact platform;  /* TKG's name, such as "x86-64_linux" */
+    OjbFact jvm_options;
+    OjbIssueRate rate;
+    OjbIssueSymptom failure;   /* the one to hunt; never NULL, but its kind may be UNKNOWN */
+    GPtrArray *other_failures; /* of OjbIssueSymptom */
+    GPtrArray *notes;          /* of char *: what was seen but not used, and why */
+} OjbIssueFacts;
+
+void ojb_issue_free(OjbIssueFacts *report);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbIssueFacts, ojb_issue_free)
+
+/* NULL if the report does not name the component. */
+const OjbIssueRange *ojb_issue_range(const OjbIssueFacts *report, const char *component);
+/* What was understood, each fact with its line. Every line ends with a newline. */
+char *ojb_issue_describe(const OjbIssueFacts *report);
+json_t *ojb_issue_to_json(const OjbIssueFacts *report);
+
+typedef enum {
+    OJB_TEXT_REPORT,     /* an issue, a comment, or the log of a failure */
+    OJB_TEXT_GOOD_BUILD, /* the log of one passing build: only its SHAs count */
+    OJB_TEXT_BAD_BUILD,  /* the log of one failing build */
+} OjbTextRole;
+
+/* Makes one report of any number of texts, in constant memory. Logs of builds beat reports. */
+typedef struct OjbIssueReader OjbIssueReader;
+
+OjbIssueReader *ojb_issue_reader_new(void);
+void ojb_issue_reader_free(OjbIssueReader *reader);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbIssueReader, ojb_issue_reader_free)
+
+/* Starts the next text. The first line of the first report is its title, unless it is a log's. */
+void ojb_issue_reader_begin(OjbIssueReader *reader, const char *source, OjbTextRole role);
+/* Any piece of the text that was begun. */
+void ojb_issue_reader_feed(OjbIssueReader *reader, const char *bytes, size_t size);
+/* Begins and feeds a whole report text. For an issue: its title, its body, then each comment. */
+void ojb_issue_reader_add(OjbIssueReader *reader, const char *source, const char *text);
+/* Reads a file, "-", or the URL of a GitHub issue, a Jenkins build or console, or a plain text. */
+OJB_MUST_CHECK bool ojb_issue_reader_load(OjbIssueReader *reader, OjbHttp *http, const char *source,
+                                          OjbTextRole role, GError **error);
+/* Call it once, after the last text. */
+OjbIssueFacts *ojb_issue_reader_finish(OjbIssueReader *reader);
+
+/* The report of --report, --good-report and --bad-report, any of which may be NULL. */
+OjbIssueFacts *ojb_issue_load(OjbHttp *http, const char *report, const char *good, const char *bad,
+                              GError **error);
+
+/* The SHAs in a `release` file or in the output of `java -version`. It may have no pins. */
+OjbCandidate *ojb_issue_build_commits(const char *text);
+/* Whether a test's name holds only letters, digits, `_`, `.` and `-`, and starts with a letter. */
+bool ojb_target_is_plain(const char *name);

@@ -1,0 +1,103 @@
+#pragma once
+
+/*
+ * The one loop of the product: ask what to try, build it, run it, record it. Every question is
+ * first answered from the runs stored under its name, so asking the same questions again after a
+ * kill is all that resuming takes. A name must therefore fix what its points mean.
+ */
+
+#include "ojbisect/base/observer.h"
+#include "ojbisect/builds/cache.h"
+#include "ojbisect/git/history.h"
+#include "ojbisect/runner/evidence.h"
+#include "ojbisect/verdict/judge.h"
+
+typedef struct OjbRunner OjbRunner;
+
+/* The session is claimed. It, the symptom to hunt (or NULL) and the observer must outlive it. */
+OjbRunner *ojb_runner_new(OjbSession *session, const OjbSymptom *hunted,
+                          const OjbObserver *observer, GError **error);
+/* Stores the time spent. */
+void ojb_runner_free(OjbRunner *runner);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbRunner, ojb_runner_free)
+
+OjbSession *ojb_runner_session(const OjbRunner *runner);
+const OjbObserver *ojb_runner_observer(const OjbRunner *runner);
+/* Clones nothing until it is used. */
+OjbHistory *ojb_runner_history(const OjbRunner *runner);
+OjbJudge *ojb_runner_judge(const OjbRunner *runner);
+/* Says it once in a session, and keeps it for the result. */
+G_GNUC_PRINTF(2, 3) void ojb_runner_warn(OjbRunner *runner, const char *format, ...);
+
+/* What is tested at a point. Its members are owned by it. */
+typedef struct {
+    OjbCandidate *candidate; /* to build, or the sources of `product`; or NULL */
+    char *product;           /* a folder to use as it is, or NULL */
+    char *key;               /* an entry of the cache to use, or NULL */
+    char *url;               /* with `key`: an archive to download if that entry is missing */
+    char *variant;           /* a short line for the log, such as the JIT options; or NULL */
+    bool clean;              /* wants a build that started with build.clean */
+} OjbSubject;
+
+void ojb_subject_clear(OjbSubject *subject);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbSubject, ojb_subject_clear)
+
+/* One run, as the hooks of a question see it. */
+typedef struct {
+    const OjbPoint *point;
+    const char *dir; /* kept with the log: for files that the run reads, or that are wanted later */
+    const char *cwd; /* the test's empty folder, OJB_RUN_DIR; removed after most runs */
+    const char *log; /* after the run */
+    GPtrArray *env;  /* before the run: owned "NAME=value" strings, of which later ones win */
+    OjbRunVerdict *verdict; /* after the run: may be overruled */
+} OjbRunContext;
+
+typedef struct {
+    const char *name; /* "STAGE" or "STAGE:DETAIL" */
+    bool (*describe)(void *data, const OjbPoint *point, OjbSubject *subject, GError **error);
+    /* Both may be NULL. An error stops the question, and the run is then not recorded. */
+    bool (*before_run)(void *data, OjbRunContext *run, GError **error);
+    bool (*after_run)(void *data, OjbRunContext *run, GError **error);
+    void *data;
+    /* NULL, or the point that must work: if it cannot be built or run, that is a machine error. */
+    const OjbPoint *required;
+    bool skippable; /* a person can skip its candidates */
+} OjbQuestion;
+
+/*
+ * Adds the stored evidence to a search that has none, and drives it to its end. *status is the
+ * search's, or OUT_OF_BUDGET. A point is skipped after ten runs in a row that were no evidence.
+ */
+OJB_MUST_CHECK bool ojb_runner_search(OjbRunner *runner, const OjbQuestion *question,
+                                      OjbSearch *search, OjbStatus *status, GError **error);
+/*
+ * Adds a finished question's runs to known_bad and known_good of `next`, on the assumption that
+ * the search's leader is right, so that the next question starts from what is known of the rates.
+ */
+OJB_MUST_CHECK bool ojb_runner_carry_rates(OjbRunner *runner, const char *question,
+                                           OjbSearch *search, OjbProblem *next, GError **error);
+
+/* When to stop running one subject. Stored runs count. */
+typedef struct {
+    OjbPoint point;
+    unsigned runs;     /* that were evidence; 0 only builds it */
+    unsigned failures; /* or as soon as it has failed this often; 0: never */
+    bool count_others; /* other failures count as runs too, and never skip the subject */
+} OjbSampling;
+
+typedef struct {
+    OjbTally tally;
+    unsigned others;
+    bool untestable; /* it does not build, or was skipped */
+    bool out_of_budget;
+} OjbSample;
+
+OJB_MUST_CHECK bool ojb_runner_sample(OjbRunner *runner, const OjbQuestion *question,
+                                      const OjbSampling *sampling, OjbSample *sample,
+                                      GError **error);
+
+/* The subject's entry in the cache, in use until it is freed. *product is NULL if it has none. */
+OJB_MUST_CHECK bool ojb_runner_product(OjbRunner *runner, const OjbSubject *subject,
+                                       OjbProduct **product, GError **error);
+/* The variables that the subject's test gets, as "NAME=value", but for those of a single run. */
+GStrv ojb_runner_environment(OjbRunner *runner, const OjbSubject *subject, GError **error);

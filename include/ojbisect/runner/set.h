@@ -1,0 +1,36 @@
+#pragma once
+
+/* The smallest set of items that makes a test fail, when all of them together do. */
+
+#include "ojbisect/runner/runner.h"
+
+/* The hooks are those of OjbQuestion, with `members` saying of each item whether it is in. */
+typedef struct {
+    const char *name; /* "STAGE" or "STAGE:DETAIL" */
+    unsigned count;
+    const double *weights; /* or NULL. A likely item is found soonest at the front */
+    bool (*describe)(void *data, const bool *members, OjbSubject *subject, GError **error);
+    bool (*before_run)(void *data, const bool *members, OjbRunContext *run, GError **error);
+    bool (*after_run)(void *data, const bool *members, OjbRunContext *run, GError **error);
+    void *data;
+} OjbSetQuestion;
+
+typedef struct {
+    /*
+     * FOUND; NOT_IN_RANGE if it fails with no item at all; AMBIGUOUS if some had to be taken as a
+     * group, as the mixes between them could not be tested; or why the search ended early.
+     */
+    OjbStatus status;
+    GArray *items;     /* of unsigned, ascending: those found so far */
+    double confidence; /* of the whole set */
+} OjbSet;
+
+void ojb_set_clear(OjbSet *set);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbSet, ojb_set_clear)
+
+/*
+ * `problem` is as ojb_evidence_problem() gives it, plus base_prior (that no item is needed) and
+ * what is known of the rates. The runs of this search are added to its known_bad and known_good.
+ */
+OJB_MUST_CHECK bool ojb_runner_find_set(OjbRunner *runner, const OjbSetQuestion *question,
+                                        OjbProblem *problem, OjbSet *set, GError **error);

@@ -1,0 +1,36 @@
+#pragma once
+
+/* From what a run left behind to its outcome. */
+
+#include "ojbisect/exec/job.h"
+#include "ojbisect/search/stats.h"
+#include "ojbisect/store/records.h"
+#include "ojbisect/verdict/symptom.h"
+
+typedef struct OjbJudge OjbJudge;
+
+/* The test and the symptom, which may be NULL, must outlive it. */
+OjbJudge *ojb_judge_new(const OjbTestRecipe *test, const OjbSymptom *hunted, GError **error);
+void ojb_judge_free(OjbJudge *judge);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbJudge, ojb_judge_free)
+
+/* Until there is a cut, every run with a score passes. */
+void ojb_judge_set_cut(OjbJudge *judge, OjbCut cut);
+
+typedef struct {
+    OjbOutcome outcome;
+    OjbTrouble trouble;
+    OjbSymptom *symptom; /* of any failure, else NULL */
+    char *note;          /* why it is `other` or `error`, else NULL */
+    double score;        /* or NAN */
+} OjbRunVerdict;
+
+void ojb_run_verdict_clear(OjbRunVerdict *verdict);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbRunVerdict, ojb_run_verdict_clear)
+
+/* Gives a verdict another outcome, for that reason. */
+G_GNUC_PRINTF(3, 4)
+void ojb_run_verdict_overrule(OjbRunVerdict *verdict, OjbOutcome outcome, const char *format, ...);
+
+OJB_MUST_CHECK bool ojb_judge_part(const OjbJudge *judge, const OjbJobPart *part,
+                                   OjbRunVerdict *verdict, GError **error);

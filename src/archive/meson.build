@@ -1,1 +1,0 @@
-core_sources += files('links.c', 'product.c', 'unpack.c')

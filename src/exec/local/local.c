@@ -1,0 +1,244 @@
+#include "../process_tree.h"
+
+#include "ojbisect/base/signals.h"
+#include "ojbisect/base/text.h"
+#include "ojbisect/exec/executor.h"
+
+#include <errno.h>
+#include <math.h>
+#include <netinet/in.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef struct {
+    const OjbJob *job;
+    OjbProcessTree *tree;
+    GStrv env;
+    unsigned *ports;     /* for each service */
+    GPtrArray *services; /* of OjbChild, lent */
+    OjbJobPart part;
+} Execution;
+
+/*
+ * An abstract socket is a lock for all users of one network stack, which is how far a fixed port
+ * reaches. It is released when the supervisor ends.
+ */
+static bool wait_for_turn(GError **error)
+{
+    const struct sockaddr_un name = {.sun_family = AF_UNIX, .sun_path = "\0ojbisect-exclusive"};
+    const int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+
+    while (bind(fd, (const struct sockaddr *)&name, sizeof name) != 0) {
+        if (errno != EADDRINUSE)
+            return ojb_fail_errno(error, "cannot make the run exclusive");
+        if (!ojb_sleep(0.02, error))
+            return false;
+    }
+    return true;
+}
+
+static struct sockaddr_in loopback(unsigned port)
+{
+    return (struct sockaddr_in){.sin_family = AF_INET,
+                                .sin_port = htons((uint16_t)port),
+                                .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+}
+
+/* Claims the number among all supervisors, so that two runs are never given the same free port. */
+static bool claim_port(unsigned port)
+{
+    struct sockaddr_un name = {.sun_family = AF_UNIX};
+    const int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+
+    g_snprintf(name.sun_path + 1, sizeof name.sun_path - 1, "ojbisect-port-%u", port);
+    if (bind(fd, (const struct sockaddr *)&name, sizeof name) == 0)
+        return true;
+    close(fd);
+    return false;
+}
+
+static bool find_free_port(unsigned *port, GError **error)
+{
+    for (unsigned tries = 0; tries < 100; tries++) {
+        struct sockaddr_in address = loopback(0);
+        socklen_t size = sizeof address;
+        const int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+        const bool bound = bind(fd, (struct sockaddr *)&address, size) == 0 &&
+                           getsockname(fd, (struct sockaddr *)&address, &size) == 0;
+
+        close(fd);
+        *port = ntohs(address.sin_port);
+        if (bound && claim_port(*port))
+            return true;
+    }
+    return ojb_fail_machine(error, "cannot find a free port for a service");
+}
+
+static bool port_answers(unsigned port)
+{
+    const struct sockaddr_in address = loopback(port);
+    const struct timeval patience = {.tv_sec = 1};
+    const int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+
+    setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
+    const bool answers = connect(fd, (const struct sockaddr *)&address, sizeof address) == 0;
+    close(fd);
+    return answers;
+}
+
+static void set_variable(Execution *execution, const char *assignment)
+{
+    g_auto(GStrv) sides = g_strsplit(assignment, "=", 2);
+
+    execution->env = g_environ_setenv(execution->env, sides[0], sides[1], TRUE);
+}
+
+static bool make_environment(Execution *execution, GError **error)
+{
+    const OjbJob *job = execution->job;
+
+    execution->env = g_environ_setenv(ojb_job_environ(), "PWD", job->cwd, TRUE);
+    for (char **assignment = job->env; assignment && *assignment; assignment++)
+        set_variable(execution, *assignment);
+    for (unsigned i = 0; i < job->services->len; i++) {
+        const OjbService *service = job->services->pdata[i];
+
+        if (!find_free_port(&execution->ports[i], error))
+            return false;
+        g_autofree char *port = g_strdup_printf("%u", execution->ports[i]);
+        g_autofree char *assignment = ojb_text_variable("OJB_PORT_", service->name, port);
+        set_variable(execution, assignment);
+    }
+    for (char **assignment = job->late_env; assignment && *assignment; assignment++) {
+        g_autofree char *expanded = ojb_job_expand(*assignment, execution->env);
+
+        set_variable(execution, expanded);
+    }
+    return true;
+}
+
+static int shell_status(const OjbChild *child)
+{
+    return WIFEXITED(child->status) ? WEXITSTATUS(child->status) : 128 + WTERMSIG(child->status);
+}
+
+/* A command that starts a daemon and ends with 0 has not failed. */
+static bool has_died(const OjbChild *service)
+{
+    return service->ended && shell_status(service) != 0;
+}
+
+static bool start_service(Execution *execution, unsigned index, GError **error)
+{
+    const OjbService *service = execution->job->services->pdata[index];
+    const double deadline = ojb_clock() + service->timeout;
+    OjbChild *child = ojb_process_tree_spawn(execution->tree, service->run, execution->job->cwd,
+                                             execution->env, error);
+
+    if (!child)
+        return false;
+    g_ptr_array_add(execution->services, child);
+    if (service->ready_output)
+        child->awaited = ojb_text_regex(service->ready_output, NULL);
+    while (child->awaited || (service->ready_port && !port_answers(execution->ports[index]))) {
+        const bool gone = has_died(child) || (child->ended && child->fd < 0 && child->awaited);
+
+        if (gone || ojb_clock() >= deadline) {
+            execution->part.end = OJB_END_NO_SERVICE;
+            execution->part.note =
+                gone ? g_strdup_printf("the service '%s' ended with status %d before it was ready",
+                                       service->name, shell_status(child))
+                     : g_strdup_printf("the service '%s' was not ready in time", service->name);
+            break;
+        }
+        if (!ojb_signals_check(error))
+            return false;
+        ojb_process_tree_wait(execution->tree, 0.02);
+    }
+    return true;
+}
+
+static bool run_command(Execution *execution, const char *command, double deadline, GError **error)
+{
+    const OjbChild *child = ojb_process_tree_spawn(execution->tree, command, execution->job->cwd,
+                                                   execution->env, error);
+
+    if (!child)
+        return false;
+    while (!child->ended && !ojb_signals_caught() && ojb_clock() < deadline)
+        ojb_process_tree_wait(execution->tree, deadline - ojb_clock());
+    if (child->ended) {
+        execution->part.end = WIFEXITED(child->status) ? OJB_END_EXITED : OJB_END_SIGNALLED;
+        execution->part.status = shell_status(child);
+    } else {
+        execution->part.end = OJB_END_TIMED_OUT;
+    }
+    /* Whatever stops us may have hit the command too, so its failure then means nothing. */
+    return ojb_signals_check(error);
+}
+
+static bool going_well(const Execution *execution)
+{
+    return execution->part.end == OJB_END_EXITED && execution->part.status == 0;
+}
+
+static bool run_all(Execution *execution, GError **error)
+{
+    const OjbJob *job = execution->job;
+
+    if (!make_environment(execution, error))
+        return false;
+    for (unsigned i = 0; i < job->services->len && going_well(execution); i++) {
+        if (!start_service(execution, i, error))
+            return false;
+    }
+    const double deadline = job->timeout > 0 ? ojb_clock() + job->timeout : INFINITY;
+    for (char **command = job->commands; *command && going_well(execution); command++) {
+        if (!run_command(execution, *command, deadline, error))
+            return false;
+    }
+    for (unsigned i = 0; i < execution->services->len && !execution->part.note; i++) {
+        const OjbChild *child = execution->services->pdata[i];
+
+        if (has_died(child)) {
+            execution->part.service_died = true;
+            execution->part.note = g_strdup_printf(
+                "the service '%s' ended with status %d during the run",
+                ((const OjbService *)job->services->pdata[i])->name, shell_status(child));
+        }
+    }
+    return true;
+}
+
+static bool execute(const OjbExecutorRecipe *where G_GNUC_UNUSED, const OjbJob *job,
+                    OjbJobResult *result)
+{
+    g_autofree char *log = g_build_filename(job->dir, OJB_JOB_LOG, NULL);
+    g_autofree unsigned *ports = g_new0(unsigned, job->services->len + 1);
+    g_autoptr(GPtrArray) services = g_ptr_array_new();
+    OjbBoundedLog *bounded =
+        !job->exclusive || wait_for_turn(&result->error)
+            ? ojb_bounded_log_open(log, job->log_limit, job->keep, &result->error)
+            : NULL;
+
+    if (!bounded)
+        return !ojb_signals_caught();
+    const double start = ojb_clock();
+    Execution execution = {job, ojb_process_tree_new(bounded), .ports = ports,
+                           .services = services};
+    const bool ran = run_all(&execution, &result->error);
+
+    ojb_process_tree_end(execution.tree);
+    g_strfreev(execution.env);
+    if (ojb_bounded_log_close(bounded, ran ? &result->error : NULL) && ran) {
+        execution.part.seconds = ojb_clock() - start;
+        execution.part.host = g_strdup(g_get_host_name());
+        execution.part.log = g_steal_pointer(&log);
+        g_array_append_val(result->parts, execution.part);
+    }
+    return !g_error_matches(result->error, OJB_ERROR, OJB_ERROR_INTERRUPTED);
+}
+
+const OjbExecutor ojb_executor_local = {.execute = execute, .shares_files = true};

@@ -1,0 +1,144 @@
+#include "ojbisect/exec/executor.h"
+
+#include "ojbisect/base/signals.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+struct OjbSupervisor {
+    pid_t pid;
+    int fd;
+    char *result_path;
+};
+
+/* Set only in a supervisor. */
+static pid_t starter;
+
+const OjbExecutor *ojb_executor_for(const OjbExecutorRecipe *where)
+{
+    static const OjbExecutor *const executors[] = {[OJB_EXECUTOR_LOCAL] = &ojb_executor_local,
+                                                   [OJB_EXECUTOR_SLURM] = &ojb_executor_slurm,
+                                                   [OJB_EXECUTOR_JENKINS] = &ojb_executor_jenkins};
+
+    return executors[where->kind];
+}
+
+bool ojb_executor_check(const OjbExecutorRecipe *where, GError **error)
+{
+    const OjbExecutor *executor = ojb_executor_for(where);
+
+    return !executor->check || executor->check(where, error);
+}
+
+bool ojb_supervisor_orphaned(void)
+{
+    return starter != 0 && getppid() != starter;
+}
+
+G_GNUC_NORETURN static void mind(const OjbExecutorRecipe *where, const OjbJob *job,
+                                 const OjbSupervisor *supervisor)
+{
+    OjbJobResult *result = ojb_job_result_new();
+    const int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+    GError *error = NULL;
+
+    /*
+     * Its own session and name keep Ctrl-C and `pkill ojbisect` away, so that it is there to clean
+     * up, and whoever reads our output does not wait for it.
+     */
+    setsid();
+    prctl(PR_SET_NAME, "ojb-supervisor");
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        dup2(nothing, fd);
+    ojb_signals_catch();
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    if (!ojb_supervisor_orphaned() && ojb_executor_for(where)->execute(where, job, result) &&
+        !ojb_job_result_save(result, supervisor->result_path, &error))
+        _exit(ENOSPC);
+    _exit(0);
+}
+
+OjbSupervisor *ojb_supervisor_start(const OjbExecutorRecipe *where, const OjbJob *job,
+                                    GError **error)
+{
+    const pid_t self = getpid();
+    int ends[2];
+
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        ojb_fail_errno(error, "cannot start a job");
+        return NULL;
+    }
+    OjbSupervisor *supervisor = g_new(OjbSupervisor, 1);
+    supervisor->fd = ends[0];
+    supervisor->result_path = g_build_filename(job->dir, OJB_JOB_RESULT, NULL);
+    supervisor->pid = fork();
+    if (supervisor->pid == 0) {
+        starter = self;
+        mind(where, job, supervisor);
+    }
+    if (supervisor->pid < 0) {
+        ojb_fail_errno(error, "cannot start a job");
+        close(ends[0]);
+        g_free(supervisor->result_path);
+        g_clear_pointer(&supervisor, g_free);
+    }
+    close(ends[1]);
+    return supervisor;
+}
+
+int ojb_supervisor_fd(const OjbSupervisor *supervisor)
+{
+    return supervisor->fd;
+}
+
+void ojb_supervisor_cancel(OjbSupervisor *supervisor)
+{
+    kill(supervisor->pid, SIGTERM);
+}
+
+OjbJobResult *ojb_supervisor_finish(OjbSupervisor *supervisor)
+{
+    int status = 0;
+
+    while (waitpid(supervisor->pid, &status, 0) < 0 && errno == EINTR)
+        continue;
+    OjbJobResult *result = ojb_job_result_load(supervisor->result_path);
+    if (!result && WIFEXITED(status) && WEXITSTATUS(status) == ENOSPC) {
+        result = ojb_job_result_new();
+        ojb_fail_machine(&result->error, "cannot write '%s': is the disk full?",
+                         supervisor->result_path);
+    }
+    close(supervisor->fd);
+    g_free(supervisor->result_path);
+    g_free(supervisor);
+    return result;
+}
+
+OjbJobResult *ojb_job_run(const OjbExecutorRecipe *where, const OjbJob *job, GError **error)
+{
+    OjbSupervisor *supervisor = ojb_supervisor_start(where, job, error);
+
+    if (!supervisor)
+        return NULL;
+    struct pollfd end = {.fd = supervisor->fd, .events = POLLIN};
+    while (!ojb_signals_caught() && poll(&end, 1, 250) <= 0)
+        continue;
+    if (ojb_signals_caught())
+        ojb_supervisor_cancel(supervisor);
+
+    g_autoptr(OjbJobResult) result = ojb_supervisor_finish(supervisor);
+    if (!ojb_signals_check(error))
+        return NULL;
+    if (result && result->error)
+        g_propagate_error(error, g_steal_pointer(&result->error));
+    else if (!result || result->parts->len == 0)
+        ojb_fail_machine(error, "the job in '%s' ended without a result", job->dir);
+    else
+        return g_steal_pointer(&result);
+    return NULL;
+}

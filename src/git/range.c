@@ -1,0 +1,51 @@
+#include "ojbisect/git/timeline.h"
+
+OjbRange *ojb_range_new(const char *component, const char *good, const char *bad)
+{
+    const OjbRange range = {g_strdup(component), g_strdup(good), g_strdup(bad)};
+
+    return g_memdup2(&range, sizeof range);
+}
+
+void ojb_range_free(OjbRange *range)
+{
+    if (!range)
+        return;
+    g_free(range->component);
+    g_free(range->good);
+    g_free(range->bad);
+    g_free(range);
+}
+
+/* What a compare or commit page names, or NULL for any other URL. */
+static char *revisions_in_url(const char *url)
+{
+    g_autoptr(GRegex) page = g_regex_new(
+        "://[^/]+/[^/]+/.+?/(?:compare|commit)/([^?#]+?)(?:\\.diff|\\.patch)?/*(?:[?#]|$)",
+        G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) found = NULL;
+    g_autofree char *escaped =
+        g_regex_match(page, url, 0, &found) ? g_match_info_fetch(found, 1) : NULL;
+
+    return escaped ? g_uri_unescape_string(escaped, NULL) : NULL;
+}
+
+OjbRange *ojb_range_parse(const char *component, const char *text, GError **error)
+{
+    g_autofree char *trimmed = g_strstrip(g_strdup(text));
+    g_autofree char *revisions =
+        strstr(trimmed, "://") ? revisions_in_url(trimmed) : g_strdup(trimmed);
+    /* Chat programs turn three dots into an ellipsis. */
+    g_auto(GStrv) ends =
+        g_regex_split_simple("\\s*(?:\\.{2,3}|…)\\s*", revisions ? revisions : "", G_REGEX_RAW, 0);
+    const unsigned count = g_strv_length(ends);
+
+    if (count == 0 || count > 2 || !*ends[count - 1] || *ends[count - 1] == '.') {
+        ojb_fail_usage(error,
+                       "invalid range '%s' for --%s: expected GOOD..BAD, ..BAD, one revision or "
+                       "a compare URL",
+                       text, component);
+        return NULL;
+    }
+    return ojb_range_new(component, *ends[0] ? ends[0] : NULL, ends[count - 1]);
+}

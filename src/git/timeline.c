@@ -1,0 +1,142 @@
+#include "ojbisect/git/timeline.h"
+
+#include "git.h"
+
+static void line_clear(OjbCommitChain *chain)
+{
+    for (unsigned i = 0; i < chain->length; i++) {
+        g_free(chain->steps[i].commit);
+        g_free(chain->steps[i].head);
+        g_free(chain->steps[i].subject);
+    }
+    g_free(chain->steps);
+    g_free(chain->component);
+    g_free(chain->web);
+    g_free(chain->start);
+}
+
+void ojb_timeline_free(OjbTimeline *timeline)
+{
+    if (!timeline)
+        return;
+    for (unsigned i = 0; i < timeline->n_chains; i++)
+        line_clear(&timeline->chains[i]);
+    g_free(timeline->chains);
+    g_free(timeline->order);
+    ojb_candidate_free(timeline->end);
+    g_strfreev(timeline->dated);
+    g_free(timeline);
+}
+
+const char *ojb_chain_head(const OjbCommitChain *chain, unsigned position)
+{
+    g_assert(position <= chain->length);
+    return position == 0 ? chain->start : chain->steps[position - 1].head;
+}
+
+int ojb_chain_find(const OjbCommitChain *chain, const char *commit)
+{
+    const size_t digits = strlen(commit);
+    int found = -1;
+
+    if (!ojb_sha_like(commit))
+        return -1;
+    for (unsigned position = 0; position <= chain->length; position++) {
+        if (g_ascii_strncasecmp(ojb_chain_head(chain, position), commit, digits) != 0)
+            continue;
+        if (found >= 0)
+            return -1;
+        found = (int)position;
+    }
+    return found;
+}
+
+static char *page(const OjbCommitChain *chain, const char *kind, const char *name)
+{
+    return chain->web ? g_build_path("/", chain->web, kind, name, NULL) : NULL;
+}
+
+char *ojb_chain_pull_request_url(const OjbCommitChain *chain, const OjbStep *step)
+{
+    g_autofree char *number = g_strdup_printf("%u", step->pull_request);
+
+    return step->pull_request ? page(chain, "pull", number) : NULL;
+}
+
+char *ojb_chain_commit_url(const OjbCommitChain *chain, const char *commit)
+{
+    return page(chain, "commit", commit);
+}
+
+char *ojb_chain_compare_url(const OjbCommitChain *chain, unsigned from, unsigned to)
+{
+    /* The page lists what its second commit adds, so a stretch that only removes is turned. */
+    const bool turned = from < to && chain->steps[to - 1].removes;
+    g_autofree char *ends = g_strconcat(ojb_chain_head(chain, turned ? to : from), "...",
+                                        ojb_chain_head(chain, turned ? from : to), NULL);
+
+    return page(chain, "compare", ends);
+}
+
+OjbPoint ojb_timeline_end(const OjbTimeline *timeline)
+{
+    OjbPoint end = {0};
+
+    for (unsigned i = 0; i < timeline->n_chains; i++)
+        end.at[i] = timeline->chains[i].length;
+    return end;
+}
+
+unsigned ojb_point_distance(const OjbPoint *a, const OjbPoint *b)
+{
+    unsigned steps = 0;
+
+    for (unsigned i = 0; i < OJB_MAX_CHAINS; i++)
+        steps += MAX(a->at[i], b->at[i]) - MIN(a->at[i], b->at[i]);
+    return steps;
+}
+
+unsigned ojb_point_depth(const OjbPoint *point)
+{
+    return ojb_point_distance(point, &(OjbPoint){0});
+}
+
+OjbCandidate *ojb_timeline_candidate(const OjbTimeline *timeline, const OjbPoint *point)
+{
+    OjbCandidate *candidate = ojb_candidate_copy(timeline->end);
+
+    for (unsigned i = 0; i < timeline->n_chains; i++)
+        ojb_candidate_set(candidate, timeline->chains[i].component,
+                          ojb_chain_head(&timeline->chains[i], point->at[i]));
+    return candidate;
+}
+
+OjbPoint ojb_timeline_point_of(const OjbTimeline *timeline, unsigned line, unsigned position)
+{
+    OjbPoint point = {0};
+
+    for (unsigned i = 0; i < timeline->length && point.at[line] < position; i++)
+        point.at[timeline->order[i]]++;
+    return point;
+}
+
+OjbSearch *ojb_timeline_search(const OjbTimeline *timeline, const OjbProblem *problem)
+{
+    g_autofree double *weights = g_new(double, timeline->length);
+    OjbChain chains[OJB_MAX_CHAINS] = {0};
+    OjbProblem whole = *problem;
+    double *next = weights;
+
+    for (unsigned i = 0; i < timeline->n_chains; i++) {
+        const OjbCommitChain *chain = &timeline->chains[i];
+
+        chains[i] =
+            (OjbChain){.length = chain->length, .weights = next, .needs_build = chain->needs_build};
+        for (unsigned k = 0; k < chain->length; k++)
+            *next++ = chain->steps[k].weight;
+    }
+    whole.chains = chains;
+    whole.n_chains = timeline->n_chains;
+    whole.timeline = timeline->order;
+    return ojb_search_new(&whole);
+}

@@ -1,0 +1,162 @@
+/* Which candidate a person's result is about. Results at the wrong one would blame the innocent. */
+
+#include "ojbisect/hunt/manual.h"
+
+static bool same_commit(const char *full, const char *given)
+{
+    return g_ascii_strncasecmp(full, given, strlen(given)) == 0 && strlen(given) >= 4;
+}
+
+static const OjbCommitChain *line_of(const OjbTimeline *timeline, const char *component)
+{
+    for (unsigned i = 0; i < timeline->n_chains; i++) {
+        if (strcmp(timeline->chains[i].component, component) == 0)
+            return &timeline->chains[i];
+    }
+    return NULL;
+}
+
+static bool last_asked(const OjbHunt *hunt, OjbPoint *point)
+{
+    const json_t *asked = json_object_get(hunt->session->request, "asked");
+    const char *text = json_string_value(json_array_get(asked, json_array_size(asked) - 1));
+
+    if (text)
+        *point = ojb_point_parse(text);
+    return text != NULL;
+}
+
+/* Only tags, branches and mistakes need the repository. */
+static char *resolve(const OjbHunt *hunt, const OjbPin *pin, const OjbObserver *observer,
+                     GError **error)
+{
+    const OjbSession *session = hunt->session;
+    g_autofree char *clones =
+        g_build_filename(ojb_store_folder(session->store), OJB_STATE_CLONES, NULL);
+    g_autoptr(OjbHistory) history = ojb_history_new(session->recipe, clones, observer);
+
+    return ojb_history_resolve(history, pin->component, pin->commit, error);
+}
+
+static bool place(const OjbHunt *hunt, const OjbPin *pin, const OjbObserver *observer,
+                  OjbPoint *point, GError **error)
+{
+    const OjbTimeline *timeline = hunt->timeline;
+    const OjbCommitChain *chain = line_of(timeline, pin->component);
+    const char *held = ojb_candidate_get(timeline->end, pin->component);
+    int position = chain ? ojb_chain_find(chain, pin->commit) : -1;
+
+    if (!held)
+        return ojb_fail_usage(error, "unknown component '%s'", pin->component);
+    if (position < 0 && !same_commit(held, pin->commit)) {
+        g_autofree char *commit = resolve(hunt, pin, observer, error);
+
+        if (!commit)
+            return false;
+        if (!chain && !same_commit(held, commit))
+            return ojb_fail_usage(error, "'%s' is outside the range: %s is held at %.10s",
+                                  pin->commit, pin->component, held);
+        position = chain ? ojb_chain_find(chain, commit) : -1;
+    }
+    if (chain && position < 0)
+        return ojb_fail_usage(error,
+                              "'%s' is outside the range: it is not among the first-parent "
+                              "commits of %s from %.10s to %.10s",
+                              pin->commit, chain->component, chain->start, held);
+    if (chain)
+        point->at[chain - timeline->chains] = (unsigned)position;
+    return true;
+}
+
+static bool locate_named(const OjbHunt *hunt, const char *at, const OjbObserver *observer,
+                         OjbPoint *point, GError **error)
+{
+    const OjbTimeline *timeline = hunt->timeline;
+    const bool bare = timeline->n_chains == 1 && !strchr(at, '=');
+    g_autofree char *text =
+        bare ? g_strconcat(timeline->chains[0].component, "=", at, NULL) : g_strdup(at);
+    g_autoptr(OjbCandidate) named = ojb_candidate_parse(text, error);
+
+    for (unsigned i = 0; named && i < named->count; i++) {
+        if (!place(hunt, &named->pins[i], observer, point, error))
+            return false;
+    }
+    for (unsigned i = 0; named && i < timeline->n_chains; i++) {
+        const char *component = timeline->chains[i].component;
+
+        if (!ojb_candidate_get(named, component))
+            return ojb_fail_usage(error, "no commit of '%s', which moves in this hunt; add %s=SHA",
+                                  component, component);
+    }
+    return named != NULL;
+}
+
+/* Takes from a log's banner what it says. Whatever it leaves open must be as `next` asked. */
+static bool locate_seen(const OjbHunt *hunt, const OjbCandidate *seen, OjbPoint *point,
+                        GError **error)
+{
+    const bool asked = last_asked(hunt, point);
+    const char *missing = NULL;
+    bool as_asked = asked;
+
+    for (unsigned i = 0; i < hunt->timeline->n_chains; i++) {
+        const OjbCommitChain *chain = &hunt->timeline->chains[i];
+        const char *commit = seen ? ojb_candidate_get(seen, chain->component) : NULL;
+        const int position = commit ? ojb_chain_find(chain, commit) : -1;
+
+        if (!commit) {
+            missing = chain->component;
+            continue;
+        }
+        if (position < 0)
+            return ojb_fail_usage(error,
+                                  "the log is of %s '%s', which is outside the range; if that is a "
+                                  "patched candidate, name the candidate with --at",
+                                  chain->component, commit);
+        as_asked = as_asked && point->at[i] == (unsigned)position;
+        point->at[i] = (unsigned)position;
+    }
+    if (!missing || as_asked)
+        return true;
+    if (!seen || seen->count == 0)
+        return ojb_fail_usage(error,
+                              "no candidate yet: run 'ojbisect next', or name one with --at");
+    return ojb_fail_usage(error,
+                          "the log does not say which commit of '%s' was tested; name the "
+                          "candidate with --at",
+                          missing);
+}
+
+static bool check_banner(const OjbHunt *hunt, const OjbCandidate *seen, const OjbPoint *point,
+                         const OjbObserver *observer, GError **error)
+{
+    g_autoptr(OjbCandidate) candidate = ojb_timeline_candidate(hunt->timeline, point);
+
+    for (unsigned i = 0; seen && i < seen->count; i++) {
+        const OjbPin *pin = &seen->pins[i];
+        const OjbCommitChain *chain = line_of(hunt->timeline, pin->component);
+        const char *expected = ojb_candidate_get(candidate, pin->component);
+
+        if (!expected || same_commit(expected, pin->commit))
+            continue;
+        if (chain && ojb_chain_find(chain, pin->commit) >= 0)
+            return ojb_fail_usage(error, "the log is of %s '%s', but --at names %.10s",
+                                  pin->component, pin->commit, expected);
+        ojb_observer_note(observer, OJB_NOTE_WARNING,
+                          "the log is of %s %s, where the candidate has %.10s", pin->component,
+                          pin->commit, expected);
+    }
+    return true;
+}
+
+bool ojb_manual_locate(const OjbHunt *hunt, const char *at, const OjbCandidate *seen,
+                       const OjbObserver *observer, OjbPoint *point, GError **error)
+{
+    *point = (OjbPoint){0};
+    if (at && !locate_named(hunt, at, observer, point, error)) {
+        g_prefix_error(error, "--at: ");
+        return false;
+    }
+    return (at || locate_seen(hunt, seen, point, error)) &&
+           check_banner(hunt, seen, point, observer, error);
+}

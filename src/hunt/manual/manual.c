@@ -1,0 +1,319 @@
+/*
+ * The session's request holds "asked", the points that `next` gave, the latest last; and "logs",
+ * from the digest of each log that was recorded to the batch of its entries.
+ */
+
+#include "ojbisect/hunt/manual.h"
+
+#include "ojbisect/base/text.h"
+#include "ojbisect/git/workspace.h"
+#include "ojbisect/hunt/summary.h"
+
+bool ojb_manual_start(OjbSession *session, GError **error)
+{
+    json_object_set_new(session->request, "manual", json_true());
+    return ojb_session_save(session, error);
+}
+
+void ojb_task_clear(OjbManualStep *task)
+{
+    g_clear_pointer(&task->candidate, ojb_candidate_free);
+    g_clear_pointer(&task->workspace, g_free);
+    g_clear_pointer(&task->product, g_free);
+}
+
+static json_t *member(const OjbSession *session, const char *name, json_t *(*make)(void))
+{
+    if (!json_object_get(session->request, name))
+        json_object_set_new(session->request, name, make());
+    return json_object_get(session->request, name);
+}
+
+static char *label_of(const OjbHunt *hunt, const OjbPoint *point)
+{
+    g_autoptr(OjbCandidate) moving = ojb_candidate_new();
+
+    for (unsigned i = 0; i < hunt->timeline->n_chains; i++) {
+        const OjbCommitChain *chain = &hunt->timeline->chains[i];
+
+        ojb_candidate_set(moving, chain->component, ojb_chain_head(chain, point->at[i]));
+    }
+    return ojb_candidate_label(moving);
+}
+
+/* Leaves task->candidate NULL if the search is over. */
+static bool choose(const OjbHunt *hunt, OjbManualStep *task, GError **error)
+{
+    g_autoptr(OjbSearch) belief = ojb_hunt_belief(hunt, error);
+
+    if (!belief)
+        return false;
+    const OjbStatus status = ojb_summary_status(hunt->session, belief);
+    if (status != OJB_STATUS_RUNNING && status != OJB_STATUS_OUT_OF_BUDGET)
+        return true;
+    const OjbAction action = ojb_search_advise(belief);
+    if (action.kind == OJB_ACTION_RUN || action.kind == OJB_ACTION_BUILD)
+        *task = (OjbManualStep){ojb_timeline_candidate(hunt->timeline, &action.point), action.point,
+                                action.runs};
+    return true;
+}
+
+static bool describe(void *data, const OjbPoint *point, OjbSubject *subject,
+                     GError **error G_GNUC_UNUSED)
+{
+    subject->candidate = ojb_timeline_candidate(((const OjbHunt *)data)->timeline, point);
+    return true;
+}
+
+/* Leaves task->product NULL if the candidate does not build. */
+static bool build_task(const OjbHunt *hunt, const OjbObserver *observer, OjbManualStep *task,
+                       GError **error)
+{
+    const OjbPoint end = ojb_timeline_end(hunt->timeline);
+    const OjbQuestion question = {OJB_COMMIT_QUESTION, describe, .data = (void *)hunt,
+                                  .required = &end};
+    const OjbSubject subject = {.candidate = task->candidate};
+    g_autoptr(OjbRunner) runner = ojb_runner_new(hunt->session, hunt->symptom, observer, error);
+    g_autoptr(OjbProduct) product = NULL;
+    OjbSample sample = {0};
+
+    if (!runner ||
+        !ojb_runner_sample(runner, &question, &(OjbSampling){task->point}, &sample, error) ||
+        !ojb_runner_product(runner, &subject, &product, error))
+        return false;
+    if (product)
+        task->product = g_strdup(product->path);
+    else if (sample.out_of_budget)
+        return ojb_fail_usage(error, "the session's budget is used up; build the candidate "
+                                     "yourself, or go on with 'ojbisect resume --budget TIME'");
+    else if (!sample.untestable)
+        return ojb_fail_machine(error, "the product has left the cache; raise storage.cache");
+    return true;
+}
+
+static bool choose_built(const OjbHunt *hunt, const OjbObserver *observer, OjbManualStep *task,
+                         GError **error)
+{
+    g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    if (!ojb_recipe_can_build(hunt->session->recipe))
+        return ojb_fail_usage(error, "--build needs a build command, and the session's recipe has "
+                                     "none; give one to 'ojbisect start' with --build CMD");
+    while (!task->product) {
+        ojb_task_clear(task);
+        if (!choose(hunt, task, error))
+            return false;
+        if (!task->candidate)
+            return true;
+        if (!g_hash_table_add(tried, ojb_point_text(&task->point)))
+            return ojb_fail_machine(error, "cannot build the candidate; see 'ojbisect log'");
+        if (!build_task(hunt, observer, task, error))
+            return false;
+    }
+    return true;
+}
+
+static bool check_out(const OjbSession *session, const OjbObserver *observer, OjbManualStep *task,
+                      GError **error)
+{
+    g_autofree char *clones =
+        g_build_filename(ojb_store_folder(session->store), OJB_STATE_CLONES, NULL);
+    g_autoptr(OjbHistory) history = ojb_history_new(session->recipe, clones, observer);
+    g_autofree char *conflict = NULL;
+
+    task->workspace = g_build_filename(session->dir, "workspace", NULL);
+    if (!ojb_workspace_checkout(history, task->workspace, task->candidate, OJB_SOURCES_ALL,
+                                &conflict, error))
+        return false;
+    if (conflict)
+        ojb_observer_note(observer, OJB_NOTE_WARNING, "%s; mend it there, or say 'ojbisect skip'",
+                          conflict);
+    return true;
+}
+
+/* Stores the status that the evidence now leads to. */
+static bool settle(const OjbHunt *hunt, GError **error)
+{
+    OjbSession *session = hunt->session;
+    g_autoptr(OjbSearch) belief = ojb_hunt_belief(hunt, error);
+
+    if (!belief)
+        return false;
+    session->status = ojb_summary_status(session, belief);
+    return ojb_session_save(session, error);
+}
+
+bool ojb_manual_next(const OjbHunt *hunt, OjbPreparation preparation, const OjbObserver *observer,
+                     OjbManualStep *task, GError **error)
+{
+    const bool build = preparation & OJB_PREPARE_BUILD;
+
+    if (!(build ? choose_built(hunt, observer, task, error) : choose(hunt, task, error)))
+        return false;
+    if (!task->candidate)
+        return settle(hunt, error);
+    if ((preparation & OJB_PREPARE_CHECKOUT) && !check_out(hunt->session, observer, task, error))
+        return false;
+    g_autofree char *point = ojb_point_text(&task->point);
+    /* The budget limits the machine's time, not a person's. */
+    hunt->session->status = OJB_STATUS_RUNNING;
+    json_array_append_new(member(hunt->session, "asked", json_array), json_string(point));
+    return ojb_session_save(hunt->session, error);
+}
+
+/*
+ * Where an automatic hunt gave up, it did so on other evidence. But if it rejected a culprit, as
+ * when a clean build disagreed, that stands until the evidence reopens the search.
+ */
+static bool reconsider(const OjbHunt *hunt, GError **error)
+{
+    OjbSession *session = hunt->session;
+    g_autoptr(OjbSearch) belief = ojb_hunt_belief(hunt, error);
+
+    if (!belief)
+        return false;
+    if (ojb_search_status(belief) != OJB_STATUS_FOUND)
+        json_object_del(session->findings, "verdict");
+    if (!json_object_get(session->findings, "verdict"))
+        session->status = OJB_STATUS_RUNNING;
+    session->status = ojb_summary_status(session, belief);
+    return ojb_session_save(session, error);
+}
+
+static OjbManualResult last_entry(const OjbRecords *records)
+{
+    return g_array_index(records->entries, OjbManualResult, records->entries->len - 1);
+}
+
+/* Speaks of the last batch. */
+static void tell(const OjbHunt *hunt, const OjbRecords *records, const char *verb,
+                 const OjbObserver *observer)
+{
+    const OjbManualResult last = last_entry(records);
+    const OjbPoint point = ojb_point_parse(last.point);
+    g_autofree char *label = label_of(hunt, &point);
+    unsigned failures = 0;
+    unsigned runs = 0;
+
+    for (unsigned i = 0; i < records->entries->len; i++) {
+        const OjbManualResult *entry = &g_array_index(records->entries, OjbManualResult, i);
+
+        failures += entry->batch == last.batch ? entry->tally.failures : 0;
+        runs += entry->batch == last.batch ? entry->tally.failures + entry->tally.passes : 0;
+    }
+    if (last.kind == OJB_ENTRY_RUNS)
+        ojb_observer_note(observer, OJB_NOTE_STEP, "%s %u failure%s in %u run%s for %s", verb,
+                          failures, ojb_text_plural(failures), runs, ojb_text_plural(runs), label);
+    else
+        ojb_observer_note(observer, OJB_NOTE_STEP, "%s '%s' for %s", verb,
+                          ojb_entry_kind_names[last.kind], label);
+}
+
+/* Unlike git's, these verdicts do not move on, so a habit can put both on one candidate. */
+static void warn_of_contradiction(const OjbRecords *records, const OjbObserver *observer)
+{
+    const OjbManualResult last = last_entry(records);
+    const OjbEntryKind opposite = last.kind == OJB_ENTRY_GOOD ? OJB_ENTRY_BAD : OJB_ENTRY_GOOD;
+
+    if (last.kind != OJB_ENTRY_GOOD && last.kind != OJB_ENTRY_BAD)
+        return;
+    for (unsigned i = 0; i < records->entries->len; i++) {
+        const OjbManualResult *entry = &g_array_index(records->entries, OjbManualResult, i);
+
+        if (entry->kind != opposite || strcmp(entry->point, last.point) != 0)
+            continue;
+        ojb_observer_note(observer, OJB_NOTE_WARNING,
+                          "this candidate was called %s before; if you meant another, say "
+                          "'ojbisect undo' and then 'ojbisect next'",
+                          ojb_entry_kind_names[opposite]);
+        return;
+    }
+}
+
+static bool store_entries(const OjbHunt *hunt, const OjbPoint *point, const OjbManualResult *given,
+                          unsigned count, GError **error)
+{
+    g_autoptr(OjbCandidate) candidate = ojb_timeline_candidate(hunt->timeline, point);
+    g_autofree char *candidate_text = ojb_candidate_text(candidate);
+    g_autofree char *point_text = ojb_point_text(point);
+    g_autofree OjbManualResult *entries = g_new(OjbManualResult, count);
+
+    for (unsigned i = 0; i < count; i++)
+        entries[i] = (OjbManualResult){OJB_COMMIT_QUESTION, point_text,     candidate_text,
+                                       given[i].kind,       given[i].tally, given[i].host};
+    return ojb_records_add_entries(hunt->session, entries, count, error);
+}
+
+bool ojb_manual_add(const OjbHunt *hunt, const OjbPoint *point, const OjbManualResult *entries,
+                    unsigned count, const char *digest, const OjbObserver *observer, GError **error)
+{
+    const OjbPoint end = ojb_timeline_end(hunt->timeline);
+    json_t *logs = member(hunt->session, "logs", json_object);
+
+    if (entries[0].kind == OJB_ENTRY_SKIP && ojb_point_equal(point, &end))
+        return ojb_fail_usage(error, "cannot skip the failing end of the range: say 'ojbisect bad' "
+                                     "if it is known to fail, or start again with another end");
+    if (digest && json_object_get(logs, digest))
+        return ojb_fail_usage(error, "this log is recorded already, and its runs count only once");
+    if (!store_entries(hunt, point, entries, count, error))
+        return false;
+    g_autoptr(OjbRecords) records = ojb_records_load(hunt->session, OJB_COMMIT_QUESTION, error);
+    if (!records)
+        return false;
+    if (digest)
+        json_object_set_new(logs, digest, json_integer(last_entry(records).batch));
+    tell(hunt, records, "recorded", observer);
+    warn_of_contradiction(records, observer);
+    return reconsider(hunt, error);
+}
+
+static void forget_log(const OjbSession *session, unsigned batch)
+{
+    json_t *logs = member(session, "logs", json_object);
+    const char *digest = NULL;
+    const json_t *its_batch = NULL;
+
+    json_object_foreach(logs, digest, its_batch) {
+        if (json_integer_value(its_batch) == batch) {
+            json_object_del(logs, digest);
+            return;
+        }
+    }
+}
+
+/* Drops what was asked after that point, if it was asked at all. True if that changes the last. */
+static bool rewind_to(const OjbSession *session, const char *point)
+{
+    json_t *asked = member(session, "asked", json_array);
+    const size_t count = json_array_size(asked);
+    size_t kept = count;
+
+    while (kept > 0 && g_strcmp0(json_string_value(json_array_get(asked, kept - 1)), point) != 0)
+        kept--;
+    while (kept > 0 && json_array_size(asked) > kept)
+        json_array_remove(asked, kept);
+    return json_array_size(asked) < count;
+}
+
+bool ojb_manual_undo(const OjbHunt *hunt, const OjbObserver *observer, GError **error)
+{
+    g_autoptr(OjbRecords) records = ojb_records_load(hunt->session, OJB_COMMIT_QUESTION, error);
+
+    if (!records)
+        return false;
+    if (records->entries->len == 0)
+        return ojb_fail_usage(error,
+                              "nothing to undo: session %u has no result that was entered "
+                              "by hand",
+                              hunt->session->id);
+    const OjbManualResult last = last_entry(records);
+    if (!ojb_records_remove_batch(hunt->session, last.batch, error))
+        return false;
+    forget_log(hunt->session, last.batch);
+    tell(hunt, records, "took back", observer);
+    if (rewind_to(hunt->session, last.point))
+        ojb_observer_note(observer, OJB_NOTE_WARNING,
+                          "results without --at are about that candidate again, but the workspace "
+                          "keeps the later one until 'ojbisect next'");
+    return reconsider(hunt, error);
+}

@@ -1,0 +1,159 @@
+/* The report and its parts: making, copying and freeing them. */
+
+#include "ojbisect/base/text.h"
+
+#include "line.h"
+
+#define QUOTE_BYTES 200
+#define MOST_NOTES 20
+
+OjbQuote ojb_line_quote(const OjbIssueLine *line)
+{
+    const char *end = line->text + strnlen(line->text, QUOTE_BYTES);
+
+    while (end > line->text && (*end & 0xc0) == 0x80)
+        end--;
+    g_autofree char *start =
+        g_strdup_printf("%.*s%s", (int)(end - line->text), line->text, *end ? "..." : "");
+    return (OjbQuote){g_strdup(line->source), line->number, ojb_text_plain(start)};
+}
+
+OjbQuote ojb_quote_copy(const OjbQuote *quote)
+{
+    return (OjbQuote){g_strdup(quote->source), quote->line, g_strdup(quote->text)};
+}
+
+void ojb_quote_clear(OjbQuote *quote)
+{
+    g_free(quote->source);
+    g_free(quote->text);
+    *quote = (OjbQuote){0};
+}
+
+char *ojb_quote_place(const OjbQuote *quote)
+{
+    return g_strdup_printf("line %u of %s", quote->line, quote->source);
+}
+
+void ojb_fact_set(OjbFact *fact, const char *value, const OjbQuote *from)
+{
+    const OjbFact copy = {g_strdup(value), ojb_quote_copy(from)};
+
+    ojb_fact_clear(fact);
+    *fact = copy;
+}
+
+void ojb_fact_clear(OjbFact *fact)
+{
+    g_clear_pointer(&fact->value, g_free);
+    ojb_quote_clear(&fact->from);
+}
+
+void ojb_fact_free(void *fact)
+{
+    ojb_fact_clear(fact);
+    g_free(fact);
+}
+
+/* The log of the bad build counts as earlier than any report. */
+static unsigned precedence(const OjbIssueLine *line)
+{
+    return line->role == OJB_TEXT_BAD_BUILD ? 0 : line->post;
+}
+
+bool ojb_claim_is_open(const OjbClaim *claim, const OjbIssueLine *line, unsigned rank)
+{
+    return !claim->fact.value || precedence(line) < claim->post ||
+           (precedence(line) == claim->post && rank > claim->rank);
+}
+
+void ojb_claim_offer(OjbClaim *claim, const OjbIssueLine *line, unsigned rank, const char *value)
+{
+    if (!value || !ojb_claim_is_open(claim, line, rank))
+        return;
+    ojb_fact_clear(&claim->fact);
+    *claim = (OjbClaim){{g_strdup(value), ojb_line_quote(line)}, precedence(line), rank};
+}
+
+static void range_free(void *data)
+{
+    OjbIssueRange *range = data;
+
+    g_free(range->component);
+    ojb_fact_clear(&range->good);
+    ojb_fact_clear(&range->bad);
+    g_free(range->conflict);
+    g_free(range);
+}
+
+static void failure_clear(OjbIssueSymptom *failure)
+{
+    ojb_symptom_free(failure->symptom);
+    ojb_quote_clear(&failure->from);
+}
+
+static void failure_free(void *failure)
+{
+    failure_clear(failure);
+    g_free(failure);
+}
+
+OjbIssueFacts *ojb_issue_new(void)
+{
+    OjbIssueFacts *report = g_new0(OjbIssueFacts, 1);
+
+    report->ranges = g_ptr_array_new_with_free_func(range_free);
+    report->tests = g_ptr_array_new_with_free_func(ojb_fact_free);
+    report->failure.symptom = ojb_symptom_new(OJB_SYMPTOM_UNKNOWN);
+    report->other_failures = g_ptr_array_new_with_free_func(failure_free);
+    report->notes = g_ptr_array_new_with_free_func(g_free);
+    return report;
+}
+
+void ojb_issue_free(OjbIssueFacts *report)
+{
+    if (!report)
+        return;
+    g_free(report->title);
+    g_ptr_array_unref(report->ranges);
+    g_ptr_array_unref(report->tests);
+    ojb_fact_clear(&report->jdk);
+    ojb_fact_clear(&report->platform);
+    ojb_fact_clear(&report->jvm_options);
+    ojb_quote_clear(&report->rate.from);
+    failure_clear(&report->failure);
+    g_ptr_array_unref(report->other_failures);
+    g_ptr_array_unref(report->notes);
+    g_free(report);
+}
+
+void ojb_issue_note(OjbIssueFacts *report, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    g_autofree char *note = g_strdup_vprintf(format, args);
+    va_end(args);
+    if (report->notes->len < MOST_NOTES &&
+        !g_ptr_array_find_with_equal_func(report->notes, note, g_str_equal, NULL))
+        g_ptr_array_add(report->notes, g_steal_pointer(&note));
+}
+
+void ojb_issue_add_other(OjbIssueFacts *report, OjbSymptom *symptom, const OjbQuote *from)
+{
+    OjbIssueSymptom *other = g_new(OjbIssueSymptom, 1);
+
+    *other = (OjbIssueSymptom){symptom, ojb_quote_copy(from)};
+    g_ptr_array_add(report->other_failures, other);
+}
+
+const OjbIssueRange *ojb_issue_range(const OjbIssueFacts *report, const char *component)
+{
+    for (unsigned i = 0; i < report->ranges->len; i++) {
+        const OjbIssueRange *range = report->ranges->pdata[i];
+
+        if (strcmp(range->component, component) == 0)
+            return range;
+    }
+    return NULL;
+}

@@ -1,0 +1,65 @@
+#pragma once
+
+/* A line of a report, as the readers of single facts get it. */
+
+#include "ojbisect/issue/issue.h"
+#include "ojbisect/verdict/log.h"
+
+typedef enum {
+    OJB_LINE_PROSE,  /* someone's own words */
+    OJB_LINE_PASTED, /* in a code block: mostly output, but people put labels there too */
+    OJB_LINE_OUTPUT, /* printed by a program */
+} OjbLineKind;
+
+/* What a line may hold, going by its keywords. Prose may hold anything. */
+typedef enum {
+    OJB_HINT_SHA = 1 << 0,
+    OJB_HINT_SETTING = 1 << 1,
+    OJB_HINT_OPTIONS = 1 << 2,
+    OJB_HINT_TKG = 1 << 3,
+    OJB_HINT_TARGET = 1 << 4,
+    OJB_HINT_CONSOLE = 1 << 5,
+} OjbHint;
+
+typedef struct {
+    const char *source;
+    unsigned number;
+    const char *text; /* cleaned */
+    OjbLineKind kind;
+    OjbTextRole role;
+    uint32_t hints;
+    bool is_title;
+    bool in_log;     /* the whole text is a log */
+    bool under_test; /* it is in what a test job prints about the JDK that it runs */
+    unsigned post;   /* counts the texts, and the comments within a saved thread */
+    uint64_t order;  /* counts the lines of all texts that are not blank */
+} OjbIssueLine;
+
+OjbQuote ojb_line_quote(const OjbIssueLine *line);
+OjbQuote ojb_quote_copy(const OjbQuote *quote);
+void ojb_quote_clear(OjbQuote *quote);
+/* "line 3 of comment 2". */
+char *ojb_quote_place(const OjbQuote *quote);
+
+/* Copies both. */
+void ojb_fact_set(OjbFact *fact, const char *value, const OjbQuote *from);
+void ojb_fact_clear(OjbFact *fact);
+void ojb_fact_free(void *fact);
+
+/* A fact that several lines may claim. */
+typedef struct {
+    OjbFact fact;
+    unsigned post;
+    unsigned rank;
+} OjbClaim;
+
+/* Whether a claim of this rank would win. The first post beats later ones, which tell of repeats.
+ */
+bool ojb_claim_is_open(const OjbClaim *claim, const OjbIssueLine *line, unsigned rank);
+/* Does nothing for a NULL value. */
+void ojb_claim_offer(OjbClaim *claim, const OjbIssueLine *line, unsigned rank, const char *value);
+
+OjbIssueFacts *ojb_issue_new(void);
+G_GNUC_PRINTF(2, 3) void ojb_issue_note(OjbIssueFacts *report, const char *format, ...);
+/* Takes the symptom. */
+void ojb_issue_add_other(OjbIssueFacts *report, OjbSymptom *symptom, const OjbQuote *from);

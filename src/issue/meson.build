@@ -1,0 +1,17 @@
+core_sources += files(
+  'builds.c',
+  'describe.c',
+  'environment.c',
+  'failures.c',
+  'issue.c',
+  'labels.c',
+  'lists.c',
+  'load.c',
+  'mentions.c',
+  'ranges.c',
+  'rates.c',
+  'reader.c',
+  'shas.c',
+  'targets.c',
+  'wording.c',
+)

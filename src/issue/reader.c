@@ -1,0 +1,399 @@
+/* Tells prose from output, follows posts and tests, and hands each line to the readers of facts. */
+
+#include "ojbisect/base/lines.h"
+#include "ojbisect/verdict/tkg.h"
+
+#include "facts.h"
+#include "mentions.h"
+
+#define LINE_BYTES 8192
+/* No thread has this much prose, so the text is a log that nothing marked as one. */
+#define MOST_PROSE_BYTES (256 << 10)
+
+struct OjbIssueReader {
+    OjbLines *lines; /* NULL before the first text */
+    char *source;
+    OjbIssueLine line; /* the current one */
+    char *title;
+    bool has_begun;      /* a report has had its first line */
+    uint64_t text_start; /* the order before the first line of this text */
+    bool all_stamped;    /* so timestamps do not tell output from prose */
+    bool may_be_log;
+    bool fenced;
+    size_t prose_bytes;
+
+    OjbFact running; /* the TKG variation whose output is being read */
+    OjbClaim running_options;
+    bool is_focused; /* a test has failed in this text */
+    bool saw_pass;
+    bool saw_failure;
+    bool has_bad_build;
+
+    OjbMentions *mentions;
+    OjbTargets *targets;
+    OjbFailures *failures;
+    OjbIssueEnvironment setting;
+    OjbIssueRates rates;
+    OjbClaim options;
+};
+
+static const OjbKeyword keywords[] = {
+    {"OpenJ9 ", OJB_HINT_SHA},
+    {"OpenJ9:", OJB_HINT_SHA},
+    {"J9VM ", OJB_HINT_SHA},
+    {"OMR ", OJB_HINT_SHA},
+    {"OMR:", OJB_HINT_SHA},
+    {"JCL ", OJB_HINT_SHA | OJB_HINT_SETTING},
+    {"JCL:", OJB_HINT_SHA},
+    {"OpenJDK ", OJB_HINT_SHA},
+    {"OpenJDK:", OJB_HINT_SHA},
+    {"- openj9-openjdk", OJB_HINT_SHA},
+    {"1CI", OJB_HINT_SHA},
+    {"SOURCE=", OJB_HINT_SHA},
+    {"/compare/", OJB_HINT_SHA},
+    {"Fetch URL", OJB_HINT_SHA},
+    {"=JAVA VERSION", OJB_HINT_CONSOLE},
+    {"=RELEASE INFO", OJB_HINT_CONSOLE},
+    {"JRE ", OJB_HINT_SHA | OJB_HINT_SETTING},
+    {" version \"", OJB_HINT_SETTING},
+    {"_VERSION", OJB_HINT_SETTING},
+    {"Test_openjdk", OJB_HINT_SETTING},
+    {"_JDK", OJB_HINT_SETTING},
+    {"-JDK", OJB_HINT_SETTING},
+    {"OS_NAME=", OJB_HINT_SETTING},
+    {"OS_ARCH=", OJB_HINT_SETTING},
+    {"PLATFORM=", OJB_HINT_SETTING},
+    {"JVM_OPTIONS:", OJB_HINT_OPTIONS},
+    {"Running command:", OJB_HINT_OPTIONS},
+    {"test targets", OJB_HINT_TARGET},
+    {"(success rate", OJB_HINT_TARGET},
+    {"not ok ", OJB_HINT_TARGET},
+    {"TARGET=", OJB_HINT_TARGET},
+    {"[Pipeline]", OJB_HINT_CONSOLE},
+    OJB_TKG_KEYWORDS(OJB_HINT_TKG),
+    {NULL, 0},
+};
+
+OjbIssueReader *ojb_issue_reader_new(void)
+{
+    OjbIssueReader *reader = g_new0(OjbIssueReader, 1);
+
+    reader->mentions = ojb_mentions_new();
+    reader->targets = ojb_targets_new();
+    reader->failures = ojb_failures_new();
+    return reader;
+}
+
+void ojb_issue_reader_free(OjbIssueReader *reader)
+{
+    if (!reader)
+        return;
+    ojb_lines_free(reader->lines);
+    g_free(reader->source);
+    g_free(reader->title);
+    ojb_fact_clear(&reader->running);
+    ojb_fact_clear(&reader->running_options.fact);
+    ojb_mentions_free(reader->mentions);
+    ojb_targets_free(reader->targets);
+    ojb_failures_free(reader->failures);
+    ojb_fact_clear(&reader->setting.jdk.fact);
+    ojb_fact_clear(&reader->setting.platform.fact);
+    ojb_quote_clear(&reader->rates.rate.from);
+    ojb_fact_clear(&reader->options.fact);
+    g_free(reader);
+}
+
+/* Ends the output of a test, or what lies between tests. */
+static void end_stretch(OjbIssueReader *reader, bool keep)
+{
+    OjbClaim *options = &reader->running_options;
+
+    ojb_failures_cut(reader->failures, keep);
+    if (keep && options->fact.value && !reader->options.fact.value)
+        reader->options = *options;
+    else
+        ojb_fact_clear(&options->fact);
+    *options = (OjbClaim){0};
+    ojb_fact_clear(&reader->running);
+}
+
+/* In a log, what the job printed while it set up is not the failure of a test. */
+static void focus(OjbIssueReader *reader)
+{
+    if (reader->line.in_log && !reader->is_focused &&
+        (!reader->title || reader->line.role == OJB_TEXT_BAD_BUILD))
+        ojb_failures_drop(reader->failures, reader->line.role);
+    reader->is_focused = true;
+}
+
+/* After the last result of a log come its summaries, which quote the output again. */
+static void end_unjudged(OjbIssueReader *reader)
+{
+    const bool between_tests = reader->line.in_log && !reader->running.value;
+
+    if (reader->running.value) {
+        ojb_targets_unfinished(reader->targets, &reader->running);
+        focus(reader);
+    }
+    end_stretch(reader, !between_tests || (!reader->saw_pass && !reader->saw_failure));
+}
+
+static void begin_post(OjbIssueReader *reader)
+{
+    end_unjudged(reader);
+    /* An issue's title and body are one post. */
+    if (!reader->title || reader->line.order > 1)
+        reader->line.post++;
+    reader->fenced = reader->line.under_test = false;
+}
+
+static void follow_tkg(OjbIssueReader *reader, const OjbTkgLine *said)
+{
+    const OjbIssueLine *line = &reader->line;
+    const bool failed = said->event == OJB_TKG_FAILED;
+
+    if (said->event == OJB_TKG_START) {
+        end_unjudged(reader);
+        reader->running = (OjbFact){g_strdup(said->name), ojb_line_quote(line)};
+    } else if (failed || said->event == OJB_TKG_PASSED) {
+        /* After the repeats of a variation, TKG sums them up in one more result. */
+        if (strstr(line->text, "(success rate"))
+            ojb_rates_line(&reader->rates, line);
+        else
+            ojb_targets_result(reader->targets, line, said->name, failed);
+        ojb_mentions_result(reader->mentions, line, failed);
+        if (failed)
+            focus(reader);
+        if (reader->running.value || line->in_log)
+            end_stretch(reader, failed);
+        reader->saw_failure |= failed;
+        reader->saw_pass |= !failed;
+    } else if (said->event == OJB_TKG_SKIPPED && reader->running.value) {
+        end_stretch(reader, false);
+    }
+}
+
+static void read_first_line(OjbIssueReader *reader, bool stamped)
+{
+    static OjbPattern output = {
+        "^(?:Started by |Type=\\w|Running (?:test|on|in|as) |\\[Pipeline\\]|[=-]{5}|0SECTION|NULL "
+        "|\\+ "
+        "|make\\b|"
+        "Unhandled exception$|Exception in thread|Testing: |(?:openjdk|java) version|[A-Z_]++=\"|"
+        "Eclipse OpenJ9 VM|```|\\S++_(?:PASSED|FAILED)$|(?:OpenJ9|OMR) *+[-:] )"};
+    OjbIssueLine *line = &reader->line;
+
+    reader->all_stamped = stamped;
+    if (reader->has_begun || line->role != OJB_TEXT_REPORT)
+        return;
+    reader->has_begun = true;
+    line->is_title = !ojb_pattern_match(&output, line->text, NULL);
+    reader->may_be_log = !strchr("#`", *line->text) &&
+                         (!line->is_title || stamped || !ojb_wording_read(line->text).side);
+    if (line->is_title) {
+        OjbIssueLine bare = *line;
+
+        bare.text += strspn(line->text, "# ");
+        OjbQuote quote = ojb_line_quote(&bare);
+        reader->title = g_steal_pointer(&quote.text);
+        ojb_quote_clear(&quote);
+    }
+}
+
+/* For a line that only Jenkins or TKG prints. */
+static void follow_console(OjbIssueReader *reader)
+{
+    static OjbPattern frame = {"^=(?:JAVA VERSION OUTPUT|RELEASE INFO) (BEGIN|END)="};
+    OjbIssueLine *line = &reader->line;
+    g_autofree char *edge = ojb_pattern_find(&frame, line->text);
+
+    if (edge)
+        line->under_test = *edge == 'B';
+    if (reader->may_be_log && !reader->fenced && !line->in_log && !line->is_title) {
+        line->in_log = true;
+        g_clear_pointer(&reader->title, g_free);
+        ojb_failures_forget_words(reader->failures);
+    }
+}
+
+/* Returns false for a line that only gives the text its structure. */
+static bool classify(OjbIssueReader *reader, bool stamped, bool indented)
+{
+    static OjbPattern author = {
+        "^(?:\\[[A-Za-z][\\w-]*+(?:\\[bot\\])?\\]|[\\w-]++ commented\\b.{0,40}|"
+        "[\\w-]++ \xc2\xb7 comment \xc2\xb7 .*)$"};
+    OjbIssueLine *line = &reader->line;
+    const char *text = line->text;
+
+    if (line->in_log) {
+        line->kind = OJB_LINE_OUTPUT;
+        return true;
+    }
+    if ((g_str_has_prefix(text, "```") && !strstr(text + 3, "```")) || strcmp(text, "~~~") == 0) {
+        reader->fenced = !reader->fenced;
+        return false;
+    }
+    if (stamped && !reader->all_stamped)
+        line->kind = OJB_LINE_OUTPUT;
+    else if (reader->fenced || (indented && !strchr("-*", *text)) || g_str_has_prefix(text, "at "))
+        line->kind = OJB_LINE_PASTED;
+    else
+        line->kind = OJB_LINE_PROSE;
+    if (line->kind != OJB_LINE_OUTPUT)
+        reader->prose_bytes += strlen(text) / (line->kind == OJB_LINE_PROSE ? 1 : 8) + 1;
+    line->in_log = reader->prose_bytes > MOST_PROSE_BYTES;
+    if (line->kind == OJB_LINE_PROSE && !line->is_title && ojb_pattern_match(&author, text, NULL)) {
+        begin_post(reader);
+        return false;
+    }
+    return true;
+}
+
+static void read_facts(OjbIssueReader *reader)
+{
+    const OjbIssueLine *line = &reader->line;
+    unsigned rank = 0;
+
+    ojb_setting_line(&reader->setting, line);
+    ojb_targets_line(reader->targets, line);
+    ojb_rates_line(&reader->rates, line);
+    reader->mentions->failures += ojb_failures_line(reader->failures, line);
+    if (line->hints & OJB_HINT_OPTIONS && !reader->options.fact.value) {
+        g_autofree char *options = ojb_options_read(line, &rank);
+
+        ojb_claim_offer(&reader->running_options, line, rank, options);
+    }
+}
+
+static void read_line(OjbIssueReader *reader, char *raw, unsigned number)
+{
+    static OjbSieve sieve = {keywords};
+
+    OjbIssueLine *line = &reader->line;
+    const bool indented = *raw == '\t' || g_str_has_prefix(raw, "    ");
+    const bool from_child = ojb_line_is_quoted_child(raw);
+    bool stamped = false;
+
+    raw[strnlen(raw, LINE_BYTES)] = '\0';
+    line->text = ojb_log_clean(raw, &stamped);
+    if (!*line->text) {
+        /* A blank line sets a title off. */
+        reader->may_be_log &= !line->is_title;
+        return;
+    }
+    line->number = number;
+    line->is_title = false;
+    if (line->order++ == reader->text_start)
+        read_first_line(reader, stamped);
+    line->hints = ojb_sieve_flags(&sieve, line->text);
+    const OjbTkgLine said = line->hints & OJB_HINT_TKG && !from_child
+                                ? ojb_tkg_line_read(line->text)
+                                : (OjbTkgLine){OJB_TKG_NOTHING};
+    if (line->hints & OJB_HINT_CONSOLE || said.event)
+        follow_console(reader);
+    if (!classify(reader, stamped, indented && !line->is_title))
+        return;
+    if (said.event && !line->is_title)
+        line->kind = OJB_LINE_OUTPUT;
+    if (line->kind != OJB_LINE_OUTPUT)
+        line->hints = UINT32_MAX;
+    ojb_mentions_line(reader->mentions, line);
+    if (line->role == OJB_TEXT_GOOD_BUILD)
+        return;
+    if (said.event && !line->is_title)
+        follow_tkg(reader, &said);
+    else
+        read_facts(reader);
+}
+
+/* A carriage return alone ends a line too, but editors do not count it. */
+static void read_parts(char *raw, unsigned number, void *reader)
+{
+    for (char *part; (part = strsep(&raw, "\r"));)
+        read_line(reader, part, number);
+}
+
+static void end_text(OjbIssueReader *reader)
+{
+    if (reader->lines)
+        ojb_lines_flush(reader->lines);
+    g_clear_pointer(&reader->lines, ojb_lines_free);
+    begin_post(reader);
+}
+
+void ojb_issue_reader_begin(OjbIssueReader *reader, const char *source, OjbTextRole role)
+{
+    end_text(reader);
+    g_free(reader->source);
+    reader->source = g_strdup(source);
+    reader->lines = ojb_lines_new(read_parts, reader);
+    reader->line.source = reader->source;
+    reader->line.role = role;
+    reader->line.in_log = role != OJB_TEXT_REPORT;
+    reader->line.post += role != OJB_TEXT_REPORT;
+    reader->text_start = reader->line.order;
+    reader->may_be_log = reader->is_focused = false;
+    reader->prose_bytes = 0;
+    reader->has_bad_build |= role == OJB_TEXT_BAD_BUILD;
+}
+
+void ojb_issue_reader_feed(OjbIssueReader *reader, const char *bytes, size_t size)
+{
+    ojb_lines_feed(reader->lines, bytes, size);
+}
+
+void ojb_issue_reader_add(OjbIssueReader *reader, const char *source, const char *text)
+{
+    ojb_issue_reader_begin(reader, source, OJB_TEXT_REPORT);
+    ojb_issue_reader_feed(reader, text, strlen(text));
+}
+
+static OjbFact take(OjbFact *fact)
+{
+    const OjbFact taken = *fact;
+
+    *fact = (OjbFact){0};
+    return taken;
+}
+
+OjbIssueFacts *ojb_issue_reader_finish(OjbIssueReader *reader)
+{
+    g_autoptr(OjbIssueFacts) report = ojb_issue_new();
+
+    end_text(reader);
+    ojb_mentions_finish(reader->mentions);
+    report->jdk = take(&reader->setting.jdk.fact);
+    report->platform = take(&reader->setting.platform.fact);
+    report->jvm_options = take(&reader->options.fact);
+    report->rate = reader->rates.rate;
+    reader->rates.rate = (OjbIssueRate){0};
+    ojb_ranges_resolve(reader->mentions, report);
+    ojb_targets_finish(reader->targets, report);
+    const bool shows_failure = ojb_failures_finish(reader->failures, report);
+    const bool all_passed = reader->line.in_log && !reader->title && reader->saw_pass &&
+                            !reader->has_bad_build && report->tests->len == 0;
+
+    if (all_passed || (!shows_failure && !reader->has_bad_build && report->ranges->len == 0 &&
+                       report->tests->len == 0 && report->rate.runs == 0))
+        return ojb_issue_new();
+    report->is_failure = true;
+    report->title = g_steal_pointer(&reader->title);
+    return g_steal_pointer(&report);
+}
+
+OjbCandidate *ojb_issue_build_commits(const char *text)
+{
+    g_autoptr(OjbIssueReader) reader = ojb_issue_reader_new();
+    OjbCandidate *candidate = ojb_candidate_new();
+
+    ojb_issue_reader_begin(reader, "build", OJB_TEXT_BAD_BUILD);
+    ojb_issue_reader_feed(reader, text, strlen(text));
+    g_autoptr(OjbIssueFacts) report = ojb_issue_reader_finish(reader);
+    for (unsigned i = 0; i < report->ranges->len; i++) {
+        const OjbIssueRange *range = report->ranges->pdata[i];
+
+        if (range->bad.value)
+            ojb_candidate_set(candidate, range->component, range->bad.value);
+    }
+    return candidate;
+}

@@ -1,0 +1,182 @@
+/* The TKG targets that failed. */
+
+#include "facts.h"
+#include "wording.h"
+
+#define MOST_TARGETS 50
+#define MOST_TALLIES 20000
+#define NAME_BYTES 200
+
+typedef struct {
+    unsigned failures;
+    unsigned runs;
+} Tally;
+
+struct OjbTargets {
+    GPtrArray *variations; /* of OjbFact: names with their number, such as NAME_0 */
+    GPtrArray *families;   /* names without one */
+    GHashTable *tallies;   /* name: Tally */
+    bool in_failed_list;
+};
+
+bool ojb_target_is_plain(const char *name)
+{
+    return g_ascii_isalpha(*name) &&
+           name[strspn(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_.-")] == '\0';
+}
+
+OjbTargets *ojb_targets_new(void)
+{
+    OjbTargets *self = g_new0(OjbTargets, 1);
+
+    self->variations = g_ptr_array_new_with_free_func(ojb_fact_free);
+    self->families = g_ptr_array_new_with_free_func(ojb_fact_free);
+    self->tallies = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    return self;
+}
+
+void ojb_targets_free(OjbTargets *self)
+{
+    g_ptr_array_unref(self->variations);
+    g_ptr_array_unref(self->families);
+    g_hash_table_unref(self->tallies);
+    g_free(self);
+}
+
+void ojb_targets_unfinished(OjbTargets *self, const OjbFact *target)
+{
+    static OjbPattern numbered = {"_\\d{1,3}$"};
+    GPtrArray *list =
+        ojb_pattern_match(&numbered, target->value, NULL) ? self->variations : self->families;
+
+    if (!ojb_target_is_plain(target->value) || strlen(target->value) >= NAME_BYTES ||
+        list->len >= MOST_TARGETS)
+        return;
+    for (unsigned i = 0; i < list->len; i++) {
+        if (strcmp(((OjbFact *)list->pdata[i])->value, target->value) == 0)
+            return;
+    }
+    OjbFact *copy = g_new0(OjbFact, 1);
+    ojb_fact_set(copy, target->value, &target->from);
+    g_ptr_array_add(list, copy);
+}
+
+static void add(OjbTargets *self, const OjbIssueLine *line, const char *name)
+{
+    /* Jobs, groups of tests, platforms and encodings look like targets. */
+    static OjbPattern other = {
+        "^(?:Test_openjdk|Build_JDK|Grinder|Pipeline|(?:sanity|extended|special|dev)(?:\\.|$)|"
+        "(?:linux|aix|zos|win|osx|x86|ppc\\w*|s390x?|aarch64)_|TLSv|jdk\\d)|testList|^(?!.*TEST)[A-"
+        "Z\\d_]++$|"
+        "^(?:Compiled_method|Method_being_compiled|Module_base_address)$"};
+    OjbFact target = {g_strdup(name), ojb_line_quote(line)};
+
+    if (!ojb_pattern_match(&other, name, NULL))
+        ojb_targets_unfinished(self, &target);
+    ojb_fact_clear(&target);
+}
+
+static void add_matches(OjbTargets *self, const OjbIssueLine *line, OjbPattern *form,
+                        const char *text)
+{
+    g_autoptr(GMatchInfo) match = NULL;
+
+    for (ojb_pattern_match(form, text, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *name = ojb_match_text(match, 1);
+
+        add(self, line, name);
+    }
+}
+
+void ojb_targets_result(OjbTargets *self, const OjbIssueLine *line, const char *name, bool failed)
+{
+    Tally *tally = g_hash_table_lookup(self->tallies, name);
+
+    if (!tally && g_hash_table_size(self->tallies) < MOST_TALLIES) {
+        tally = g_new0(Tally, 1);
+        g_hash_table_insert(self->tallies, g_strdup(name), tally);
+    }
+    if (tally && line->in_log) {
+        tally->runs++;
+        tally->failures += failed;
+    }
+    if (failed) {
+        OjbFact target = {g_strdup(name), ojb_line_quote(line)};
+
+        ojb_targets_unfinished(self, &target);
+        ojb_fact_clear(&target);
+    }
+}
+
+#define ALONE "(?<![\\w/\\\\.$=:@-])"
+#define VARIATION                                                                                  \
+    "((?:[A-Z]\\w*+\\.)*[A-Za-z][\\w-]*?_\\d{1,3})(?:_FAILED)?(?![\\w/\\\\(=$-]|\\.\\w)"
+
+static void read_prose(OjbTargets *self, const OjbIssueLine *line)
+{
+    static OjbPattern variation = {ALONE "_?" VARIATION};
+    /* Without its number, a target is known by its shape, and only where it is sure to be named. */
+    static OjbPattern family = {
+        ALONE "([A-Za-z][A-Za-z\\d]*+(?:_[A-Za-z\\d]++)++|"
+              "[A-Z][A-Za-z\\d]+(?:Tests?|Workload|Suite))(?![\\w/(=$:-]|\\.\\w)"};
+    static OjbPattern suite = {ALONE "(cmdLineTester_\\w++|\\w+LoadTest\\w*+)(?![/(=$:-]|\\.\\w)"};
+    g_autofree char *words = ojb_wording_plain(line->text);
+    g_auto(GStrv) clauses = ojb_wording_clauses(words);
+
+    for (char **clause = clauses; *clause; clause++) {
+        if (!line->is_title && !strchr(*clause, '_') && !strstr(*clause, "Test"))
+            continue;
+        const OjbWording wording = ojb_wording_read(*clause);
+        if (!line->is_title && wording.side == OJB_SIDE_GOOD && wording.opening == OJB_SIDE_GOOD)
+            continue;
+        add_matches(self, line, &variation, *clause);
+        if (self->families->len == 0)
+            add_matches(self, line, line->is_title || !strchr(words, ' ') ? &family : &suite,
+                        *clause);
+    }
+}
+
+void ojb_targets_line(OjbTargets *self, const OjbIssueLine *line)
+{
+    static OjbPattern stated = {
+        "(?:^not ok \\d++ - |\\bmake _|(?<!\\w)TARGET=|\\bTESTLIST(?:=|%3D)|"
+        "^\\W*+(?i:test name|test target|target)\\**+:[\\s*`]*+)([A-Za-z][\\w.-]*\\w)"
+        "(?![\\w/]|=)"};
+    static OjbPattern listed = {"\\bTESTLIST(?:=|%3D)([\\w,%.-]++)"};
+    static OjbPattern alone = {"^" VARIATION "(?:$| -X| Start Time)"};
+    g_autofree char *name = NULL;
+
+    if (line->kind != OJB_LINE_OUTPUT || self->in_failed_list)
+        name = ojb_pattern_find(&alone, line->text);
+    if (name && (line->kind != OJB_LINE_PROSE || self->in_failed_list))
+        add(self, line, name);
+    self->in_failed_list =
+        (self->in_failed_list && name) ||
+        (line->hints & OJB_HINT_TARGET && strstr(line->text, "FAILED test targets"));
+    if (line->kind == OJB_LINE_PROSE)
+        read_prose(self, line);
+    /* A job's log echoes the targets that it was asked to run, whether or not they fail. */
+    if (!(line->hints & OJB_HINT_TARGET) ||
+        (line->in_log && !g_str_has_prefix(line->text, "not ok")))
+        return;
+    add_matches(self, line, &stated, line->text);
+    g_autofree char *list = ojb_pattern_find(&listed, line->text);
+    g_autofree char *decoded = list ? g_uri_unescape_string(list, NULL) : NULL;
+    g_auto(GStrv) names = g_strsplit(decoded ? decoded : "", ",", MOST_TARGETS);
+    for (char **each = names; *each; each++)
+        add(self, line, *each);
+}
+
+void ojb_targets_finish(OjbTargets *self, OjbIssueFacts *report)
+{
+    GPtrArray *list = self->variations->len > 0 ? self->variations : self->families;
+
+    g_ptr_array_extend_and_steal(report->tests, g_ptr_array_ref(list));
+    if (report->tests->len == 0 || report->rate.runs > 0)
+        return;
+    const OjbFact *first = report->tests->pdata[0];
+    const Tally *tally = g_hash_table_lookup(self->tallies, first->value);
+    if (tally && tally->runs > 1 && tally->failures > 0)
+        report->rate = (OjbIssueRate){tally->failures, tally->runs, ojb_quote_copy(&first->from)};
+}

@@ -1,1 +1,0 @@
-core_sources += files('import.c', 'inspect.c', 'leftovers.c', 'source.c')

@@ -1,4 +1,0 @@
-core_sources += files(
-  'building.c', 'environment.c', 'evidence.c', 'loop.c', 'material.c', 'policy.c', 'probe.c',
-  'running.c', 'set.c', 'site.c', 'task.c',
-)

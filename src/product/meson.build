@@ -1,1 +1,0 @@
-core_sources += files('cache.c', 'harvest.c', 'key.c', 'shortage.c', 'workshop.c')

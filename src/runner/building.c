@@ -1,0 +1,294 @@
+/* From a point without a product to one with, or to the knowledge that it cannot have one. */
+
+#include "internal.h"
+
+#include "ojbisect/base/files.h"
+#include "ojbisect/base/units.h"
+#include "ojbisect/builds/key.h"
+#include "ojbisect/builds/prebuilt.h"
+#include "ojbisect/builds/resource_errors.h"
+#include "ojbisect/net/http.h"
+
+#define QUOTED_LINES 12
+
+char *ojb_log_reference(const char *log)
+{
+    if (!log)
+        return g_strdup("");
+    g_autofree char *tail = ojb_file_tail(log, QUOTED_LINES);
+    g_autoptr(GString) quoted = g_string_new(tail);
+
+    g_string_replace(quoted, "\n", "\n  | ", 0);
+    return g_strconcat("; see ", log, *tail ? ", which ends:\n  | " : "", quoted->str, NULL);
+}
+
+/* `task` and `part` are NULL where no command ran. */
+static bool record(OjbLoop *loop, const OjbPointState *state, const OjbTask *task,
+                   const OjbJobPart *part, OjbBuilt outcome, const char *note, GError **error)
+{
+    const OjbBuildRecord build = {
+        .question = loop->question->name,
+        .point = state->name,
+        .candidate = state->candidate,
+        .key = state->key,
+        .outcome = outcome,
+        .executed = task != NULL,
+        .note = note,
+        .seconds = part ? part->seconds : 0,
+        .host = part ? part->host : NULL,
+        .log = part ? part->log : NULL,
+    };
+
+    return ojb_records_close_job(loop->runner->session, task ? task->id : 0, &build, NULL, 0,
+                                 error);
+}
+
+/* `note` is NULL for a plain failure of the command. */
+static bool give_up(OjbLoop *loop, OjbPointState *state, const OjbTask *task,
+                    const OjbJobPart *part, const char *note, GError **error)
+{
+    g_autofree char *why =
+        part && !note ? g_strdup_printf("status %d", part->status) : g_strdup(note);
+    const char *log = part ? part->log : NULL;
+
+    /* It built for whoever saw it fail, so the recipe or the machine is the likelier cause. */
+    if (state->required) {
+        g_autofree char *reference = ojb_log_reference(log);
+
+        return record(loop, state, task, part, OJB_BUILT_ERROR, note, error) &&
+               ojb_fail_machine(error, "cannot go on without %s, which does not build (%s)%s",
+                                state->label, why, reference);
+    }
+    ojb_observer_note(loop->runner->observer, OJB_NOTE_STEP, "%s does not build (%s)%s%s",
+                      state->label, why, log ? "; see " : "", log ? log : "");
+    g_hash_table_add(loop->broken, g_strdup(state->key));
+    ojb_policy_set_build(loop->policy, &state->point, OJB_BUILD_BROKEN);
+    return record(loop, state, task, part, OJB_BUILT_BROKEN, note, error);
+}
+
+static bool publish(OjbLoop *loop, OjbPointState *state, OjbDraft *draft, const char *url,
+                    GError **error)
+{
+    OjbRunner *runner = loop->runner;
+    const bool imported = state->subject.url != NULL;
+    g_autoptr(OjbCandidate) sources =
+        ojb_candidate_of_role(runner->recipe, state->subject.candidate, OJB_ROLE_BUILD);
+    const OjbProduct about = {
+        .key = state->key,
+        .url = (char *)url,
+        .candidate = sources,
+        .origin = (char *)(imported ? OJB_ORIGIN_LISTED : OJB_ORIGIN_BUILT),
+        .recipe = imported ? NULL : runner->recipe_key,
+    };
+    OjbProduct *product = ojb_draft_publish(draft, runner->cache, &about, error);
+
+    if (!product)
+        return false;
+    ojb_point_state_hold(loop, state, product);
+    ojb_policy_set_build(loop->policy, &state->point, OJB_BUILD_READY);
+    return ojb_runner_prune(runner, runner->recipe->storage.cache, error);
+}
+
+/* Tests on a farm need only an archive's link. */
+static bool needs_files(const OjbRunner *runner)
+{
+    return ojb_executor_for(&runner->recipe->test_executor)->shares_files;
+}
+
+static bool fetch_artifact(const OjbRunner *runner, const char *url, OjbDraft *draft,
+                           GError **error)
+{
+    const OjbExecutorRecipe *farm = &runner->recipe->build_executor;
+    g_autofree char *archive = g_build_filename(draft->scratch, "archive", NULL);
+    g_autofree char *label = ojb_url_label(url);
+
+    if (!needs_files(runner))
+        return true;
+    ojb_observer_note(runner->observer, OJB_NOTE_STEP, "downloading %s", label);
+    return ojb_executor_for(farm)->download(farm, url, archive, error) &&
+           ojb_draft_unpack(draft, archive, error);
+}
+
+/* A product that was made elsewhere is gone. Building it is left to the search's choice. */
+static bool do_without(OjbLoop *loop, OjbPointState *state, const char *why, GError **error)
+{
+    if (!ojb_recipe_can_build(loop->runner->recipe))
+        return give_up(loop, state, NULL, NULL, why, error);
+    ojb_observer_note(loop->runner->observer, OJB_NOTE_STEP, "%s has to be built: %s", state->label,
+                      why);
+    g_clear_pointer(&state->subject.key, g_free);
+    g_clear_pointer(&state->subject.url, g_free);
+    g_free(state->key);
+    state->key = ojb_runner_key(loop->runner, &state->subject, error);
+    ojb_policy_set_build(loop->policy, &state->point, OJB_BUILD_UNTRIED);
+    return state->key != NULL;
+}
+
+static bool fetch_prebuilt(OjbLoop *loop, OjbPointState *state, GError **error)
+{
+    const OjbRunner *runner = loop->runner;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(OjbDraft) draft =
+        needs_files(runner)
+            ? ojb_prebuilt_fetch(runner->cache, state->subject.url, runner->observer, &cause)
+            : ojb_draft_new(runner->cache, &cause);
+
+    if (draft)
+        return publish(loop, state, draft, state->subject.url, error);
+    /* Archives of nightlies expire, while an outage says nothing about this one. */
+    if (g_error_matches(cause, OJB_ERROR, OJB_ERROR_USAGE))
+        return do_without(loop, state, cause->message, error);
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return false;
+}
+
+static OjbBuildWorkspace *take_workspace(const OjbRunner *runner, GError **error)
+{
+    /* A job that outlives us holds no lock, so its workspace cannot be one that others share. */
+    const char *owner = ojb_executor_for(&runner->recipe->build_executor)->outlives_us
+                            ? runner->session->dir
+                            : ojb_store_folder(runner->session->store);
+    g_autofree char *folder = g_build_filename(owner, OJB_STATE_WORKSPACES, NULL);
+
+    return ojb_build_workspace_take(folder, runner->recipe_key, error);
+}
+
+/* `build workspace` is that of a failed attempt, which it takes, or NULL. */
+static bool attempt(OjbLoop *loop, OjbPointState *state, OjbBuildWorkspace *build_workspace,
+                    GError **error)
+{
+    const OjbRunner *runner = loop->runner;
+    const OjbRecipe *recipe = runner->recipe;
+    g_autoptr(OjbTask) task = ojb_task_new(OJB_TASK_BUILD, state);
+    g_auto(OjbBuildPlan) plan = {0};
+
+    if (ojb_executor_for(&recipe->build_executor)->shares_files) {
+        task->build_workspace = build_workspace ? build_workspace : take_workspace(runner, error);
+        if (!task->build_workspace ||
+            !ojb_build_workspace_prepare(task->build_workspace, runner->history, &recipe->build,
+                                         state->subject.candidate,
+                                         build_workspace || state->subject.clean, &plan, error))
+            return false;
+    }
+    if (plan.conflict)
+        return give_up(loop, state, NULL, NULL, plan.conflict, error);
+    task->cleans = plan.cleans;
+    if (!ojb_task_open(loop, task, 1, error))
+        return false;
+
+    OjbJob *job = task->job;
+    const char *sources = task->build_workspace ? task->build_workspace->sources : NULL;
+    job->cwd = g_strdup(sources ? sources : job->dir);
+    job->commands = g_steal_pointer(&plan.commands);
+    job->env =
+        ojb_environment_end(ojb_environment_of_build(runner, state->subject.candidate, sources));
+    job->timeout = recipe->build.timeout;
+    return (!task->build_workspace ||
+            ojb_build_workspace_begin(task->build_workspace, job->dir, error)) &&
+           ojb_task_launch(loop, &task, error);
+}
+
+bool ojb_build_start(OjbLoop *loop, OjbPointState *state, GError **error)
+{
+    const OjbRecipe *recipe = loop->runner->recipe;
+    g_autofree char *log = NULL;
+
+    if (state->subject.url)
+        return fetch_prebuilt(loop, state, error);
+    if (state->subject.key)
+        return do_without(loop, state, "its product has left the cache", error);
+    if (!ojb_recipe_can_build(recipe))
+        return give_up(loop, state, NULL, NULL, "there is no build command", error);
+    if (!state->required &&
+        !ojb_records_known_broken(loop->runner->session, state->key, &log, error))
+        return false;
+    if (log)
+        return give_up(loop, state, NULL, &(OjbJobPart){.log = log}, "as an earlier session found",
+                       error);
+    return attempt(loop, state, NULL, error);
+}
+
+/* *missing is set if the build left no product. */
+static bool collect(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, char **missing,
+                    GError **error)
+{
+    const OjbRunner *runner = loop->runner;
+    g_autoptr(OjbDraft) draft = ojb_draft_new(runner->cache, error);
+
+    if (!task->build_workspace && !result->artifact)
+        *missing = g_strdup("it left no artifact");
+    if (!draft || *missing)
+        return draft != NULL;
+    if (task->build_workspace
+            ? !ojb_build_workspace_harvest(task->build_workspace, &runner->recipe->build, draft,
+                                           missing, error)
+            : !fetch_artifact(runner, result->artifact, draft, error))
+        return false;
+    return *missing || publish(loop, task->state, draft, result->artifact, error);
+}
+
+static bool failed(OjbLoop *loop, OjbTask *task, const OjbJobPart *part, const char *missing,
+                   GError **error)
+{
+    OjbPointState *state = task->state;
+    const bool timed_out = part->end == OJB_END_TIMED_OUT;
+    const char *note = timed_out ? "it timed out" : missing;
+    const char *resource_error = ojb_resource_error_in(part);
+
+    if (!resource_error && ojb_runner_disk_is_full(loop->runner))
+        resource_error = "the disk is full";
+    if (resource_error) {
+        g_autofree char *reference = ojb_log_reference(part->log);
+        g_autofree char *way_out =
+            state->required || !loop->question->skippable
+                ? g_strdup("")
+                : g_strdup_printf("\nIf the commit is to blame: ojbisect skip --at %s",
+                                  state->candidate);
+
+        return record(loop, state, task, part, OJB_BUILT_ERROR, resource_error, error) &&
+               ojb_fail_machine(error, "the build of %s failed because %s%s%s", state->label,
+                                resource_error, reference, way_out);
+    }
+    if (task->build_workspace && !timed_out)
+        ojb_build_workspace_end(task->build_workspace);
+    if (!task->build_workspace || !loop->runner->recipe->build.clean || task->cleans)
+        return give_up(loop, state, task, part, note, error);
+    ojb_policy_set_build(loop->policy, &state->point, OJB_BUILD_UNTRIED);
+    if (task->cancelled)
+        return record(loop, state, task, part, OJB_BUILT_STOPPED, note, error);
+    ojb_observer_note(loop->runner->observer, OJB_NOTE_STEP,
+                      "%s did not build; trying once more after build.clean", state->label);
+    return record(loop, state, task, part, OJB_BUILT_RETRIED, note, error) &&
+           attempt(loop, state, g_steal_pointer(&task->build_workspace), error);
+}
+
+bool ojb_build_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, GError **error)
+{
+    OjbPointState *state = task->state;
+    const OjbJobPart *part = result ? &g_array_index(result->parts, OjbJobPart, 0) : NULL;
+    g_autofree char *missing = NULL;
+
+    if (!part || part->end == OJB_END_LOST) {
+        ojb_policy_set_build(loop->policy, &state->point, OJB_BUILD_UNTRIED);
+        return record(loop, state, task, part, part ? OJB_BUILT_ERROR : OJB_BUILT_STOPPED,
+                      part ? part->note : NULL, error) &&
+               (!part || ojb_loop_note_loss(loop, task, part->note, error));
+    }
+    loop->losses = 0;
+    if (part->end != OJB_END_EXITED || part->status != 0)
+        return failed(loop, task, part, NULL, error);
+    /* Should this fail, the job stays open, and a resume collects it without building again. */
+    if (!collect(loop, task, result, &missing, error))
+        return false;
+    if (missing)
+        return failed(loop, task, part, missing, error);
+
+    g_autofree char *took = ojb_duration_format(part->seconds);
+    ojb_observer_note(loop->runner->observer, OJB_NOTE_STEP, "built %s in %s", state->label, took);
+    ojb_mean_add(&loop->runner->build_seconds, part->seconds);
+    if (!record(loop, state, task, part, OJB_BUILT, NULL, error))
+        return false;
+    if (task->build_workspace)
+        ojb_build_workspace_end(task->build_workspace);
+    return true;
+}

@@ -1,0 +1,111 @@
+/* Values reach commands only as variables, never as shell text. */
+
+#include "internal.h"
+
+#include "ojbisect/base/files.h"
+#include "ojbisect/base/text.h"
+#include "ojbisect/builds/key.h"
+
+void ojb_environment_add(GPtrArray *env, const char *name, const char *value)
+{
+    g_ptr_array_add(env, g_strconcat(name, "=", value, NULL));
+}
+
+GStrv ojb_environment_end(GPtrArray *env)
+{
+    g_ptr_array_add(env, NULL);
+    return (GStrv)g_ptr_array_free(env, FALSE);
+}
+
+static GPtrArray *common(const OjbRecipe *recipe, const OjbCandidate *candidate,
+                         const char *workspace, unsigned jobs)
+{
+    GPtrArray *env = g_ptr_array_new_with_free_func(g_free);
+
+    ojb_environment_add(env, "OJB_RECIPE_DIR", recipe->dir);
+    if (workspace)
+        ojb_environment_add(env, "OJB_WORKSPACE", workspace);
+    g_ptr_array_add(env, g_strdup_printf("OJB_JOBS=%u", jobs));
+    for (unsigned i = 0; i < recipe->vars->len; i++) {
+        const OjbPair *var = recipe->vars->pdata[i];
+
+        g_ptr_array_add(env, ojb_text_variable("OJB_VAR_", var->name, var->value));
+    }
+    for (unsigned i = 0; candidate && i < candidate->count; i++) {
+        const OjbPin *pin = &candidate->pins[i];
+
+        g_ptr_array_add(env, ojb_text_variable("OJB_SHA_", pin->component, pin->commit));
+    }
+    return env;
+}
+
+/* Nothing that the product's key leaves out, or the cache would be wrong. */
+GPtrArray *ojb_environment_of_build(const OjbRunner *runner, const OjbCandidate *candidate,
+                                    const char *workspace)
+{
+    const OjbRecipe *recipe = runner->recipe;
+    g_autoptr(OjbCandidate) sources = ojb_candidate_of_role(recipe, candidate, OJB_ROLE_BUILD);
+
+    return common(recipe, sources, workspace,
+                  recipe->test.jobs ? recipe->test.jobs : g_get_num_processors());
+}
+
+static void add_extras(GPtrArray *env, const OjbProduct *product)
+{
+    g_autofree char *extras = g_build_filename(product->dir, "extras", NULL);
+    g_auto(GStrv) names = ojb_folder_list(extras);
+
+    for (char **name = names; *name; name++) {
+        g_autofree char *path = g_build_filename(extras, *name, NULL);
+
+        g_ptr_array_add(env, ojb_text_variable("OJB_EXTRA_", *name, path));
+    }
+}
+
+GPtrArray *ojb_environment_of_test(const OjbRunner *runner, const OjbSubject *subject,
+                                   const OjbProduct *product, const char *workspace)
+{
+    const OjbRecipe *recipe = runner->recipe;
+    GPtrArray *env = common(recipe, subject->candidate, workspace, ojb_recipe_jobs(recipe));
+    const char *folder = subject->product || !product ? subject->product : product->path;
+
+    if (folder)
+        ojb_environment_add(env, "OJB_PRODUCT", folder);
+    if (product && product->url)
+        ojb_environment_add(env, "OJB_PRODUCT_URL", product->url);
+    if (product)
+        add_extras(env, product);
+    ojb_environment_add(env, "OJB_TARGET", recipe->test.target ? recipe->test.target : "");
+    ojb_environment_add(env, "OJB_JIT_OPTIONS", "");
+    return env;
+}
+
+GPtrArray *ojb_environment_of_recipe(const OjbRecipe *recipe)
+{
+    GPtrArray *env = g_ptr_array_new_with_free_func(g_free);
+
+    for (unsigned i = 0; i < recipe->test.env->len; i++) {
+        const OjbPair *pair = recipe->test.env->pdata[i];
+
+        ojb_environment_add(env, pair->name, pair->value);
+    }
+    return env;
+}
+
+GStrv ojb_runner_environment(OjbRunner *runner, const OjbSubject *subject, GError **error)
+{
+    g_autoptr(OjbProduct) product = NULL;
+    g_autofree char *conflict = NULL;
+    g_autofree char *workspace = ojb_test_dirs_sources(runner, subject, &conflict, error);
+
+    if ((!workspace && !conflict) || !ojb_runner_product(runner, subject, &product, error))
+        return NULL;
+    GStrv env = ojb_environment_end(ojb_environment_of_test(runner, subject, product, workspace));
+    for (unsigned i = 0; i < runner->recipe->test.env->len; i++) {
+        const OjbPair *pair = runner->recipe->test.env->pdata[i];
+        g_autofree char *value = ojb_job_expand(pair->value, env);
+
+        env = g_environ_setenv(env, pair->name, value, TRUE);
+    }
+    return env;
+}

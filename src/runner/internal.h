@@ -1,0 +1,184 @@
+#pragma once
+
+#include "ojbisect/builds/build_workspace.h"
+#include "ojbisect/exec/executor.h"
+#include "ojbisect/runner/runner.h"
+
+/* A mean that grows as jobs end. */
+typedef struct {
+    double mean;
+    unsigned count;
+} OjbMean;
+
+struct OjbRunner {
+    OjbSession *session;
+    const OjbRecipe *recipe;
+    const OjbObserver *observer;
+    OjbHistory *history;
+    OjbJudge *judge;
+    char *cache;
+    char *recipe_key;    /* made when the first candidate needs it */
+    char *test_dirs;     /* the folder of test sources and prepared folders */
+    GHashTable *sources; /* the test sources that this process has checked out */
+    GHashTable *kept;    /* candidate to the number of run folders kept */
+    OjbMean build_seconds;
+    OjbMean run_seconds;
+    double clock_base;    /* the clock's reading when session->spent was 0 */
+    bool product_written; /* the warning about that was given */
+    bool swept;           /* no job of an earlier process is left */
+};
+
+/* runner.c */
+/* Also brings session->spent up to date. */
+bool ojb_runner_over_budget(OjbRunner *runner);
+void ojb_mean_add(OjbMean *mean, double value);
+/* The subject's key in the cache. */
+char *ojb_runner_key(OjbRunner *runner, const OjbSubject *subject, GError **error);
+/* Counts a run towards storage.keep_failures, and says whether its folder stays. */
+bool ojb_runner_keeps_folder(OjbRunner *runner, const OjbRun *run);
+/* Whether so little is left that a job may have failed for it. */
+bool ojb_runner_disk_is_full(const OjbRunner *runner);
+OJB_MUST_CHECK bool ojb_runner_prune(OjbRunner *runner, uint64_t limit, GError **error);
+
+/* environment.c: these give owned "NAME=value" strings. `product` may be NULL. */
+GPtrArray *ojb_environment_of_build(const OjbRunner *runner, const OjbCandidate *candidate,
+                                    const char *workspace);
+GPtrArray *ojb_environment_of_test(const OjbRunner *runner, const OjbSubject *subject,
+                                   const OjbProduct *product, const char *workspace);
+/* test.env, not yet expanded. */
+GPtrArray *ojb_environment_of_recipe(const OjbRecipe *recipe);
+void ojb_environment_add(GPtrArray *env, const char *name, const char *value);
+GStrv ojb_environment_end(GPtrArray *env);
+
+/* material.c */
+/* The test's OJB_WORKSPACE, checked out. NULL without an error if *conflict is set. */
+char *ojb_test_dirs_sources(OjbRunner *runner, const OjbSubject *subject, char **conflict,
+                            GError **error);
+/* The test's OJB_TEST_DIR for a slot. Subjects with the same `identity` share it. */
+char *ojb_test_dirs_folder(const OjbRunner *runner, const char *identity, unsigned slot);
+bool ojb_test_dirs_is_ready(const char *folder);
+OJB_MUST_CHECK bool ojb_test_dirs_set_ready(const char *folder, GError **error);
+/* Removes all of it. No job may be running. */
+void ojb_test_dirs_drop(OjbRunner *runner);
+
+/* What decides the next step: a search, or else a sampling. */
+typedef struct {
+    OjbSearch *search;
+    const OjbSampling *sampling;
+    OjbSample sample;
+    int pending;
+    OjbBuildState build;
+} OjbPolicy;
+
+/* policy.c */
+void ojb_policy_load(OjbPolicy *policy, const OjbRecords *records, const OjbPoint *required);
+OjbAction ojb_policy_next(OjbPolicy *policy, bool can_run, bool can_build);
+bool ojb_policy_is_done(OjbPolicy *policy);
+void ojb_policy_set_build(OjbPolicy *policy, const OjbPoint *point, OjbBuildState state);
+void ojb_policy_add_pending(OjbPolicy *policy, const OjbPoint *point, int runs);
+void ojb_policy_add_run(OjbPolicy *policy, const OjbPoint *point, const OjbRun *run);
+void ojb_policy_skip(OjbPolicy *policy, const OjbPoint *point);
+/* As ojb_streak_after(), but for a sampling that counts other failures. */
+unsigned ojb_policy_streak(const OjbPolicy *policy, unsigned streak, const OjbRun *run);
+
+/* A point that the loop has had to do with. */
+typedef struct {
+    OjbPoint point;
+    char *name; /* the point as text */
+    OjbSubject subject;
+    char *candidate; /* as text, or NULL */
+    char *label;
+    char *key;           /* NULL if the subject names its product's folder */
+    OjbProduct *product; /* while it is held */
+    bool required;
+    bool missed;    /* the policy has been told that its product was evicted */
+    bool inspected; /* for what a run wrote into its product */
+    unsigned streak;
+    guint64 used; /* the loop's count of runs when it last ran; 0 if it has not */
+} OjbPointState;
+
+typedef enum {
+    OJB_TASK_BUILD,
+    OJB_TASK_PREPARE,
+    OJB_TASK_RUN,
+} OjbTaskKind;
+
+/* A job under way. */
+typedef struct {
+    OjbTaskKind kind;
+    gint64 id;
+    gint64 opened; /* as ojb_file_changed_at(); 0 if it was adopted */
+    OjbPointState *state;
+    OjbJob *job;
+    OjbSupervisor *supervisor;
+    OjbBuildWorkspace *build_workspace; /* of a build that shares our files */
+    bool cleans;                        /* a build that starts with build.clean */
+    unsigned slot;                      /* of a preparation or run */
+    unsigned round;                     /* the loop's losses when it started */
+    bool adopted;                       /* from an earlier process */
+    bool cancelled;
+} OjbTask;
+
+typedef struct {
+    OjbRunner *runner;
+    const OjbQuestion *question;
+    OjbPolicy *policy;
+    char *stage;
+    GHashTable *states;  /* name to OjbPointState */
+    GHashTable *streaks; /* name to the streak in the stored runs */
+    GHashTable *broken;  /* the keys that are known not to build */
+    GPtrArray *holding;  /* the points that hold a product */
+    GPtrArray *tasks;
+    guint64 runs;
+    unsigned losses; /* rounds in a row in which the farm lost jobs */
+    double paused_until;
+    double ending_at; /* since when nothing more is to start, or 0 */
+    double shown_at;
+    double saved_at;
+    bool out_of_budget;
+} OjbLoop;
+
+/* loop.c */
+OJB_MUST_CHECK bool ojb_loop_run(OjbRunner *runner, const OjbQuestion *question, OjbPolicy *policy,
+                                 bool *out_of_budget, GError **error);
+/* Backs off after a lost job, and fails when the farm keeps losing them. */
+OJB_MUST_CHECK bool ojb_loop_note_loss(OjbLoop *loop, const OjbTask *task, const char *why,
+                                       GError **error);
+
+/* point.c */
+OjbPointState *ojb_point_state_get(OjbLoop *loop, const OjbPoint *point, GError **error);
+void ojb_point_state_free(OjbPointState *state);
+/* Takes the reference, and lets go of products that have not been run for a while. */
+void ojb_point_state_hold(OjbLoop *loop, OjbPointState *state, OjbProduct *product);
+/* Holds the point's product if the cache has it. *at_hand says whether it can run now. */
+OJB_MUST_CHECK bool ojb_point_state_acquire(OjbLoop *loop, OjbPointState *state, bool *at_hand,
+                                            GError **error);
+
+/* task.c */
+OjbTask *ojb_task_new(OjbTaskKind kind, OjbPointState *state);
+void ojb_task_free(OjbTask *task);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbTask, ojb_task_free)
+/* Notes it in the store and gives it a job with a folder, for the caller to fill in. */
+OJB_MUST_CHECK bool ojb_task_open(OjbLoop *loop, OjbTask *task, unsigned repeats, GError **error);
+/* Starts it, and moves it into the loop if that worked. */
+OJB_MUST_CHECK bool ojb_task_launch(OjbLoop *loop, OjbTask **task, GError **error);
+/* Records how it ended. `result` is NULL if it was cut short. */
+OJB_MUST_CHECK bool ojb_task_finish(OjbLoop *loop, OjbTask *task, OjbJobResult *result,
+                                    GError **error);
+/* Takes over the jobs that a killed process left in this question. */
+OJB_MUST_CHECK bool ojb_task_adopt_all(OjbLoop *loop, const OjbRecords *records, GError **error);
+/* Ends the jobs that a killed process left in other questions. */
+OJB_MUST_CHECK bool ojb_task_sweep(OjbLoop *loop, GError **error);
+
+/* building.c and running.c. Starting may also settle the matter without a job. */
+OJB_MUST_CHECK bool ojb_build_start(OjbLoop *loop, OjbPointState *state, GError **error);
+OJB_MUST_CHECK bool ojb_build_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result,
+                                     GError **error);
+OJB_MUST_CHECK bool ojb_run_start(OjbLoop *loop, OjbPointState *state, unsigned wanted,
+                                  GError **error);
+OJB_MUST_CHECK bool ojb_run_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result,
+                                   GError **error);
+OJB_MUST_CHECK bool ojb_prepare_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result,
+                                       GError **error);
+/* "; see LOG", and the last lines of that log. */
+char *ojb_log_reference(const char *log);

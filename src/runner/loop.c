@@ -1,0 +1,354 @@
+#include "internal.h"
+
+#include "ojbisect/base/files.h"
+#include "ojbisect/base/signals.h"
+#include "ojbisect/base/units.h"
+
+#include <math.h>
+#include <poll.h>
+
+#define SHOW_SECONDS 0.1
+#define SAVE_SECONDS 5
+#define MAX_LOSSES 10
+/* Once nothing more starts, a run gets so many times the mean, and at least so many seconds. */
+#define OVERTIME_RUNS 10
+#define OVERTIME_SECONDS 5
+
+static OjbCosts costs_of(const OjbRunner *runner)
+{
+    const OjbTotals measured = {.build_seconds = runner->build_seconds.mean,
+                                .run_seconds = runner->run_seconds.mean};
+
+    return ojb_evidence_costs(runner->recipe, &measured);
+}
+
+bool ojb_loop_note_loss(OjbLoop *loop, const OjbTask *task, const char *why, GError **error)
+{
+    const OjbRecipe *recipe = loop->runner->recipe;
+    const double poll_seconds =
+        task->kind == OJB_TASK_BUILD ? recipe->build_executor.poll : recipe->test_executor.poll;
+
+    /* One outage takes all the jobs that are under way, and counts once. */
+    if (task->round != loop->losses)
+        return true;
+    if (++loop->losses >= MAX_LOSSES)
+        return ojb_fail_machine(error, "jobs were lost %d times in a row; the last time: %s",
+                                MAX_LOSSES, why);
+    ojb_observer_note(loop->runner->observer, OJB_NOTE_STEP,
+                      "a job was lost and will be tried again: %s", why);
+    loop->paused_until =
+        ojb_clock() + (poll_seconds > 0 ? poll_seconds : 1) * (exp2(MIN(loop->losses - 1, 6)) - 1);
+    return true;
+}
+
+typedef struct {
+    bool run;
+    bool build;
+} Vacancy;
+
+static Vacancy vacancy_in(const OjbLoop *loop, const OjbCosts *costs)
+{
+    const OjbRecipe *recipe = loop->runner->recipe;
+    const OjbExecutorKind kind = recipe->test_executor.kind;
+    const bool together = kind == recipe->build_executor.kind;
+    const unsigned total = loop->tasks->len;
+    unsigned builds = 0;
+
+    for (unsigned i = 0; i < total; i++) {
+        const OjbTask *task = loop->tasks->pdata[i];
+
+        /* Nobody knows which folders the jobs of an earlier process use, so they end first. */
+        if (task->adopted)
+            return (Vacancy){0};
+        builds += task->kind == OJB_TASK_BUILD;
+    }
+    if (ojb_clock() < loop->paused_until ||
+        (together && kind != OJB_EXECUTOR_LOCAL && total >= MAX(costs->runners, costs->builders)))
+        return (Vacancy){0};
+
+    /* A build beside a measurement would spoil its score. */
+    const bool overlap = ojb_recipe_jobs(recipe) > 1 &&
+                         !(recipe->test.metric && together && kind == OJB_EXECUTOR_LOCAL);
+    return (Vacancy){.run = total - builds < costs->runners && (overlap || builds == 0),
+                     .build = builds < costs->builders && (overlap || total == 0)};
+}
+
+/* *roomy is false if jobs have to end before room can be made. */
+static bool make_room(OjbLoop *loop, bool *roomy, GError **error)
+{
+    OjbRunner *runner = loop->runner;
+    const uint64_t wanted = runner->recipe->storage.min_free;
+
+    *roomy = ojb_disk_free(runner->session->dir) >= wanted;
+    if (*roomy || loop->tasks->len > 0)
+        return true;
+    ojb_test_dirs_drop(runner);
+
+    g_autoptr(GPtrArray) products = ojb_cache_list(runner->cache);
+    const uint64_t lacking = wanted - MIN(wanted, ojb_disk_free(runner->session->dir));
+    uint64_t cached = 0;
+    for (unsigned i = 0; i < products->len; i++)
+        cached += ((const OjbProduct *)products->pdata[i])->size;
+    /* Hours of builds are not thrown away unless that can help. */
+    if (lacking > 0 && lacking <= cached && !ojb_runner_prune(runner, cached - lacking, error))
+        return false;
+
+    const uint64_t available = ojb_disk_free(runner->session->dir);
+    g_autofree char *left = ojb_size_format(available);
+    g_autofree char *minimum = ojb_size_format(wanted);
+    *roomy = available >= wanted;
+    return *roomy || ojb_fail_machine(error,
+                                      "the disk is nearly full: '%s' has %s free, and "
+                                      "storage.min_free is %s",
+                                      ojb_store_folder(runner->session->store), left, minimum);
+}
+
+static bool is_being_built(const OjbLoop *loop, const char *key)
+{
+    for (unsigned i = 0; i < loop->tasks->len; i++) {
+        const OjbTask *task = loop->tasks->pdata[i];
+
+        if (task->kind == OJB_TASK_BUILD && strcmp(task->state->key, key) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* *moved is false if the action has to wait for a job to end. */
+static bool act(OjbLoop *loop, const OjbAction *action, Vacancy vacancy, bool *moved,
+                GError **error)
+{
+    OjbPointState *state = ojb_point_state_get(loop, &action->point, error);
+    bool at_hand = false;
+
+    if (!state || !ojb_point_state_acquire(loop, state, &at_hand, error))
+        return false;
+    *moved = true;
+    if (at_hand && action->kind == OJB_ACTION_BUILD) {
+        ojb_policy_set_build(loop->policy, &state->point, OJB_BUILD_READY);
+        return true;
+    }
+    if (!at_hand && g_hash_table_contains(loop->broken, state->key)) {
+        ojb_policy_set_build(loop->policy, &state->point, OJB_BUILD_BROKEN);
+        ojb_policy_skip(loop->policy, &state->point);
+        return true;
+    }
+    /* It was chosen for being free. At the price of a build, another point may be the better. */
+    if (!at_hand && action->kind == OJB_ACTION_RUN && !state->subject.key && !state->missed &&
+        !is_being_built(loop, state->key)) {
+        state->missed = true;
+        ojb_policy_set_build(loop->policy, &state->point, OJB_BUILD_UNTRIED);
+        return true;
+    }
+    loop->out_of_budget = ojb_runner_over_budget(loop->runner);
+    *moved =
+        !loop->out_of_budget && (at_hand || (vacancy.build && !is_being_built(loop, state->key)));
+    if (*moved && (!ojb_task_sweep(loop, error) || !make_room(loop, moved, error)))
+        return false;
+    if (!*moved)
+        return true;
+    /* A run may find its product evicted, or not yet downloaded. */
+    return at_hand ? ojb_run_start(loop, state, action->runs, error)
+                   : ojb_build_start(loop, state, error);
+}
+
+static bool start_jobs(OjbLoop *loop, GError **error)
+{
+    const OjbCosts costs = costs_of(loop->runner);
+
+    if (loop->policy->search)
+        ojb_search_set_costs(loop->policy->search, &costs);
+    for (bool moved = true; moved && !loop->out_of_budget;) {
+        const Vacancy vacancy = vacancy_in(loop, &costs);
+
+        if (!vacancy.run && !vacancy.build)
+            break;
+        const OjbAction action = ojb_policy_next(loop->policy, vacancy.run, vacancy.build);
+        if (action.kind == OJB_ACTION_WAIT || action.kind == OJB_ACTION_DONE)
+            break;
+        if (!ojb_signals_check(error) || !act(loop, &action, vacancy, &moved, error))
+            return false;
+    }
+    return true;
+}
+
+static char *describe_step(const OjbLoop *loop)
+{
+    static const char *const verbs[] = {"building", "preparing", "testing"};
+    const OjbTask *newest = loop->tasks->len ? loop->tasks->pdata[loop->tasks->len - 1] : NULL;
+
+    return newest ? g_strconcat(verbs[newest->kind], " ", newest->state->label, NULL)
+                  : g_strdup("waiting to try again");
+}
+
+static void show_progress(OjbLoop *loop)
+{
+    const OjbRunner *runner = loop->runner;
+    OjbSearch *search = loop->policy->search;
+
+    if (!runner->observer || !runner->observer->progress ||
+        ojb_clock() < loop->shown_at + SHOW_SECONDS)
+        return;
+    g_autofree char *step = describe_step(loop);
+    OjbProgress progress = {loop->stage, step, .spent = runner->session->spent, .expected = NAN};
+    if (search) {
+        g_autoptr(GArray) suspects = ojb_search_suspects(search);
+        const double base = ojb_search_base_probability(search);
+        const double run_cost = costs_of(runner).run;
+
+        progress.suspects = ojb_search_shortlist(search);
+        progress.leader = suspects->len ? g_array_index(suspects, OjbSuspect, 0).probability : base;
+        /* Before anything was measured, the figure would be a guess of a guess. */
+        if (runner->run_seconds.count > 0 || run_cost == runner->recipe->test.cost)
+            progress.expected = ojb_search_remaining(search);
+    }
+    runner->observer->progress(&progress, runner->observer->data);
+    loop->shown_at = ojb_clock();
+}
+
+static bool finish_task(OjbLoop *loop, unsigned index, GError **error)
+{
+    g_autoptr(OjbTask) task = g_ptr_array_steal_index(loop->tasks, index);
+    g_autoptr(OjbJobResult) result = ojb_supervisor_finish(task->supervisor);
+
+    /* A signal to the whole process tree reaches the supervisors too. */
+    task->cancelled |= ojb_signals_caught() != 0;
+    return ojb_task_finish(loop, task, result, error);
+}
+
+static bool await_jobs(OjbLoop *loop, GError **error)
+{
+    const unsigned count = loop->tasks->len;
+    g_autofree struct pollfd *ends = g_new0(struct pollfd, count + 1);
+
+    for (unsigned i = 0; i < count; i++)
+        ends[i] = (struct pollfd){ojb_supervisor_fd(((OjbTask *)loop->tasks->pdata[i])->supervisor),
+                                  POLLIN};
+    show_progress(loop);
+    poll(ends, count, 250);
+    for (unsigned i = 0, gone = 0; i < count; i++) {
+        if (ends[i].revents && !finish_task(loop, i - gone++, error))
+            return false;
+    }
+    ojb_runner_over_budget(loop->runner);
+    if (ojb_clock() < loop->saved_at + SAVE_SECONDS)
+        return ojb_signals_check(error);
+    loop->saved_at = ojb_clock();
+    return ojb_session_save_spent(loop->runner->session, error) && ojb_signals_check(error);
+}
+
+static void cancel(OjbTask *task)
+{
+    if (!task->cancelled)
+        ojb_supervisor_cancel(task->supervisor);
+    task->cancelled = true;
+}
+
+static void cancel_all(OjbLoop *loop)
+{
+    for (unsigned i = 0; i < loop->tasks->len; i++)
+        cancel(loop->tasks->pdata[i]);
+}
+
+/* Runs that have started finish and count, since dropping the slow ones would bias the rate. */
+static void cancel_idle_work(OjbLoop *loop)
+{
+    for (unsigned i = 0; i < loop->tasks->len; i++) {
+        if (((const OjbTask *)loop->tasks->pdata[i])->kind == OJB_TASK_RUN)
+            return;
+    }
+    cancel_all(loop);
+}
+
+/* Without test.timeout, a run that hangs would outlast both the budget and the answer. */
+static void cancel_overdue_runs(OjbLoop *loop, bool ending)
+{
+    OjbRunner *runner = loop->runner;
+    const OjbRecipe *recipe = runner->recipe;
+    const double usual = MAX(runner->run_seconds.mean, recipe->test.cost);
+    const double overtime = usual > 0 ? OVERTIME_RUNS * usual : recipe->search.budget;
+
+    if (!ending || loop->ending_at == 0)
+        loop->ending_at = ending ? ojb_clock() : 0;
+    if (!ending || recipe->test.timeout > 0 || recipe->test_executor.kind != OJB_EXECUTOR_LOCAL ||
+        ojb_clock() < loop->ending_at + MAX(overtime, OVERTIME_SECONDS))
+        return;
+    for (unsigned i = 0; i < loop->tasks->len; i++) {
+        OjbTask *task = loop->tasks->pdata[i];
+
+        if (task->kind != OJB_TASK_RUN || task->cancelled)
+            continue;
+        ojb_runner_warn(runner,
+                        "a run of %s did not end, and was dropped. If the test can hang, set "
+                        "test.timeout",
+                        task->state->label);
+        cancel(task);
+    }
+}
+
+static bool drive(OjbLoop *loop, GError **error)
+{
+    for (;;) {
+        const bool paused = ojb_clock() < loop->paused_until;
+
+        if (!start_jobs(loop, error))
+            return false;
+        const bool done = ojb_policy_is_done(loop->policy);
+        if (done)
+            cancel_idle_work(loop);
+        cancel_overdue_runs(loop, done || ojb_runner_over_budget(loop->runner));
+        if (loop->tasks->len == 0 && (done || loop->out_of_budget)) {
+            loop->out_of_budget = !done;
+            return true;
+        }
+        if (loop->tasks->len == 0 && !paused)
+            return ojb_fail_machine(error, "the search '%s' has nothing left to try",
+                                    loop->question->name);
+        if (!await_jobs(loop, error))
+            return false;
+    }
+}
+
+/* After an error or a signal. What had finished all the same is still recorded. */
+static void wind_down(OjbLoop *loop)
+{
+    cancel_all(loop);
+    while (loop->tasks->len > 0)
+        finish_task(loop, 0, NULL);
+}
+
+static void recall_streaks(OjbLoop *loop, const OjbRecords *records)
+{
+    for (unsigned i = 0; i < records->runs->len; i++) {
+        const OjbRun *run = &g_array_index(records->runs, OjbRun, i);
+        const unsigned before = GPOINTER_TO_UINT(g_hash_table_lookup(loop->streaks, run->point));
+
+        g_hash_table_insert(loop->streaks, (void *)run->point,
+                            GUINT_TO_POINTER(ojb_policy_streak(loop->policy, before, run)));
+    }
+}
+
+bool ojb_loop_run(OjbRunner *runner, const OjbQuestion *question, OjbPolicy *policy,
+                  bool *out_of_budget, GError **error)
+{
+    g_autoptr(OjbRecords) records = ojb_records_load(runner->session, question->name, error);
+
+    if (!records)
+        return false;
+    g_autofree char *stage = g_strndup(question->name, strcspn(question->name, ":"));
+    g_autoptr(GHashTable) states =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)ojb_point_state_free);
+    g_autoptr(GHashTable) streaks = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) broken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) holding = g_ptr_array_new();
+    g_autoptr(GPtrArray) tasks = g_ptr_array_new();
+    OjbLoop loop = {runner,  question, policy,  stage, states,
+                    streaks, broken,   holding, tasks, .saved_at = ojb_clock()};
+
+    ojb_policy_load(policy, records, question->required);
+    recall_streaks(&loop, records);
+    const bool ended = ojb_task_adopt_all(&loop, records, error) && drive(&loop, error);
+    wind_down(&loop);
+    *out_of_budget = loop.out_of_budget;
+    return ended;
+}

@@ -1,0 +1,99 @@
+#include "internal.h"
+
+/* The search goes back and forth between a few candidates, which should not be evicted. */
+#define PRODUCTS_HELD 3
+
+void ojb_point_state_free(OjbPointState *state)
+{
+    ojb_subject_clear(&state->subject);
+    ojb_product_free(state->product);
+    g_free(state->name);
+    g_free(state->candidate);
+    g_free(state->label);
+    g_free(state->key);
+    g_free(state);
+}
+
+static char *make_label(const OjbSubject *subject)
+{
+    if (subject->variant)
+        return g_strdup(subject->variant);
+    return subject->candidate ? ojb_candidate_label(subject->candidate)
+                              : g_strdup(subject->product);
+}
+
+OjbPointState *ojb_point_state_get(OjbLoop *loop, const OjbPoint *point, GError **error)
+{
+    const OjbQuestion *question = loop->question;
+    g_autofree char *name = ojb_point_text(point);
+    OjbPointState *state = g_hash_table_lookup(loop->states, name);
+
+    if (state)
+        return state;
+    state = g_new0(OjbPointState, 1);
+    state->point = *point;
+    state->name = g_steal_pointer(&name);
+    state->required = question->required && ojb_point_equal(point, question->required);
+    /* Whatever stopped the required point may have been mended since. */
+    state->streak =
+        state->required ? 0 : GPOINTER_TO_UINT(g_hash_table_lookup(loop->streaks, state->name));
+    if (!question->describe(question->data, point, &state->subject, error) ||
+        (!state->subject.product &&
+         !(state->key = ojb_runner_key(loop->runner, &state->subject, error)))) {
+        ojb_point_state_free(state);
+        return NULL;
+    }
+    state->candidate =
+        state->subject.candidate ? ojb_candidate_text(state->subject.candidate) : NULL;
+    state->label = make_label(&state->subject);
+    g_hash_table_insert(loop->states, state->name, state);
+    return state;
+}
+
+static bool is_busy(const OjbLoop *loop, const OjbPointState *state)
+{
+    for (unsigned i = 0; i < loop->tasks->len; i++) {
+        if (((const OjbTask *)loop->tasks->pdata[i])->state == state)
+            return true;
+    }
+    return false;
+}
+
+void ojb_point_state_hold(OjbLoop *loop, OjbPointState *state, OjbProduct *product)
+{
+    GPtrArray *holding = loop->holding;
+
+    /* One that was built and has not run yet is about to. */
+    while (holding->len >= PRODUCTS_HELD) {
+        OjbPointState *oldest = NULL;
+
+        for (unsigned i = 0; i < holding->len; i++) {
+            OjbPointState *held = holding->pdata[i];
+
+            if (held->used > 0 && !is_busy(loop, held) && (!oldest || held->used < oldest->used))
+                oldest = held;
+        }
+        if (!oldest)
+            break;
+        g_clear_pointer(&oldest->product, ojb_product_free);
+        g_ptr_array_remove(holding, oldest);
+    }
+    if (!state->product)
+        g_ptr_array_add(holding, state);
+    ojb_product_free(state->product);
+    state->product = product;
+    state->used = 0;
+    state->missed = false;
+}
+
+bool ojb_point_state_acquire(OjbLoop *loop, OjbPointState *state, bool *at_hand, GError **error)
+{
+    OjbProduct *product = NULL;
+
+    if (!state->product && !ojb_runner_product(loop->runner, &state->subject, &product, error))
+        return false;
+    if (product)
+        ojb_point_state_hold(loop, state, product);
+    *at_hand = state->product || state->subject.product;
+    return true;
+}

@@ -1,0 +1,234 @@
+#include "internal.h"
+
+#include "ojbisect/base/files.h"
+#include "ojbisect/base/signals.h"
+#include "ojbisect/builds/key.h"
+
+#define FULL_BYTES (16U << 20)
+
+void ojb_mean_add(OjbMean *mean, double value)
+{
+    mean->mean += (value - mean->mean) / ++mean->count;
+}
+
+bool ojb_runner_keeps_folder(OjbRunner *runner, const OjbRun *run)
+{
+    const char *candidate = run->candidate ? run->candidate : "";
+    const unsigned kept = GPOINTER_TO_UINT(g_hash_table_lookup(runner->kept, candidate));
+    const unsigned limit = runner->recipe->storage.keep_failures;
+    /* Other failures get one place at most, so that they cannot crowd out the hunted one. */
+    const bool keeps = run->outcome == OJB_OUTCOME_FAIL
+                           ? kept < limit
+                           : run->outcome == OJB_OUTCOME_OTHER && kept == 0 && limit > 1;
+
+    if (keeps)
+        g_hash_table_insert(runner->kept, g_strdup(candidate), GUINT_TO_POINTER(kept + 1));
+    return keeps;
+}
+
+static bool recall_earlier_work(OjbRunner *runner, GError **error)
+{
+    g_autoptr(OjbRecords) records = ojb_records_load(runner->session, NULL, error);
+
+    if (!records)
+        return false;
+    for (unsigned i = 0; i < records->builds->len; i++) {
+        const OjbBuildRecord *build = &g_array_index(records->builds, OjbBuildRecord, i);
+
+        if (build->outcome == OJB_BUILT && build->executed)
+            ojb_mean_add(&runner->build_seconds, build->seconds);
+    }
+    for (unsigned i = 0; i < records->runs->len; i++) {
+        const OjbRun *run = &g_array_index(records->runs, OjbRun, i);
+
+        ojb_runner_keeps_folder(runner, run);
+        if (run->outcome != OJB_OUTCOME_ERROR)
+            ojb_mean_add(&runner->run_seconds, run->seconds);
+    }
+    runner->swept = records->jobs->len == 0;
+    return true;
+}
+
+OjbRunner *ojb_runner_new(OjbSession *session, const OjbSymptom *hunted,
+                          const OjbObserver *observer, GError **error)
+{
+    const char *state = ojb_store_folder(session->store);
+    g_autofree char *clones = g_build_filename(state, OJB_STATE_CLONES, NULL);
+    g_autoptr(OjbRunner) runner = g_new(OjbRunner, 1);
+
+    *runner = (OjbRunner){
+        .session = session,
+        .recipe = session->recipe,
+        .observer = observer,
+        .history = ojb_history_new(session->recipe, clones, observer),
+        .judge = ojb_judge_new(&session->recipe->test, hunted, error),
+        .cache = g_build_filename(state, OJB_STATE_CACHE, NULL),
+        .test_dirs = g_build_filename(session->dir, "material", NULL),
+        .sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .kept = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .clock_base = ojb_clock() - session->spent,
+    };
+    return runner->judge && recall_earlier_work(runner, error) ? g_steal_pointer(&runner) : NULL;
+}
+
+void ojb_runner_free(OjbRunner *runner)
+{
+    if (!runner)
+        return;
+    g_autoptr(GError) error = NULL;
+    /* Test material stays for a resume, and for jobs that a farm may still be running. */
+    if (!ojb_runner_over_budget(runner) && !ojb_signals_caught() && runner->swept)
+        ojb_test_dirs_drop(runner);
+    if (!ojb_session_save_spent(runner->session, &error) ||
+        (runner->recipe_key && !ojb_runner_prune(runner, runner->recipe->storage.cache, &error)))
+        ojb_observer_note(runner->observer, OJB_NOTE_WARNING, "%s", error->message);
+    ojb_history_free(runner->history);
+    ojb_judge_free(runner->judge);
+    g_hash_table_unref(runner->sources);
+    g_hash_table_unref(runner->kept);
+    g_free(runner->cache);
+    g_free(runner->recipe_key);
+    g_free(runner->test_dirs);
+    g_free(runner);
+}
+
+OjbSession *ojb_runner_session(const OjbRunner *runner)
+{
+    return runner->session;
+}
+
+const OjbObserver *ojb_runner_observer(const OjbRunner *runner)
+{
+    return runner->observer;
+}
+
+OjbHistory *ojb_runner_history(const OjbRunner *runner)
+{
+    return runner->history;
+}
+
+OjbJudge *ojb_runner_judge(const OjbRunner *runner)
+{
+    return runner->judge;
+}
+
+void ojb_runner_warn(OjbRunner *runner, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    g_autofree char *sentence = g_strdup_vprintf(format, args);
+    va_end(args);
+    if (ojb_session_add_warning(runner->session, sentence))
+        ojb_observer_note(runner->observer, OJB_NOTE_WARNING, "%s", sentence);
+}
+
+bool ojb_runner_over_budget(OjbRunner *runner)
+{
+    OjbSession *session = runner->session;
+    const double budget = runner->recipe->search.budget;
+
+    session->spent = ojb_clock() - runner->clock_base;
+    return budget > 0 && session->spent - session->budget_from >= budget;
+}
+
+bool ojb_runner_disk_is_full(const OjbRunner *runner)
+{
+    return ojb_disk_free(runner->session->dir) < MIN(runner->recipe->storage.min_free, FULL_BYTES);
+}
+
+bool ojb_runner_prune(OjbRunner *runner, uint64_t limit, GError **error)
+{
+    g_autoptr(GPtrArray) evicted = ojb_cache_prune(runner->cache, limit, false, error);
+
+    return evicted != NULL;
+}
+
+char *ojb_runner_key(OjbRunner *runner, const OjbSubject *subject, GError **error)
+{
+    if (!runner->recipe_key)
+        runner->recipe_key = ojb_key_of_recipe(runner->recipe, error);
+    if (!runner->recipe_key)
+        return NULL;
+    return subject->key ? g_strdup(subject->key)
+                        : ojb_key_of_build(runner->recipe, runner->recipe_key, subject->candidate,
+                                           subject->clean);
+}
+
+bool ojb_runner_product(OjbRunner *runner, const OjbSubject *subject, OjbProduct **product,
+                        GError **error)
+{
+    *product = NULL;
+    /* A folder that is named may well be in the cache, and is then held like any other. */
+    if (subject->product) {
+        g_autofree char *entry = g_path_get_dirname(subject->product);
+        g_autofree char *folder = g_path_get_dirname(entry);
+        g_autofree char *key = g_path_get_basename(entry);
+
+        return strcmp(folder, runner->cache) != 0 ||
+               ojb_cache_acquire(runner->cache, key, product, error);
+    }
+    g_autofree char *key = ojb_runner_key(runner, subject, error);
+    return key && ojb_cache_acquire(runner->cache, key, product, error);
+}
+
+void ojb_subject_clear(OjbSubject *subject)
+{
+    ojb_candidate_free(subject->candidate);
+    g_free(subject->product);
+    g_free(subject->key);
+    g_free(subject->url);
+    g_free(subject->variant);
+    *subject = (OjbSubject){0};
+}
+
+bool ojb_runner_search(OjbRunner *runner, const OjbQuestion *question, OjbSearch *search,
+                       OjbStatus *status, GError **error)
+{
+    OjbPolicy policy = {.search = search};
+    bool out_of_budget = false;
+
+    if (!ojb_loop_run(runner, question, &policy, &out_of_budget, error))
+        return false;
+    *status = out_of_budget ? OJB_STATUS_OUT_OF_BUDGET : ojb_search_status(search);
+    return true;
+}
+
+bool ojb_runner_sample(OjbRunner *runner, const OjbQuestion *question, const OjbSampling *sampling,
+                       OjbSample *sample, GError **error)
+{
+    OjbPolicy policy = {.sampling = sampling};
+    const bool ran = ojb_loop_run(runner, question, &policy, &policy.sample.out_of_budget, error);
+
+    *sample = policy.sample;
+    return ran;
+}
+
+typedef struct {
+    OjbSuspect leader; /* at position 0 if the base leads, so that every point is bad */
+    OjbProblem *next;
+} Carrying;
+
+static void carry(const OjbPoint *point, OjbTally tally, void *data)
+{
+    const Carrying *carrying = data;
+    const bool bad = point->at[carrying->leader.chain] >= carrying->leader.position;
+
+    ojb_tally_add(bad ? &carrying->next->known_bad : &carrying->next->known_good, tally);
+}
+
+bool ojb_runner_carry_rates(OjbRunner *runner, const char *question, OjbSearch *search,
+                            OjbProblem *next, GError **error)
+{
+    g_autoptr(OjbRecords) records = ojb_records_load(runner->session, question, error);
+    g_autoptr(GArray) suspects = ojb_search_suspects(search);
+    Carrying carrying = {.next = next};
+
+    if (!records)
+        return false;
+    if (suspects->len > 0 &&
+        g_array_index(suspects, OjbSuspect, 0).probability > ojb_search_base_probability(search))
+        carrying.leader = g_array_index(suspects, OjbSuspect, 0);
+    ojb_evidence_each(records, carry, &carrying);
+    return true;
+}

@@ -1,0 +1,328 @@
+/* Runs of a point that has its product, and the preparation that comes before them. */
+
+#include "internal.h"
+
+#include "ojbisect/base/files.h"
+#include "ojbisect/base/process.h"
+#include "ojbisect/builds/resource_errors.h"
+#include "ojbisect/net/http.h"
+
+#include <math.h>
+
+/* What a prepared folder depends on: variants of one product share it. */
+static char *identity_of(const OjbPointState *state)
+{
+    return g_strconcat(state->candidate ? state->candidate : "", " ",
+                       state->key ? state->key : state->subject.product, NULL);
+}
+
+static unsigned free_slot(const OjbLoop *loop, const char *identity)
+{
+    g_autofree bool *taken = g_new0(bool, loop->tasks->len + 1);
+    unsigned slot = 0;
+
+    for (unsigned i = 0; i < loop->tasks->len; i++) {
+        const OjbTask *task = loop->tasks->pdata[i];
+        g_autofree char *theirs = identity_of(task->state);
+
+        if (task->kind != OJB_TASK_BUILD && task->slot < loop->tasks->len &&
+            !strcmp(theirs, identity))
+            taken[task->slot] = true;
+    }
+    while (taken[slot])
+        slot++;
+    return slot;
+}
+
+static char *run_folder(const OjbTask *task)
+{
+    return g_build_filename(task->job->dir, "run", NULL);
+}
+
+static OjbRun run_of(const OjbLoop *loop, const OjbPointState *state, const OjbJobPart *part)
+{
+    return (OjbRun){
+        .question = loop->question->name,
+        .point = state->name,
+        .candidate = state->candidate,
+        .variant = state->subject.variant,
+        .origin = state->product ? state->product->origin : NULL,
+        .score = NAN,
+        .seconds = part->seconds,
+        .host = part->host,
+        .log = part->log,
+    };
+}
+
+static bool stop_at_required(const OjbPointState *state, const OjbRun *run, GError **error)
+{
+    g_autofree char *reference = ojb_log_reference(run->log);
+
+    if (run->trouble == OJB_TROUBLE_SKIP)
+        return ojb_fail_machine(error, "cannot go on without %s, which cannot be tested: %s%s",
+                                state->label, run->note, reference);
+    if (run->outcome == OJB_OUTCOME_OTHER)
+        return ojb_fail_machine(error,
+                                "%s fails only in another way than the one being hunted, %d times "
+                                "in a row: %s (%s). To hunt that failure, name it with --fail-on%s",
+                                state->label, OJB_MAX_STREAK, run->note,
+                                run->signature ? run->signature : "no symptom", reference);
+    return ojb_fail_machine(error, "the test of %s did not really run, %d times in a row: %s%s",
+                            state->label, OJB_MAX_STREAK, run->note, reference);
+}
+
+/* Passes a run that has been stored on to the policy. */
+static bool take_in(OjbLoop *loop, OjbPointState *state, const OjbRun *run, GError **error)
+{
+    const unsigned before = state->streak;
+
+    ojb_policy_add_run(loop->policy, &state->point, run);
+    if (run->outcome != OJB_OUTCOME_ERROR)
+        ojb_mean_add(&loop->runner->run_seconds, run->seconds);
+    state->streak = ojb_policy_streak(loop->policy, before, run);
+    if (state->streak < OJB_MAX_STREAK || before == OJB_MAX_STREAK)
+        return true;
+    if (state->required)
+        return stop_at_required(state, run, error);
+    ojb_observer_note(loop->runner->observer, OJB_NOTE_STEP, "skipping %s: %s", state->label,
+                      run->note);
+    ojb_policy_skip(loop->policy, &state->point);
+    return true;
+}
+
+static bool skip(OjbLoop *loop, OjbPointState *state, gint64 job, const OjbJobPart *part,
+                 const char *why, GError **error)
+{
+    OjbRun run = run_of(loop, state, part);
+
+    run.outcome = OJB_OUTCOME_ERROR;
+    run.trouble = OJB_TROUBLE_SKIP;
+    run.note = why;
+    return ojb_records_close_job(loop->runner->session, job, NULL, &run, 1, error) &&
+           take_in(loop, state, &run, error);
+}
+
+static bool fill_prepare(OjbJob *job, const OjbRecipe *recipe, const char *folder, GError **error)
+{
+    job->cwd = g_strdup(folder);
+    job->commands = g_strdupv((char **)OJB_ARGV(recipe->test.prepare));
+    job->timeout = recipe->build.timeout;
+    return ojb_tree_remove(folder, error) && ojb_folder_make(folder, error);
+}
+
+static bool fill_run(OjbLoop *loop, OjbTask *task, GPtrArray *env, GPtrArray *late_env,
+                     GError **error)
+{
+    const OjbTestRecipe *test = &loop->runner->recipe->test;
+    const char *const patterns[] = {test->fail_on, test->require, test->metric};
+    g_autoptr(GStrvBuilder) keep = g_strv_builder_new();
+    g_autoptr(GPtrArray) own = g_ptr_array_new_with_free_func(g_free);
+    OjbJob *job = task->job;
+
+    job->cwd = run_folder(task);
+    job->commands = g_strdupv((char **)OJB_ARGV(test->run));
+    job->timeout = test->timeout;
+    job->exclusive = test->exclusive;
+    for (unsigned i = 0; i < test->services->len; i++)
+        ojb_job_add_service(job, test->services->pdata[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {
+        if (patterns[i])
+            g_strv_builder_add(keep, patterns[i]);
+    }
+    job->keep = g_strv_builder_end(keep);
+    if (loop->policy->search && ojb_executor_for(&loop->runner->recipe->test_executor)->outlives_us)
+        job->avoid_hosts = ojb_search_blind_hosts(loop->policy->search);
+    ojb_environment_add(env, "OJB_RUN_DIR", job->cwd);
+    g_ptr_array_add(env, g_strdup_printf("OJB_ITERATIONS=%u", job->repeats));
+
+    OjbRunContext context = {
+        .point = &task->state->point, .dir = job->dir, .cwd = job->cwd, .env = own};
+    if (!ojb_folder_make(job->cwd, error) ||
+        (loop->question->before_run &&
+         !loop->question->before_run(loop->question->data, &context, error)))
+        return false;
+    /* Both before test.env, which may refer to them, and after it, which they override. */
+    for (unsigned i = 0; i < own->len; i++) {
+        g_ptr_array_add(env, g_strdup(own->pdata[i]));
+        g_ptr_array_add(late_env, g_strdup(own->pdata[i]));
+    }
+    return true;
+}
+
+static bool check_reachable(const OjbPointState *state, GError **error)
+{
+    return (state->product && state->product->url && ojb_url_is_http(state->product->url)) ||
+           ojb_fail_usage(error,
+                          "Jenkins cannot test %s, which exists only on this machine: it "
+                          "needs a product that Jenkins built, or one with a URL",
+                          state->label);
+}
+
+bool ojb_run_start(OjbLoop *loop, OjbPointState *state, unsigned wanted, GError **error)
+{
+    OjbRunner *runner = loop->runner;
+    const OjbRecipe *recipe = runner->recipe;
+    const bool here = ojb_executor_for(&recipe->test_executor)->shares_files;
+    g_autofree char *conflict = NULL;
+    g_autofree char *sources = ojb_test_dirs_sources(runner, &state->subject, &conflict, error);
+
+    if (conflict)
+        return skip(loop, state, 0, &(OjbJobPart){0}, conflict, error);
+    if (!sources || (!here && !check_reachable(state, error)))
+        return false;
+
+    g_autoptr(OjbTask) task = ojb_task_new(OJB_TASK_RUN, state);
+    g_autoptr(GPtrArray) env =
+        ojb_environment_of_test(runner, &state->subject, state->product, sources);
+    g_autoptr(GPtrArray) late_env = ojb_environment_of_recipe(recipe);
+    g_autofree char *folder = NULL;
+    if (here && recipe->test.prepare) {
+        g_autofree char *identity = identity_of(state);
+
+        task->slot = free_slot(loop, identity);
+        folder = ojb_test_dirs_folder(runner, identity, task->slot);
+        ojb_environment_add(env, "OJB_TEST_DIR", folder);
+        task->kind = ojb_test_dirs_is_ready(folder) ? OJB_TASK_RUN : OJB_TASK_PREPARE;
+    }
+    state->used = ++loop->runs;
+    if (!ojb_task_open(loop, task, here ? 1 : CLAMP(wanted, 1, recipe->test_executor.iterations),
+                       error) ||
+        (task->kind == OJB_TASK_RUN ? !fill_run(loop, task, env, late_env, error)
+                                    : !fill_prepare(task->job, recipe, folder, error)))
+        return false;
+    task->job->env = ojb_environment_end(g_steal_pointer(&env));
+    task->job->late_env = ojb_environment_end(g_steal_pointer(&late_env));
+    return ojb_task_launch(loop, &task, error);
+}
+
+bool ojb_prepare_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, GError **error)
+{
+    const OjbJobPart *part = result ? &g_array_index(result->parts, OjbJobPart, 0) : NULL;
+    const bool ran = part && part->end != OJB_END_LOST;
+    const bool failed = ran && (part->end != OJB_END_EXITED || part->status != 0);
+    const char *resource_error = failed ? ojb_resource_error_in(part) : NULL;
+    g_autofree char *identity = identity_of(task->state);
+    g_autofree char *folder = ojb_test_dirs_folder(loop->runner, identity, task->slot);
+
+    if (failed && !resource_error)
+        return skip(loop, task->state, task->id, part, "test.prepare failed", error);
+    if ((ran && !failed && !ojb_test_dirs_set_ready(folder, error)) ||
+        !ojb_records_close_job(loop->runner->session, task->id, NULL, NULL, 0, error))
+        return false;
+    if (resource_error)
+        return ojb_fail_machine(error, "test.prepare failed because %s; see %s", resource_error,
+                                part->log);
+    return ran || !part || ojb_loop_note_loss(loop, task, part->note, error);
+}
+
+/* The strings of `run` are put into `strings`. */
+static bool judge(OjbLoop *loop, OjbTask *task, const OjbJobPart *part, GStringChunk *strings,
+                  OjbRun *run, GError **error)
+{
+    const OjbQuestion *question = loop->question;
+    g_autofree char *cwd = run_folder(task);
+    g_auto(OjbRunVerdict) verdict = {0};
+    OjbRunContext context = {.point = &task->state->point,
+                             .dir = task->job->dir,
+                             .cwd = cwd,
+                             .log = part->log,
+                             .verdict = &verdict};
+
+    if (!ojb_judge_part(loop->runner->judge, part, &verdict, error) ||
+        (question->after_run && part->end != OJB_END_LOST &&
+         !question->after_run(question->data, &context, error)))
+        return false;
+    g_autofree char *signature = verdict.symptom ? ojb_symptom_signature(verdict.symptom) : NULL;
+    *run = run_of(loop, task->state, part);
+    run->outcome = verdict.outcome;
+    run->trouble = verdict.trouble;
+    run->score = verdict.score;
+    run->signature = signature ? g_string_chunk_insert(strings, signature) : NULL;
+    run->note = verdict.note ? g_string_chunk_insert(strings, verdict.note) : NULL;
+    return true;
+}
+
+/*
+ * A run that could not write fails on good candidates too. Only its log tells of another disk than
+ * ours, such as /tmp. False if the hunt has to stop; a farm has other hosts to try.
+ */
+static bool check_disk(const OjbRunner *runner, OjbRun *run)
+{
+    const bool ours = run->outcome != OJB_OUTCOME_PASS && ojb_runner_disk_is_full(runner);
+    const bool another = run->outcome == OJB_OUTCOME_FAIL && !runner->recipe->test.fail_on &&
+                         isnan(run->score) && ojb_disk_error_in(run->log);
+
+    if (ours || another) {
+        run->outcome = OJB_OUTCOME_ERROR;
+        run->trouble = OJB_TROUBLE_LOST;
+        run->note = "the disk was full";
+    }
+    return !ours && !(another && runner->recipe->test_executor.kind == OJB_EXECUTOR_LOCAL);
+}
+
+/* After a point's first run only, since a product may have many files. */
+static void inspect_product(OjbRunner *runner, const OjbTask *task)
+{
+    OjbPointState *state = task->state;
+    const char *folder = state->product ? state->product->path : NULL;
+
+    if (!folder || state->inspected || runner->product_written || task->opened == 0)
+        return;
+    g_autofree char *written = ojb_tree_written_after(folder, task->opened);
+    state->inspected = true;
+    runner->product_written = written != NULL;
+    if (written)
+        ojb_runner_warn(runner,
+                        "the test writes to $OJB_PRODUCT%s, which all runs and later hunts share, "
+                        "so one run may decide the next. Have it write to $OJB_RUN_DIR",
+                        written + strlen(folder));
+}
+
+bool ojb_run_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, GError **error)
+{
+    OjbRunner *runner = loop->runner;
+    const unsigned count = result ? result->parts->len : 0;
+    g_autofree OjbRun *runs = g_new0(OjbRun, count + 1);
+    g_autoptr(GStringChunk) strings = g_string_chunk_new(256);
+    g_autofree char *cwd = run_folder(task);
+    bool going = true;
+    bool roomy = true;
+    bool keep = false;
+
+    for (unsigned i = 0; going && i < count; i++) {
+        going = judge(loop, task, &g_array_index(result->parts, OjbJobPart, i), strings, &runs[i],
+                      error);
+        roomy &= !going || check_disk(runner, &runs[i]);
+        keep |= going && ojb_runner_keeps_folder(runner, &runs[i]);
+    }
+    if (!going) {
+        /* Or a resume would meet the same error before it had tried anything. */
+        (void)!ojb_records_close_job(runner->session, task->id, NULL, NULL, 0, NULL);
+        return false;
+    }
+    /* Removing it first makes room for the record. A resume judges by the log, which stays. */
+    const bool ours = !roomy && ojb_runner_disk_is_full(runner);
+    if (!roomy)
+        ojb_tree_remove(cwd, NULL);
+    if (!ojb_records_close_job(runner->session, task->id, NULL, runs, count, error))
+        return false;
+    if (!keep || ojb_disk_free(cwd) / 2 < runner->recipe->storage.min_free)
+        ojb_tree_remove(cwd, NULL);
+    if (ours)
+        return ojb_fail_machine(error, "the disk that holds '%s' is full", runner->session->dir);
+    if (!roomy)
+        return ojb_fail_machine(error,
+                                "the test failed because a disk is full; see %s. If that is "
+                                "not why, hunt with a --fail-on that names the failure",
+                                runs[0].log);
+    inspect_product(runner, task);
+    for (unsigned i = 0; i < count; i++) {
+        if (runs[i].trouble != OJB_TROUBLE_LOST)
+            loop->losses = 0;
+        else if (!ojb_loop_note_loss(loop, task, runs[i].note, error))
+            return false;
+        if (!take_in(loop, task->state, &runs[i], error))
+            return false;
+    }
+    return true;
+}

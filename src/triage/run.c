@@ -1,0 +1,160 @@
+#include "bot.h"
+
+#include "ojbisect/base/files.h"
+#include "ojbisect/base/signals.h"
+#include "ojbisect/base/text.h"
+#include "ojbisect/hunt/summary.h"
+
+bool ojb_triage_check(const OjbRecipe *recipe, const char *state, bool post, GError **error)
+{
+    const OjbTriageRecipe *triage = &recipe->triage;
+    const char *token = g_getenv("GITHUB_TOKEN");
+
+    if (!triage->github_repo && !triage->jenkins_job && !triage->folder)
+        return ojb_fail_usage(error,
+                              "no source of reports in %s: set triage.github, triage.jenkins or "
+                              "triage.folder",
+                              recipe->source);
+    if (post && triage->github_repo && (!token || !*token))
+        return ojb_fail_usage(error, "no token to post with: set $GITHUB_TOKEN");
+
+    /* The reports will name the target. */
+    g_autoptr(OjbRecipe) completed = ojb_recipe_copy(recipe);
+    return ojb_recipe_set(completed, "test.target", "target", "triage", error) &&
+           ojb_hunt_check_recipe(completed, state, error);
+}
+
+/* A session keeps its recipe, so a hunt that failed starts afresh once the recipe is mended. */
+static bool forget_failed_hunts(const OjbBot *bot, GError **error)
+{
+    g_autoptr(json_t) hunts = ojb_store_recall_all(bot->store, OJB_MEMORY_HUNT, error);
+    const char *key = NULL;
+    json_t *memory = NULL;
+
+    json_object_foreach(hunts, key, memory) {
+        const char *recipe = ojb_json_get_text(memory, "failed_with");
+
+        if (recipe && strcmp(recipe, bot->recipe_hash) != 0 &&
+            !ojb_store_remember(bot->store, key, NULL, error))
+            return false;
+    }
+    return hunts != NULL;
+}
+
+static OjbCase *find_case(const OjbTriageRun *pass, OjbSource source, const char *name)
+{
+    for (unsigned i = 0; i < pass->cases->len; i++) {
+        OjbCase *item = g_ptr_array_index(pass->cases, i);
+
+        if (item->source == source && strcmp(item->name, name) == 0)
+            return item;
+    }
+    return NULL;
+}
+
+static bool is_unfinished(const OjbBot *bot, unsigned id)
+{
+    g_autoptr(OjbSession) session = id ? ojb_session_open(bot->store, id, NULL) : NULL;
+    g_autoptr(OjbSummary) summary = session ? ojb_summary_make(session, NULL) : NULL;
+
+    return summary && !ojb_bot_hunt_is_over(summary);
+}
+
+/* Of the earlier cases that were not read now, it keeps those with unfinished hunts, or none. */
+static bool carry_over(OjbBot *bot, OjbSource source, bool keep, GError **error)
+{
+    g_autofree char *prefix = g_strconcat(OJB_MEMORY_CASE, ojb_source_names[source], "/", NULL);
+    g_autoptr(json_t) cases = ojb_store_recall_all(bot->store, prefix, error);
+    const char *key = NULL;
+    json_t *memory = NULL;
+
+    json_object_foreach(cases, key, memory) {
+        const char *name = key + strlen(prefix);
+
+        if (find_case(bot->pass, source, name))
+            continue;
+        OjbCase *item = ojb_case_add(bot->pass, source, name, ojb_json_get_text(memory, "url"));
+        if (!ojb_case_rejoin(bot, item, memory, error))
+            return false;
+        if (keep && is_unfinished(bot, item->session))
+            continue;
+        g_ptr_array_remove(bot->pass->cases, item);
+        if (!ojb_store_remember(bot->store, key, NULL, error))
+            return false;
+    }
+    return cases != NULL;
+}
+
+static bool read_sources(OjbBot *bot, GError **error)
+{
+    static bool (*const readers[])(OjbBot *, GError **) = {
+        [OJB_SOURCE_GITHUB] = ojb_bot_read_issues,
+        [OJB_SOURCE_JENKINS] = ojb_bot_read_nightly,
+        [OJB_SOURCE_FOLDER] = ojb_bot_read_folder,
+    };
+
+    for (OjbSource source = 0; source < OJB_SOURCE_COUNT; source++) {
+        g_autoptr(GError) cause = NULL;
+        const bool read = readers[source](bot, &cause);
+        /* A closed issue or a removed file ends its hunt, but one lucky night does not. */
+        const bool lingers = source == OJB_SOURCE_JENKINS && bot->recipe->triage.jenkins_job;
+
+        if (!ojb_signals_check(error))
+            return false;
+        if (!read)
+            ojb_bot_problem(bot, "cannot read triage.%s: %s", ojb_source_names[source],
+                            cause->message);
+        if (!carry_over(bot, source, !read || lingers, error))
+            return false;
+    }
+    return true;
+}
+
+static bool admit_all(OjbBot *bot, GError **error)
+{
+    for (unsigned i = 0; i < bot->pass->cases->len && !ojb_signals_caught(); i++) {
+        OjbCase *item = g_ptr_array_index(bot->pass->cases, i);
+        g_autoptr(GError) cause = NULL;
+
+        if (item->report && !ojb_bot_admit(bot, item, &cause))
+            ojb_case_refuse(item, cause);
+    }
+    return ojb_signals_check(error);
+}
+
+static bool write_digest(const OjbBot *bot, GError **error)
+{
+    g_autofree char *text = ojb_pass_to_markdown(bot->pass);
+
+    bot->pass->digest = g_build_filename(ojb_store_folder(bot->store), "digest.md", NULL);
+    return ojb_file_write(bot->pass->digest, text, error);
+}
+
+OjbTriageRun *ojb_triage_run(OjbStore *store, const OjbRecipe *recipe, bool post,
+                             const OjbObserver *observer, GError **error)
+{
+    g_autofree char *lock_path = g_build_filename(ojb_store_folder(store), "triage.lock", NULL);
+    g_autoptr(json_t) whole_recipe = ojb_recipe_to_json(recipe);
+    g_autofree char *recipe_hash = ojb_bot_hash(whole_recipe);
+    g_autoptr(OjbHttp) http = ojb_http_new(observer);
+    g_autoptr(OjbTriageRun) pass = ojb_pass_new();
+    g_autoptr(OjbLock) lock = NULL;
+    OjbBot bot = {
+        .store = store,
+        .recipe = recipe,
+        .recipe_hash = recipe_hash,
+        .observer = observer,
+        .github = {http, ojb_github_api(recipe->triage.github_api), recipe->triage.github_repo},
+        .pass = pass,
+        .post = post,
+    };
+
+    ojb_http_add_github(http, recipe->triage.github_api);
+    if (!ojb_lock_take(lock_path, OJB_LOCK_EXCLUSIVE, 0, &lock, error))
+        return NULL;
+    pass->busy = !lock;
+    if (lock && !(forget_failed_hunts(&bot, error) && read_sources(&bot, error) &&
+                  admit_all(&bot, error) && ojb_bot_work(&bot, error) && write_digest(&bot, error)))
+        return NULL;
+    return g_steal_pointer(&pass);
+}

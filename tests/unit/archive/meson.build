@@ -1,1 +1,0 @@
-unit_tests += {'archive': files('archive.c')}

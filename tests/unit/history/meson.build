@@ -1,3 +1,0 @@
-unit_tests += {
-  'history': files('clones.c', 'fixture.c', 'properties.c', 'replays.c', 'timelines.c', 'workspaces.c'),
-}

@@ -1,1 +1,0 @@
-unit_tests += {'intake': files('intake.c')}

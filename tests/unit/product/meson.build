@@ -1,1 +1,0 @@
-unit_tests += {'product': files('product.c')}

@@ -1,0 +1,1 @@
+unit_tests += {'runner': files('runner.c')}

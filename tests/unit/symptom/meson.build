@@ -1,1 +1,0 @@
-unit_tests += {'symptom': files('symptom.c'), 'harness': files('harness.c')}

@@ -1,0 +1,124 @@
+#include "suite.h"
+
+#include "ojbisect/base/lines.h"
+#include "ojbisect/verdict/iterations.h"
+
+#define START(name) "Running test " name " ...\n"
+#define TOTALS(executed, passed, failed)                                                           \
+    "TOTAL: 2   EXECUTED: " #executed "   PASSED: " #passed "   FAILED: " #failed "   SKIPPED: "   \
+    "1\n"
+
+static const struct {
+    OjbHarness harness;
+    int status;
+    const char *output;
+    OjbHarnessVerdict verdict;
+    const char *reason;
+} runs[] = {
+    {OJB_HARNESS_EXIT, 0, "One_0_FAILED", OJB_VERDICT_PASS},
+    {OJB_HARNESS_EXIT, 139, "", OJB_VERDICT_FAIL},
+    {OJB_HARNESS_EXIT, 125, "", OJB_VERDICT_SKIP, "125"},
+    {OJB_HARNESS_EXIT, 127, "", OJB_VERDICT_ERROR, "not found"},
+
+    {OJB_HARNESS_TKG, 0, START("One_0") "One_0_PASSED\n" TOTALS(1, 1, 0), OJB_VERDICT_PASS},
+    {OJB_HARNESS_TKG, 0, "[2024-05-08T08:12:04.123Z] One_0_FAILED\r", OJB_VERDICT_FAIL},
+    {OJB_HARNESS_TKG, 2, TOTALS(2, 1, 1), OJB_VERDICT_FAIL},
+    {OJB_HARNESS_TKG, 0, TOTALS(0, 0, 0) "ALL TESTS PASSED", OJB_VERDICT_ERROR, "skipped"},
+    {OJB_HARNESS_TKG, 0, START("One_0") "Skipped due to jvm options (x) => One_0_SKIPPED",
+     OJB_VERDICT_ERROR, "skipped"},
+    {OJB_HARNESS_TKG, 0, "One_0_DISABLED", OJB_VERDICT_ERROR, "skipped"},
+    {OJB_HARNESS_TKG, 2, "make: *** No rule to make target '_One'", OJB_VERDICT_ERROR, "skipped"},
+    {OJB_HARNESS_TKG, 0, "One_0_PASSED\n" START("One_1"), OJB_VERDICT_ERROR, "middle"},
+    {OJB_HARNESS_TKG, 2, "One_0_PASSED\n", OJB_VERDICT_ERROR, "although"},
+    {OJB_HARNESS_TKG, 0, " [OUT] Two_0_FAILED\nOne_0_PASSED\n", OJB_VERDICT_PASS},
+    {OJB_HARNESS_TKG, 2, "Test results: no tests selected\nOne_0_FAILED", OJB_VERDICT_ERROR,
+     "skipped"},
+    {OJB_HARNESS_TKG, 0, "Number of PASSED tests: 0 out of 0\nOne_0_PASSED", OJB_VERDICT_ERROR,
+     "skipped"},
+
+    {OJB_HARNESS_CMDLINETESTER, 0, "Testing: a\nTest result: PASSED\n", OJB_VERDICT_PASS},
+    {OJB_HARNESS_CMDLINETESTER, 0, "Testing: a\nTest result: FAILED\n", OJB_VERDICT_FAIL},
+    {OJB_HARNESS_CMDLINETESTER, 0,
+     "Number of PASSED tests: 8 out of 9\nNumber of FAILED tests: 1 out of 9", OJB_VERDICT_FAIL},
+    {OJB_HARNESS_CMDLINETESTER, 0, "Number of FAILED tests: 0 out of 0", OJB_VERDICT_ERROR,
+     "skipped"},
+
+    {OJB_HARNESS_STF, 0, "STF 02:00:00.476 - Overall result: PASSED", OJB_VERDICT_PASS},
+    {OJB_HARNESS_STF, 1, "STF 02:00:00.476 - Overall result: **FAILED**", OJB_VERDICT_FAIL},
+    {OJB_HARNESS_STF, 0, "STF 02:00:00.476 - Starting", OJB_VERDICT_ERROR, "skipped"},
+
+    {OJB_HARNESS_JTREG, 0, "Test results: passed: 1,204", OJB_VERDICT_PASS},
+    {OJB_HARNESS_JTREG, 2, "Test results: passed: 3; failed: 1", OJB_VERDICT_FAIL},
+    {OJB_HARNESS_JTREG, 3, "TEST RESULT: Error. Program `java' timed out\nTest results: error: 1",
+     OJB_VERDICT_FAIL},
+    {OJB_HARNESS_JTREG, 3, "TEST RESULT: Error. Parse Exception\nTest results: error: 1",
+     OJB_VERDICT_ERROR, "could not run"},
+    {OJB_HARNESS_JTREG, 1, "Test results: no tests selected", OJB_VERDICT_ERROR, "skipped"},
+    {OJB_HARNESS_JTREG, 0, "TEST RESULT: Passed. Skipped: no AVX\nTest results: passed: 1",
+     OJB_VERDICT_ERROR, "skipped"},
+};
+
+START_TEST(only_a_test_that_ran_passes_or_fails)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(runs); i++) {
+        g_autoptr(OjbHarnessScan) scan = ojb_harness_scan_new(runs[i].harness);
+        g_auto(GStrv) lines = g_strsplit(runs[i].output, "\n", -1);
+        const char *reason = "";
+
+        for (char **line = lines; *line; line++)
+            ojb_harness_scan_line(scan, *line);
+        ck_assert_msg(ojb_harness_scan_verdict(scan, runs[i].status, &reason) == runs[i].verdict,
+                      "wrong verdict for '%s'", runs[i].output);
+        ck_assert_has(reason, runs[i].reason ? runs[i].reason : "");
+    }
+}
+END_TEST
+
+static void note_iteration(const OjbIteration *iteration, void *text)
+{
+    g_autoptr(OjbSymptom) symptom = ojb_symptom_scan_result(iteration->symptoms);
+
+    g_string_append_c(text, "PFE"[iteration->verdict]);
+    if (symptom->kind != OJB_SYMPTOM_UNKNOWN)
+        g_string_append_printf(text, ":%s", ojb_symptom_kind_names[symptom->kind]);
+    if (iteration->host)
+        g_string_append_printf(text, "@%s", iteration->host);
+    g_string_append_c(text, ' ');
+}
+
+static const struct {
+    const char *target;
+    const char *log;
+    const char *iterations;
+} consoles[] = {
+    {NULL,
+     "Running on one in /w\nITERATION: 1/3\n" START("A_0") "A_0_PASSED\nITERATION: 2/3\n" START(
+         "A_0") "Unhandled exception\nA_0_FAILED\nRunning on two in /w\nITERATION: 3/3\n",
+     "P@one F:crash@one E@two "},
+    {"A",
+     START("A_0") "A_0_PASSED(ITER_1)\nA_0_PASSED(ITER_2)\nA_0_PASSED (success rate: 2/2)\n" START(
+         "A_1") "A_1_PASSED(ITER_1)\na.SomeException\nA_1_FAILED(ITER_2)\nA_1_FAILED\n",
+     "P F:exception "},
+    {"A_0", START("A_0") "a.SomeException\nA_0_PASSED\n" START("AB_0") "AB_0_FAILED\n", "P "},
+    {NULL, "A_0_PASSED\nA_1_SKIPPED\nA_0_PASSED\n" START("A_1"), "P E "},
+};
+
+START_TEST(a_console_log_is_split_into_its_iterations)
+{
+    g_autoptr(GString) seen = g_string_new(NULL);
+    g_autoptr(OjbIterations) iterations =
+        ojb_iterations_new(consoles[_i].target, note_iteration, seen);
+    g_autoptr(OjbLines) lines = ojb_lines_new(ojb_iterations_line, iterations);
+
+    ojb_lines_feed(lines, consoles[_i].log, strlen(consoles[_i].log));
+    ojb_iterations_finish(iterations);
+    ck_assert_str_eq(seen->str, consoles[_i].iterations);
+}
+END_TEST
+
+void ojb_test_add(TCase *tests)
+{
+    tcase_add_test(tests, only_a_test_that_ran_passes_or_fails);
+    tcase_add_loop_test(tests, a_console_log_is_split_into_its_iterations, 0,
+                        G_N_ELEMENTS(consoles));
+}

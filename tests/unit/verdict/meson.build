@@ -1,0 +1,5 @@
+unit_tests += {
+  'harness': files('harness.c'),
+  'judge': files('judge.c'),
+  'symptom': files('symptom.c'),
+}
