@@ -8,6 +8,7 @@ core_sources += files(
   'observer.c',
   'outcome.c',
   'process.c',
+  'sha.c',
   'signals.c',
   'text.c',
   'units.c',

@@ -2,18 +2,18 @@
 
 #include "ojbisect/base/files.h"
 #include "ojbisect/base/process.h"
+#include "ojbisect/base/sha.h"
 #include "ojbisect/base/signals.h"
 #include "ojbisect/base/units.h"
 #include "ojbisect/builds/key.h"
 #include "ojbisect/exec/executor.h"
 #include "ojbisect/exec/jenkins.h"
 #include "ojbisect/git/history.h"
+#include "ojbisect/git/tools.h"
 #include "ojbisect/net/github.h"
 #include "ojbisect/store/store.h"
 
 #include <unistd.h>
-
-#define REMOTE_SECONDS "30"
 
 G_GNUC_PRINTF(4, 5)
 static void say(const OjbCheckup *checkup, OjbHealth health, const char *subject,
@@ -95,22 +95,15 @@ static void check_test(const OjbCheckup *checkup, const OjbRecipe *recipe)
 static void check_remote(const OjbCheckup *checkup, const OjbComponent *component)
 {
     const char *ref = component->ref ? component->ref : "HEAD";
-    const OjbProcess git = {
-        OJB_ARGV("timeout", REMOTE_SECONDS, "git", "ls-remote", "--", component->repo, ref),
-        .env = OJB_ARGV("GIT_TERMINAL_PROMPT=0")};
     g_autoptr(GError) error = NULL;
-    g_auto(OjbProcessResult) result = {0};
+    g_autofree char *commit = ojb_git_ask_remote(component->repo, ref, &error);
 
-    if (!ojb_process_run(&git, &result, &error))
+    if (!commit)
         ojb_checkup_fail(checkup, component->name, error);
-    else if (result.status != 0)
-        say(checkup, OJB_HEALTH_FAULT, component->name, "cannot reach %s: %.*s", component->repo,
-            *result.err ? (int)strcspn(result.err, "\n") : -1,
-            *result.err ? result.err : "no answer in " REMOTE_SECONDS " seconds");
-    else if (*result.out)
+    else if (*commit)
         say(checkup, OJB_HEALTH_OK, component->name, "%s has %s at %.10s", component->repo, ref,
-            result.out);
-    else if (g_regex_match_simple("^[[:xdigit:]]{4,40}$", ref, 0, 0))
+            commit);
+    else if (ojb_sha_like(ref))
         say(checkup, OJB_HEALTH_OK, component->name, "%s answers", component->repo);
     else
         say(checkup, OJB_HEALTH_MISTAKE, component->name, "%s has no branch or tag '%s'",
@@ -121,15 +114,13 @@ static void check_local(const OjbCheckup *checkup, const OjbComponent *component
                         OjbHistory *history)
 {
     const char *ref = component->ref ? component->ref : "HEAD";
-    const OjbProcess git = {OJB_ARGV("git", "rev-parse", "--is-shallow-repository"),
-                            .cwd = component->repo};
     g_autoptr(GError) error = NULL;
     g_autofree char *commit = ojb_history_resolve(history, component->name, ref, &error);
-    g_autofree char *shallow = NULL;
+    bool shallow = false;
 
-    if (!commit)
+    if (!commit || !ojb_git_is_shallow(component->repo, &shallow, &error))
         ojb_checkup_fail(checkup, component->name, error);
-    else if (ojb_process_check(&git, &shallow, NULL) && g_str_has_prefix(shallow, "true"))
+    else if (shallow)
         say(checkup, OJB_HEALTH_WARNING, component->name,
             "%s is a shallow clone: for older commits, run 'git fetch --unshallow' there",
             component->repo);
@@ -141,11 +132,8 @@ static void check_local(const OjbCheckup *checkup, const OjbComponent *component
 static void check_repositories(const OjbCheckup *checkup, const OjbRecipe *recipe)
 {
     g_autoptr(GError) error = NULL;
-    g_autofree char *version = NULL;
-    g_autofree char *scratch =
-        ojb_process_check(&(OjbProcess){OJB_ARGV("git", "--version")}, &version, &error)
-            ? g_dir_make_tmp("ojbisect-doctor-XXXXXX", &error)
-            : NULL;
+    g_autofree char *version = ojb_git_version(&error);
+    g_autofree char *scratch = version ? g_dir_make_tmp("ojbisect-doctor-XXXXXX", &error) : NULL;
 
     if (!scratch) {
         ojb_checkup_fail(checkup, "git", error);

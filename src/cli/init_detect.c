@@ -1,7 +1,7 @@
 /* Recognizing a checkout by its files, since its folder and its remotes can have any name. */
 
 #include "init.h"
-#include "ojbisect/base/process.h"
+#include "ojbisect/git/tools.h"
 
 static const struct {
     const char *component;
@@ -74,13 +74,11 @@ static bool add_repo(OjbCheckout *checkout, const char *component, const char *p
                      const OjbObserver *observer, GError **error)
 {
     g_autofree char *path = g_canonicalize_filename(place, checkout->top);
-    g_autofree char *shallow = NULL;
+    bool shallow = false;
 
-    if (!ojb_process_check(
-            &(OjbProcess){OJB_ARGV("git", "rev-parse", "--is-shallow-repository"), .cwd = path},
-            &shallow, error))
+    if (!ojb_git_is_shallow(path, &shallow, error))
         return false;
-    if (g_str_has_prefix(shallow, "true")) {
+    if (shallow) {
         ojb_observer_note(observer, OJB_NOTE_WARNING, "'%s' is a shallow clone: %s", path,
                           checkout->project ? "run 'git fetch --unshallow' there"
                                             : "the public repository takes its place");

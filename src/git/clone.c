@@ -77,8 +77,7 @@ static bool fetch(const OjbClone *clone, const char *git_dir, const char *verb, 
     if (strstr(result.err, "mismatched algorithms"))
         return ojb_fail_usage(error, "unsupported repository '%s': it uses SHA-256", clone->label);
 
-    g_autofree char *complaint = ojb_git_complaint(&result);
-    g_autofree char *said = ojb_web_redact(complaint);
+    g_autofree char *said = ojb_git_complaint(&result);
     const bool missing = strstr(said, "not appear to be a git repo") || strstr(said, "' not found");
     ojb_error_set(error, missing ? OJB_ERROR_USAGE : OJB_ERROR_MACHINE, "cannot %s '%s': %s", verb,
                   clone->label, said);

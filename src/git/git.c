@@ -1,6 +1,7 @@
 #include "git.h"
 
 #include "ojbisect/base/files.h"
+#include "web.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -65,6 +66,8 @@ bool ojb_git_run(const OjbGit *git, const char *const *args, OjbProcessResult *r
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
 
+    if (git->seconds)
+        add_all(words, OJB_ARGV("timeout", git->seconds));
     add_all(words, OJB_ARGV("git", "-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false",
                             "-c", "core.attributesFile=/dev/null"));
     add_all(words, args);
@@ -84,7 +87,7 @@ char *ojb_git_complaint(const OjbProcessResult *result)
         MOST_LINES = 4
     };
     g_auto(GStrv) lines = g_strsplit_set(result->err, "\r\n", -1);
-    GString *text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
     unsigned count = 0;
 
     for (char **line = lines; *line && count < MOST_LINES; line++) {
@@ -97,7 +100,7 @@ char *ojb_git_complaint(const OjbProcessResult *result)
     }
     if (count == 0)
         g_string_printf(text, "git ended with status %d", result->status);
-    return g_string_free(text, FALSE);
+    return ojb_web_redact(text->str);
 }
 
 bool ojb_git_check(const OjbGit *git, const char *const *args, char **out, GError **error)
@@ -182,13 +185,6 @@ const char *ojb_libgit_message(void)
 char *ojb_sha_text(const git_oid *id)
 {
     return g_strdup(git_oid_tostr_s(id));
-}
-
-bool ojb_sha_like(const char *text)
-{
-    const size_t digits = strspn(text, "0123456789abcdefABCDEF");
-
-    return !text[digits] && digits >= GIT_OID_MINPREFIXLEN && digits <= OJB_SHA_DIGITS;
 }
 
 char *ojb_commit_subject(git_commit *commit)

@@ -3,6 +3,7 @@
 /* The two ways to git: the program, and libgit2. */
 
 #include "ojbisect/base/process.h"
+#include "ojbisect/base/sha.h"
 
 #include <git2.h>
 
@@ -18,16 +19,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_signature, git_signature_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_tree, git_tree_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_tree_entry, git_tree_entry_free)
 
-#define OJB_SHA_DIGITS 40
-
 typedef struct {
     const char *git_dir; /* NULL: found from `cwd`, as it is for the user */
     const char *cwd;
     const char *index; /* this and `objects`: NULL for the repository's own */
     const char *objects;
     const char *input;
-    bool remote;        /* it may fetch */
-    bool user_settings; /* for credentials, proxies and safe.directory; never for hooks */
+    const char *seconds; /* after which it is ended; NULL for no limit */
+    bool remote;         /* it may fetch */
+    bool user_settings;  /* for credentials, proxies and safe.directory; never for hooks */
 } OjbGit;
 
 /* As ojb_process_run() and ojb_process_check(). `args` starts with the subcommand. */
@@ -35,7 +35,7 @@ OJB_MUST_CHECK bool ojb_git_run(const OjbGit *git, const char *const *args,
                                 OjbProcessResult *result, GError **error);
 OJB_MUST_CHECK bool ojb_git_check(const OjbGit *git, const char *const *args, char **out,
                                   GError **error);
-/* Git's standard error as one line. */
+/* Git's standard error as one line, without the credentials of any URL. */
 char *ojb_git_complaint(const OjbProcessResult *result);
 
 /* Makes or mends a repository. It borrows from the object folder `lender`, if any. */
@@ -53,6 +53,4 @@ void ojb_libgit_start(void);
 const char *ojb_libgit_message(void);
 
 char *ojb_sha_text(const git_oid *id);
-/* Whether the text could be a full or short SHA. */
-bool ojb_sha_like(const char *text);
 char *ojb_commit_subject(git_commit *commit);

@@ -12,6 +12,7 @@ core_sources += files(
   'timeline.c',
   'timeline_json.c',
   'timeline_make.c',
+  'tools.c',
   'unlikely.c',
   'web.c',
   'workspace.c',

@@ -110,8 +110,7 @@ git_commit *ojb_clone_commit(OjbClone *clone, const char *component, const char 
     if (!commit)
         return NULL;
 
-    const char *sha = git_oid_tostr_s(git_commit_id(commit));
     const bool by_sha =
-        is_full_sha(revision) || g_ascii_strncasecmp(sha, revision, strlen(revision)) == 0;
+        is_full_sha(revision) || ojb_sha_matches(git_oid_tostr_s(git_commit_id(commit)), revision);
     return ojb_clone_accept_stale(clone, by_sha, error) ? g_steal_pointer(&commit) : NULL;
 }

@@ -1,6 +1,6 @@
 #include "ojbisect/git/timeline.h"
 
-#include "git.h"
+#include "ojbisect/base/sha.h"
 
 static void line_clear(OjbCommitChain *chain)
 {
@@ -36,13 +36,12 @@ const char *ojb_chain_head(const OjbCommitChain *chain, unsigned position)
 
 int ojb_chain_find(const OjbCommitChain *chain, const char *commit)
 {
-    const size_t digits = strlen(commit);
     int found = -1;
 
     if (!ojb_sha_like(commit))
         return -1;
     for (unsigned position = 0; position <= chain->length; position++) {
-        if (g_ascii_strncasecmp(ojb_chain_head(chain, position), commit, digits) != 0)
+        if (!ojb_sha_matches(ojb_chain_head(chain, position), commit))
             continue;
         if (found >= 0)
             return -1;

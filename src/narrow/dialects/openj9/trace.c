@@ -2,7 +2,7 @@
 
 #include "ojbisect/base/files.h"
 #include "ojbisect/base/lines.h"
-#include "ojbisect/base/process.h"
+#include "ojbisect/git/tools.h"
 #include "ojbisect/narrow/vlog.h"
 
 #include <stdio.h>
@@ -195,18 +195,12 @@ static bool copy_masked(const char *from, const char *folder, const char *name, 
 bool ojb_trace_diff(const char *good, const char *bad, const char *path, GError **error)
 {
     g_autofree char *folder = g_strconcat(path, ".masked", NULL);
-    g_auto(OjbProcessResult) result = {0};
-    const OjbProcess git = {
-        .argv = OJB_ARGV("git", "diff", "--no-index", "--no-ext-diff", "--no-textconv",
-                         "--no-color", "--no-prefix", "--text", "good", "bad"),
-        .cwd = folder,
-    };
-    const bool ran = ojb_folder_make(folder, error) && copy_masked(good, folder, "good", error) &&
-                     copy_masked(bad, folder, "bad", error) &&
-                     ojb_process_run(&git, &result, error);
+    g_autofree char *diff = NULL;
 
+    if (!ojb_folder_make(folder, error))
+        return false;
+    if (copy_masked(good, folder, "good", error) && copy_masked(bad, folder, "bad", error))
+        diff = ojb_git_diff_files(folder, "good", "bad", error);
     ojb_tree_remove(folder, NULL);
-    if (ran && result.status > 1)
-        return ojb_fail_machine(error, "cannot compare the trace logs: %s", result.err);
-    return ran && ojb_file_write(path, result.out, error);
+    return diff && ojb_file_write(path, diff, error);
 }
