@@ -16,8 +16,7 @@ static bool find_candidate(const OjbCli *cli, const OjbRecipe *recipe, OjbSubjec
                            GError **error)
 {
     g_autofree char *state = ojb_cli_state_path(cli);
-    g_autofree char *clones = g_build_filename(state, OJB_STATE_CLONES, NULL);
-    g_autoptr(OjbHistory) history = ojb_history_new(recipe, clones, &cli->observer);
+    g_autoptr(OjbHistory) history = ojb_history_open(recipe, state, &cli->observer);
     g_autoptr(OjbCandidate) pins = ojb_candidate_parse(ojb_cli_value(cli, "at"), error);
 
     if (!pins) {

@@ -4,7 +4,6 @@
 #include "ojbisect/base/lock.h"
 #include "web.h"
 
-#include <git2/sys/odb_backend.h>
 #include <math.h>
 
 /* With unpackLimit a fetch is one pack, so a killed one leaves no commit without its files. */
@@ -111,18 +110,9 @@ static bool download(OjbClone *clone, GError **error)
 
 static bool open_repository(OjbClone *clone, GError **error)
 {
-    g_autoptr(git_odb) objects = NULL;
-    git_odb_backend *backend = NULL;
-
-    if (git_repository_open_bare(&clone->repository, clone->git_dir) < 0 ||
-        git_repository_odb(&objects, clone->repository) < 0)
+    if (git_repository_open_bare(&clone->repository, clone->git_dir) < 0)
         return ojb_fail_machine(error, "cannot open our clone '%s', which may be removed: %s",
                                 clone->git_dir, ojb_libgit_message());
-    /* Writing an object that exists would touch the file that holds it, which is the user's. */
-    for (size_t i = 0; i < git_odb_num_backends(objects); i++) {
-        if (git_odb_get_backend(&backend, objects, i) == 0)
-            backend->freshen = NULL;
-    }
     return true;
 }
 

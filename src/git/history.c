@@ -1,5 +1,15 @@
 #include "repository.h"
 
+#include "ojbisect/store/store.h"
+
+OjbHistory *ojb_history_open(const OjbRecipe *recipe, const char *state,
+                             const OjbObserver *observer)
+{
+    g_autofree char *folder = g_build_filename(state, OJB_STATE_CLONES, NULL);
+
+    return ojb_history_new(recipe, folder, observer);
+}
+
 OjbHistory *ojb_history_new(const OjbRecipe *recipe, const char *folder,
                             const OjbObserver *observer)
 {
@@ -35,8 +45,8 @@ OjbClone *ojb_history_clone(OjbHistory *history, const char *location, GError **
     return clone;
 }
 
-bool ojb_history_open(OjbHistory *history, const char *component, OjbRepository *repository,
-                      GError **error)
+bool ojb_repository_open(OjbHistory *history, const char *component, OjbRepository *repository,
+                         GError **error)
 {
     repository->component = ojb_recipe_component(history->recipe, component);
     if (!repository->component)
@@ -69,7 +79,7 @@ static git_commit *pin(OjbHistory *history, const char *component, const char *r
 {
     OjbRepository repository;
 
-    return ojb_history_open(history, component, &repository, error)
+    return ojb_repository_open(history, component, &repository, error)
                ? ojb_repository_pin(&repository, revision, error)
                : NULL;
 }
@@ -116,7 +126,7 @@ OjbCandidate *ojb_history_fill(OjbHistory *history, const OjbCandidate *pins, gi
         g_autofree char *sha = g_strdup(ojb_candidate_get(pins, component->name));
         OjbRepository repository;
 
-        if (!sha && ojb_history_open(history, component->name, &repository, error))
+        if (!sha && ojb_repository_open(history, component->name, &repository, error))
             sha = commit_at_date(&repository, date, error);
         if (!sha)
             return NULL;
@@ -149,7 +159,7 @@ bool ojb_history_is_published(OjbHistory *history, const char *component, const 
     g_autofree char *refs = NULL;
     OjbRepository repository;
 
-    if (!ojb_history_open(history, component, &repository, error) ||
+    if (!ojb_repository_open(history, component, &repository, error) ||
         !ojb_clone_refresh(repository.clone, error) ||
         !(found = ojb_repository_commit(&repository, commit, error)))
         return false;
@@ -173,7 +183,7 @@ char *ojb_history_read_file(OjbHistory *history, const char *component, const ch
     g_autoptr(git_commit) found = NULL;
     OjbRepository repository;
 
-    return ojb_history_open(history, component, &repository, error) &&
+    return ojb_repository_open(history, component, &repository, error) &&
                    (found = ojb_repository_commit(&repository, commit, error))
                ? ojb_clone_read_file(repository.clone, found, path, error)
                : NULL;

@@ -136,7 +136,7 @@ GPtrArray *ojb_history_replay(OjbHistory *history, const char *component, const 
     g_autoptr(git_commit) found = NULL;
     OjbRepository repository;
 
-    if (!ojb_history_open(history, component, &repository, error) ||
+    if (!ojb_repository_open(history, component, &repository, error) ||
         !(found = ojb_repository_commit(&repository, merge, error)))
         return NULL;
     if (git_commit_parentcount(found) < 2)
@@ -164,7 +164,7 @@ bool ojb_history_revert(OjbHistory *history, const char *component, const char *
     OjbRepository repository;
 
     *reverted = NULL;
-    if (!ojb_history_open(history, component, &repository, error) ||
+    if (!ojb_repository_open(history, component, &repository, error) ||
         !(suspect = ojb_repository_commit(&repository, commit, error)) ||
         !(base = ojb_repository_commit(&repository, onto, error)))
         return false;

@@ -19,8 +19,8 @@ typedef struct {
 } OjbRepository;
 
 OjbClone *ojb_history_clone(OjbHistory *history, const char *location, GError **error);
-OJB_MUST_CHECK bool ojb_history_open(OjbHistory *history, const char *component,
-                                     OjbRepository *repository, GError **error);
+OJB_MUST_CHECK bool ojb_repository_open(OjbHistory *history, const char *component,
+                                        OjbRepository *repository, GError **error);
 git_commit *ojb_repository_commit(const OjbRepository *repository, const char *revision,
                                   GError **error);
 /* The same, and keeps the commit for as long as the clone lives. */

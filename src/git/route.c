@@ -199,7 +199,7 @@ OjbRoute *ojb_route_find(OjbHistory *history, const OjbRange *range, bool find_f
     g_autoptr(OjbRoute) route = g_new0(OjbRoute, 1);
 
     route->commits = g_ptr_array_new_with_free_func((GDestroyNotify)git_commit_free);
-    return ojb_history_open(history, range->component, &route->repository, error) &&
+    return ojb_repository_open(history, range->component, &route->repository, error) &&
                    (range->good ? connect_ends : reach_back)(route, range, find_fix, error)
                ? g_steal_pointer(&route)
                : NULL;

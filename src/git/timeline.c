@@ -2,7 +2,7 @@
 
 #include "ojbisect/base/sha.h"
 
-static void line_clear(OjbCommitChain *chain)
+static void chain_clear(OjbCommitChain *chain)
 {
     for (unsigned i = 0; i < chain->length; i++) {
         g_free(chain->steps[i].commit);
@@ -20,7 +20,7 @@ void ojb_timeline_free(OjbTimeline *timeline)
     if (!timeline)
         return;
     for (unsigned i = 0; i < timeline->n_chains; i++)
-        line_clear(&timeline->chains[i]);
+        chain_clear(&timeline->chains[i]);
     g_free(timeline->chains);
     g_free(timeline->order);
     ojb_candidate_free(timeline->end);
@@ -86,20 +86,6 @@ OjbPoint ojb_timeline_end(const OjbTimeline *timeline)
     return end;
 }
 
-unsigned ojb_point_distance(const OjbPoint *a, const OjbPoint *b)
-{
-    unsigned steps = 0;
-
-    for (unsigned i = 0; i < OJB_MAX_CHAINS; i++)
-        steps += MAX(a->at[i], b->at[i]) - MIN(a->at[i], b->at[i]);
-    return steps;
-}
-
-unsigned ojb_point_depth(const OjbPoint *point)
-{
-    return ojb_point_distance(point, &(OjbPoint){0});
-}
-
 OjbCandidate *ojb_timeline_candidate(const OjbTimeline *timeline, const OjbPoint *point)
 {
     OjbCandidate *candidate = ojb_candidate_copy(timeline->end);
@@ -110,11 +96,11 @@ OjbCandidate *ojb_timeline_candidate(const OjbTimeline *timeline, const OjbPoint
     return candidate;
 }
 
-OjbPoint ojb_timeline_point_of(const OjbTimeline *timeline, unsigned line, unsigned position)
+OjbPoint ojb_timeline_point_of(const OjbTimeline *timeline, unsigned chain, unsigned position)
 {
     OjbPoint point = {0};
 
-    for (unsigned i = 0; i < timeline->length && point.at[line] < position; i++)
+    for (unsigned i = 0; i < timeline->length && point.at[chain] < position; i++)
         point.at[timeline->order[i]]++;
     return point;
 }

@@ -1,8 +1,8 @@
-/* A timeline as sessions store it. */
+/* A timeline as sessions store it. Its chains stand under the key "lines". */
 
 #include "ojbisect/git/timeline.h"
 
-static json_t *line_to_json(const OjbCommitChain *chain)
+static json_t *chain_to_json(const OjbCommitChain *chain)
 {
     json_t *steps = json_array();
 
@@ -22,14 +22,14 @@ static json_t *line_to_json(const OjbCommitChain *chain)
 
 json_t *ojb_timeline_to_json(const OjbTimeline *timeline)
 {
-    json_t *lines = json_array();
+    json_t *chains = json_array();
     json_t *order = json_array();
 
     for (unsigned i = 0; i < timeline->n_chains; i++)
-        json_array_append_new(lines, line_to_json(&timeline->chains[i]));
+        json_array_append_new(chains, chain_to_json(&timeline->chains[i]));
     for (unsigned i = 0; i < timeline->length; i++)
         json_array_append_new(order, json_integer(timeline->order[i]));
-    return json_pack("{so so so so sb sb}", "lines", lines, "order", order, "end",
+    return json_pack("{so so so so sb sb}", "lines", chains, "order", order, "end",
                      ojb_candidate_to_json(timeline->end), "dated",
                      ojb_json_strings((const char *const *)timeline->dated), "find_fix",
                      timeline->find_fix, "open_ended", timeline->open_ended);
@@ -49,7 +49,7 @@ static bool read_step(const json_t *json, OjbStep *step)
     return step->commit && step->head && step->subject && step->weight > 0;
 }
 
-static bool read_line(const json_t *json, OjbCommitChain *chain)
+static bool read_chain(const json_t *json, OjbCommitChain *chain)
 {
     const json_t *steps = json_object_get(json, "steps");
 
@@ -68,16 +68,16 @@ static bool read_line(const json_t *json, OjbCommitChain *chain)
     return chain->component && chain->start;
 }
 
-static bool read_lines(const json_t *lines, OjbTimeline *timeline)
+static bool read_chains(const json_t *chains, OjbTimeline *timeline)
 {
-    timeline->n_chains = (unsigned)json_array_size(lines);
+    timeline->n_chains = (unsigned)json_array_size(chains);
     timeline->chains = g_new0(OjbCommitChain, timeline->n_chains);
     for (unsigned i = 0; i < timeline->n_chains; i++) {
-        if (!read_line(json_array_get(lines, i), &timeline->chains[i]))
+        if (!read_chain(json_array_get(chains, i), &timeline->chains[i]))
             return false;
         timeline->length += timeline->chains[i].length;
     }
-    return json_is_array(lines) && timeline->n_chains <= OJB_MAX_CHAINS;
+    return json_is_array(chains) && timeline->n_chains <= OJB_MAX_CHAINS;
 }
 
 static bool read_order(const json_t *order, OjbTimeline *timeline)
@@ -88,12 +88,12 @@ static bool read_order(const json_t *order, OjbTimeline *timeline)
         return false;
     timeline->order = g_new(unsigned, timeline->length);
     for (unsigned i = 0; i < timeline->length; i++) {
-        const json_int_t line = json_integer_value(json_array_get(order, i));
+        const json_int_t chain = json_integer_value(json_array_get(order, i));
 
-        if (line < 0 || line >= timeline->n_chains ||
-            ++point.at[line] > timeline->chains[line].length)
+        if (chain < 0 || chain >= timeline->n_chains ||
+            ++point.at[chain] > timeline->chains[chain].length)
             return false;
-        timeline->order[i] = (unsigned)line;
+        timeline->order[i] = (unsigned)chain;
     }
     return true;
 }
@@ -106,7 +106,7 @@ OjbTimeline *ojb_timeline_from_json(const json_t *json, GError **error)
     timeline->dated = ojb_json_dup_strings(json, "dated");
     timeline->find_fix = json_is_true(json_object_get(json, "find_fix"));
     timeline->open_ended = json_is_true(json_object_get(json, "open_ended"));
-    if (read_lines(json_object_get(json, "lines"), timeline) &&
+    if (read_chains(json_object_get(json, "lines"), timeline) &&
         read_order(json_object_get(json, "order"), timeline))
         return g_steal_pointer(&timeline);
     ojb_fail_machine(error, "the stored timeline is damaged");

@@ -112,7 +112,7 @@ static OjbStep make_step(git_commit *from, git_commit *to, bool removes, const G
     return step;
 }
 
-static OjbCommitChain make_line(const OjbRoute *route, bool find_fix)
+static OjbCommitChain make_chain(const OjbRoute *route, bool find_fix)
 {
     const OjbComponent *component = route->repository.component;
     g_autoptr(GPtrArray) unlikely = ojb_unlikely_compile((const char *const *)component->unlikely);
@@ -137,7 +137,7 @@ static OjbCommitChain make_line(const OjbRoute *route, bool find_fix)
     return chain;
 }
 
-/* Back in time until every line has turned, and then forward. */
+/* Back in time until every chain has turned, and then forward. */
 static bool comes_before(const OjbStep *step, const OjbStep *other)
 {
     if (step->removes != other->removes)
@@ -145,7 +145,7 @@ static bool comes_before(const OjbStep *step, const OjbStep *other)
     return step->removes ? step->time > other->time : step->time < other->time;
 }
 
-static void merge_lines(OjbTimeline *timeline)
+static void merge_chains(OjbTimeline *timeline)
 {
     OjbPoint point = {0};
 
@@ -212,12 +212,12 @@ OjbTimeline *ojb_timeline_make(OjbHistory *history, const GPtrArray *ranges, boo
         const git_commit *failing = find_fix ? commit_at(route, 0) : last_commit(route);
         ojb_candidate_set(pins, component->name, git_oid_tostr_s(git_commit_id(failing)));
         if (moves(route)) {
-            timeline->chains[timeline->n_chains++] = make_line(route, find_fix);
+            timeline->chains[timeline->n_chains++] = make_chain(route, find_fix);
             timeline->length += route->commits->len - 1;
             timeline->open_ended |= route->open;
         }
     }
-    merge_lines(timeline);
+    merge_chains(timeline);
     timeline->dated = g_strv_builder_end(dated);
     timeline->end = ojb_history_fill(history, pins, bad_date(routes, find_fix), error);
     return timeline->end ? g_steal_pointer(&timeline) : NULL;

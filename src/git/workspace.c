@@ -65,21 +65,6 @@ static bool make_room(const OjbClone *clone, const GPtrArray *nested, git_oid *i
     return true;
 }
 
-static char *make_key(const Part *part, const GPtrArray *nested)
-{
-    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
-
-    g_checksum_update(sum, (const guchar *)part->commit, -1);
-    for (unsigned i = 0; i < nested->len; i++)
-        g_checksum_update(sum, nested->pdata[i], (gssize)strlen(nested->pdata[i]) + 1);
-    for (unsigned i = 0; i < part->patches->len; i++) {
-        const OjbPatch *patch = part->patches->pdata[i];
-
-        g_checksum_update(sum, (const guchar *)patch->text, (gssize)strlen(patch->text) + 1);
-    }
-    return g_strdup(g_checksum_get_string(sum));
-}
-
 /* The patched tree goes into our clone, where libgit2 can read it. */
 static bool patch_tree(const Part *part, const OjbWorktree *worktree, git_oid *tree,
                        char **conflict, GError **error)
@@ -91,13 +76,6 @@ static bool patch_tree(const Part *part, const OjbWorktree *worktree, git_oid *t
     git.index = index;
     git.objects = objects;
     return ojb_patches_apply(part->patches, &git, tree, conflict, error);
-}
-
-static bool has_tree(const OjbClone *clone, const git_oid *id)
-{
-    g_autoptr(git_tree) tree = NULL;
-
-    return git_tree_lookup(&tree, clone->repository, id) == 0;
 }
 
 /* A candidate's commits were there when it was made, so nobody has mistyped this one. */
@@ -126,20 +104,16 @@ static bool check_out(OjbHistory *history, const char *root, const Part *part, c
     g_autoptr(GPtrArray) nested = nested_paths(history->recipe, part);
     g_autoptr(git_commit) commit = find_commit(part, error);
     g_autoptr(OjbWorktree) worktree = commit ? ojb_worktree_open(part->clone, folder, error) : NULL;
-    g_autofree char *key = make_key(part, nested);
-    git_oid tree;
 
     if (!worktree)
         return false;
-    if (!ojb_worktree_recall(worktree, key, &tree) || !has_tree(part->clone, &tree)) {
-        tree = *git_commit_tree_id(commit);
-        if (!patch_tree(part, worktree, &tree, conflict, error) ||
-            !make_room(part->clone, nested, &tree, error))
-            return false;
-    }
-    return *conflict ||
-           (ojb_worktree_checkout(worktree, git_commit_id(commit), &tree, key, error) &&
-            check_out_submodules(history, root, part, &tree, error));
+
+    git_oid tree = *git_commit_tree_id(commit);
+    if (!patch_tree(part, worktree, &tree, conflict, error) ||
+        !make_room(part->clone, nested, &tree, error))
+        return false;
+    return *conflict || (ojb_worktree_checkout(worktree, git_commit_id(commit), &tree, error) &&
+                         check_out_submodules(history, root, part, &tree, error));
 }
 
 /* A build may not need a submodule, so one that is out of reach is left empty, never stale. */
@@ -203,7 +177,7 @@ bool ojb_workspace_checkout(OjbHistory *history, const char *folder, const OjbCa
 
         g_autoptr(GPtrArray) patches =
             ojb_patches_read((const char *const *)component->patches, error);
-        if (!patches || !ojb_history_open(history, component->name, &repository, error))
+        if (!patches || !ojb_repository_open(history, component->name, &repository, error))
             return false;
 
         const Part part = {repository.clone, component->name, component->path, commit, patches};

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 /* Our files in the git folder. */
-#define DONE "ojbisect-done"       /* "TREE KEY INDEX": the last checkout, and the index it left */
+#define DONE "ojbisect-done"       /* starts with the tree of the last checkout */
 #define PENDING "ojbisect-pending" /* the tree of a checkout that has begun and not ended */
 
 static void append_url(GString *config, const char *remote, const char *url)
@@ -125,84 +125,28 @@ OjbGit ojb_worktree_git(const OjbWorktree *worktree)
                     .user_settings = partial};
 }
 
-bool ojb_worktree_recall(const OjbWorktree *worktree, const char *key, git_oid *tree)
-{
-    g_autofree char *done = ojb_git_dir_read(worktree->git_dir, DONE);
-    g_auto(GStrv) words = g_strsplit(done ? done : "", " ", -1);
-
-    return g_strv_length(words) == 3 && strcmp(words[1], key) == 0 &&
-           git_oid_fromstr(tree, words[0]) == 0;
-}
-
-static gint64 nanoseconds(gint64 seconds, gint64 fraction)
-{
-    return seconds * 1000000000 + fraction;
-}
-
-static gint64 modified(const OjbWorktree *worktree, const char *name)
-{
-    g_autofree char *path = g_build_filename(worktree->git_dir, name, NULL);
-    struct stat info;
-
-    return stat(path, &info) == 0 ? nanoseconds(info.st_mtim.tv_sec, info.st_mtim.tv_nsec) : 0;
-}
-
-static char *describe(const OjbWorktree *worktree, const git_oid *tree, const char *key)
-{
-    return g_strdup_printf("%s %s %" G_GINT64_FORMAT, git_oid_tostr_s(tree), key,
-                           modified(worktree, "index"));
-}
-
-static bool is_untouched(const OjbWorktree *worktree, const git_index_entry *entry, gint64 indexed)
-{
-    g_autofree char *path = g_build_filename(worktree->folder, entry->path, NULL);
-    const gint64 changed = nanoseconds(entry->ctime.seconds, entry->ctime.nanoseconds);
-    struct stat info;
-    git_oid content;
-
-    if (lstat(path, &info) != 0 || entry->mode == GIT_FILEMODE_COMMIT)
-        return g_file_test(path, G_FILE_TEST_IS_DIR) && entry->mode == GIT_FILEMODE_COMMIT;
-    if (changed != nanoseconds(info.st_ctim.tv_sec, info.st_ctim.tv_nsec) ||
-        entry->file_size != (uint32_t)info.st_size)
-        return false;
-    /* A change within the clock tick in which the index was written leaves the times alone. */
-    return changed < indexed || (git_odb_hashfile(&content, path, GIT_OBJECT_BLOB) == 0 &&
-                                 git_oid_equal(&content, &entry->id));
-}
-
-/* Answered here, so that a component that did not move starts no process. */
-static bool all_untouched(const OjbWorktree *worktree, git_index *index)
-{
-    const gint64 indexed = modified(worktree, "index");
-
-    for (size_t i = 0; i < git_index_entrycount(index); i++) {
-        if (!is_untouched(worktree, git_index_get_byindex(index, i), indexed))
-            return false;
-    }
-    return true;
-}
-
-static bool move(const OjbWorktree *worktree, const git_oid *tree, bool touched, GError **error)
+static bool move(const OjbWorktree *worktree, const git_oid *tree, GError **error)
 {
     const OjbGit git = ojb_worktree_git(worktree);
     g_autofree char *sha = ojb_sha_text(tree);
     g_auto(OjbProcessResult) ignored = {0};
 
+    if (!ojb_git_dir_write(worktree->git_dir, PENDING, sha, error))
+        return false;
     /* Without a refresh, git would rewrite the files that a build only touched. */
-    return ojb_git_dir_write(worktree->git_dir, DONE, NULL, error) &&
-           ojb_git_dir_write(worktree->git_dir, PENDING, sha, error) &&
-           (!touched ||
-            ojb_git_run(&git, OJB_ARGV("update-index", "-q", "--refresh"), &ignored, error)) &&
-           ojb_git_check(&git,
-                         OJB_ARGV("read-tree", "--reset", "-u", "--no-recurse-submodules", sha),
-                         NULL, error) &&
+    if (!ojb_git_run(&git, OJB_ARGV("update-index", "-q", "--refresh"), &ignored, error))
+        return false;
+    if (!ojb_git_check(&git, OJB_ARGV("read-tree", "--reset", "-u", "--no-recurse-submodules", sha),
+                       NULL, error))
+        return false;
+    return ojb_git_dir_write(worktree->git_dir, DONE, sha, error) &&
            ojb_git_dir_write(worktree->git_dir, PENDING, NULL, error);
 }
 
 /* Git removes only what its index lists, so the last tree's files go if it has lost them. */
-static bool make_up_for_index(const OjbWorktree *worktree, git_index *index, const char *done,
-                              GError **error)
+static bool make_up_for_index(const OjbWorktree *worktree, git_index *index, GError **error)
 {
+    g_autofree char *done = ojb_git_dir_read(worktree->git_dir, DONE);
     git_oid last;
 
     if (index && git_index_entrycount(index) > 0)
@@ -237,22 +181,14 @@ static bool drop_submodules(const OjbWorktree *worktree, git_index *index, const
 }
 
 bool ojb_worktree_checkout(OjbWorktree *worktree, const git_oid *commit, const git_oid *tree,
-                           const char *key, GError **error)
+                           GError **error)
 {
     g_autofree char *head = g_strconcat(git_oid_tostr_s(commit), "\n", NULL);
-    g_autofree char *done = ojb_git_dir_read(worktree->git_dir, DONE);
-    g_autofree char *wanted = describe(worktree, tree, key);
     g_autoptr(git_index) index = read_index(worktree);
-    const bool touched = index && !all_untouched(worktree, index);
 
-    if (!make_up_for_index(worktree, index, done, error) ||
-        (index && !drop_submodules(worktree, index, tree, error)))
+    if (!make_up_for_index(worktree, index, error))
         return false;
-    if ((!index || touched || g_strcmp0(done, wanted) != 0) &&
-        !move(worktree, tree, touched, error))
+    if (index && !drop_submodules(worktree, index, tree, error))
         return false;
-
-    g_autofree char *reached = describe(worktree, tree, key);
-    return ojb_git_dir_write(worktree->git_dir, "HEAD", head, error) &&
-           ojb_git_dir_write(worktree->git_dir, DONE, reached, error);
+    return move(worktree, tree, error) && ojb_git_dir_write(worktree->git_dir, "HEAD", head, error);
 }

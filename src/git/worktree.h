@@ -16,8 +16,6 @@ void ojb_worktree_free(OjbWorktree *worktree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbWorktree, ojb_worktree_free)
 
 OjbGit ojb_worktree_git(const OjbWorktree *worktree);
-/* The tree of the last checkout, if that had the same key. */
-bool ojb_worktree_recall(const OjbWorktree *worktree, const char *key, git_oid *tree);
-/* Brings the files to `tree` and HEAD to `commit`. `key` names what the tree was made of. */
+/* Brings the files to `tree` and HEAD to `commit`. */
 OJB_MUST_CHECK bool ojb_worktree_checkout(OjbWorktree *worktree, const git_oid *commit,
-                                          const git_oid *tree, const char *key, GError **error);
+                                          const git_oid *tree, GError **error);

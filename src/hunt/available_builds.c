@@ -1,5 +1,6 @@
 #include "available_builds.h"
 
+#include "ojbisect/base/sha.h"
 #include "ojbisect/builds/key.h"
 #include "ojbisect/builds/prebuilt.h"
 
@@ -91,7 +92,7 @@ static bool is_product_of(const OjbRecipe *recipe, const OjbProduct *product,
             (!product->recipe && loose &&
              g_strv_contains((const char *const *)loose, component->name)))
             continue;
-        if (g_ascii_strncasecmp(wanted, has, strlen(has)) != 0)
+        if (!ojb_sha_matches(wanted, has))
             return false;
         named = true;
     }

@@ -58,15 +58,6 @@ static GArray *witnesses_in(const OjbRecords *records, OjbSuspect leader)
     return witnesses;
 }
 
-static bool is_before(const OjbPoint *a, const OjbPoint *b)
-{
-    for (unsigned i = 0; i < OJB_MAX_CHAINS; i++) {
-        if (a->at[i] > b->at[i])
-            return false;
-    }
-    return !ojb_point_equal(a, b);
-}
-
 /* Whether no other witness of its side stands nearer to the culprit. */
 static bool decides(const GArray *witnesses, const Witness *witness)
 {
@@ -74,8 +65,8 @@ static bool decides(const GArray *witnesses, const Witness *witness)
         const Witness *other = &g_array_index(witnesses, Witness, i);
 
         if (other->bad == witness->bad &&
-            (witness->bad ? is_before(&other->point, &witness->point)
-                          : is_before(&witness->point, &other->point)))
+            (witness->bad ? ojb_point_is_before(&other->point, &witness->point)
+                          : ojb_point_is_before(&witness->point, &other->point)))
             return false;
     }
     return true;

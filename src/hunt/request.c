@@ -1,5 +1,6 @@
 #include "ojbisect/hunt/request.h"
 
+#include "ojbisect/base/sha.h"
 #include "ojbisect/base/text.h"
 
 OjbRequest ojb_request_of(OjbRecipe *recipe)
@@ -24,10 +25,9 @@ static bool has_range(const OjbRequest *request, const char *component)
     return false;
 }
 
-/* Either SHA may be the shorter. */
 static bool moves(const char *good, const char *bad)
 {
-    return good && bad && strncmp(good, bad, MIN(strlen(good), strlen(bad))) != 0;
+    return good && bad && !ojb_sha_matches(good, bad);
 }
 
 static bool add_range(OjbRequest *request, const OjbIssueRange *range, const OjbObserver *observer,
@@ -161,8 +161,7 @@ static void tell(const OjbTimeline *timeline, const OjbObserver *observer)
 OjbTimeline *ojb_request_timeline(const OjbRequest *request, const char *state,
                                   const OjbObserver *observer, GError **error)
 {
-    g_autofree char *clones = g_build_filename(state, OJB_STATE_CLONES, NULL);
-    g_autoptr(OjbHistory) history = ojb_history_new(request->recipe, clones, observer);
+    g_autoptr(OjbHistory) history = ojb_history_open(request->recipe, state, observer);
 
     for (unsigned i = request->ranges->len - request->reported; i < request->ranges->len; i++) {
         if (!check_reported(history, request->ranges->pdata[i], error))

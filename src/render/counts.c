@@ -39,11 +39,6 @@ OjbTally ojb_event_tally(const OjbEvent *event)
                                                                 : (OjbTally){0};
 }
 
-unsigned ojb_tally_runs(OjbTally tally)
-{
-    return tally.passes + tally.failures;
-}
-
 void ojb_count_totals(OjbSummary *summary)
 {
     summary->runs = summary->records->runs->len;

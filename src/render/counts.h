@@ -15,4 +15,3 @@ GArray *ojb_count_tested(const GArray *events, const char *question);
 OjbTally ojb_event_tally(const OjbEvent *event);
 /* A name that the events of one point in one question share. */
 char *ojb_event_subject(const OjbEvent *event);
-unsigned ojb_tally_runs(OjbTally tally);

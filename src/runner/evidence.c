@@ -4,47 +4,6 @@
 #define GUESSED_BUILD_SECONDS 1800
 #define GUESSED_RUN_SECONDS 60
 
-char *ojb_point_text(const OjbPoint *point)
-{
-    GString *text = g_string_new(NULL);
-    unsigned count = OJB_MAX_CHAINS;
-
-    while (count > 1 && point->at[count - 1] == 0)
-        count--;
-    for (unsigned i = 0; i < count; i++)
-        g_string_append_printf(text, i ? ",%u" : "%u", point->at[i]);
-    return g_string_free(text, FALSE);
-}
-
-OjbPoint ojb_point_parse(const char *text)
-{
-    OjbPoint point = {0};
-
-    for (unsigned i = 0; i < OJB_MAX_CHAINS && *text; i++) {
-        char *end = NULL;
-
-        point.at[i] = (unsigned)g_ascii_strtoull(text, &end, 10);
-        text = end + (*end == ',');
-    }
-    return point;
-}
-
-bool ojb_point_equal(const OjbPoint *a, const OjbPoint *b)
-{
-    return memcmp(a, b, sizeof *a) == 0;
-}
-
-OjbTally ojb_tally_of(OjbOutcome outcome)
-{
-    return (OjbTally){outcome == OJB_OUTCOME_PASS, outcome == OJB_OUTCOME_FAIL};
-}
-
-void ojb_tally_add(OjbTally *sum, OjbTally more)
-{
-    sum->passes += more.passes;
-    sum->failures += more.failures;
-}
-
 unsigned ojb_streak_after(unsigned streak, const OjbRun *run)
 {
     if (streak >= OJB_MAX_STREAK || run->trouble == OJB_TROUBLE_SKIP)

@@ -53,14 +53,13 @@ OjbRunner *ojb_runner_new(OjbSession *session, const OjbSymptom *hunted,
                           const OjbObserver *observer, GError **error)
 {
     const char *state = ojb_store_folder(session->store);
-    g_autofree char *clones = g_build_filename(state, OJB_STATE_CLONES, NULL);
     g_autoptr(OjbRunner) runner = g_new(OjbRunner, 1);
 
     *runner = (OjbRunner){
         .session = session,
         .recipe = session->recipe,
         .observer = observer,
-        .history = ojb_history_new(session->recipe, clones, observer),
+        .history = ojb_history_open(session->recipe, state, observer),
         .judge = ojb_judge_new(&session->recipe->test, hunted, error),
         .cache = g_build_filename(state, OJB_STATE_CACHE, NULL),
         .test_dirs = g_build_filename(session->dir, "material", NULL),

@@ -115,11 +115,6 @@ static inline OjbCell *ojb_cell_at(const OjbBelief *belief, unsigned i)
     return &g_array_index(belief->cells, OjbCell, i);
 }
 
-static inline unsigned ojb_tally_runs(OjbTally tally)
-{
-    return tally.passes + tally.failures;
-}
-
 static inline bool ojb_mark_is_tested(const OjbMark *mark)
 {
     return ojb_tally_runs(mark->tally) > 0 || mark->verdict != 0;

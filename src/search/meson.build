@@ -11,6 +11,7 @@ core_sources += files(
   'misfit.c',
   'partner.c',
   'plan.c',
+  'point.c',
   'rates.c',
   'search.c',
   'simulate.c',

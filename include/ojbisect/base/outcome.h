@@ -13,6 +13,22 @@ typedef struct {
     unsigned failures;
 } OjbTally;
 
+static inline OjbTally ojb_tally_of(OjbOutcome outcome)
+{
+    return (OjbTally){outcome == OJB_OUTCOME_PASS, outcome == OJB_OUTCOME_FAIL};
+}
+
+static inline void ojb_tally_add(OjbTally *sum, OjbTally more)
+{
+    sum->passes += more.passes;
+    sum->failures += more.failures;
+}
+
+static inline unsigned ojb_tally_runs(OjbTally tally)
+{
+    return tally.passes + tally.failures;
+}
+
 /* Where a hunt, or one question in it, stands. */
 typedef enum {
     OJB_STATUS_RUNNING,

@@ -9,10 +9,13 @@
 typedef struct OjbHistory OjbHistory;
 
 /*
- * Clones live in `folder`, which several processes may share. A component is cloned when it is
- * first needed, and fetched once, when a revision that is not a known full SHA is resolved.
- * The recipe and the observer must outlive the history.
+ * Clones live in the state folder, which several processes may share. A component is cloned when it
+ * is first needed, and fetched once, when a revision that is not a known full SHA is resolved. The
+ * recipe and the observer must outlive the history.
  */
+OjbHistory *ojb_history_open(const OjbRecipe *recipe, const char *state,
+                             const OjbObserver *observer);
+/* The same, with the clones directly in `folder`. */
 OjbHistory *ojb_history_new(const OjbRecipe *recipe, const char *folder,
                             const OjbObserver *observer);
 void ojb_history_free(OjbHistory *history);

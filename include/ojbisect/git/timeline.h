@@ -18,7 +18,7 @@ OjbRange *ojb_range_new(const char *component, const char *good, const char *bad
 void ojb_range_free(OjbRange *range);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbRange, ojb_range_free)
 
-/* One move along a component's line, towards the failing end. */
+/* One move along a component's chain, towards the failing end. */
 typedef struct {
     char *commit; /* the suspect: the commit that this step adds or takes away */
     char *head;   /* what is checked out after the step */
@@ -41,16 +41,16 @@ typedef struct {
 typedef struct {
     OjbCommitChain *chains; /* the components that move; each is a chain of the search */
     unsigned n_chains;
-    unsigned *order; /* the line that each step of the merged timeline advances */
+    unsigned *order; /* the chain that each step of the merged timeline advances */
     unsigned length;
     OjbCandidate *end; /* every component at the failing end, those held still too */
     GStrv dated;       /* the components that nobody named, held at the bad end's date */
     bool find_fix;
-    bool open_ended; /* some line has no known good commit */
+    bool open_ended; /* some chain has no known good commit */
 } OjbTimeline;
 
 /*
- * `ranges` holds OjbRange. With `find_fix` they read FAILING..PASSING and the lines run backwards,
+ * `ranges` holds OjbRange. With `find_fix` they read FAILING..PASSING and the chains run backwards,
  * so that position 0 passes all the same. It is a usage error if nothing moves.
  */
 OjbTimeline *ojb_timeline_make(OjbHistory *history, const GPtrArray *ranges, bool find_fix,
@@ -61,22 +61,19 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbTimeline, ojb_timeline_free)
 json_t *ojb_timeline_to_json(const OjbTimeline *timeline);
 OjbTimeline *ojb_timeline_from_json(const json_t *json, GError **error);
 
-/* The commit checked out at a position of a line. */
+/* The commit checked out at a position of a chain. */
 const char *ojb_chain_head(const OjbCommitChain *chain, unsigned position);
-/* The position of a full or short SHA on a line, or -1 if it is not there or is ambiguous. */
+/* The position of a full or short SHA on a chain, or -1 if it is not there or is ambiguous. */
 int ojb_chain_find(const OjbCommitChain *chain, const char *commit);
-/* These give NULL if the line has no web address, or the step no pull request. */
+/* These give NULL if the chain has no web address, or the step no pull request. */
 char *ojb_chain_pull_request_url(const OjbCommitChain *chain, const OjbStep *step);
 char *ojb_chain_commit_url(const OjbCommitChain *chain, const char *commit);
 char *ojb_chain_compare_url(const OjbCommitChain *chain, unsigned from, unsigned to);
 
 /* The failing end. */
 OjbPoint ojb_timeline_end(const OjbTimeline *timeline);
-/* The steps between two points, and those that a point has taken from the passing end. */
-unsigned ojb_point_distance(const OjbPoint *a, const OjbPoint *b);
-unsigned ojb_point_depth(const OjbPoint *point);
 OjbCandidate *ojb_timeline_candidate(const OjbTimeline *timeline, const OjbPoint *point);
 /* The point of the merged timeline that has just taken that step. */
-OjbPoint ojb_timeline_point_of(const OjbTimeline *timeline, unsigned line, unsigned position);
-/* A search over the lines. The problem's chains and timeline are filled in from them. */
+OjbPoint ojb_timeline_point_of(const OjbTimeline *timeline, unsigned chain, unsigned position);
+/* A search over the chains. The problem's chains and timeline are filled in from them. */
 OjbSearch *ojb_timeline_search(const OjbTimeline *timeline, const OjbProblem *problem);

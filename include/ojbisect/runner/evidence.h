@@ -8,13 +8,6 @@
 /* So many runs in a row that are no evidence skip a point. */
 #define OJB_MAX_STREAK 10
 
-/* "3,0,5", without the zeros at the end. */
-char *ojb_point_text(const OjbPoint *point);
-OjbPoint ojb_point_parse(const char *text);
-bool ojb_point_equal(const OjbPoint *a, const OjbPoint *b);
-
-OjbTally ojb_tally_of(OjbOutcome outcome);
-void ojb_tally_add(OjbTally *sum, OjbTally more);
 /* A point's runs in a row that were no evidence, after one more run. OJB_MAX_STREAK is final. */
 unsigned ojb_streak_after(unsigned streak, const OjbRun *run);
 

@@ -9,16 +9,10 @@
  */
 
 #include "ojbisect/base/outcome.h"
+#include "ojbisect/search/point.h"
 
 #include <glib.h>
 #include <stdbool.h>
-
-#define OJB_MAX_CHAINS 32
-
-/* Positions beyond the problem's chains are 0. */
-typedef struct {
-    unsigned at[OJB_MAX_CHAINS];
-} OjbPoint;
 
 typedef struct {
     const double *weights; /* of the suspects, above 0, on one scale for all chains; NULL: all 1 */

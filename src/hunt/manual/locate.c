@@ -2,12 +2,9 @@
 
 #include "ojbisect/hunt/manual.h"
 
-static bool same_commit(const char *full, const char *given)
-{
-    return g_ascii_strncasecmp(full, given, strlen(given)) == 0 && strlen(given) >= 4;
-}
+#include "ojbisect/base/sha.h"
 
-static const OjbCommitChain *line_of(const OjbTimeline *timeline, const char *component)
+static const OjbCommitChain *chain_of(const OjbTimeline *timeline, const char *component)
 {
     for (unsigned i = 0; i < timeline->n_chains; i++) {
         if (strcmp(timeline->chains[i].component, component) == 0)
@@ -31,9 +28,8 @@ static char *resolve(const OjbHunt *hunt, const OjbPin *pin, const OjbObserver *
                      GError **error)
 {
     const OjbSession *session = hunt->session;
-    g_autofree char *clones =
-        g_build_filename(ojb_store_folder(session->store), OJB_STATE_CLONES, NULL);
-    g_autoptr(OjbHistory) history = ojb_history_new(session->recipe, clones, observer);
+    g_autoptr(OjbHistory) history =
+        ojb_history_open(session->recipe, ojb_store_folder(session->store), observer);
 
     return ojb_history_resolve(history, pin->component, pin->commit, error);
 }
@@ -42,18 +38,18 @@ static bool place(const OjbHunt *hunt, const OjbPin *pin, const OjbObserver *obs
                   OjbPoint *point, GError **error)
 {
     const OjbTimeline *timeline = hunt->timeline;
-    const OjbCommitChain *chain = line_of(timeline, pin->component);
+    const OjbCommitChain *chain = chain_of(timeline, pin->component);
     const char *held = ojb_candidate_get(timeline->end, pin->component);
     int position = chain ? ojb_chain_find(chain, pin->commit) : -1;
 
     if (!held)
         return ojb_fail_usage(error, "unknown component '%s'", pin->component);
-    if (position < 0 && !same_commit(held, pin->commit)) {
+    if (position < 0 && !ojb_sha_matches(held, pin->commit)) {
         g_autofree char *commit = resolve(hunt, pin, observer, error);
 
         if (!commit)
             return false;
-        if (!chain && !same_commit(held, commit))
+        if (!chain && !ojb_sha_matches(held, commit))
             return ojb_fail_usage(error, "'%s' is outside the range: %s is held at %.10s",
                                   pin->commit, pin->component, held);
         position = chain ? ojb_chain_find(chain, commit) : -1;
@@ -134,10 +130,10 @@ static bool check_banner(const OjbHunt *hunt, const OjbCandidate *seen, const Oj
 
     for (unsigned i = 0; seen && i < seen->count; i++) {
         const OjbPin *pin = &seen->pins[i];
-        const OjbCommitChain *chain = line_of(hunt->timeline, pin->component);
+        const OjbCommitChain *chain = chain_of(hunt->timeline, pin->component);
         const char *expected = ojb_candidate_get(candidate, pin->component);
 
-        if (!expected || same_commit(expected, pin->commit))
+        if (!expected || ojb_sha_matches(expected, pin->commit))
             continue;
         if (chain && ojb_chain_find(chain, pin->commit) >= 0)
             return ojb_fail_usage(error, "the log is of %s '%s', but --at names %.10s",

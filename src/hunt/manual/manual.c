@@ -116,9 +116,8 @@ static bool choose_built(const OjbHunt *hunt, const OjbObserver *observer, OjbMa
 static bool check_out(const OjbSession *session, const OjbObserver *observer, OjbManualStep *task,
                       GError **error)
 {
-    g_autofree char *clones =
-        g_build_filename(ojb_store_folder(session->store), OJB_STATE_CLONES, NULL);
-    g_autoptr(OjbHistory) history = ojb_history_new(session->recipe, clones, observer);
+    g_autoptr(OjbHistory) history =
+        ojb_history_open(session->recipe, ojb_store_folder(session->store), observer);
     g_autofree char *conflict = NULL;
 
     task->workspace = g_build_filename(session->dir, "workspace", NULL);

@@ -63,7 +63,7 @@ START_TEST(what_is_no_usable_repository_is_named)
     ck_assert_has(refusal(by_url("gone"), "vm=a..b"), "cannot clone");
     ck_assert_has(refusal(history_of("vm: {repo: long}"), "vm=a..b"), "SHA-256");
     ck_assert_has(refusal(by_url("long"), "vm=a..b"), "SHA-256");
-    ck_assert_str_eq(sh("find clones -name '*.part' -o -name 'long*.git'"), "");
+    ck_assert_str_eq(sh("find repositories -name '*.part' -o -name 'long*.git'"), "");
 }
 END_TEST
 
@@ -167,13 +167,14 @@ START_TEST(what_a_killed_clone_or_fetch_left_is_no_obstacle)
 {
     make_vm();
     resolve(by_url("vm"), "main");
-    sh("cd clones; clone=$(echo *.git); mv $clone $clone.part; rm $clone.part/objects/pack/*");
+    sh("cd repositories; clone=$(echo *.git); mv $clone $clone.part; rm "
+       "$clone.part/objects/pack/*");
     ck_assert_str_eq(resolve(by_url("vm"), "main"), sha("vm", "v3"));
 
-    sh("(cd vm; change 4 v4); cd clones/*.git\n"
+    sh("(cd vm; change 4 v4); cd repositories/*.git\n"
        "touch refs/heads/main.lock packed-refs.lock shallow.lock objects/pack/tmp_pack_1");
     ck_assert_str_eq(resolve(by_url("vm"), "main"), sha("vm", "v4"));
-    ck_assert_str_eq(sh("find clones/*.git -name '*.lock' -o -name 'tmp_*'"), "");
+    ck_assert_str_eq(sh("find repositories/*.git -name '*.lock' -o -name 'tmp_*'"), "");
 }
 END_TEST
 
@@ -195,7 +196,7 @@ START_TEST(processes_share_one_clone)
         ck_assert_int_eq(waitpid(children[i], &status, 0), children[i]);
         ck_assert_int_eq(status, 0);
     }
-    ck_assert_str_eq(sh("ls -d clones/*.git | wc -l"), "2");
+    ck_assert_str_eq(sh("ls -d repositories/*.git | wc -l"), "2");
 }
 END_TEST
 

@@ -93,7 +93,7 @@ OjbHistory *history_of(const char *components)
     OjbRecipe *recipe =
         keep(ojb_recipe_load("recipe.yaml", &error), (GDestroyNotify)ojb_recipe_free);
     ck_assert_ok(recipe);
-    return keep(ojb_history_new(recipe, "clones", &observer), (GDestroyNotify)ojb_history_free);
+    return keep(ojb_history_open(recipe, ".", &observer), (GDestroyNotify)ojb_history_free);
 }
 
 OjbTimeline *try_timeline(OjbHistory *history, const char *ranges, bool find_fix, GError **error)
@@ -127,8 +127,8 @@ const char *story(const OjbTimeline *timeline)
     OjbPoint point = {0};
 
     for (unsigned i = 0; i < timeline->length; i++) {
-        const unsigned line = timeline->order[i];
-        const OjbStep *step = &timeline->chains[line].steps[point.at[line]++];
+        const unsigned chain = timeline->order[i];
+        const OjbStep *step = &timeline->chains[chain].steps[point.at[chain]++];
 
         g_string_append_printf(text, "%s%s", i ? " " : "", step->removes ? "-" : "");
         if (step->pull_request)

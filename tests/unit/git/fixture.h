@@ -22,7 +22,7 @@ const char *sha(const char *repo, const char *revision);
 /* Has `thing`, which it returns, freed when the test ends. */
 void *keep(void *thing, GDestroyNotify destroy);
 
-/* A history of the components in that YAML map, whose clones are in "clones". */
+/* A history of the components in that YAML map, whose clones are in "repositories". */
 OjbHistory *history_of(const char *components);
 /* What the histories have said so far. */
 const char *notes(void);

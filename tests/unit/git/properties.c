@@ -64,9 +64,9 @@ static bool contains(const Graph *graph, int commit, int ancestor)
 
 /*
  * Each step is between a commit and one of its ancestors, and blames the newer. No commit comes
- * twice, and once a line has gone forward it never goes back.
+ * twice, and once a chain has gone forward it never goes back.
  */
-static void check_line(const Graph *graph, const OjbCommitChain *chain, int from, int to)
+static void check_chain(const Graph *graph, const OjbCommitChain *chain, int from, int to)
 {
     int at = number_of(graph, chain->start);
     bool forward = false;
@@ -159,8 +159,8 @@ static void check_timeline(GRand *random, OjbHistory *history, const Graph *grap
     const OjbTimeline *timeline = timeline_of(history, ranges->str, find_fix);
     ck_assert_uint_eq(timeline->n_chains, COMPONENTS);
     for (size_t k = 0; k < COMPONENTS; k++) {
-        check_line(&graphs[k], &timeline->chains[k], find_fix ? bad[k] : good[k],
-                   find_fix ? good[k] : bad[k]);
+        check_chain(&graphs[k], &timeline->chains[k], find_fix ? bad[k] : good[k],
+                    find_fix ? good[k] : bad[k]);
         if (!find_fix)
             check_suspects(&graphs[k], &timeline->chains[k], good[k], bad[k]);
     }

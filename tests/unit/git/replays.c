@@ -17,7 +17,7 @@ static const OjbReplayed *nth(const GPtrArray *commits, unsigned index)
 
 static const char *files_of(const char *commit)
 {
-    return sh("echo $(git -C clones/vm-*.git ls-tree --name-only %s)", commit);
+    return sh("echo $(git -C repositories/vm-*.git ls-tree --name-only %s)", commit);
 }
 
 static const char *revert(OjbHistory *history, const char *commit, const char *onto)
@@ -29,6 +29,13 @@ static const char *revert(OjbHistory *history, const char *commit, const char *o
     return keep(reverted, g_free);
 }
 
+/* Git marks an object that it would write again by touching its file, so those times are left out.
+ */
+static const char *state_of_vm(void)
+{
+    return sh("find vm -path '*/objects/*' -printf '%%p %%s\\n' -o -printf '%%p %%T@\\n' | sort");
+}
+
 static void make_pull_request(void)
 {
     sh("repo vm; change 0 base; git checkout -qb topic; change 1 a; change 2 b; change 3 c\n"
@@ -38,7 +45,7 @@ static void make_pull_request(void)
 START_TEST(a_pull_request_is_replayed_onto_the_first_parent)
 {
     make_pull_request();
-    const char *before = sh("find vm -printf '%%p %%T@\\n' | sort");
+    const char *before = state_of_vm();
     OjbHistory *history = history_of("vm: {repo: vm}");
     const GPtrArray *commits = replay(history, "merged");
 
@@ -49,9 +56,9 @@ START_TEST(a_pull_request_is_replayed_onto_the_first_parent)
     ck_assert_str_eq(nth(commits, 2)->replayed, sha("vm", "merged"));
     ck_assert_uint_eq(replay(history, "later")->len, 0);
     ck_assert_ptr_nonnull(revert(history, "merged", "later"));
-    ck_assert_str_eq(sh("find vm -printf '%%p %%T@\\n' | sort"), before);
+    ck_assert_str_eq(state_of_vm(), before);
 
-    sh("rm -rf clones");
+    sh("rm -rf repositories");
     ck_assert_str_eq(nth(replay(history_of("vm: {repo: vm}"), "merged"), 1)->replayed,
                      nth(commits, 1)->replayed);
 }

@@ -48,7 +48,7 @@ START_TEST(ranges_are_read_as_people_write_them)
 }
 END_TEST
 
-START_TEST(lines_merge_by_time_and_turn_round_for_a_fix)
+START_TEST(chains_merge_by_time_and_turn_round_for_a_fix)
 {
     make_both();
     OjbHistory *history = history_of(BOTH);
@@ -225,7 +225,7 @@ END_TEST
 void add_timeline_tests(TCase *tests)
 {
     tcase_add_test(tests, ranges_are_read_as_people_write_them);
-    tcase_add_test(tests, lines_merge_by_time_and_turn_round_for_a_fix);
+    tcase_add_test(tests, chains_merge_by_time_and_turn_round_for_a_fix);
     tcase_add_test(tests, merges_name_their_pull_requests);
     tcase_add_test(tests, a_good_end_inside_a_pull_request_leaves_out_what_it_contains);
     tcase_add_test(tests, release_tags_are_joined_through_their_merge_base);
