@@ -1,15 +1,17 @@
 #include "ojbisect/base/files.h"
 
+#include "ojbisect/base/lines.h"
 #include "ojbisect/base/process.h"
 #include "ojbisect/base/text.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <gio/gio.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
+
+#define TAIL_LINE_BYTES 1000
 
 bool ojb_folder_make(const char *path, GError **error)
 {
@@ -68,22 +70,35 @@ bool ojb_file_write(const char *path, const char *text, GError **error)
            g_file_set_contents_full(path, text, -1, no_sync_if_new, 0666, error);
 }
 
+typedef struct {
+    GQueue lines;
+    unsigned wanted;
+    unsigned last_number;
+} Tail;
+
+static void add_to_tail(char *line, unsigned number, void *data)
+{
+    Tail *tail = data;
+
+    /* The further pieces of a very long line repeat its number. */
+    if (number == tail->last_number || !*g_strchomp(line))
+        return;
+    tail->last_number = number;
+    g_queue_push_tail(&tail->lines, g_strndup(line, MIN(strlen(line), TAIL_LINE_BYTES)));
+    if (tail->lines.length > tail->wanted)
+        g_free(g_queue_pop_head(&tail->lines));
+}
+
 char *ojb_file_tail(const char *path, unsigned lines)
 {
-    char bytes[4096];
-    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    Tail tail = {.wanted = lines};
+    g_autoptr(GString) text = g_string_new(NULL);
+    const bool read = ojb_lines_read(path, add_to_tail, &tail, NULL);
 
-    if (fd < 0)
-        return g_strdup("");
-    const off_t start = lseek(fd, 0, SEEK_END) - (off_t)sizeof bytes + 1;
-    const ssize_t size = pread(fd, bytes, sizeof bytes - 1, MAX(start, 0));
-    close(fd);
-    bytes[MAX(size, 0)] = '\0';
-
-    const char *from = bytes + strlen(g_strchomp(bytes));
-    while (from > bytes && (from[-1] != '\n' || --lines > 0))
-        from--;
-    return ojb_text_plain(from);
+    for (const GList *line = tail.lines.head; read && line; line = line->next)
+        g_string_append_printf(text, "%s%s", line->prev ? "\n" : "", (const char *)line->data);
+    g_queue_clear_full(&tail.lines, g_free);
+    return ojb_text_plain(text->str);
 }
 
 const char *ojb_resource_text(const char *name)

@@ -155,8 +155,14 @@ def test_build_that_was_cut_short_is_no_evidence(project, farm, mishap, note):
     assert any(note in (run["note"] or "") for run in runs(project))
 
 
-def test_aborted_build_is_not_taken_for_a_broken_commit(project, farm):
-    aborted = [Build("ABORTED")]
+LONG_TRACE = "hudson.remoting.ChannelClosedException: agent1\n" + (
+    "\tat hudson.remoting.RemoteInvocationHandler.invoke(RemoteInvocationHandler.java:285)\n" * 90)
+
+
+@pytest.mark.parametrize("result, log", [("ABORTED", ""), ("FAILURE", LONG_TRACE)],
+                         ids=["aborted", "lost agent"])
+def test_interrupted_build_is_not_taken_for_a_broken_commit(project, farm, result, log):
+    aborted = [Build(result, log)]
     farm.builder.work = lambda parameters: aborted.pop() if aborted else farm.build(parameters)
     finish(farm.start(1))
 

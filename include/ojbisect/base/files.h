@@ -15,7 +15,10 @@ bool ojb_command_starts_in(const char *command, const char *folder);
 
 /* Replaces a file by rename, making its parents. Survives a kill, not a power cut. */
 OJB_MUST_CHECK bool ojb_file_write(const char *path, const char *text, GError **error);
-/* At most the last `lines` lines of a log, as plain text; empty if it cannot be read. */
+/*
+ * The last `lines` lines of a log that are not blank, as plain text, each cut to 1,000 bytes.
+ * Empty if the log cannot be read.
+ */
 char *ojb_file_tail(const char *path, unsigned lines);
 /* A file embedded in the program, such as "schema.sql"; NULL if there is none. Never freed. */
 const char *ojb_resource_text(const char *name);

@@ -137,8 +137,28 @@ START_TEST(a_candidate_names_each_component_once)
 }
 END_TEST
 
+START_TEST(a_tail_has_as_many_lines_as_were_asked_for)
+{
+    g_autoptr(GString) log = g_string_new("dropped\nfirst\n");
+    g_autofree char *huge = g_strnfill((gsize)3 * OJB_LINE_MAX, 'x');
+
+    for (unsigned i = 0; i < 298; i++)
+        g_string_append(log, "\tat hudson.remoting.Request.call(Request.java:199)\r\n");
+    g_string_append_printf(log, "%s\n\n", huge);
+    ojb_test_write("log", log->str);
+    g_autofree char *tail = ojb_file_tail("log", 300);
+    g_autofree char *last = ojb_file_tail("log", 1);
+    g_autofree char *none = ojb_file_tail("missing", 1);
+
+    ck_assert(g_str_has_prefix(tail, "first\n\tat "));
+    ck_assert_uint_eq(strlen(last), 1000);
+    ck_assert_str_eq(none, "");
+}
+END_TEST
+
 void ojb_test_add(TCase *tests)
 {
+    tcase_add_test(tests, a_tail_has_as_many_lines_as_were_asked_for);
     tcase_add_test(tests, quantities_read_as_people_write_them);
     tcase_add_test(tests, malformed_quantities_are_refused);
     tcase_add_test(tests, lines_lose_bom_cr_and_nul_and_stay_bounded);
