@@ -4,7 +4,7 @@
 
 #include "ojbisect/base/files.h"
 #include "ojbisect/builds/archive.h"
-#include "ojbisect/net/http.h"
+#include "ojbisect/recipe/credentials.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -109,18 +109,16 @@ static bool copy_folder(const char *source, const OjbDraft *draft, GError **erro
            ojb_process_check(&unlock, NULL, error) && mend_links(source, draft->product, "", error);
 }
 
-static bool download(const char *url, OjbDraft *draft, const OjbObserver *observer, GError **error)
+static bool download(const char *url, OjbDraft *draft, const OjbRecipe *recipe, const OjbObserver *observer, GError **error)
 {
     g_autofree char *archive = g_build_filename(draft->scratch, "archive", NULL);
-    g_autoptr(OjbHttp) http = ojb_http_new(observer);
+    g_autoptr(OjbHttp) http = ojb_recipe_http(recipe, observer);
 
-    ojb_http_add_jenkins(http, NULL);
     return ojb_http_send(http, &(OjbHttpRequest){.url = url, .file = archive}, NULL, error) &&
            ojb_draft_unpack(draft, archive, error);
 }
 
-OjbDraft *ojb_prebuilt_fetch(const char *cache, const char *source, const OjbObserver *observer,
-                             GError **error)
+OjbDraft *ojb_prebuilt_fetch(const char *cache, const char *source, const OjbRecipe *recipe, const OjbObserver *observer, GError **error)
 {
     g_autoptr(OjbDraft) draft = ojb_draft_new(cache, error);
     g_autofree char *label = ojb_prebuilt_label(source);
@@ -130,7 +128,7 @@ OjbDraft *ojb_prebuilt_fetch(const char *cache, const char *source, const OjbObs
         return NULL;
     if (ojb_url_is_http(source)) {
         ojb_observer_note(observer, OJB_NOTE_STEP, "downloading %s", label);
-        filled = download(source, draft, observer, error);
+        filled = download(source, draft, recipe, observer, error);
     } else if (g_file_test(source, G_FILE_TEST_IS_DIR)) {
         ojb_observer_note(observer, OJB_NOTE_STEP, "copying %s", label);
         filled = copy_folder(source, draft, error);

@@ -161,7 +161,7 @@ static bool import(OjbCli *cli, GError **error)
     if (!store)
         return false;
     for (unsigned i = 1; i < cli->words->len; i++) {
-        const OjbImport one = {cli->words->pdata[i], pins, ojb_cli_value(cli, "origin")};
+        const OjbImport one = {cli->words->pdata[i], pins, ojb_cli_value(cli, "origin"), recipe};
 
         if (!import_one(cli, cache, &one, products, error))
             return false;

@@ -1,6 +1,7 @@
 /* record, good, bad and skip. */
 
 #include "cmd_manual.h"
+#include "ojbisect/recipe/credentials.h"
 
 /* Far more than anybody runs, and far from overflowing a sum. */
 enum {
@@ -44,13 +45,12 @@ static bool record_log(OjbCli *cli, const char *source, GError **error)
     const char *host = ojb_cli_value(cli, "host");
     g_auto(OjbOpenHunt) current = {0};
     g_auto(OjbLogRuns) log = {0};
-    g_autoptr(OjbHttp) http = ojb_http_new(&cli->observer);
 
     if (ojb_cli_value(cli, "failures") || ojb_cli_value(cli, "runs"))
         return ojb_fail_usage(error, "--log counts the runs itself; drop --failures and --runs");
     if (!ojb_open_hunt_init(cli, &current, error))
         return false;
-    ojb_http_add_jenkins(http, current.opened.session->recipe->test_executor.url);
+    g_autoptr(OjbHttp) http = ojb_recipe_http(current.opened.session->recipe, &cli->observer);
     if (!ojb_manual_read_log(current.hunt, http, source, &cli->observer, &log, error))
         return false;
     OjbManualResult *entries = (OjbManualResult *)log.entries->data;

@@ -1,19 +1,20 @@
 #include "ojbisect/cli/output.h"
+#include "ojbisect/cli/sessions.h"
 #include "ojbisect/issue/issue.h"
-#include "ojbisect/net/github.h"
+#include "ojbisect/recipe/credentials.h"
 
 static bool run(OjbCli *cli, GError **error)
 {
     const char *source = cli->words->len > 0 ? cli->words->pdata[0] : NULL;
     const char *good = ojb_cli_value(cli, "good-report");
     const char *bad = ojb_cli_value(cli, "bad-report");
-    g_autoptr(OjbHttp) http = ojb_http_new(&cli->observer);
 
     if (!source && !good && !bad)
         return ojb_fail_usage(error,
                               "no report given: name a file or URL, or - for standard input");
-    ojb_http_add_github(http, NULL);
-    ojb_http_add_jenkins(http, NULL);
+    /* The recipe only says which servers get the tokens, so one that is broken stops nothing. */
+    g_autoptr(OjbRecipe) recipe = ojb_cli_recipe(cli, NULL);
+    g_autoptr(OjbHttp) http = ojb_recipe_http(recipe, &cli->observer);
     g_autoptr(OjbIssueFacts) report = ojb_issue_load(http, source, good, bad, error);
     if (!report)
         return false;

@@ -2,7 +2,7 @@
 
 #include "ojbisect/base/text.h"
 #include "ojbisect/cli/sessions.h"
-#include "ojbisect/net/github.h"
+#include "ojbisect/recipe/credentials.h"
 
 bool ojb_cli_until(const OjbCli *cli, OjbStage *until, GError **error)
 {
@@ -53,9 +53,7 @@ static bool add_report(const OjbCli *cli, OjbRequest *request, GError **error)
 
     if (!whole && !good && !bad)
         return true;
-    g_autoptr(OjbHttp) http = ojb_http_new(&cli->observer);
-    ojb_http_add_github(http, request->recipe->triage.github_api);
-    ojb_http_add_jenkins(http, NULL);
+    g_autoptr(OjbHttp) http = ojb_recipe_http(request->recipe, &cli->observer);
     g_autoptr(OjbIssueFacts) report = ojb_issue_load(http, whole, good, bad, error);
     if (!report)
         return false;

@@ -86,12 +86,6 @@ void ojb_http_add_basic(OjbHttp *http, const char *url, const char *user, const 
     add_credential(http, url, "Basic", encoded, secret);
 }
 
-void ojb_http_add_jenkins(OjbHttp *http, const char *url)
-{
-    ojb_http_add_basic(http, url ? url : g_getenv("JENKINS_URL"), g_getenv("JENKINS_USER"),
-                       g_getenv("JENKINS_TOKEN"));
-}
-
 void ojb_http_reply_clear(OjbHttpReply *reply)
 {
     g_free(reply->url);

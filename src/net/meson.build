@@ -1,6 +1,7 @@
 core_sources += files(
   'github.c',
   'http.c',
+  'jenkins.c',
   'transfer.c',
   'url.c',
 )

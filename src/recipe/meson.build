@@ -1,4 +1,5 @@
 core_sources += files(
+  'credentials.c',
   'derive.c',
   'document.c',
   'fields.c',

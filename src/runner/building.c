@@ -130,7 +130,7 @@ static bool fetch_prebuilt(OjbLoop *loop, OjbPointState *state, GError **error)
     g_autoptr(GError) cause = NULL;
     g_autoptr(OjbDraft) draft =
         needs_files(runner)
-            ? ojb_prebuilt_fetch(runner->cache, state->subject.url, runner->observer, &cause)
+            ? ojb_prebuilt_fetch(runner->cache, state->subject.url, runner->session->recipe, runner->observer, &cause)
             : ojb_draft_new(runner->cache, &cause);
 
     if (draft)

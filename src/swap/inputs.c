@@ -26,14 +26,14 @@ char *ojb_swap_folder(const OjbSession *session)
     return g_build_filename(session->dir, "mixes", NULL);
 }
 
-static bool make_copies(const OjbStore *store, const char *good, const char *bad,
+static bool make_copies(const OjbStore *store, const OjbRecipe *recipe, const char *good, const char *bad,
                         const OjbObserver *observer, Copies *copies, GError **error)
 {
     g_autofree char *cache = g_build_filename(ojb_store_folder(store), OJB_STATE_CACHE, NULL);
     g_autoptr(OjbDifference) difference = NULL;
 
-    if (!(copies->good = ojb_prebuilt_fetch(cache, good, observer, error)) ||
-        !(copies->bad = ojb_prebuilt_fetch(cache, bad, observer, error)) ||
+    if (!(copies->good = ojb_prebuilt_fetch(cache, good, recipe, observer, error)) ||
+        !(copies->bad = ojb_prebuilt_fetch(cache, bad, recipe, observer, error)) ||
         !(difference = ojb_difference_new(copies->good->product, copies->bad->product, error)))
         return false;
     if (difference->files->len == 0)
@@ -70,7 +70,7 @@ OjbSession *ojb_swap_create(OjbStore *store, const OjbRecipe *recipe, const OjbS
     g_autofree char *bad = good ? ojb_prebuilt_locate(request->bad, error) : NULL;
     g_auto(Copies) copies = {0};
 
-    if (!bad || !make_copies(store, good, bad, observer, &copies, error))
+    if (!bad || !make_copies(store, recipe, good, bad, observer, &copies, error))
         return NULL;
 
     g_autofree char *title = make_title(request->good, request->bad);
@@ -90,7 +90,7 @@ static bool copy_again(const OjbSession *session, const OjbObserver *observer, G
 
     if (!good || !bad)
         return ojb_fail_machine(error, "session %u is damaged: it names no products", session->id);
-    if (!make_copies(session->store, good, bad, observer, &copies, error))
+    if (!make_copies(session->store, session->recipe, good, bad, observer, &copies, error))
         return false;
     if (g_strcmp0(copies.digest, ojb_json_get_text(session->request, "digest")) != 0)
         return ojb_fail_usage(error,

@@ -2,7 +2,7 @@
 
 #include "bot.h"
 
-#include "ojbisect/exec/jenkins.h"
+#include "ojbisect/net/jenkins.h"
 
 #define MOST_LOGS 5
 

@@ -4,6 +4,7 @@
 #include "ojbisect/base/signals.h"
 #include "ojbisect/base/text.h"
 #include "ojbisect/hunt/summary.h"
+#include "ojbisect/recipe/credentials.h"
 
 bool ojb_triage_check(const OjbRecipe *recipe, const char *state, bool post, GError **error)
 {
@@ -136,7 +137,7 @@ OjbTriageRun *ojb_triage_run(OjbStore *store, const OjbRecipe *recipe, bool post
     g_autofree char *lock_path = g_build_filename(ojb_store_folder(store), "triage.lock", NULL);
     g_autoptr(json_t) whole_recipe = ojb_recipe_to_json(recipe);
     g_autofree char *recipe_hash = ojb_bot_hash(whole_recipe);
-    g_autoptr(OjbHttp) http = ojb_http_new(observer);
+    g_autoptr(OjbHttp) http = ojb_recipe_http(recipe, observer);
     g_autoptr(OjbTriageRun) pass = ojb_pass_new();
     g_autoptr(OjbLock) lock = NULL;
     OjbBot bot = {
@@ -149,7 +150,6 @@ OjbTriageRun *ojb_triage_run(OjbStore *store, const OjbRecipe *recipe, bool post
         .post = post,
     };
 
-    ojb_http_add_github(http, recipe->triage.github_api);
     if (!ojb_lock_take(lock_path, OJB_LOCK_EXCLUSIVE, 0, &lock, error))
         return NULL;
     pass->busy = !lock;

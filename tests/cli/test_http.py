@@ -139,3 +139,17 @@ def test_a_wrong_or_partial_reply_is_no_report(project, server, path, reply, sta
 def test_an_endless_issue_is_refused(project, server):
     server.route(ISSUE, b" " * (65 << 20))
     assert "too large" in project.run("parse", server.issue, status=2).stderr
+
+
+@pytest.mark.parametrize("command", [["parse"], ["plan", "--report"], ["builds", "import"]])
+def test_every_command_gives_the_jenkins_token_to_the_recipes_server_only(project, command):
+    with Loopback() as ours, Loopback() as other:
+        project.recipe = {"components": {"vm": {"repo": "vm"}}, "test": {"run": "true"},
+                          "triage": {"jenkins": {"url": ours.url, "job": "Nightly"}}}
+        project.repository("vm", 1).save()
+        project.env.update(JENKINS_URL=other.url, JENKINS_USER="me", JENKINS_TOKEN="key")
+        for server in ours, other:
+            project.run(*command, server.url + "/file", status=2)
+
+    assert "authorization" in ours.requests[0].headers
+    assert "authorization" not in other.requests[0].headers

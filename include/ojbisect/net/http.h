@@ -31,8 +31,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbHttp, ojb_http_free)
  */
 void ojb_http_add_bearer(OjbHttp *http, const char *url, const char *token);
 void ojb_http_add_basic(OjbHttp *http, const char *url, const char *user, const char *password);
-/* $JENKINS_USER and $JENKINS_TOKEN, for the recipe's `url`, or for $JENKINS_URL if that is NULL. */
-void ojb_http_add_jenkins(OjbHttp *http, const char *url);
 
 typedef enum {
     OJB_HTTP_GET,

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #define NOTE "jenkins.json"
+#define MERGED 303 /* the answer to a request that equals one that is waiting already */
 
 void ojb_jenkins_request_load(OjbJenkinsRequest *request)
 {
@@ -128,12 +129,9 @@ static bool submit(OjbJenkinsRequest *request, GError **error)
     const char *id = location ? strstr(location, "queue/item/") : NULL;
     if (!id)
         return ojb_fail_machine(error, "Jenkins named no queue item for '%s'", jenkins->job);
-    /* Newer servers say with a 303 that the item was there before. */
-    const guint64 item = g_ascii_strtoull(id + strlen("queue/item/"), NULL, 10);
-    if (jenkins->status != 303 && !claim(request, (unsigned)item, error))
-        return false;
-    if (!request->item)
-        request->floor = 0;
+    if (jenkins->status != MERGED)
+        return claim(request, (unsigned)g_ascii_strtoull(id + strlen("queue/item/"), NULL, 10), error);
+    request->floor = 0;
     return save(request, error);
 }
 
@@ -186,9 +184,9 @@ static void withdraw(OjbJenkinsRequest *request)
 
     if (!watch_item(request, NULL) || request->number || request->lost)
         return;
-    /* Some servers answer a success with 404, and the item may have started meanwhile. */
     if (!ojb_jenkins_post(request->jenkins, url, NULL, NULL, NULL))
         g_debug("the item may still be waiting");
+    /* The item may have started meanwhile. */
     watch_item(request, NULL);
 }
 

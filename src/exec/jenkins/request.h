@@ -5,8 +5,8 @@
  * folder, so that it can go on from wherever a kill or an outage left it.
  */
 
-#include "ojbisect/exec/jenkins.h"
 #include "ojbisect/exec/job.h"
+#include "ojbisect/net/jenkins.h"
 
 typedef struct {
     OjbJenkins *jenkins;

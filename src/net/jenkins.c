@@ -1,4 +1,9 @@
-#include "ojbisect/exec/jenkins.h"
+#include "ojbisect/net/jenkins.h"
+
+void ojb_http_add_jenkins(OjbHttp *http, const char *url)
+{
+    ojb_http_add_basic(http, url, g_getenv("JENKINS_USER"), g_getenv("JENKINS_TOKEN"));
+}
 
 OjbJenkins *ojb_jenkins_new(const char *url, const char *job, const OjbObserver *observer)
 {
