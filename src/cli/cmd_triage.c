@@ -25,15 +25,15 @@ static bool run(OjbCli *cli, GError **error)
         return false;
 
     if (cli->json) {
-        g_autoptr(json_t) document = ojb_pass_to_json(pass);
+        g_autoptr(json_t) document = ojb_triage_run_to_json(pass);
 
         ojb_print_json(document);
     } else {
-        g_autofree char *text = ojb_pass_to_text(pass);
+        g_autofree char *text = ojb_triage_run_to_text(pass);
 
         ojb_print("%s", text);
     }
-    cli->exit = ojb_pass_had_trouble(pass) ? OJB_EXIT_MACHINE : OJB_EXIT_OK;
+    cli->exit = ojb_triage_run_failed(pass) ? OJB_EXIT_MACHINE : OJB_EXIT_OK;
     return true;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-/* What the steps of a pass share. */
+/* What the steps of a pass share. run.c calls the steps, and they call case.c and memory.c. */
 
 #include "ojbisect/net/github.h"
 #include "ojbisect/render/summary.h"
@@ -29,17 +29,17 @@ OJB_MUST_CHECK bool ojb_bot_remember(const OjbBot *bot, const char *kind, const 
 char *ojb_bot_hash(const json_t *value);
 G_GNUC_PRINTF(2, 3) void ojb_bot_problem(OjbBot *bot, const char *format, ...);
 
-OjbTriageRun *ojb_pass_new(void);
+OjbTriageRun *ojb_triage_run_new(void);
 /* Adds an UNFINISHED case to the pass, which owns it. `url` may be NULL. */
 OjbCase *ojb_case_add(OjbTriageRun *pass, OjbSource source, const char *name, const char *url);
 G_GNUC_PRINTF(3, 4)
-void ojb_case_settle(OjbCase *item, OjbCaseStatus status, const char *format, ...);
+void ojb_case_set_status(OjbCase *item, OjbCaseStatus status, const char *format, ...);
 /* A usage error is the report's own fault, and passes it over. Any other makes it FAILED. */
-void ojb_case_refuse(OjbCase *item, const GError *error);
+void ojb_case_set_error(OjbCase *item, const GError *error);
 /* Its name under OJB_MEMORY_CASE. */
 char *ojb_case_key(const OjbCase *item);
 /* Gives it the hunt that `memory`, its own, names. It gets none if that hunt is forgotten. */
-OJB_MUST_CHECK bool ojb_case_rejoin(const OjbBot *bot, OjbCase *item, const json_t *memory,
+OJB_MUST_CHECK bool ojb_case_restore_hunt(const OjbBot *bot, OjbCase *item, const json_t *memory,
                                     GError **error);
 
 /* These add the cases of a source, if it is configured. */
@@ -48,19 +48,19 @@ OJB_MUST_CHECK bool ojb_bot_read_nightly(OjbBot *bot, GError **error);
 OJB_MUST_CHECK bool ojb_bot_read_folder(OjbBot *bot, GError **error);
 
 /* Finds or creates the hunt for a case's report. A usage error says why there is to be none. */
-OJB_MUST_CHECK bool ojb_bot_admit(const OjbBot *bot, OjbCase *item, GError **error);
+OJB_MUST_CHECK bool ojb_bot_assign_hunt(const OjbBot *bot, OjbCase *item, GError **error);
 
-/* Gives each hunt its time, then judges its cases and comments on them. */
-OJB_MUST_CHECK bool ojb_bot_work(OjbBot *bot, GError **error);
+/* Gives each hunt its time, then sets the status of its cases and comments on them. */
+OJB_MUST_CHECK bool ojb_bot_run_hunts(OjbBot *bot, GError **error);
 
 /* Whether a hunt has nothing left to do. */
 bool ojb_bot_hunt_is_over(const OjbSummary *summary);
-/* Sets a case's standing, detail and culprit from its hunt. */
-void ojb_case_judge(OjbCase *item, const OjbSummary *summary);
+/* Sets a case's status, detail and culprit from its hunt. */
+void ojb_case_set_result(OjbCase *item, const OjbSummary *summary);
 
 bool ojb_bot_trusts(const OjbBot *bot, const OjbGithubPost *post);
 /* Whether a text is a comment of this or another installation of the bot. */
 bool ojb_comment_is_marked(const char *body);
-/* Creates or edits our comment on the issue of a case that was judged. */
+/* Creates or edits our comment on the issue of a case whose status is set. */
 OJB_MUST_CHECK bool ojb_bot_comment(OjbBot *bot, OjbCase *item, const OjbSummary *summary,
                                     GError **error);

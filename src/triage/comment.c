@@ -1,11 +1,22 @@
-/* The bot's one comment on an issue. */
+/* Whose comments the bot believes, and its own one comment on an issue. */
 
 #include "bot.h"
 
+#include "ojbisect/base/process.h"
+#include "ojbisect/base/text.h"
 #include "ojbisect/render/render.h"
 
-/* It is followed by a random word, by which a comment is found before its id is known. */
+/* A random word follows the marker, so that we find our comment even if we never got its id. */
 #define MARKER "<!-- ojbisect triage "
+
+bool ojb_bot_trusts(const OjbBot *bot, const OjbGithubPost *post)
+{
+    for (char **login = bot->recipe->triage.trusted; *login; login++) {
+        if (g_ascii_strcasecmp(*login, post->author) == 0)
+            return true;
+    }
+    return ojb_text_index(post->association, OJB_ARGV("OWNER", "MEMBER", "COLLABORATOR")) >= 0;
+}
 
 bool ojb_comment_is_marked(const char *body)
 {
@@ -69,7 +80,7 @@ static const OjbGithubPost *find_remembered(const OjbGithubIssue *issue, const j
     return NULL;
 }
 
-/* For a state folder that was lost. Anyone can copy the marker, so the author must fit too. */
+/* Finds our comment after the state folder was lost. Anyone can copy the marker, so the author must fit too. */
 static const OjbGithubPost *find_marked(const OjbBot *bot, const OjbGithubIssue *issue)
 {
     g_autofree char *login = NULL;
@@ -109,7 +120,7 @@ static bool send(OjbBot *bot, OjbCase *item, const OjbGithubPost *ours, const ch
 bool ojb_bot_comment(OjbBot *bot, OjbCase *item, const OjbSummary *summary, GError **error)
 {
     g_autoptr(json_t) memory = ojb_bot_recall(bot, OJB_MEMORY_COMMENT, item->name, error);
-    /* Read anew, since the hunt may have taken hours. */
+    /* The issue is read again, since the hunt may have taken hours. */
     g_autoptr(OjbGithubIssue) issue =
         memory ? ojb_github_issue(&bot->github, item->issue, error) : NULL;
 

@@ -1,4 +1,4 @@
-/* A pass for people and programs. */
+/* The outcome of a pass as text, Markdown and JSON. */
 
 #include "ojbisect/triage/triage.h"
 
@@ -84,7 +84,7 @@ static void write_pass(GString *out, const Format *format, const OjbTriageRun *p
     }
 }
 
-char *ojb_pass_to_text(const OjbTriageRun *pass)
+char *ojb_triage_run_to_text(const OjbTriageRun *pass)
 {
     static const Format text = {"", ":\n", "  ", one_line, false};
     GString *out = g_string_new(NULL);
@@ -95,7 +95,7 @@ char *ojb_pass_to_text(const OjbTriageRun *pass)
     return g_string_free(out, FALSE);
 }
 
-char *ojb_pass_to_markdown(const OjbTriageRun *pass)
+char *ojb_triage_run_to_markdown(const OjbTriageRun *pass)
 {
     static const Format markdown = {"## ", "\n\n", "- ", ojb_render_markdown_text, true};
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
@@ -121,7 +121,7 @@ static json_t *case_to_json(const OjbCase *item)
         number_or_null(item->session), "culprit", item->culprit, "comment", item->comment);
 }
 
-json_t *ojb_pass_to_json(const OjbTriageRun *pass)
+json_t *ojb_triage_run_to_json(const OjbTriageRun *pass)
 {
     json_t *reports = json_array();
     json_t *problems = json_array();
@@ -134,7 +134,7 @@ json_t *ojb_pass_to_json(const OjbTriageRun *pass)
                      "problems", problems, "digest", ojb_json_text(pass->digest));
 }
 
-bool ojb_pass_had_trouble(const OjbTriageRun *pass)
+bool ojb_triage_run_failed(const OjbTriageRun *pass)
 {
     for (unsigned i = 0; i < pass->cases->len; i++) {
         const OjbCase *item = g_ptr_array_index(pass->cases, i);

@@ -28,7 +28,7 @@ bool ojb_bot_read_folder(OjbBot *bot, GError **error)
         OjbCase *item = ojb_case_add(bot->pass, OJB_SOURCE_FOLDER, *name, NULL);
         item->report = ojb_issue_load(bot->github.http, path, NULL, NULL, &cause);
         if (!item->report)
-            ojb_case_refuse(item, cause);
+            ojb_case_set_error(item, cause);
     }
     return readable != NULL;
 }

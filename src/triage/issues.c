@@ -2,18 +2,7 @@
 
 #include "bot.h"
 
-#include "ojbisect/base/process.h"
 #include "ojbisect/base/signals.h"
-#include "ojbisect/base/text.h"
-
-bool ojb_bot_trusts(const OjbBot *bot, const OjbGithubPost *post)
-{
-    for (char **login = bot->recipe->triage.trusted; *login; login++) {
-        if (g_ascii_strcasecmp(*login, post->author) == 0)
-            return true;
-    }
-    return ojb_text_index(post->association, OJB_ARGV("OWNER", "MEMBER", "COLLABORATOR")) >= 0;
-}
 
 /* To quote somebody in a reply is not to vouch for them. Lines keep their numbers. */
 static char *without_quotes(const char *body)
@@ -57,7 +46,7 @@ static bool read_issue(OjbBot *bot, OjbCase *item, GError **error)
     item->report = read_trusted(bot, issue, ours ? json_integer_value(ours) : -1);
     if (!ojb_bot_trusts(bot, &issue->opening) && item->report->ranges->len == 0) {
         g_clear_pointer(&item->report, ojb_issue_free);
-        ojb_case_settle(item, OJB_CASE_PASSED_OVER,
+        ojb_case_set_status(item, OJB_CASE_PASSED_OVER,
                         "its author '%s' is not trusted, and no trusted comment names commits",
                         issue->opening.author);
     }
@@ -81,7 +70,7 @@ bool ojb_bot_read_issues(OjbBot *bot, GError **error)
 
         item->issue = listed->number;
         if (!read_issue(bot, item, &cause))
-            ojb_case_settle(item, OJB_CASE_FAILED, "%s", cause->message);
+            ojb_case_set_status(item, OJB_CASE_FAILED, "%s", cause->message);
     }
     return true;
 }

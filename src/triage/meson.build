@@ -1,12 +1,13 @@
 core_sources += files(
-  'admit.c',
-  'bot.c',
+  'assign.c',
+  'case.c',
   'case_status.c',
   'comment.c',
   'digest.c',
   'folder.c',
   'issues.c',
+  'memory.c',
   'nightly.c',
   'run.c',
-  'work.c',
+  'schedule.c',
 )

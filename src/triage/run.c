@@ -61,7 +61,7 @@ static bool is_unfinished(const OjbBot *bot, unsigned id)
     return summary && !ojb_bot_hunt_is_over(summary);
 }
 
-/* Of the earlier cases that were not read now, it keeps those with unfinished hunts, or none. */
+/* Forgets the earlier cases that were not read now. With `keep`, those with unfinished hunts stay. */
 static bool carry_over(OjbBot *bot, OjbSource source, bool keep, GError **error)
 {
     g_autofree char *prefix = g_strconcat(OJB_MEMORY_CASE, ojb_source_names[source], "/", NULL);
@@ -75,7 +75,7 @@ static bool carry_over(OjbBot *bot, OjbSource source, bool keep, GError **error)
         if (find_case(bot->pass, source, name))
             continue;
         OjbCase *item = ojb_case_add(bot->pass, source, name, ojb_json_get_text(memory, "url"));
-        if (!ojb_case_rejoin(bot, item, memory, error))
+        if (!ojb_case_restore_hunt(bot, item, memory, error))
             return false;
         if (keep && is_unfinished(bot, item->session))
             continue;
@@ -111,24 +111,37 @@ static bool read_sources(OjbBot *bot, GError **error)
     return true;
 }
 
-static bool admit_all(OjbBot *bot, GError **error)
+static bool assign_hunts(OjbBot *bot, GError **error)
 {
     for (unsigned i = 0; i < bot->pass->cases->len && !ojb_signals_caught(); i++) {
         OjbCase *item = g_ptr_array_index(bot->pass->cases, i);
         g_autoptr(GError) cause = NULL;
 
-        if (item->report && !ojb_bot_admit(bot, item, &cause))
-            ojb_case_refuse(item, cause);
+        if (item->report && !ojb_bot_assign_hunt(bot, item, &cause))
+            ojb_case_set_error(item, cause);
     }
     return ojb_signals_check(error);
 }
 
 static bool write_digest(const OjbBot *bot, GError **error)
 {
-    g_autofree char *text = ojb_pass_to_markdown(bot->pass);
+    g_autofree char *text = ojb_triage_run_to_markdown(bot->pass);
 
     bot->pass->digest = g_build_filename(ojb_store_folder(bot->store), "digest.md", NULL);
     return ojb_file_write(bot->pass->digest, text, error);
+}
+
+static bool run_pass(OjbBot *bot, GError **error)
+{
+    if (!forget_failed_hunts(bot, error))
+        return false;
+    if (!read_sources(bot, error))
+        return false;
+    if (!assign_hunts(bot, error))
+        return false;
+    if (!ojb_bot_run_hunts(bot, error))
+        return false;
+    return write_digest(bot, error);
 }
 
 OjbTriageRun *ojb_triage_run(OjbStore *store, const OjbRecipe *recipe, bool post,
@@ -138,7 +151,7 @@ OjbTriageRun *ojb_triage_run(OjbStore *store, const OjbRecipe *recipe, bool post
     g_autoptr(json_t) whole_recipe = ojb_recipe_to_json(recipe);
     g_autofree char *recipe_hash = ojb_bot_hash(whole_recipe);
     g_autoptr(OjbHttp) http = ojb_recipe_http(recipe, observer);
-    g_autoptr(OjbTriageRun) pass = ojb_pass_new();
+    g_autoptr(OjbTriageRun) pass = ojb_triage_run_new();
     g_autoptr(OjbLock) lock = NULL;
     OjbBot bot = {
         .store = store,
@@ -153,8 +166,7 @@ OjbTriageRun *ojb_triage_run(OjbStore *store, const OjbRecipe *recipe, bool post
     if (!ojb_lock_take(lock_path, OJB_LOCK_EXCLUSIVE, 0, &lock, error))
         return NULL;
     pass->busy = !lock;
-    if (lock && !(forget_failed_hunts(&bot, error) && read_sources(&bot, error) &&
-                  admit_all(&bot, error) && ojb_bot_work(&bot, error) && write_digest(&bot, error)))
+    if (lock && !run_pass(&bot, error))
         return NULL;
     return g_steal_pointer(&pass);
 }

@@ -48,8 +48,8 @@ typedef struct {
     char *digest;        /* the path of the Markdown digest, or NULL */
 } OjbTriageRun;
 
-void ojb_pass_free(OjbTriageRun *pass);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbTriageRun, ojb_pass_free)
+void ojb_triage_run_free(OjbTriageRun *pass);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbTriageRun, ojb_triage_run_free)
 
 /* A usage error if the recipe names no source or cannot hunt, or if `post` lacks its token. */
 OJB_MUST_CHECK bool ojb_triage_check(const OjbRecipe *recipe, const char *state, bool post,
@@ -59,7 +59,7 @@ OjbTriageRun *ojb_triage_run(OjbStore *store, const OjbRecipe *recipe, bool post
                              const OjbObserver *observer, GError **error);
 
 /* Whether a source, a hunt or a comment failed. */
-bool ojb_pass_had_trouble(const OjbTriageRun *pass);
-char *ojb_pass_to_text(const OjbTriageRun *pass);
-char *ojb_pass_to_markdown(const OjbTriageRun *pass);
-json_t *ojb_pass_to_json(const OjbTriageRun *pass);
+bool ojb_triage_run_failed(const OjbTriageRun *pass);
+char *ojb_triage_run_to_text(const OjbTriageRun *pass);
+char *ojb_triage_run_to_markdown(const OjbTriageRun *pass);
+json_t *ojb_triage_run_to_json(const OjbTriageRun *pass);

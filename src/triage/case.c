@@ -1,33 +1,10 @@
+/* A pass and its cases. A case is one report, and what became of it. */
+
 #include "bot.h"
 
 const char *const ojb_source_names[] = {"github", "jenkins", "folder", NULL};
 const char *const ojb_case_status_names[] = {"unfinished",  "found",  "doubtful", "no-answer",
                                              "passed-over", "failed", NULL};
-
-json_t *ojb_bot_recall(const OjbBot *bot, const char *kind, const char *name, GError **error)
-{
-    g_autofree char *key = g_strconcat(kind, name, NULL);
-    json_t *value = NULL;
-
-    if (!ojb_store_recall(bot->store, key, &value, error))
-        return NULL;
-    return value ? value : json_object();
-}
-
-bool ojb_bot_remember(const OjbBot *bot, const char *kind, const char *name, const json_t *value,
-                      GError **error)
-{
-    g_autofree char *key = g_strconcat(kind, name, NULL);
-
-    return ojb_store_remember(bot->store, key, value, error);
-}
-
-char *ojb_bot_hash(const json_t *value)
-{
-    g_autofree char *text = json_dumps(value, JSON_COMPACT | JSON_SORT_KEYS);
-
-    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
-}
 
 void ojb_bot_problem(OjbBot *bot, const char *format, ...)
 {
@@ -51,7 +28,7 @@ OjbCase *ojb_case_add(OjbTriageRun *pass, OjbSource source, const char *name, co
     return item;
 }
 
-void ojb_case_settle(OjbCase *item, OjbCaseStatus status, const char *format, ...)
+void ojb_case_set_status(OjbCase *item, OjbCaseStatus status, const char *format, ...)
 {
     va_list args;
 
@@ -63,11 +40,11 @@ void ojb_case_settle(OjbCase *item, OjbCaseStatus status, const char *format, ..
     item->status = status;
 }
 
-void ojb_case_refuse(OjbCase *item, const GError *error)
+void ojb_case_set_error(OjbCase *item, const GError *error)
 {
-    const bool its_fault = g_error_matches(error, OJB_ERROR, OJB_ERROR_USAGE);
+    const bool bad_report = g_error_matches(error, OJB_ERROR, OJB_ERROR_USAGE);
 
-    ojb_case_settle(item, its_fault ? OJB_CASE_PASSED_OVER : OJB_CASE_FAILED, "%s", error->message);
+    ojb_case_set_status(item, bad_report ? OJB_CASE_PASSED_OVER : OJB_CASE_FAILED, "%s", error->message);
 }
 
 char *ojb_case_key(const OjbCase *item)
@@ -75,7 +52,7 @@ char *ojb_case_key(const OjbCase *item)
     return g_strconcat(ojb_source_names[item->source], "/", item->name, NULL);
 }
 
-bool ojb_case_rejoin(const OjbBot *bot, OjbCase *item, const json_t *memory, GError **error)
+bool ojb_case_restore_hunt(const OjbBot *bot, OjbCase *item, const json_t *memory, GError **error)
 {
     const char *name = ojb_json_get_text(memory, "hunt");
     g_autoptr(json_t) hunt = ojb_bot_recall(bot, OJB_MEMORY_HUNT, name, error);
@@ -98,7 +75,7 @@ static void case_free(void *data)
     g_free(item);
 }
 
-OjbTriageRun *ojb_pass_new(void)
+OjbTriageRun *ojb_triage_run_new(void)
 {
     OjbTriageRun *pass = g_new0(OjbTriageRun, 1);
 
@@ -107,7 +84,7 @@ OjbTriageRun *ojb_pass_new(void)
     return pass;
 }
 
-void ojb_pass_free(OjbTriageRun *pass)
+void ojb_triage_run_free(OjbTriageRun *pass)
 {
     if (!pass)
         return;

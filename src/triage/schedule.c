@@ -26,7 +26,7 @@ static int compare_waiting(const void *a, const void *b)
 }
 
 /* The hunt that has waited longest comes first, so that a long one cannot starve the others. */
-static GArray *line_up(const OjbBot *bot, GError **error)
+static GArray *order_hunts(const OjbBot *bot, GError **error)
 {
     g_autoptr(GArray) turns = g_array_new(FALSE, FALSE, sizeof(Turn));
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
@@ -86,11 +86,11 @@ static void report(OjbBot *bot, OjbCase *item, const OjbSummary *summary, const 
     g_autoptr(GError) error = NULL;
 
     if (summary)
-        ojb_case_judge(item, summary);
+        ojb_case_set_result(item, summary);
     if (failure && item->culprit)
         ojb_bot_problem(bot, "the hand-off for %s failed: %s", item->name, failure->message);
     else if (failure)
-        ojb_case_settle(item, OJB_CASE_FAILED, "%s", failure->message);
+        ojb_case_set_status(item, OJB_CASE_FAILED, "%s", failure->message);
     if (bot->post && item->issue && item->report && item->status != OJB_CASE_FAILED &&
         !ojb_bot_comment(bot, item, summary, &error))
         ojb_bot_problem(bot, "cannot comment on %s: %s", item->name, error->message);
@@ -125,13 +125,13 @@ static double or_endless(double budget)
     return budget > 0 ? budget : INFINITY;
 }
 
-bool ojb_bot_work(OjbBot *bot, GError **error)
+bool ojb_bot_run_hunts(OjbBot *bot, GError **error)
 {
     const OjbTriageRecipe *triage = &bot->recipe->triage;
     const double deadline = ojb_clock() + or_endless(triage->budget_per_pass);
     const double each = or_endless(triage->budget_per_issue > 0 ? triage->budget_per_issue
                                                                 : bot->recipe->search.budget);
-    g_autoptr(GArray) turns = line_up(bot, error);
+    g_autoptr(GArray) turns = order_hunts(bot, error);
 
     for (unsigned i = 0; turns && i < turns->len; i++) {
         const double left = deadline - ojb_clock();

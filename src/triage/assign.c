@@ -20,18 +20,33 @@ static bool check_platform(const OjbBot *bot, const char *platform, GError **err
                           ours);
 }
 
-static bool check_target(const OjbRecipe *recipe, GError **error)
+static bool mentions_target(const char *text)
 {
-    const char *target = recipe->test.target;
-    g_autoptr(json_t) json = ojb_recipe_to_json(recipe);
-    g_autofree char *text = ojb_json_dump(json);
-
-    if (target ? ojb_target_is_plain(target) : !strstr(text, "OJB_TARGET"))
-        return ojb_recipe_check_test(recipe, error);
-    return ojb_fail_usage(error, "it names no test by a plain name");
+    return text && strstr(text, "OJB_TARGET");
 }
 
-/* Nobody is there to judge how far back a search is worth its cost. */
+static bool any_mentions_target(const GPtrArray *pairs)
+{
+    for (unsigned i = 0; i < pairs->len; i++) {
+        if (mentions_target(((const OjbPair *)pairs->pdata[i])->value))
+            return true;
+    }
+    return false;
+}
+
+static bool check_target(const OjbRecipe *recipe, GError **error)
+{
+    const OjbTestRecipe *test = &recipe->test;
+    const bool needed = mentions_target(test->run) || mentions_target(test->prepare) ||
+                        any_mentions_target(test->env) ||
+                        any_mentions_target(recipe->test_executor.parameters);
+
+    if (test->target ? !ojb_target_is_plain(test->target) : needed)
+        return ojb_fail_usage(error, "it names no test by a plain name");
+    return ojb_recipe_check_test(recipe, error);
+}
+
+/* A search without a good end can go far back, and no person is there to judge its cost. */
 static bool check_ends(const GPtrArray *ranges, GError **error)
 {
     for (unsigned i = 0; i < ranges->len; i++) {
@@ -71,7 +86,7 @@ static OjbTimeline *make_timeline(const OjbBot *bot, const OjbRequest *request, 
     return ojb_timeline_make(history, request->ranges, false, error);
 }
 
-/* Components that are held still are left out, since few reports name them all. */
+/* The hash leaves out components that do not move, since few reports name them all. */
 static char *hash_range(const OjbTimeline *timeline)
 {
     g_autoptr(json_t) ends = json_object();
@@ -86,7 +101,7 @@ static char *hash_range(const OjbTimeline *timeline)
 }
 
 /* Whether it says more than that a test crashed, hung or failed. */
-static bool is_telling(const OjbSymptom *symptom)
+static bool is_specific(const OjbSymptom *symptom)
 {
     return symptom && symptom->kind != OJB_SYMPTOM_TIMEOUT &&
            (symptom->vm_state || symptom->exception ||
@@ -102,7 +117,7 @@ static bool is_same_failure(const OjbRequest *request, const json_t *hunt)
         !ojb_symptom_matches(hunted, reported))
         return false;
     return g_strcmp0(request->recipe->test.target, ojb_json_get_text(hunt, "target")) == 0 ||
-           (is_telling(hunted) && is_telling(reported));
+           (is_specific(hunted) && is_specific(reported));
 }
 
 /* What the report changed in the recipe, as options for the commands that results suggest. */
@@ -165,7 +180,7 @@ static bool join_hunt(const OjbBot *bot, OjbCase *item, const OjbRequest *reques
     return hunts && create_hunt(bot, item, request, timeline, range, error);
 }
 
-/* A report that still says the same keeps its hunt, without a fetch for every one every night. */
+/* A report with an unchanged fingerprint keeps its hunt, which saves a git fetch for each report. */
 static char *fingerprint_of(const OjbRequest *request)
 {
     json_t *ranges = json_object();
@@ -181,7 +196,7 @@ static char *fingerprint_of(const OjbRequest *request)
     return ojb_bot_hash(facts);
 }
 
-static bool assign_hunt(const OjbBot *bot, OjbCase *item, const OjbRequest *request, GError **error)
+static bool keep_or_join_hunt(const OjbBot *bot, OjbCase *item, const OjbRequest *request, GError **error)
 {
     g_autofree char *key = ojb_case_key(item);
     g_autofree char *fingerprint = fingerprint_of(request);
@@ -190,7 +205,7 @@ static bool assign_hunt(const OjbBot *bot, OjbCase *item, const OjbRequest *requ
     if (!before)
         return false;
     if (g_strcmp0(ojb_json_get_text(before, "fingerprint"), fingerprint) == 0) {
-        if (!ojb_case_rejoin(bot, item, before, error))
+        if (!ojb_case_restore_hunt(bot, item, before, error))
             return false;
         if (item->hunt)
             return true;
@@ -202,12 +217,15 @@ static bool assign_hunt(const OjbBot *bot, OjbCase *item, const OjbRequest *requ
     return ojb_bot_remember(bot, OJB_MEMORY_CASE, key, now, error);
 }
 
-bool ojb_bot_admit(const OjbBot *bot, OjbCase *item, GError **error)
+bool ojb_bot_assign_hunt(const OjbBot *bot, OjbCase *item, GError **error)
 {
     g_auto(OjbRequest) request = ojb_request_of(ojb_recipe_copy(bot->recipe));
 
-    return check_platform(bot, item->report->platform.value, error) &&
-           ojb_request_apply_report(&request, item->report, NULL, error) &&
-           check_ends(request.ranges, error) && check_target(request.recipe, error) &&
-           assign_hunt(bot, item, &request, error);
+    if (!check_platform(bot, item->report->platform.value, error))
+        return false;
+    if (!ojb_request_apply_report(&request, item->report, NULL, error))
+        return false;
+    if (!check_ends(request.ranges, error) || !check_target(request.recipe, error))
+        return false;
+    return keep_or_join_hunt(bot, item, &request, error);
 }
