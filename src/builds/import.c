@@ -131,7 +131,8 @@ OjbProduct *ojb_prebuilt_import(const char *cache, const OjbImport *import,
                                 const OjbObserver *observer, bool *known, GError **error)
 {
     g_autofree char *source = locate(import, error);
-    g_autoptr(OjbDraft) draft = source ? ojb_prebuilt_fetch(cache, source, import->recipe, observer, error) : NULL;
+    g_autoptr(OjbDraft) draft =
+        source ? ojb_prebuilt_fetch(cache, source, import->recipe, observer, error) : NULL;
     g_autoptr(OjbProduct) about = g_new0(OjbProduct, 1);
     OjbProduct *product = NULL;
 

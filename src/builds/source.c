@@ -109,7 +109,8 @@ static bool copy_folder(const char *source, const OjbDraft *draft, GError **erro
            ojb_process_check(&unlock, NULL, error) && mend_links(source, draft->product, "", error);
 }
 
-static bool download(const char *url, OjbDraft *draft, const OjbRecipe *recipe, const OjbObserver *observer, GError **error)
+static bool download(const char *url, OjbDraft *draft, const OjbRecipe *recipe,
+                     const OjbObserver *observer, GError **error)
 {
     g_autofree char *archive = g_build_filename(draft->scratch, "archive", NULL);
     g_autoptr(OjbHttp) http = ojb_recipe_http(recipe, observer);
@@ -118,7 +119,8 @@ static bool download(const char *url, OjbDraft *draft, const OjbRecipe *recipe, 
            ojb_draft_unpack(draft, archive, error);
 }
 
-OjbDraft *ojb_prebuilt_fetch(const char *cache, const char *source, const OjbRecipe *recipe, const OjbObserver *observer, GError **error)
+OjbDraft *ojb_prebuilt_fetch(const char *cache, const char *source, const OjbRecipe *recipe,
+                             const OjbObserver *observer, GError **error)
 {
     g_autoptr(OjbDraft) draft = ojb_draft_new(cache, error);
     g_autofree char *label = ojb_prebuilt_label(source);

@@ -129,9 +129,9 @@ static bool fetch_prebuilt(OjbLoop *loop, OjbPointState *state, GError **error)
     const OjbRunner *runner = loop->runner;
     g_autoptr(GError) cause = NULL;
     g_autoptr(OjbDraft) draft =
-        needs_files(runner)
-            ? ojb_prebuilt_fetch(runner->cache, state->subject.url, runner->session->recipe, runner->observer, &cause)
-            : ojb_draft_new(runner->cache, &cause);
+        needs_files(runner) ? ojb_prebuilt_fetch(runner->cache, state->subject.url,
+                                                 runner->session->recipe, runner->observer, &cause)
+                            : ojb_draft_new(runner->cache, &cause);
 
     if (draft)
         return publish(loop, state, draft, state->subject.url, error);

@@ -26,8 +26,9 @@ char *ojb_swap_folder(const OjbSession *session)
     return g_build_filename(session->dir, "mixes", NULL);
 }
 
-static bool make_copies(const OjbStore *store, const OjbRecipe *recipe, const char *good, const char *bad,
-                        const OjbObserver *observer, Copies *copies, GError **error)
+static bool make_copies(const OjbStore *store, const OjbRecipe *recipe, const char *good,
+                        const char *bad, const OjbObserver *observer, Copies *copies,
+                        GError **error)
 {
     g_autofree char *cache = g_build_filename(ojb_store_folder(store), OJB_STATE_CACHE, NULL);
     g_autoptr(OjbDifference) difference = NULL;

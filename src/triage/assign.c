@@ -180,7 +180,8 @@ static bool join_hunt(const OjbBot *bot, OjbCase *item, const OjbRequest *reques
     return hunts && create_hunt(bot, item, request, timeline, range, error);
 }
 
-/* A report with an unchanged fingerprint keeps its hunt, which saves a git fetch for each report. */
+/* A report with an unchanged fingerprint keeps its hunt, which saves a git fetch for each report.
+ */
 static char *fingerprint_of(const OjbRequest *request)
 {
     json_t *ranges = json_object();
@@ -196,7 +197,8 @@ static char *fingerprint_of(const OjbRequest *request)
     return ojb_bot_hash(facts);
 }
 
-static bool keep_or_join_hunt(const OjbBot *bot, OjbCase *item, const OjbRequest *request, GError **error)
+static bool keep_or_join_hunt(const OjbBot *bot, OjbCase *item, const OjbRequest *request,
+                              GError **error)
 {
     g_autofree char *key = ojb_case_key(item);
     g_autofree char *fingerprint = fingerprint_of(request);

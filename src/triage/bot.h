@@ -40,7 +40,7 @@ void ojb_case_set_error(OjbCase *item, const GError *error);
 char *ojb_case_key(const OjbCase *item);
 /* Gives it the hunt that `memory`, its own, names. It gets none if that hunt is forgotten. */
 OJB_MUST_CHECK bool ojb_case_restore_hunt(const OjbBot *bot, OjbCase *item, const json_t *memory,
-                                    GError **error);
+                                          GError **error);
 
 /* These add the cases of a source, if it is configured. */
 OJB_MUST_CHECK bool ojb_bot_read_issues(OjbBot *bot, GError **error);

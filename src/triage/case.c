@@ -44,7 +44,8 @@ void ojb_case_set_error(OjbCase *item, const GError *error)
 {
     const bool bad_report = g_error_matches(error, OJB_ERROR, OJB_ERROR_USAGE);
 
-    ojb_case_set_status(item, bad_report ? OJB_CASE_PASSED_OVER : OJB_CASE_FAILED, "%s", error->message);
+    ojb_case_set_status(item, bad_report ? OJB_CASE_PASSED_OVER : OJB_CASE_FAILED, "%s",
+                        error->message);
 }
 
 char *ojb_case_key(const OjbCase *item)

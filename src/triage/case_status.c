@@ -19,18 +19,19 @@ static void name_culprit(OjbCase *item, const OjbSummary *summary, const json_t 
     g_autofree char *confidence = ojb_percent_format(summary->confidence);
 
     if (g_strcmp0(verdict, "still-fails") == 0) {
-        ojb_case_set_status(item, OJB_CASE_DOUBTFUL,
-                        "the search points at %s %.10s, but the test still fails with it reverted",
-                        culprit.chain->component, culprit.step->commit);
+        ojb_case_set_status(
+            item, OJB_CASE_DOUBTFUL,
+            "the search points at %s %.10s, but the test still fails with it reverted",
+            culprit.chain->component, culprit.step->commit);
         return;
     }
     g_autoptr(json_t) result = ojb_render_json(summary);
     item->culprit = json_incref(json_object_get(result, "culprit"));
     ojb_case_set_status(item, OJB_CASE_FOUND, "%s %.10s \"%s\", with %s confidence; %s",
-                    culprit.chain->component, culprit.step->commit, culprit.step->subject,
-                    confidence,
-                    g_strcmp0(verdict, "fixes") == 0 ? "reverting it fixes the failure"
-                                                     : "a revert could not be tested");
+                        culprit.chain->component, culprit.step->commit, culprit.step->subject,
+                        confidence,
+                        g_strcmp0(verdict, "fixes") == 0 ? "reverting it fixes the failure"
+                                                         : "a revert could not be tested");
 }
 
 void ojb_case_set_result(OjbCase *item, const OjbSummary *summary)
@@ -46,6 +47,6 @@ void ojb_case_set_result(OjbCase *item, const OjbSummary *summary)
     else if (ojb_bot_hunt_is_over(summary))
         ojb_case_set_status(item, OJB_CASE_NO_ANSWER, "%s, after %s", headline, work);
     else
-        ojb_case_set_status(item, OJB_CASE_UNFINISHED, "%s so far; the hunt goes on in the next pass",
-                        work);
+        ojb_case_set_status(item, OJB_CASE_UNFINISHED,
+                            "%s so far; the hunt goes on in the next pass", work);
 }

@@ -80,7 +80,8 @@ static const OjbGithubPost *find_remembered(const OjbGithubIssue *issue, const j
     return NULL;
 }
 
-/* Finds our comment after the state folder was lost. Anyone can copy the marker, so the author must fit too. */
+/* Finds our comment after the state folder was lost. Anyone can copy the marker, so the author must
+ * fit too. */
 static const OjbGithubPost *find_marked(const OjbBot *bot, const OjbGithubIssue *issue)
 {
     g_autofree char *login = NULL;

@@ -47,8 +47,8 @@ static bool read_issue(OjbBot *bot, OjbCase *item, GError **error)
     if (!ojb_bot_trusts(bot, &issue->opening) && item->report->ranges->len == 0) {
         g_clear_pointer(&item->report, ojb_issue_free);
         ojb_case_set_status(item, OJB_CASE_PASSED_OVER,
-                        "its author '%s' is not trusted, and no trusted comment names commits",
-                        issue->opening.author);
+                            "its author '%s' is not trusted, and no trusted comment names commits",
+                            issue->opening.author);
     }
     return true;
 }

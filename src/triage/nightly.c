@@ -95,6 +95,6 @@ bool ojb_bot_read_nightly(OjbBot *bot, GError **error)
     if (good)
         return read_streak(bot, jenkins, good, failing, error);
     ojb_case_set_status(add_case(bot, jenkins, g_array_index(failing, unsigned, failing->len - 1)),
-                    OJB_CASE_PASSED_OVER, "none of the builds that the job lists has passed");
+                        OJB_CASE_PASSED_OVER, "none of the builds that the job lists has passed");
     return true;
 }

@@ -61,7 +61,8 @@ static bool is_unfinished(const OjbBot *bot, unsigned id)
     return summary && !ojb_bot_hunt_is_over(summary);
 }
 
-/* Forgets the earlier cases that were not read now. With `keep`, those with unfinished hunts stay. */
+/* Forgets the earlier cases that were not read now. With `keep`, those with unfinished hunts stay.
+ */
 static bool carry_over(OjbBot *bot, OjbSource source, bool keep, GError **error)
 {
     g_autofree char *prefix = g_strconcat(OJB_MEMORY_CASE, ojb_source_names[source], "/", NULL);

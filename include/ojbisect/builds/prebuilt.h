@@ -12,7 +12,8 @@ char *ojb_prebuilt_locate(const char *source, GError **error);
 /* A located source for messages and titles. */
 char *ojb_prebuilt_label(const char *source);
 /* A draft with a copy of a located source. No link in it leads back into the source. */
-OjbDraft *ojb_prebuilt_fetch(const char *cache, const char *source, const OjbRecipe *recipe, const OjbObserver *observer, GError **error);
+OjbDraft *ojb_prebuilt_fetch(const char *cache, const char *source, const OjbRecipe *recipe,
+                             const OjbObserver *observer, GError **error);
 
 /* The keys and values of a product's `release` file, as an object; empty if it has none. */
 json_t *ojb_prebuilt_release(const char *product);
@@ -30,7 +31,7 @@ typedef struct {
     const char *source;
     const OjbCandidate *pins; /* NULL, or SHAs that beat those which the product names */
     const char *origin;       /* NULL, or who built it, in place of what `release` says */
-    const OjbRecipe *recipe; /* says which servers get the tokens */
+    const OjbRecipe *recipe;  /* says which servers get the tokens */
 } OjbImport;
 
 /* Puts it into the cache and acquires it. *known says whether the very same was there already. */

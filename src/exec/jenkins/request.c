@@ -130,7 +130,8 @@ static bool submit(OjbJenkinsRequest *request, GError **error)
     if (!id)
         return ojb_fail_machine(error, "Jenkins named no queue item for '%s'", jenkins->job);
     if (jenkins->status != MERGED)
-        return claim(request, (unsigned)g_ascii_strtoull(id + strlen("queue/item/"), NULL, 10), error);
+        return claim(request, (unsigned)g_ascii_strtoull(id + strlen("queue/item/"), NULL, 10),
+                     error);
     request->floor = 0;
     return save(request, error);
 }
