@@ -11,6 +11,7 @@ core_sources += files(
   'result.c',
   'slurm/node.c',
   'slurm/queue.c',
+  'slurm/refusal.c',
   'slurm/slurm.c',
   'supervisor.c',
 )

@@ -1,5 +1,7 @@
 #include "queue.h"
 
+#include "refusal.h"
+
 #include "ojbisect/base/lock.h"
 #include "ojbisect/base/text.h"
 #include "ojbisect/exec/job.h"
@@ -27,20 +29,46 @@ bool ojb_slurm_call(const char *const *argv, const char *input, char **out, GErr
     return ojb_process_check(&process, out, error);
 }
 
+/* The option that makes squeue and scancel look where sbatch sends the jobs, or NULL. */
+static char *clusters_option(const OjbExecutorRecipe *where)
+{
+    const char *clusters = g_getenv("SBATCH_CLUSTERS");
+
+    for (char **word = where->options; word && *word; word++) {
+        if (ojb_text_index(*word, OJB_ARGV("-M", "--cluster", "--clusters")) >= 0)
+            clusters = word[1];
+        else if (g_str_has_prefix(*word, "--cluster=") || g_str_has_prefix(*word, "--clusters="))
+            clusters = strchr(*word, '=') + 1;
+        else if (g_str_has_prefix(*word, "-M"))
+            clusters = *word + strlen("-M");
+    }
+    return clusters ? g_strconcat("--clusters=", clusters, NULL) : NULL;
+}
+
+bool ojb_slurm_cancel(const OjbExecutorRecipe *where, const char *name)
+{
+    g_autofree char *clusters = clusters_option(where);
+
+    return ojb_slurm_call(
+        OJB_ARGV("scancel", "--user", g_get_user_name(), "--name", name, clusters), NULL, NULL,
+        NULL);
+}
+
 void ojb_slurm_news_clear(OjbSlurmNews *news)
 {
     g_clear_pointer(&news->account, g_free);
     g_clear_pointer(&news->node, g_free);
 }
 
-static json_t *list_queue(void)
+static json_t *list_queue(const char *clusters)
 {
     const json_int_t asked = g_get_real_time();
     g_autoptr(GError) error = NULL;
     g_autofree char *rows = NULL;
-    const bool answered = ojb_slurm_call(OJB_ARGV("squeue", "--me", "--all", "--noheader",
-                                                  "--states=all", "--format=%j|%i|%T|%N|%r"),
-                                         NULL, &rows, &error);
+    const bool answered =
+        ojb_slurm_call(OJB_ARGV("squeue", "--me", "--all", "--noheader", "--states=all",
+                                "--format=%j|%i|%T|%N|%r", clusters),
+                       NULL, &rows, &error);
 
     return json_pack("{sI sI so}", "asked", asked, "answered", (json_int_t)g_get_real_time(),
                      answered ? "rows" : "error", ojb_json_text(answered ? rows : error->message));
@@ -55,9 +83,10 @@ static bool is_fresh(const json_t *listing, double max_age)
 }
 
 /* Whoever holds the lock asks Slurm, and the others make do with the last answer. */
-static json_t *shared_listing(const char *folder, double max_age)
+static json_t *shared_listing(const OjbExecutorRecipe *where, const char *folder, double max_age)
 {
-    g_autofree char *path = g_build_filename(folder, ".squeue.json", NULL);
+    g_autofree char *clusters = clusters_option(where);
+    g_autofree char *path = g_strdup_printf("%s/.squeue%s.json", folder, clusters ? clusters : "");
     g_autofree char *lock_path = g_build_filename(folder, ".squeue.lock", NULL);
     g_autoptr(OjbLock) lock = NULL;
     const bool busy = ojb_lock_take(lock_path, OJB_LOCK_EXCLUSIVE, 0, &lock, NULL) && !lock;
@@ -66,7 +95,7 @@ static json_t *shared_listing(const char *folder, double max_age)
     if (busy || is_fresh(listing, max_age))
         return listing;
     json_decref(listing);
-    listing = list_queue();
+    listing = list_queue(clusters);
     if (!ojb_json_write(path, listing, NULL))
         g_debug("the listing of the queue is not shared");
     return listing;
@@ -77,14 +106,12 @@ static OjbSlurmPhase phase_of(const char *state, const char *reason)
     static const char *const aborted[] = {"BOOT_FAIL", "CANCELLED",     "DEADLINE",     "FAILED",
                                           "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED",    "REVOKED",
                                           "TIMEOUT",   "REQUEUE_HOLD",  "SPECIAL_EXIT", NULL};
-    static const char *const hopeless[] = {"BadConstraints", "InvalidAccount", "InvalidQOS",
-                                           "PartitionTimeLimit", NULL};
 
     if (strcmp(state, "COMPLETED") == 0)
         return OJB_SLURM_COMPLETED;
     if (ojb_text_index(state, aborted) >= 0 || strstr(reason, "requeued held"))
         return OJB_SLURM_ABORTED;
-    return ojb_text_index(reason, hopeless) >= 0 ? OJB_SLURM_UNFIT : OJB_SLURM_ACTIVE;
+    return ojb_slurm_never_starts(reason) ? OJB_SLURM_UNFIT : OJB_SLURM_ACTIVE;
 }
 
 static void read_row(const char *row, const char *name, OjbSlurmNews *news)
@@ -106,6 +133,7 @@ static void read_row(const char *row, const char *name, OjbSlurmNews *news)
         return;
     ojb_slurm_news_clear(news);
     news->phase = phase;
+    news->script_failed = strcmp(field[STATE], "FAILED") == 0;
     news->node = *field[NODE] ? g_strdup(field[NODE]) : NULL;
     news->account =
         strcmp(field[REASON], "None") == 0
@@ -113,9 +141,10 @@ static void read_row(const char *row, const char *name, OjbSlurmNews *news)
             : g_strdup_printf("Slurm job %s is %s (%s)", field[ID], field[STATE], field[REASON]);
 }
 
-OjbSlurmNews ojb_slurm_news(const char *folder, const char *name, gint64 since, double max_age)
+OjbSlurmNews ojb_slurm_news(const OjbExecutorRecipe *where, const char *folder, const char *name,
+                            gint64 since, double max_age)
 {
-    g_autoptr(json_t) listing = shared_listing(folder, max_age);
+    g_autoptr(json_t) listing = shared_listing(where, folder, max_age);
     const char *text = ojb_json_get_text(listing, "rows");
     const char *failure = ojb_json_get_text(listing, "error");
 

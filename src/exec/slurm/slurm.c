@@ -5,6 +5,7 @@
 
 #include "node.h"
 #include "queue.h"
+#include "refusal.h"
 
 #include "ojbisect/base/files.h"
 #include "ojbisect/base/signals.h"
@@ -46,17 +47,9 @@ static GStrv sbatch_arguments(const OjbExecutorRecipe *where, const char *const 
     return g_strv_builder_end(words);
 }
 
-/* Whether sbatch objected to what we asked for, and not to the moment at which we asked. */
-static bool is_refusal(const GError *error)
-{
-    return g_regex_match_simple("invalid|unrecognized option|unable to open file|"
-                                "configuration is not available|can ?not be satisfied",
-                                error->message, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-}
-
 static bool explain(const GError *cause, GError **error)
 {
-    if (is_refusal(cause))
+    if (ojb_slurm_refuses_settings(cause->message))
         return ojb_fail_usage(error, "Slurm refuses the executor's settings: %s", cause->message);
     return ojb_fail_machine(error, "cannot submit to Slurm: %s", cause->message);
 }
@@ -112,7 +105,7 @@ static bool offer(const Submission *s, GError **error)
     if (s->job->avoid_hosts && s->job->avoid_hosts[0]) {
         if (call_sbatch(s, true, &cause))
             return true;
-        if (!is_refusal(cause)) {
+        if (!ojb_slurm_refuses_settings(cause->message)) {
             g_propagate_error(error, g_steal_pointer(&cause));
             return false;
         }
@@ -132,7 +125,7 @@ static OjbSlurmNews ask(const Submission *s, double max_age)
 {
     g_autofree char *folder = g_path_get_dirname(s->job->dir);
 
-    return ojb_slurm_news(folder, s->name, s->since, max_age);
+    return ojb_slurm_news(s->where, folder, s->name, s->since, max_age);
 }
 
 /* Returns once the node has let go of the job's files, or evidently will not. */
@@ -141,25 +134,25 @@ static void give_up(const Submission *s)
     const double deadline = ojb_clock() + STOP_SECONDS;
 
     ojb_slurm_node_dismiss(s->job);
-    if (!ojb_slurm_call(OJB_ARGV("scancel", "--user", g_get_user_name(), "--name", s->name), NULL,
-                        NULL, NULL))
+    if (!ojb_slurm_cancel(s->where, s->name))
         g_debug("the node has to notice the dismissal");
     while (ojb_slurm_node_started(s->job) && !ojb_slurm_node_ended(s->job) &&
            ojb_clock() < deadline)
         g_usleep(G_USEC_PER_SEC / 20);
 }
 
-static void lose(const Submission *s, const char *why, const char *node)
+static void lose(const Submission *s, const OjbSlurmNews *news)
 {
     g_autofree char *log = g_build_filename(s->job->dir, SCRIPT_LOG, NULL);
     g_autofree char *said = g_strstrip(ojb_file_tail(log, 1));
 
     give_up(s);
-    if (strstr(why, " FAILED") && !g_file_test(log, G_FILE_TEST_EXISTS))
-        ojb_job_result_add_lost(s->result, "%s: does the node see the state folder?", why);
+    if (news->script_failed && !g_file_test(log, G_FILE_TEST_EXISTS))
+        ojb_job_result_add_lost(s->result, "%s: does the node see the state folder?",
+                                news->account);
     else
-        ojb_job_result_add_lost(s->result, "%s%s%s", why, *said ? ": " : "", said);
-    g_array_index(s->result->parts, OjbJobPart, 0).host = g_strdup(node);
+        ojb_job_result_add_lost(s->result, "%s%s%s", news->account, *said ? ": " : "", said);
+    g_array_index(s->result->parts, OjbJobPart, 0).host = g_strdup(news->node);
 }
 
 /*
@@ -185,14 +178,14 @@ static bool submit(Submission *s, bool unsure)
         s->since = g_get_real_time();
         if (taken)
             return true;
-        if (is_refusal(cause))
+        if (ojb_slurm_refuses_settings(cause->message))
             return explain(cause, &s->result->error);
         g_free(problem);
         problem = g_strdup(cause->message);
         unsure = true;
     } while (ojb_clock() < deadline && ojb_sleep(s->poll, NULL));
     if (!ojb_signals_caught())
-        lose(s, problem, NULL);
+        lose(s, &(OjbSlurmNews){.account = problem});
     return false;
 }
 
@@ -233,7 +226,7 @@ static bool settle(const Submission *s, const OjbSlurmNews *news, Sightings *see
     case OJB_SLURM_ABORTED:
         break;
     }
-    lose(s, news->account, news->node);
+    lose(s, news);
     return true;
 }
 

@@ -1,1 +1,1 @@
-unit_tests += {'exec': files('exec.c')}
+unit_tests += {'exec': files('exec.c'), 'slurm': files('slurm.c')}

@@ -1,0 +1,10 @@
+#pragma once
+
+/* Tells what Slurm will never accept from what it cannot do at the moment. */
+
+#include <stdbool.h>
+
+/* Whether sbatch, with this complaint, objected to the settings and not to the moment. */
+bool ojb_slurm_refuses_settings(const char *complaint);
+/* Whether a job that squeue shows as waiting for this reason would wait for ever. */
+bool ojb_slurm_never_starts(const char *reason);
