@@ -1,6 +1,5 @@
 core_sources += files(
   'bounded_log.c',
-  'jenkins/console.c',
   'jenkins/jenkins.c',
   'jenkins/outcome.c',
   'jenkins/parameters.c',

@@ -55,7 +55,7 @@ bool ojb_job_result_save(const OjbJobResult *result, const char *path, GError **
                                         "status", part->status, "seconds", part->seconds, "host",
                                         ojb_json_text(part->host), "log", ojb_json_text(part->log),
                                         "note", ojb_json_text(part->note), "service_died",
-                                        part->service_died, "judged", part->judged));
+                                        part->service_died, "console", part->console));
     }
     g_autoptr(json_t) json =
         json_pack("{so so so sb}", "parts", parts, "artifact", ojb_json_text(result->artifact),
@@ -89,7 +89,7 @@ OjbJobResult *ojb_job_result_load(const char *path)
             .log = g_strdup(ojb_json_get_text(item, "log")),
             .note = g_strdup(ojb_json_get_text(item, "note")),
             .service_died = json_is_true(json_object_get(item, "service_died")),
-            .judged = json_is_true(json_object_get(item, "judged")),
+            .console = json_is_true(json_object_get(item, "console")),
         };
 
         g_array_append_val(result->parts, part);

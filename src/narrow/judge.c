@@ -145,8 +145,7 @@ static void waive_proof(const OjbJitOptions *setting, OjbRunVerdict *verdict)
 {
     const bool withheld = setting->closed || setting->from < setting->to;
 
-    if (withheld && verdict->outcome == OJB_OUTCOME_ERROR && verdict->note &&
-        g_str_has_prefix(verdict->note, "the output lacks test.require")) {
+    if (withheld && verdict->lacks_required) {
         verdict->outcome = OJB_OUTCOME_PASS;
         g_clear_pointer(&verdict->note, g_free);
     }

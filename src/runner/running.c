@@ -215,31 +215,39 @@ bool ojb_prepare_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result
     return ran || !part || ojb_loop_note_loss(loop, task, part->note, error);
 }
 
-/* The strings of `run` are put into `strings`. */
+/* Adds the runs of one part. Their strings are put into `strings`. */
 static bool judge(OjbLoop *loop, OjbTask *task, const OjbJobPart *part, GStringChunk *strings,
-                  OjbRun *run, GError **error)
+                  GArray *runs, GError **error)
 {
     const OjbQuestion *question = loop->question;
     g_autofree char *cwd = run_folder(task);
-    g_auto(OjbRunVerdict) verdict = {0};
-    OjbRunContext context = {.point = &task->state->point,
-                             .dir = task->job->dir,
-                             .cwd = cwd,
-                             .log = part->log,
-                             .verdict = &verdict};
+    g_autoptr(GArray) verdicts = ojb_judge_part(loop->runner->judge, part, task->job->dir, error);
 
-    if (!ojb_judge_part(loop->runner->judge, part, &verdict, error) ||
-        (question->after_run && part->end != OJB_END_LOST &&
-         !question->after_run(question->data, &context, error)))
-        return false;
-    g_autofree char *signature = verdict.symptom ? ojb_symptom_signature(verdict.symptom) : NULL;
-    *run = run_of(loop, task->state, part);
-    run->outcome = verdict.outcome;
-    run->trouble = verdict.trouble;
-    run->score = verdict.score;
-    run->signature = signature ? g_string_chunk_insert(strings, signature) : NULL;
-    run->note = verdict.note ? g_string_chunk_insert(strings, verdict.note) : NULL;
-    return true;
+    for (unsigned i = 0; verdicts && i < verdicts->len; i++) {
+        OjbRunVerdict *verdict = &g_array_index(verdicts, OjbRunVerdict, i);
+        OjbRunContext context = {.point = &task->state->point,
+                                 .dir = task->job->dir,
+                                 .cwd = cwd,
+                                 .log = verdict->log,
+                                 .verdict = verdict};
+
+        if (question->after_run && verdict->trouble != OJB_TROUBLE_LOST &&
+            !question->after_run(question->data, &context, error))
+            return false;
+        g_autofree char *signature =
+            verdict->symptom ? ojb_symptom_signature(verdict->symptom) : NULL;
+        OjbRun run = run_of(loop, task->state, part);
+        run.outcome = verdict->outcome;
+        run.trouble = verdict->trouble;
+        run.score = verdict->score;
+        run.seconds = verdict->seconds;
+        run.signature = signature ? g_string_chunk_insert(strings, signature) : NULL;
+        run.note = verdict->note ? g_string_chunk_insert(strings, verdict->note) : NULL;
+        run.host = verdict->host ? g_string_chunk_insert(strings, verdict->host) : NULL;
+        run.log = verdict->log ? g_string_chunk_insert(strings, verdict->log) : NULL;
+        g_array_append_val(runs, run);
+    }
+    return verdicts != NULL;
 }
 
 /*
@@ -281,19 +289,21 @@ static void inspect_product(OjbRunner *runner, const OjbTask *task)
 bool ojb_run_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, GError **error)
 {
     OjbRunner *runner = loop->runner;
-    const unsigned count = result ? result->parts->len : 0;
-    g_autofree OjbRun *runs = g_new0(OjbRun, count + 1);
+    g_autoptr(GArray) judged = g_array_new(FALSE, FALSE, sizeof(OjbRun));
     g_autoptr(GStringChunk) strings = g_string_chunk_new(256);
     g_autofree char *cwd = run_folder(task);
     bool going = true;
     bool roomy = true;
     bool keep = false;
 
+    for (unsigned i = 0; going && result && i < result->parts->len; i++)
+        going =
+            judge(loop, task, &g_array_index(result->parts, OjbJobPart, i), strings, judged, error);
+    OjbRun *runs = (OjbRun *)judged->data;
+    const unsigned count = judged->len;
     for (unsigned i = 0; going && i < count; i++) {
-        going = judge(loop, task, &g_array_index(result->parts, OjbJobPart, i), strings, &runs[i],
-                      error);
-        roomy &= !going || check_disk(runner, &runs[i]);
-        keep |= going && ojb_runner_keeps_folder(runner, &runs[i]);
+        roomy &= check_disk(runner, &runs[i]);
+        keep |= ojb_runner_keeps_folder(runner, &runs[i]);
     }
     if (!going) {
         /* Or a resume would meet the same error before it had tried anything. */

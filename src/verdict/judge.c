@@ -2,6 +2,7 @@
 
 #include "ojbisect/base/lines.h"
 #include "ojbisect/base/text.h"
+#include "ojbisect/verdict/console.h"
 #include "ojbisect/verdict/harness.h"
 
 #include <math.h>
@@ -16,12 +17,6 @@ struct OjbJudge {
     bool has_cut;
     OjbCut cut;
 };
-
-/* What a run printed. */
-typedef struct {
-    const char *bytes;
-    size_t size;
-} Output;
 
 static bool compile(const char *pattern, GRegex **regex, GError **error)
 {
@@ -58,10 +53,14 @@ void ojb_judge_set_cut(OjbJudge *judge, OjbCut cut)
     judge->cut = cut;
 }
 
-void ojb_run_verdict_clear(OjbRunVerdict *verdict)
+static void verdict_clear(void *data)
 {
+    OjbRunVerdict *verdict = data;
+
     g_clear_pointer(&verdict->symptom, ojb_symptom_free);
     g_clear_pointer(&verdict->note, g_free);
+    g_clear_pointer(&verdict->log, g_free);
+    g_clear_pointer(&verdict->host, g_free);
 }
 
 void ojb_run_verdict_overrule(OjbRunVerdict *verdict, OjbOutcome outcome, const char *format, ...)
@@ -77,12 +76,7 @@ void ojb_run_verdict_overrule(OjbRunVerdict *verdict, OjbOutcome outcome, const 
     verdict->score = NAN;
 }
 
-static bool contains(Output output, const GRegex *regex)
-{
-    return g_regex_match_full(regex, output.bytes, (gssize)output.size, 0, 0, NULL, NULL);
-}
-
-static void each_line(Output output, OjbLineFunc func, void *data)
+static void each_line(OjbOutput output, OjbLineFunc func, void *data)
 {
     g_autoptr(OjbLines) lines = ojb_lines_new(func, data);
 
@@ -90,9 +84,29 @@ static void each_line(Output output, OjbLineFunc func, void *data)
     ojb_lines_flush(lines);
 }
 
-static void scan_harness(char *line, unsigned number G_GNUC_UNUSED, void *scan)
+static void add_clean(char *line, unsigned number G_GNUC_UNUSED, void *text)
 {
-    ojb_harness_scan_line(scan, line);
+    g_string_append_c(g_string_append(text, ojb_log_clean(line, NULL)), '\n');
+}
+
+/*
+ * A pattern that starts with ^ was not written for timestamps or a harness's prefixes, so it also
+ * gets the output without them. `clean` holds that text for `match`, which may be NULL.
+ */
+static bool search(OjbOutput output, const GRegex *regex, GString *clean, GMatchInfo **match)
+{
+    if (!g_regex_match_full(regex, output.bytes, (gssize)output.size, 0, 0, NULL, NULL)) {
+        each_line(output, add_clean, clean);
+        output = (OjbOutput){clean->str, clean->len};
+    }
+    return g_regex_match_full(regex, output.bytes, (gssize)output.size, 0, 0, match, NULL);
+}
+
+static bool contains(OjbOutput output, const GRegex *regex)
+{
+    g_autoptr(GString) clean = g_string_new(NULL);
+
+    return search(output, regex, clean, NULL);
 }
 
 static void scan_symptom(char *line, unsigned number G_GNUC_UNUSED, void *scan)
@@ -107,12 +121,13 @@ static bool is_crash(int number)
 }
 
 /* The last score counts, since benchmarks print their warm-up first. */
-static double read_score(const OjbJudge *judge, Output output)
+static double read_score(const OjbJudge *judge, OjbOutput output)
 {
+    g_autoptr(GString) clean = g_string_new(NULL);
     g_autoptr(GMatchInfo) match = NULL;
     double score = NAN;
 
-    g_regex_match_full(judge->metric, output.bytes, (gssize)output.size, 0, 0, &match, NULL);
+    search(output, judge->metric, clean, &match);
     for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
         g_autofree char *text = g_match_info_fetch(match, 1);
         char *end = text;
@@ -124,11 +139,12 @@ static double read_score(const OjbJudge *judge, Output output)
     return score;
 }
 
-static void judge_pass(const OjbJudge *judge, Output output, OjbRunVerdict *verdict)
+static void judge_pass(const OjbJudge *judge, OjbOutput output, OjbRunVerdict *verdict)
 {
     if (judge->require && !contains(output, judge->require)) {
         ojb_run_verdict_overrule(verdict, OJB_OUTCOME_ERROR, "the output lacks test.require '%s'",
                                  judge->test->require);
+        verdict->lacks_required = true;
         return;
     }
     if (!judge->metric)
@@ -142,7 +158,7 @@ static void judge_pass(const OjbJudge *judge, Output output, OjbRunVerdict *verd
         verdict->outcome = OJB_OUTCOME_FAIL;
 }
 
-static void judge_failure(const OjbJudge *judge, const OjbJobPart *part, Output output,
+static void judge_failure(const OjbJudge *judge, const OjbJobPart *part, OjbOutput output,
                           OjbRunVerdict *verdict)
 {
     g_autoptr(OjbSymptomScan) scan = ojb_symptom_scan_new();
@@ -173,7 +189,7 @@ static void judge_failure(const OjbJudge *judge, const OjbJobPart *part, Output 
  * A client may pass without its server, so the run proves nothing. But the server's own crash may
  * be the very failure that is hunted.
  */
-static void judge_dead_service(const OjbJudge *judge, const OjbJobPart *part, Output output,
+static void judge_dead_service(const OjbJudge *judge, const OjbJobPart *part, OjbOutput output,
                                OjbRunVerdict *verdict)
 {
     const bool described =
@@ -184,45 +200,91 @@ static void judge_dead_service(const OjbJudge *judge, const OjbJobPart *part, Ou
         ojb_run_verdict_overrule(verdict, OJB_OUTCOME_ERROR, "%s", part->note);
 }
 
-static void judge_output(const OjbJudge *judge, const OjbJobPart *part, Output output,
-                         OjbRunVerdict *verdict)
+static OjbRunVerdict judge_run(const OjbJudge *judge, const OjbJobPart *part, OjbOutput output)
 {
-    const OjbHarness harness = part->judged ? OJB_HARNESS_EXIT : judge->test->harness;
-    g_autoptr(OjbHarnessScan) scan = ojb_harness_scan_new(harness);
-    const char *reason = NULL;
+    const OjbHarnessResult said = ojb_harness_read(
+        part->console ? OJB_HARNESS_TKG : judge->test->harness, output, part->status);
+    OjbRunVerdict verdict = {.score = NAN,
+                             .seconds = part->seconds,
+                             .host = g_strdup(part->host),
+                             .log = g_strdup(part->log)};
 
-    if (harness != OJB_HARNESS_EXIT)
-        each_line(output, scan_harness, scan);
-    const OjbHarnessVerdict said = part->end == OJB_END_TIMED_OUT
-                                       ? OJB_VERDICT_FAIL
-                                       : ojb_harness_scan_verdict(scan, part->status, &reason);
-    if (said == OJB_VERDICT_FAIL) {
-        judge_failure(judge, part, output, verdict);
-    } else if (said == OJB_VERDICT_PASS && part->service_died) {
-        judge_dead_service(judge, part, output, verdict);
-    } else if (said == OJB_VERDICT_PASS) {
-        judge_pass(judge, output, verdict);
+    if (part->end == OJB_END_LOST || part->end == OJB_END_NO_SERVICE) {
+        ojb_run_verdict_overrule(&verdict, OJB_OUTCOME_ERROR, "%s",
+                                 part->note ? part->note : "the job was lost");
+        verdict.trouble = part->end == OJB_END_LOST ? OJB_TROUBLE_LOST : OJB_TROUBLE_NONE;
+    } else if (said.verdict == OJB_VERDICT_FAIL || part->end == OJB_END_TIMED_OUT) {
+        judge_failure(judge, part, output, &verdict);
+    } else if (said.verdict == OJB_VERDICT_PASS && part->service_died) {
+        judge_dead_service(judge, part, output, &verdict);
+    } else if (said.verdict == OJB_VERDICT_PASS) {
+        judge_pass(judge, output, &verdict);
     } else {
-        ojb_run_verdict_overrule(verdict, OJB_OUTCOME_ERROR, "%s",
-                                 part->note ? part->note : reason);
-        verdict->trouble = said == OJB_VERDICT_SKIP ? OJB_TROUBLE_SKIP : OJB_TROUBLE_NONE;
+        ojb_run_verdict_overrule(&verdict, OJB_OUTCOME_ERROR, "%s",
+                                 part->note ? part->note : said.reason);
+        verdict.trouble = said.verdict == OJB_VERDICT_SKIP ? OJB_TROUBLE_SKIP : OJB_TROUBLE_NONE;
     }
+    return verdict;
 }
 
-bool ojb_judge_part(const OjbJudge *judge, const OjbJobPart *part, OjbRunVerdict *verdict,
-                    GError **error)
+/* The iterations that are runs of their own. None if the log is one run. */
+static GArray *iterations_of(const OjbJudge *judge, const OjbJobPart *part, OjbOutput output)
 {
-    *verdict = (OjbRunVerdict){.score = NAN};
-    if (part->end == OJB_END_LOST || part->end == OJB_END_NO_SERVICE) {
-        ojb_run_verdict_overrule(verdict, OJB_OUTCOME_ERROR, "%s",
-                                 part->note ? part->note : "the job was lost");
-        verdict->trouble = part->end == OJB_END_LOST ? OJB_TROUBLE_LOST : OJB_TROUBLE_NONE;
-        return true;
-    }
+    const bool tkg = part->console || judge->test->harness == OJB_HARNESS_TKG;
+    GArray *found = ojb_console_split(tkg ? output : (OjbOutput){"", 0},
+                                      part->console ? judge->test->target : NULL);
+    unsigned count = part->console || found->len > 1 ? found->len : 0;
+
+    /* What was under way may have failed of the interruption, or passed only in part. */
+    while (part->end == OJB_END_LOST && count > 0 &&
+           g_array_index(found, OjbIteration, count - 1).last_round)
+        count--;
+    return g_array_set_size(found, count);
+}
+
+GArray *ojb_judge_part(const OjbJudge *judge, const OjbJobPart *part, const char *folder,
+                       GError **error)
+{
     g_autoptr(GMappedFile) log = part->log ? g_mapped_file_new(part->log, FALSE, error) : NULL;
+
     if (part->log && !log)
-        return false;
+        return NULL;
     const size_t size = log ? g_mapped_file_get_length(log) : 0;
-    judge_output(judge, part, (Output){size ? g_mapped_file_get_contents(log) : "", size}, verdict);
-    return true;
+    const OjbOutput output = {size ? g_mapped_file_get_contents(log) : "", size};
+    g_autoptr(GArray) iterations = iterations_of(judge, part, output);
+    g_autoptr(GArray) verdicts = g_array_new(FALSE, FALSE, sizeof(OjbRunVerdict));
+    OjbJobPart whole = *part;
+
+    /* A job that was cut short gets one more verdict, for what it was doing. */
+    const bool rest = iterations->len == 0 || part->end == OJB_END_LOST;
+    whole.seconds /= iterations->len + rest;
+    g_array_set_clear_func(verdicts, verdict_clear);
+    for (unsigned i = 0; i < iterations->len; i++) {
+        const OjbIteration *iteration = &g_array_index(iterations, OjbIteration, i);
+        g_autoptr(GString) text = ojb_iteration_text(iteration);
+        g_autofree char *own =
+            folder ? g_strdup_printf("%s/iteration-%u.log", folder, i + 1) : NULL;
+        const bool hung = part->end == OJB_END_TIMED_OUT && i + 1 == iterations->len;
+        const OjbJobPart one = {.end = hung ? OJB_END_TIMED_OUT : OJB_END_EXITED,
+                                .seconds = whole.seconds,
+                                .host = iteration->host ? iteration->host : part->host,
+                                .log = own,
+                                .note = part->service_died ? part->note : NULL,
+                                .service_died = part->service_died,
+                                .console = true};
+
+        if (own && !g_file_set_contents_full(own, text->str, (gssize)text->len, 0, 0666, error))
+            return NULL;
+        const OjbRunVerdict verdict = judge_run(judge, &one, (OjbOutput){text->str, text->len});
+        g_array_append_val(verdicts, verdict);
+    }
+    if (rest) {
+        /* A console without an iteration holds only other tests. */
+        OjbRunVerdict verdict =
+            judge_run(judge, &whole, part->console ? (OjbOutput){"", 0} : output);
+
+        verdict.no_iteration = true;
+        g_array_append_val(verdicts, verdict);
+    }
+    return g_steal_pointer(&verdicts);
 }

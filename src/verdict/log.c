@@ -1,6 +1,6 @@
 #include "ojbisect/verdict/log.h"
 
-#include <string.h>
+#include "ojbisect/verdict/tkg.h"
 
 #define DIGITS "0123456789"
 
@@ -136,4 +136,24 @@ char *ojb_log_clean(char *line, bool *stamped)
     if (stamped)
         *stamped = found;
     return g_strchomp(line);
+}
+
+bool ojb_harness_line_next(OjbHarnessLine *line)
+{
+    while (line->rest.size > 0) {
+        const char *newline = memchr(line->rest.bytes, '\n', line->rest.size);
+        const size_t size = newline ? (size_t)(newline + 1 - line->rest.bytes) : line->rest.size;
+        const size_t kept = MIN(size, sizeof line->buffer - 1);
+
+        line->start = line->rest.bytes;
+        line->rest = (OjbOutput){line->start + size, line->rest.size - size};
+        for (size_t i = 0; i < kept; i++)
+            line->buffer[i] = (char)(line->start[i] ? line->start[i] : ' ');
+        line->buffer[kept] = '\0';
+        if (!ojb_line_is_quoted_child(line->buffer)) {
+            line->text = ojb_log_clean(line->buffer, NULL);
+            return true;
+        }
+    }
+    return false;
 }

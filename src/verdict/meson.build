@@ -1,6 +1,9 @@
 core_sources += files(
+  'console.c',
+  'harness/cmdlinetester.c',
   'harness/harness.c',
-  'harness/iterations.c',
+  'harness/jtreg.c',
+  'harness/stf.c',
   'harness/tkg.c',
   'judge.c',
   'log.c',

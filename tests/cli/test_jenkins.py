@@ -123,13 +123,13 @@ def test_each_iteration_is_a_run_with_its_own_log(project, farm):
         "jitTest", [None, PLANTED, None, "Segmentation error vmState=0x000501ff"], "agent7"))
     project.recipe["test"]["fail_on"] = "IllegalStateException"
     farm.executor["test"]["iterations"] = 25
-    finish(farm.start(3))
+    finish(farm.start(4))
 
     seen = runs(project)
-    assert [run["outcome"] for run in seen] == ["pass", "fail", "pass"]
-    assert [PLANTED in Path(run["log"]).read_text() for run in seen] == [False, True, False]
+    assert [run["outcome"] for run in seen] == ["pass", "fail", "pass", "other"]
+    assert [PLANTED in Path(run["log"]).read_text() for run in seen] == [False, True, False, False]
     assert {run["host"] for run in seen} == {"agent7"}
-    assert [build.item.parameters["ITERATIONS"] for build in farm.grinder.builds] == ["3"]
+    assert [build.item.parameters["ITERATIONS"] for build in farm.grinder.builds] == ["4"]
 
 
 def abort(build):
@@ -331,3 +331,17 @@ def test_artifact_glob_must_match_one_file(project, farm):
     message = project.run(*project.ranges(), status=2).stderr
 
     assert "matches 2 files" in message and "'test-images.tar.gz'" in message
+
+
+def test_a_console_gets_one_verdict_from_the_executor_and_from_record(project, farm):
+    """The pattern starts with ^, and Jenkins puts a timestamp in front of each line."""
+    log = console("jitTest", [None, PLANTED, PLANTED, None])
+    farm.grinder.work = lambda parameters: Build("UNSTABLE", log)
+    project.recipe["test"]["fail_on"] = "^java.lang.IllegalStateException"
+    finish(farm.start(4))
+    assert [run["outcome"] for run in runs(project)] == ["pass", "fail", "fail", "pass"]
+
+    project.run("start", *project.ranges())
+    [host] = project.json("record", "--log", "-", "--at", f"vm={project.commits['vm'][4]}",
+                          stdin=log)["hosts"]
+    assert (host["failures"], host["runs"]) == (2, 4)

@@ -187,3 +187,16 @@ def test_a_run_that_hangs_without_a_timeout_does_not_outlast_the_budget(project)
     result = project.json("grind", "--product", ".", "--budget", "2s", status=1)
     assert (result["status"], result["runs"]) == ("out-of-budget", 0)
     assert "test.timeout" in result["warnings"][0]
+
+
+def test_each_of_tkg_s_iterations_is_a_run(project):
+    results = ["PASSED", "FAILED", "PASSED"]
+    project.write("tkg.log", "Running test t_0 ...\n" + "".join(
+        f"== ITERATION {n} ==\nt_0_{result}(ITER_{n})\n" for n, result in enumerate(results, 1))
+        + "(success rate: 2/3)\nt_0_FAILED\n")
+    project.recipe = {"test": {"harness": "tkg", "run": 'cat "$OJB_RECIPE_DIR/tkg.log"; exit 2'}}
+    project.save()
+
+    result = project.json("grind", "--product", ".", "--runs", 6, status=None)
+
+    assert (result["passes"], result["failures"]) == (4, 2)

@@ -1,31 +1,16 @@
 /* Any bytes as a test's output: its verdict by each harness, its symptoms and its iterations. */
 
+#include "ojbisect/verdict/harness.h"
 #include "ojbisect/base/lines.h"
-#include "ojbisect/verdict/iterations.h"
+#include "ojbisect/verdict/console.h"
+#include "ojbisect/verdict/symptom.h"
 #include "ojbisect/verdict/vmstate.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-typedef struct {
-    OjbHarnessScan *harnesses[OJB_HARNESS_JTREG + 1];
-    OjbSymptomScan *symptoms;
-    OjbIterations *iterations;
-} Readers;
-
-static void read_line(char *line, unsigned number, void *data)
+static void read_line(char *line, unsigned number G_GNUC_UNUSED, void *symptoms)
 {
-    Readers *readers = data;
-
-    for (size_t i = 0; i < G_N_ELEMENTS(readers->harnesses); i++)
-        ojb_harness_scan_line(readers->harnesses[i], line);
-    ojb_symptom_scan_line(readers->symptoms, line);
-    ojb_iterations_line(line, number, readers->iterations);
-}
-
-static void check_iteration(const OjbIteration *iteration, void *data G_GNUC_UNUSED)
-{
-    g_assert_true(iteration->symptoms && iteration->verdict != OJB_VERDICT_SKIP);
-    g_assert_true(iteration->verdict != OJB_VERDICT_ERROR || iteration->reason);
+    ojb_symptom_scan_line(symptoms, line);
 }
 
 /* A run must match its own symptom, also after that was stored. */
@@ -45,24 +30,26 @@ static void check_symptom(const OjbSymptomScan *scan, const char *text)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autoptr(OjbSymptomScan) symptoms = ojb_symptom_scan_new();
-    g_autoptr(OjbIterations) iterations =
-        ojb_iterations_new(size % 2 ? "One" : NULL, check_iteration, NULL);
-    Readers readers = {.symptoms = symptoms, .iterations = iterations};
-    g_autoptr(OjbLines) lines = ojb_lines_new(read_line, &readers);
+    g_autoptr(OjbLines) lines = ojb_lines_new(read_line, symptoms);
     g_autofree char *text = g_strndup((const char *)data, size);
+    const OjbOutput output = {(const char *)data, size};
+    g_autoptr(GArray) iterations = ojb_console_split(output, size % 2 ? "One" : NULL);
+    size_t claimed = 0;
 
-    for (OjbHarness harness = 0; harness < G_N_ELEMENTS(readers.harnesses); harness++)
-        readers.harnesses[harness] = ojb_harness_scan_new(harness);
-    ojb_lines_feed(lines, (const char *)data, size);
+    ojb_lines_feed(lines, output.bytes, size);
     ojb_lines_flush(lines);
-    ojb_iterations_finish(iterations);
     check_symptom(symptoms, text);
-    for (size_t i = 0; i < G_N_ELEMENTS(readers.harnesses); i++) {
-        g_autoptr(OjbHarnessScan) scan = readers.harnesses[i];
-        const char *reason = NULL;
+    for (unsigned i = 0; i < iterations->len; i++) {
+        g_autoptr(GString) own = ojb_iteration_text(&g_array_index(iterations, OjbIteration, i));
 
-        g_assert_true(ojb_harness_scan_verdict(scan, 1, &reason) != OJB_VERDICT_PASS);
-        g_assert_true(ojb_harness_scan_verdict(scan, 0, &reason) != OJB_VERDICT_ERROR || reason);
+        claimed += own->len;
+    }
+    g_assert_true(claimed <= size);
+    for (OjbHarness harness = OJB_HARNESS_EXIT; harness <= OJB_HARNESS_JTREG; harness++) {
+        const OjbHarnessResult said = ojb_harness_read(harness, output, 0);
+
+        g_assert_true(said.verdict != OJB_VERDICT_ERROR || said.reason);
+        g_assert_true(ojb_harness_read(harness, output, 1).verdict != OJB_VERDICT_PASS);
     }
     return 0;
 }

@@ -56,7 +56,7 @@ typedef struct {
     char *log;  /* a file in the job's folder, with the output of the services too; or NULL */
     char *note; /* what went wrong, or NULL */
     bool service_died;
-    bool judged; /* the farm's harness decided, and `status` is 0, 1 or 127 as for `exit` */
+    bool console; /* the log is that of a farm's TKG job, with any number of iterations */
 } OjbJobPart;
 
 typedef struct {

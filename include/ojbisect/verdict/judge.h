@@ -23,14 +23,20 @@ typedef struct {
     OjbSymptom *symptom; /* of any failure, else NULL */
     char *note;          /* why it is `other` or `error`, else NULL */
     double score;        /* or NAN */
+    bool lacks_required; /* it passed, and is an `error` only for lack of test.require */
+    bool no_iteration;   /* it stands for the whole log */
+    double seconds;
+    char *host; /* or NULL */
+    char *log;  /* its own output, or NULL */
 } OjbRunVerdict;
-
-void ojb_run_verdict_clear(OjbRunVerdict *verdict);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbRunVerdict, ojb_run_verdict_clear)
 
 /* Gives a verdict another outcome, for that reason. */
 G_GNUC_PRINTF(3, 4)
 void ojb_run_verdict_overrule(OjbRunVerdict *verdict, OjbOutcome outcome, const char *format, ...);
 
-OJB_MUST_CHECK bool ojb_judge_part(const OjbJudge *judge, const OjbJobPart *part,
-                                   OjbRunVerdict *verdict, GError **error);
+/*
+ * An array of at least one OjbRunVerdict: one for each of TKG's iterations, or else one for the
+ * whole log. Iterations get logs of their own in `folder`, unless that is NULL.
+ */
+GArray *ojb_judge_part(const OjbJudge *judge, const OjbJobPart *part, const char *folder,
+                       GError **error);

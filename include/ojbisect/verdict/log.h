@@ -13,6 +13,22 @@
  */
 char *ojb_log_clean(char *line, bool *stamped);
 
+/* What a run printed, or a part of that. It may hold any bytes. */
+typedef struct {
+    const char *bytes;
+    size_t size;
+} OjbOutput;
+
+/* Steps through the lines in which a harness may speak. Set `rest` to the output to begin. */
+typedef struct {
+    OjbOutput rest;    /* what follows the line */
+    const char *start; /* of the line in the output */
+    const char *text;  /* its beginning, clean */
+    char buffer[512];
+} OjbHarnessLine;
+
+bool ojb_harness_line_next(OjbHarnessLine *line);
+
 typedef struct {
     const char *word; /* of three bytes or more; case is ignored */
     uint32_t flags;

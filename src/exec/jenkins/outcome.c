@@ -1,7 +1,5 @@
 #include "outcome.h"
 
-#include "console.h"
-
 #include "ojbisect/base/files.h"
 #include "ojbisect/net/http.h"
 
@@ -124,29 +122,14 @@ static char *find_artifact(const OjbJenkinsBuild *build, const char *glob, GErro
     return NULL;
 }
 
-static bool add_iterations(const OjbJob *job, const OjbJenkinsBuild *build, bool interrupted,
-                           GArray *parts, GError **error)
-{
-    if (!ojb_jenkins_split(job, build->console, interrupted, parts, error))
-        return false;
-    for (unsigned i = 0; i < parts->len; i++) {
-        OjbJobPart *part = &g_array_index(parts, OjbJobPart, i);
-
-        part->seconds = seconds_of(build) / (parts->len + interrupted);
-        part->host = part->host ? part->host : agent_of(build);
-    }
-    return true;
-}
-
 bool ojb_jenkins_outcome(const OjbExecutorRecipe *where, const OjbJob *job,
                          const OjbJenkinsBuild *build, OjbJobResult *result, GError **error)
 {
     const char *interrupted = interruption(build);
 
-    if (!job->is_build && !add_iterations(job, build, interrupted != NULL, result->parts, error))
-        return false;
     if (interrupted) {
-        add_whole(build, (OjbJobPart){.end = OJB_END_LOST}, interrupted, result);
+        add_whole(build, (OjbJobPart){.end = OJB_END_LOST, .console = !job->is_build}, interrupted,
+                  result);
     } else if (job->is_build && result_is(build, "FAILURE")) {
         add_whole(build, (OjbJobPart){.status = 1}, "failed", result);
     } else if (job->is_build) {
@@ -154,8 +137,8 @@ bool ojb_jenkins_outcome(const OjbExecutorRecipe *where, const OjbJob *job,
         if (!result->artifact)
             return false;
         add_whole(build, (OjbJobPart){.status = 0}, NULL, result);
-    } else if (result->parts->len == 0) {
-        add_whole(build, (OjbJobPart){.status = 127, .judged = true}, "executed no test", result);
+    } else {
+        add_whole(build, (OjbJobPart){.console = true}, "executed no test", result);
     }
     return true;
 }

@@ -13,7 +13,7 @@ typedef struct {
     const char *console; /* a file in the job's folder */
 } OjbJenkinsBuild;
 
-/* Adds one part for a build job, and one for each iteration of a test job. */
+/* Adds one part, whose log is the build's console. */
 OJB_MUST_CHECK bool ojb_jenkins_outcome(const OjbExecutorRecipe *where, const OjbJob *job,
                                         const OjbJenkinsBuild *build, OjbJobResult *result,
                                         GError **error);

@@ -3,68 +3,24 @@
 #include "ojbisect/base/lines.h"
 #include "ojbisect/base/text.h"
 #include "ojbisect/issue/issue.h"
-#include "ojbisect/verdict/iterations.h"
-#include "ojbisect/verdict/log.h"
+#include "ojbisect/verdict/judge.h"
 
-/* One of the recipe's patterns. */
-typedef struct {
-    GRegex *regex; /* NULL if the recipe has none */
-    GArray *lines; /* of unsigned, ascending: those that it matched */
-} Watch;
+#include <stdio.h>
 
 typedef struct {
     const OjbHunt *hunt;
     OjbLogRuns *runs;
-    OjbIterations *iterations;
     OjbIssueReader *banners;
     GChecksum *digest;
-    Watch fail_on;
-    Watch require;
+    FILE *copy;        /* for the judge, since the source may be a pipe or a URL */
     GHashTable *apart; /* from why an iteration is no evidence to how often */
 } Reading;
 
-static bool watch_init(Watch *watch, const char *pattern, GError **error)
-{
-    watch->lines = g_array_new(FALSE, FALSE, sizeof(unsigned));
-    watch->regex = pattern ? ojb_text_regex(pattern, error) : NULL;
-    return !pattern || watch->regex;
-}
-
-static void watch_clear(Watch *watch)
-{
-    g_clear_pointer(&watch->regex, g_regex_unref);
-    g_clear_pointer(&watch->lines, g_array_unref);
-}
-
-static void watch_line(Watch *watch, const char *line, unsigned number)
-{
-    if (!watch->regex)
-        return;
-    /* A pattern that starts with ^ was not written for Jenkins' timestamps. */
-    g_autofree char *copy = g_strdup(line);
-    if (g_regex_match(watch->regex, line, 0, NULL) ||
-        g_regex_match(watch->regex, ojb_log_clean(copy, NULL), 0, NULL))
-        g_array_append_val(watch->lines, number);
-}
-
-static bool watch_saw(const Watch *watch, const OjbIteration *iteration)
-{
-    for (unsigned i = watch->lines->len; i > 0; i--) {
-        const unsigned line = g_array_index(watch->lines, unsigned, i - 1);
-
-        if (line <= iteration->last_line)
-            return line >= iteration->first_line;
-    }
-    return false;
-}
-
 static void reading_clear(Reading *reading)
 {
-    g_clear_pointer(&reading->iterations, ojb_iterations_free);
     g_clear_pointer(&reading->banners, ojb_issue_reader_free);
     g_clear_pointer(&reading->digest, g_checksum_free);
-    watch_clear(&reading->fail_on);
-    watch_clear(&reading->require);
+    g_clear_pointer(&reading->copy, fclose);
     g_clear_pointer(&reading->apart, g_hash_table_unref);
 }
 
@@ -76,15 +32,6 @@ void ojb_log_runs_clear(OjbLogRuns *runs)
     g_clear_pointer(&runs->hosts, g_string_chunk_free);
     g_clear_pointer(&runs->commits, ojb_candidate_free);
     g_clear_pointer(&runs->digest, g_free);
-}
-
-static bool is_hunted(const Reading *reading, const OjbIteration *iteration)
-{
-    const OjbSymptom *reported = reading->hunt->symptom;
-
-    if (reading->fail_on.regex)
-        return watch_saw(&reading->fail_on, iteration);
-    return !reported || ojb_symptom_scan_matches(iteration->symptoms, reported);
 }
 
 static OjbTally *tally_of(OjbLogRuns *runs, const char *host)
@@ -108,28 +55,30 @@ static void set_apart(Reading *reading, char *why)
     g_hash_table_insert(reading->apart, why, GUINT_TO_POINTER(count + 1));
 }
 
-static void on_iteration(const OjbIteration *iteration, void *data)
+static bool count_runs(Reading *reading, GError **error)
 {
-    Reading *reading = data;
+    const OjbHunt *hunt = reading->hunt;
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fileno(reading->copy));
+    g_autoptr(OjbJudge) judge = ojb_judge_new(&hunt->session->recipe->test, hunt->symptom, error);
+    g_autoptr(GArray) verdicts =
+        judge ? ojb_judge_part(judge, &(OjbJobPart){.log = path, .console = true}, NULL, error)
+              : NULL;
 
-    if (iteration->verdict == OJB_VERDICT_PASS) {
-        if (!reading->require.regex || watch_saw(&reading->require, iteration))
-            tally_of(reading->runs, iteration->host)->passes++;
-        else
-            set_apart(reading, g_strdup("the output lacks test.require"));
-    } else if (iteration->verdict != OJB_VERDICT_FAIL) {
-        set_apart(reading, g_strdup(iteration->reason));
-    } else if (is_hunted(reading, iteration)) {
-        tally_of(reading->runs, iteration->host)->failures++;
-    } else {
-        g_autoptr(OjbSymptom) symptom = ojb_symptom_scan_result(iteration->symptoms);
-        g_autofree char *signature = ojb_symptom_signature(symptom);
+    for (unsigned i = 0; verdicts && i < verdicts->len; i++) {
+        const OjbRunVerdict *run = &g_array_index(verdicts, OjbRunVerdict, i);
+        g_autofree char *signature = run->symptom ? ojb_symptom_signature(run->symptom) : NULL;
 
-        set_apart(reading, g_strconcat("another failure: ", signature, NULL));
+        if (run->outcome == OJB_OUTCOME_OTHER)
+            set_apart(reading, g_strconcat("another failure: ", signature, NULL));
+        else if (run->outcome != OJB_OUTCOME_ERROR)
+            ojb_tally_add(tally_of(reading->runs, run->host), ojb_tally_of(run->outcome));
+        else if (!run->no_iteration)
+            set_apart(reading, g_strdup(run->note));
     }
+    return verdicts != NULL;
 }
 
-static void on_line(char *line, unsigned number, void *data)
+static void on_line(char *line, unsigned number G_GNUC_UNUSED, void *data)
 {
     Reading *reading = data;
     const size_t length = strlen(line);
@@ -137,9 +86,7 @@ static void on_line(char *line, unsigned number, void *data)
     g_checksum_update(reading->digest, (const guchar *)line, (gssize)length + 1);
     ojb_issue_reader_feed(reading->banners, line, length);
     ojb_issue_reader_feed(reading->banners, "\n", 1);
-    watch_line(&reading->fail_on, line, number);
-    watch_line(&reading->require, line, number);
-    ojb_iterations_line(line, number, reading->iterations);
+    fprintf(reading->copy, "%s\n", line);
 }
 
 static void on_bytes(const char *bytes, size_t size, void *lines)
@@ -216,6 +163,7 @@ bool ojb_manual_read_log(const OjbHunt *hunt, OjbHttp *http, const char *source,
         .runs = runs,
         .banners = ojb_issue_reader_new(),
         .digest = g_checksum_new(G_CHECKSUM_SHA256),
+        .copy = tmpfile(),
         .apart = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
 
@@ -224,13 +172,13 @@ bool ojb_manual_read_log(const OjbHunt *hunt, OjbHttp *http, const char *source,
                                      "ones as failures, with --failures and --runs");
     *runs = (OjbLogRuns){g_array_new(FALSE, FALSE, sizeof(OjbManualResult)),
                          g_string_chunk_new(256), ojb_candidate_new()};
-    reading.iterations = ojb_iterations_new(test->target, on_iteration, &reading);
     ojb_issue_reader_begin(reading.banners, name, OJB_TEXT_BAD_BUILD);
-    if (!watch_init(&reading.fail_on, test->fail_on, error) ||
-        !watch_init(&reading.require, test->require, error) ||
-        !read_source(&reading, http, source, error))
+    if (reading.copy && !read_source(&reading, http, source, error))
         return false;
-    ojb_iterations_finish(reading.iterations);
+    if (!reading.copy || fflush(reading.copy) != 0 || ferror(reading.copy))
+        return ojb_fail_errno(error, "cannot make a temporary copy of '%s'", name);
+    if (!count_runs(&reading, error))
+        return false;
     runs->digest = g_strdup(g_checksum_get_string(reading.digest));
     return check_evidence(&reading, name, observer, error) && take_commits(&reading, error);
 }

@@ -2,7 +2,7 @@
 
 #include "ojbisect/verdict/log.h"
 
-#include <string.h>
+#include "reader.h"
 
 OjbTkgLine ojb_tkg_line_read(const char *line)
 {
@@ -10,10 +10,14 @@ OjbTkgLine ojb_tkg_line_read(const char *line)
     static OjbPattern result = {"(?:^|=> )([A-Za-z][\\w.-]*_\\d++)_(PASSED|FAILED|SKIPPED|DISABLED)"
                                 "(?:\\(ITER_(\\d++)\\))?(?:$| ?\\(success rate)"};
     static OjbPattern summary = {"^TOTAL: *\\d++\\s++EXECUTED: *\\d"};
-    g_autoptr(GMatchInfo) match = NULL;
-    g_autofree char *name = ojb_pattern_find(&start, line);
+    static const OjbKeyword keywords[] = {OJB_TKG_KEYWORDS(1), {NULL, 0}};
+    static OjbSieve sieve = {keywords};
     OjbTkgLine said = {OJB_TKG_NOTHING};
 
+    if (!ojb_sieve_flags(&sieve, line))
+        return said;
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autofree char *name = ojb_pattern_find(&start, line);
     if (name) {
         said.event = OJB_TKG_START;
     } else if (ojb_pattern_match(&result, line, &match)) {
@@ -34,4 +38,21 @@ OjbTkgLine ojb_tkg_line_read(const char *line)
 bool ojb_line_is_quoted_child(const char *line)
 {
     return strstr(line, "[OUT]") || strstr(line, "[ERR]");
+}
+
+void ojb_tkg_read(OjbSigns *signs, const char *line)
+{
+    const OjbTkgLine said = ojb_tkg_line_read(line);
+
+    if (said.event == OJB_TKG_NOTHING)
+        return;
+    signs->open = said.event == OJB_TKG_START;
+    signs->passed |= said.event == OJB_TKG_PASSED;
+    signs->failed |= said.event == OJB_TKG_FAILED;
+    signs->empty |= said.event == OJB_TKG_SKIPPED;
+    if (said.event == OJB_TKG_SUMMARY) {
+        signs->passed |= ojb_count_after(line, "PASSED:") > 0;
+        signs->failed |= ojb_count_after(line, "FAILED:") > 0;
+        signs->empty |= ojb_count_after(line, "EXECUTED:") == 0;
+    }
 }

@@ -1,7 +1,7 @@
 #include "suite.h"
 
-#include "ojbisect/base/lines.h"
-#include "ojbisect/verdict/iterations.h"
+#include "ojbisect/verdict/console.h"
+#include "ojbisect/verdict/harness.h"
 
 #define START(name) "Running test " name " ...\n"
 #define TOTALS(executed, passed, failed)                                                           \
@@ -53,6 +53,8 @@ static const struct {
      OJB_VERDICT_FAIL},
     {OJB_HARNESS_JTREG, 3, "TEST RESULT: Error. Parse Exception\nTest results: error: 1",
      OJB_VERDICT_ERROR, "could not run"},
+    {OJB_HARNESS_JTREG, 0, "Test results: passed: 1; skipped: 1", OJB_VERDICT_ERROR, "skipped"},
+    {OJB_HARNESS_JTREG, 0, "Test results: passed: 2; skipped: 1", OJB_VERDICT_PASS},
     {OJB_HARNESS_JTREG, 1, "Test results: no tests selected", OJB_VERDICT_ERROR, "skipped"},
     {OJB_HARNESS_JTREG, 0, "TEST RESULT: Passed. Skipped: no AVX\nTest results: passed: 1",
      OJB_VERDICT_ERROR, "skipped"},
@@ -61,26 +63,24 @@ static const struct {
 START_TEST(only_a_test_that_ran_passes_or_fails)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(runs); i++) {
-        g_autoptr(OjbHarnessScan) scan = ojb_harness_scan_new(runs[i].harness);
-        g_auto(GStrv) lines = g_strsplit(runs[i].output, "\n", -1);
-        const char *reason = "";
+        const OjbOutput output = {runs[i].output, strlen(runs[i].output)};
+        const OjbHarnessResult said = ojb_harness_read(runs[i].harness, output, runs[i].status);
 
-        for (char **line = lines; *line; line++)
-            ojb_harness_scan_line(scan, *line);
-        ck_assert_msg(ojb_harness_scan_verdict(scan, runs[i].status, &reason) == runs[i].verdict,
-                      "wrong verdict for '%s'", runs[i].output);
-        ck_assert_has(reason, runs[i].reason ? runs[i].reason : "");
+        ck_assert_msg(said.verdict == runs[i].verdict, "wrong verdict for '%s'", runs[i].output);
+        ck_assert_has(said.reason ? said.reason : "", runs[i].reason ? runs[i].reason : "");
     }
 }
 END_TEST
 
-static void note_iteration(const OjbIteration *iteration, void *text)
+static void note_iteration(const OjbIteration *iteration, GString *text)
 {
-    g_autoptr(OjbSymptom) symptom = ojb_symptom_scan_result(iteration->symptoms);
+    g_autoptr(GString) output = ojb_iteration_text(iteration);
+    const OjbHarnessResult said =
+        ojb_harness_read(OJB_HARNESS_TKG, (OjbOutput){output->str, output->len}, 0);
 
-    g_string_append_c(text, "PFE"[iteration->verdict]);
-    if (symptom->kind != OJB_SYMPTOM_UNKNOWN)
-        g_string_append_printf(text, ":%s", ojb_symptom_kind_names[symptom->kind]);
+    g_string_append_c(text, "PFE"[said.verdict]);
+    if (strstr(output->str, "boom"))
+        g_string_append(text, ":boom");
     if (iteration->host)
         g_string_append_printf(text, "@%s", iteration->host);
     g_string_append_c(text, ' ');
@@ -93,25 +93,25 @@ static const struct {
 } consoles[] = {
     {NULL,
      "Running on one in /w\nITERATION: 1/3\n" START("A_0") "A_0_PASSED\nITERATION: 2/3\n" START(
-         "A_0") "Unhandled exception\nA_0_FAILED\nRunning on two in /w\nITERATION: 3/3\n",
-     "P@one F:crash@one E@two "},
+         "A_0") "boom\nA_0_FAILED\nRunning on two in /w\nITERATION: 3/3\n",
+     "P@one F:boom@one E@two "},
     {"A",
      START("A_0") "A_0_PASSED(ITER_1)\nA_0_PASSED(ITER_2)\nA_0_PASSED (success rate: 2/2)\n" START(
-         "A_1") "A_1_PASSED(ITER_1)\na.SomeException\nA_1_FAILED(ITER_2)\nA_1_FAILED\n",
-     "P F:exception "},
-    {"A_0", START("A_0") "a.SomeException\nA_0_PASSED\n" START("AB_0") "AB_0_FAILED\n", "P "},
+         "A_1") "A_1_PASSED(ITER_1)\nboom\nA_1_FAILED(ITER_2)\nA_1_FAILED\n",
+     "P F:boom "},
+    {"A_0", START("A_0") "A_0_PASSED\n" START("AB_0") "boom\nAB_0_FAILED\n", "P "},
     {NULL, "A_0_PASSED\nA_1_SKIPPED\nA_0_PASSED\n" START("A_1"), "P E "},
+    {NULL, "A_0_PASSED\n" TOTALS(1, 1, 0) "B_0_FAILED\n" TOTALS(1, 0, 1), "F "},
 };
 
 START_TEST(a_console_log_is_split_into_its_iterations)
 {
     g_autoptr(GString) seen = g_string_new(NULL);
-    g_autoptr(OjbIterations) iterations =
-        ojb_iterations_new(consoles[_i].target, note_iteration, seen);
-    g_autoptr(OjbLines) lines = ojb_lines_new(ojb_iterations_line, iterations);
+    g_autoptr(GArray) iterations = ojb_console_split(
+        (OjbOutput){consoles[_i].log, strlen(consoles[_i].log)}, consoles[_i].target);
 
-    ojb_lines_feed(lines, consoles[_i].log, strlen(consoles[_i].log));
-    ojb_iterations_finish(iterations);
+    for (unsigned i = 0; i < iterations->len; i++)
+        note_iteration(&g_array_index(iterations, OjbIteration, i), seen);
     ck_assert_str_eq(seen->str, consoles[_i].iterations);
 }
 END_TEST

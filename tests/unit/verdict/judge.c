@@ -38,7 +38,6 @@ static OjbOutcome judge(const Case *item, const OjbSymptom *hunted)
     g_autoptr(GError) error = NULL;
     g_autofree char *text = g_strdup_printf("test: {%s}", item->test);
     g_autoptr(OjbRecipe) recipe = ojb_recipe_parse(text, strlen(text), "/ojbisect.yaml", &error);
-    g_auto(OjbRunVerdict) verdict = {0};
     OjbJobPart part = item->part;
 
     ck_assert_ok(recipe);
@@ -47,8 +46,10 @@ static OjbOutcome judge(const Case *item, const OjbSymptom *hunted)
     ojb_judge_set_cut(judge, (OjbCut){10, true});
     part.log = (char *)"log";
     ojb_test_write(part.log, item->output);
-    ck_assert_ok(ojb_judge_part(judge, &part, &verdict, &error));
-    return verdict.outcome;
+    g_autoptr(GArray) verdicts = ojb_judge_part(judge, &part, NULL, &error);
+    ck_assert_ok(verdicts);
+    ck_assert_uint_eq(verdicts->len, 1);
+    return g_array_index(verdicts, OjbRunVerdict, 0).outcome;
 }
 
 START_TEST(a_run_gets_its_outcome)
