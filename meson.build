@@ -22,7 +22,7 @@ add_project_arguments(
 
 libraries = [cc.find_library('m')]
 foreach name, version : {
-  'gio-2.0': '2.74', 'libgit2': '1.5', 'libcurl': '7.85', 'sqlite3': '3.37',
+  'gio-2.0': '2.74', 'libgit2': '1.5', 'libcurl': '7.85', 'sqlite3': '3.38',
   'yaml-0.1': '0.2', 'jansson': '2.14', 'libarchive': '3.6',
 }
   libraries += dependency(name, version: '>= ' + version, include_type: 'system')

@@ -1,8 +1,8 @@
 # From the bottom up: a module calls only those listed before it.
 core_sources = []
 foreach module : [
-  'base', 'search', 'net', 'recipe', 'store', 'git', 'verdict', 'exec', 'issue', 'builds',
-  'runner', 'render', 'narrow', 'swap', 'hunt', 'triage',
+  'base', 'search', 'net', 'recipe', 'git', 'verdict', 'result', 'store', 'exec', 'issue',
+  'builds', 'runner', 'render', 'narrow', 'swap', 'hunt', 'triage',
 ]
   subdir(module)
 endforeach

@@ -2,5 +2,6 @@
 <gresources>
   <gresource prefix="/ojbisect/store">
     <file>format-1.sql</file>
+    <file>format-2.sql</file>
   </gresource>
 </gresources>

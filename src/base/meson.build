@@ -5,6 +5,7 @@ core_sources += files(
   'json.c',
   'lines.c',
   'lock.c',
+  'members.c',
   'observer.c',
   'outcome.c',
   'process.c',

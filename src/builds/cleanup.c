@@ -32,11 +32,6 @@ static bool discard(const char *owner, const char *name, OjbCleanup *removed, GE
     return ojb_cleanup_discard(path, error);
 }
 
-static bool has_ended(const OjbSession *session)
-{
-    return session->status != OJB_STATUS_RUNNING && session->status != OJB_STATUS_OUT_OF_BUDGET;
-}
-
 /* Adds to `wanted` the key of a recipe whose shared workspaces are to stay. */
 static bool clear_session(OjbStore *store, unsigned id, bool all, GPtrArray *wanted,
                           OjbCleanup *removed, GError **error)
@@ -47,9 +42,9 @@ static bool clear_session(OjbStore *store, unsigned id, bool all, GPtrArray *wan
 
     if (!session)
         return false;
-    if (has_ended(session))
+    if (ojb_result_has_ended(session->result))
         claimed = ojb_session_claim(store, id, NULL);
-    if (claimed && has_ended(claimed)) {
+    if (claimed && ojb_result_has_ended(claimed->result)) {
         for (size_t i = 0; i < G_N_ELEMENTS(session_folders); i++) {
             if (!discard(claimed->dir, session_folders[i], removed, error))
                 return false;

@@ -9,7 +9,7 @@ const OjbOption ojb_manual_options[] = {
 
 void ojb_open_hunt_clear(OjbOpenHunt *current)
 {
-    g_clear_pointer(&current->hunt, ojb_hunt_free);
+    g_clear_pointer(&current->hunt, g_free);
     ojb_opened_clear(&current->opened);
 }
 

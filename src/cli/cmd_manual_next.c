@@ -26,34 +26,30 @@ static void print_json(const OjbSummary *summary, const OjbManualStep *task)
     ojb_print_json(result);
 }
 
-static void print_parameters(const char *heading, const json_t *parameters)
+static void add_parameters(OjbDoc *doc, const char *heading, const json_t *parameters)
 {
     const char *name = NULL;
     const json_t *value = NULL;
 
     if (parameters)
-        ojb_print("\n%s\n", heading);
-    json_object_foreach((json_t *)parameters, name, value)
-        ojb_print("  %s=%s\n", name, json_string_value(value));
+        ojb_doc_heading(doc, heading);
+    json_object_foreach((json_t *)parameters, name, value) {
+        ojb_doc_row(doc, OJB_BLOCK_LINES);
+        ojb_doc_text(doc, "%s=%s", name, json_string_value(value));
+    }
 }
 
-static void print_candidate(const OjbSummary *summary, const OjbManualStep *task)
+static void add_candidate(OjbDoc *doc, const OjbSummary *summary, const OjbManualStep *task)
 {
-    const OjbCandidate *candidate = task->candidate;
-    int width = (int)strlen("Workspace");
+    for (unsigned i = 0; i < task->candidate->count; i++) {
+        const OjbPin *pin = &task->candidate->pins[i];
 
-    for (unsigned i = 0; i < candidate->count; i++)
-        width = MAX(width, (int)strlen(candidate->pins[i].component));
-    for (unsigned i = 0; i < candidate->count; i++) {
-        const OjbPin *pin = &candidate->pins[i];
-
-        ojb_print("  %-*s  %s%s\n", width, pin->component, pin->commit,
-                  ojb_summary_line_of(summary, pin->component) < 0 ? "  (held still)" : "");
+        ojb_doc_fact(doc, pin->component);
+        ojb_doc_text(doc, "%s%s", pin->commit,
+                     ojb_summary_line_of(summary, pin->component) < 0 ? "  (held still)" : "");
     }
-    if (task->workspace)
-        ojb_print("  %-*s  %s\n", width, "Workspace", task->workspace);
-    if (task->product)
-        ojb_print("  %-*s  %s\n", width, "Product", task->product);
+    ojb_say_fact(doc, "Workspace", OJB_SPAN_PATH, task->workspace);
+    ojb_say_fact(doc, "Product", OJB_SPAN_PATH, task->product);
 }
 
 /* The options that lead the next command to the same session. */
@@ -73,20 +69,27 @@ static void print_task(const OjbCli *cli, const OjbSummary *summary, const OjbMa
 {
     g_autoptr(json_t) parameters = ojb_manual_parameters(summary->session->recipe, task);
     g_autofree char *options = session_options(cli, summary);
+    static const char *const answers[] = {"record --failures K --runs N", "record --log FILE|URL",
+                                          "good|bad|skip"};
+    g_autoptr(OjbDoc) doc = ojb_doc_new(0);
 
-    ojb_print("Test this candidate, in up to %u run%s (%u of %u commits are still suspected)\n",
-              task->runs, ojb_text_plural(task->runs), summary->shortlist,
-              summary->timeline->length);
-    print_candidate(summary, task);
-    print_parameters("Build pipeline", json_object_get(parameters, "build"));
-    print_parameters("Grinder, with the URLs of that build's two archives. OPENJ9_SHA picks only "
-                     "the test sources, not the JDK",
-                     json_object_get(parameters, "grinder"));
-    ojb_print("\nThen say how it went, with one of\n"
-              "  ojbisect record --failures K --runs N%s\n"
-              "  ojbisect record --log FILE|URL%s\n"
-              "  ojbisect good|bad|skip%s\n",
-              options, options, options);
+    ojb_doc_heading(
+        doc,
+        ojb_doc_format(
+            doc, "Test this candidate, in up to %s (%u of %u commits are still suspected)",
+            ojb_doc_count(doc, task->runs, "run"), summary->shortlist, summary->timeline->length));
+    add_candidate(doc, summary, task);
+    add_parameters(doc, "Build pipeline", json_object_get(parameters, "build"));
+    add_parameters(doc,
+                   "Grinder, with the URLs of that build's two archives. OPENJ9_SHA picks only "
+                   "the test sources, not the JDK",
+                   json_object_get(parameters, "grinder"));
+    ojb_doc_heading(doc, "Then say how it went, with one of");
+    for (size_t i = 0; i < G_N_ELEMENTS(answers); i++) {
+        ojb_doc_row(doc, OJB_BLOCK_LINES);
+        ojb_doc_text(doc, "ojbisect %s%s", answers[i], options);
+    }
+    ojb_print_doc(doc);
 }
 
 static bool run(OjbCli *cli, GError **error)

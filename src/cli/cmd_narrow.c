@@ -16,20 +16,20 @@ static const OjbOption options[] = {
 
 typedef struct {
     OjbRecipe *recipe;
-    json_t *request;
+    OjbSessionRequest *request;
 } Plan;
 
 static void plan_clear(Plan *plan)
 {
     g_clear_pointer(&plan->recipe, ojb_recipe_free);
-    json_decref(plan->request);
+    ojb_struct_free(plan->request);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, plan_clear)
 
 static bool choose_engine(const OjbCli *cli, const Plan *plan, GError **error)
 {
     const char *name = ojb_cli_value(cli, "engine");
-    const char *product = ojb_json_get_text(plan->request, "product");
+    const char *product = plan->request->product;
     const OjbEngine given = plan->recipe->handoff.engine;
 
     if (name && ojb_text_index(name, OJB_ARGV("openj9", "hotspot")) < 0)

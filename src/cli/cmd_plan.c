@@ -1,4 +1,3 @@
-#include "ojbisect/base/text.h"
 #include "ojbisect/base/units.h"
 #include "ojbisect/cli/output.h"
 #include "ojbisect/cli/sessions.h"
@@ -12,14 +11,9 @@ static json_t *suspects_json(const OjbTimeline *timeline, const OjbPlan *plan)
 {
     json_t *list = json_array();
 
-    for (unsigned i = 0; i < plan->suspects->len; i++) {
-        const OjbSuspect *suspect = &g_array_index(plan->suspects, OjbSuspect, i);
-        const OjbCommitChain *chain = &timeline->chains[suspect->chain];
-        json_t *object = ojb_render_step(chain, &chain->steps[suspect->position - 1]);
-
-        json_object_set_new(object, "probability", json_real(suspect->probability));
-        json_array_append_new(list, object);
-    }
+    for (unsigned i = 0; i < plan->suspects->len; i++)
+        json_array_append_new(
+            list, ojb_render_suspect_json(timeline, &g_array_index(plan->suspects, OjbSuspect, i)));
     return list;
 }
 
@@ -48,50 +42,41 @@ static void print_json(const OjbTimeline *timeline, const OjbPlan *plan)
     ojb_print_json(document);
 }
 
-static void print_suspects(const OjbTimeline *timeline, const OjbPlan *plan)
+static void add_forecast(OjbDoc *doc, const OjbForecast *forecast, double budget)
 {
-    const unsigned count = plan->suspects->len;
-    int width = 0;
+    const OjbEstimate *estimate = &forecast->estimate;
 
-    for (unsigned i = 0; i < timeline->n_chains; i++)
-        width = MAX(width, (int)strlen(timeline->chains[i].component));
-    ojb_print("%u suspect%s, with the prior of each:\n", count, ojb_text_plural(count));
-    for (unsigned i = 0; i < MIN(count, SUSPECTS_SHOWN); i++) {
-        const OjbSuspect *suspect = &g_array_index(plan->suspects, OjbSuspect, i);
-        const OjbCommitChain *chain = &timeline->chains[suspect->chain];
-        const OjbStep *step = &chain->steps[suspect->position - 1];
-        g_autofree char *prior = ojb_percent_format(suspect->probability);
-
-        ojb_print("  %6s  %-*s  %.10s  %s\n", prior, width, chain->component, step->commit,
-                  step->subject);
-    }
-    if (count > SUSPECTS_SHOWN)
-        ojb_print("  and %u more, which --json lists\n", count - SUSPECTS_SHOWN);
+    ojb_doc_table_row(doc);
+    ojb_doc_put(doc, OJB_SPAN_TEXT,
+                forecast->rate < 0.1 ? ojb_doc_format(doc, "1 in %.0f", 1 / forecast->rate)
+                                     : ojb_doc_format(doc, "%.0f%%", 100 * forecast->rate));
+    ojb_doc_put(doc, OJB_SPAN_TEXT, ojb_doc_format(doc, "%.1f", estimate->builds));
+    ojb_doc_put(doc, OJB_SPAN_TEXT, ojb_doc_format(doc, "%.0f", estimate->runs));
+    ojb_doc_put(doc, OJB_SPAN_TEXT, ojb_doc_format(doc, "%.1f", estimate->seconds / HOUR));
+    ojb_doc_put(doc, OJB_SPAN_TEXT, ojb_doc_keep(doc, ojb_duration_format(estimate->seconds_high)));
+    if (budget > 0 && estimate->seconds > budget)
+        ojb_doc_text(doc, ", over the budget");
 }
 
-static void print_forecasts(const OjbPlan *plan, double budget)
+static void print_text(const OjbTimeline *timeline, const OjbPlan *plan, double budget)
 {
+    g_autoptr(OjbDoc) doc = ojb_doc_new(SUSPECTS_SHOWN);
     g_autofree char *build = ojb_duration_format(plan->costs.build);
     g_autofree char *run = ojb_duration_format(plan->costs.run);
 
-    ojb_print("\nCached builds in the range: %u\n", plan->at_hand);
-    ojb_print("A build takes %s%s, and a run %s%s, %u at a time.\n", build,
-              plan->build_guessed ? " (a guess: set build.cost)" : "", run,
-              plan->run_guessed ? " (a guess: set test.cost)" : "", plan->costs.runners);
-    ojb_print("\nExpected until the commit is found:\n  %-13s %7s %7s %7s  %s\n", "failure rate",
-              "builds", "runs", "hours", "9 in 10 within");
-    for (unsigned i = 0; i < plan->forecasts->len; i++) {
-        const OjbForecast *forecast = &g_array_index(plan->forecasts, OjbForecast, i);
-        const OjbEstimate *estimate = &forecast->estimate;
-        g_autofree char *rate = forecast->rate < 0.1
-                                    ? g_strdup_printf("1 in %.0f", 1 / forecast->rate)
-                                    : g_strdup_printf("%.0f%%", 100 * forecast->rate);
-        g_autofree char *high = ojb_duration_format(estimate->seconds_high);
-
-        ojb_print("  %-13s %7.1f %7.0f %7.1f  %s%s\n", rate, estimate->builds, estimate->runs,
-                  estimate->seconds / HOUR, high,
-                  budget > 0 && estimate->seconds > budget ? ", over the budget" : "");
-    }
+    ojb_doc_heading(doc, ojb_doc_count(doc, plan->suspects->len, "suspect"));
+    ojb_render_suspects(doc, timeline, plan->suspects, plan->suspects->len);
+    ojb_doc_heading(doc, "Expected until the commit is found");
+    ojb_doc_table(doc, "Failure rate|Builds|Runs|Hours|9 in 10 within");
+    for (unsigned i = 0; i < plan->forecasts->len; i++)
+        add_forecast(doc, &g_array_index(plan->forecasts, OjbForecast, i), budget);
+    ojb_doc_row(doc, OJB_BLOCK_LINES);
+    ojb_doc_text(doc, "A build takes %s%s, and a run %s%s, %u at a time.", build,
+                 plan->build_guessed ? " (a guess: set build.cost)" : "", run,
+                 plan->run_guessed ? " (a guess: set test.cost)" : "", plan->costs.runners);
+    ojb_doc_row(doc, OJB_BLOCK_LINES);
+    ojb_doc_text(doc, "Cached builds in the range: %u", plan->at_hand);
+    ojb_print_doc(doc);
 }
 
 static bool make_plan(OjbCli *cli, GError **error)
@@ -105,12 +90,10 @@ static bool make_plan(OjbCli *cli, GError **error)
     g_autoptr(OjbTimeline) timeline = store ? ojb_cli_timeline(cli, &request, error) : NULL;
     if (!timeline || !ojb_plan_make(store, request.recipe, timeline, &plan, error))
         return false;
-    if (cli->json) {
+    if (cli->json)
         print_json(timeline, &plan);
-    } else {
-        print_suspects(timeline, &plan);
-        print_forecasts(&plan, request.recipe->search.budget);
-    }
+    else
+        print_text(timeline, &plan, request.recipe->search.budget);
     return true;
 }
 

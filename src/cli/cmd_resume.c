@@ -17,7 +17,7 @@ static bool apply_options(const OjbCli *cli, OjbSession *session, GError **error
     if (ojb_cli_value(cli, "until")) {
         if (session->kind != OJB_SESSION_HUNT)
             return ojb_fail_usage(error, "--until: session %u has no stages", session->id);
-        ojb_hunt_set_until(session, until);
+        session->request->until = until;
     }
     if (ojb_cli_value(cli, "budget"))
         session->budget_from = session->spent;

@@ -16,6 +16,13 @@ void ojb_print(const char *format, ...)
     fputs(plain, stdout);
 }
 
+void ojb_print_doc(const OjbDoc *doc)
+{
+    g_autofree char *text = ojb_doc_to_text(doc);
+
+    ojb_print("%s", text);
+}
+
 void ojb_print_json(const json_t *document)
 {
     ojb_display_clear();

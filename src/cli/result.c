@@ -10,7 +10,6 @@ void ojb_cli_note_options(const OjbCli *cli, OjbSession *session)
 {
     static const char *const repeated[] = {"recipe", "build",       "test",       "var", "fail-on",
                                            "report", "good-report", "bad-report", NULL};
-    json_t *options = json_array();
 
     for (unsigned i = 0; i < cli->options->len; i++) {
         const OjbPair *option = cli->options->pdata[i];
@@ -21,9 +20,8 @@ void ojb_cli_note_options(const OjbCli *cli, OjbSession *session)
                 : g_strdup(option->value);
 
         if (ojb_text_index(option->name, repeated) >= 0)
-            json_array_append_new(options, json_pack("[so]", option->name, ojb_json_text(value)));
+            ojb_session_request_add_option(session->request, option->name, value);
     }
-    json_object_set_new(session->request, "options", options);
 }
 
 OjbSummary *ojb_cli_summary(const OjbCli *cli, OjbSession *session, GError **error)

@@ -1,6 +1,6 @@
 /* The first stage's search, set up from a timeline, the products at hand and the records. */
 
-#include "stages.h"
+#include "belief.h"
 
 /* Low enough that the good end is built only when the evidence leads there. */
 #define GOOD_END_PRIOR 0.03
@@ -14,8 +14,15 @@ OjbProblem ojb_belief_problem(const OjbRecipe *recipe)
     return problem;
 }
 
+bool ojb_belief_wants_own_build(const OjbOriginRuling *origin, const OjbPoint *point)
+{
+    g_autofree char *name = ojb_point_text(point);
+
+    return origin && (origin->all || g_strv_contains((const char *const *)origin->points, name));
+}
+
 OjbSearch *ojb_belief_prior(const OjbAvailableBuilds *available, const OjbTimeline *timeline,
-                            const json_t *findings, bool can_build)
+                            const OjbOriginRuling *origin, bool can_build)
 {
     OjbProblem problem = ojb_belief_problem(available->recipe);
 
@@ -27,7 +34,7 @@ OjbSearch *ojb_belief_prior(const OjbAvailableBuilds *available, const OjbTimeli
         OjbPoint point;
 
         if (ojb_available_builds_place(available, product, timeline, &point) &&
-            (product->recipe || !ojb_origin_wants_ours(findings, &point)))
+            (product->recipe || !ojb_belief_wants_own_build(origin, &point)))
             ojb_search_set_build(search, &point, OJB_BUILD_READY);
     }
     return search;
@@ -47,11 +54,55 @@ OjbSearch *ojb_hunt_belief(const OjbHunt *hunt, GError **error)
     const OjbCosts costs = ojb_evidence_costs(session->recipe, &totals);
     /* A person can build what the recipe cannot. */
     OjbSearch *search =
-        ojb_belief_prior(available, hunt->timeline, session->findings,
-                         ojb_recipe_can_build(session->recipe) ||
-                             json_is_true(json_object_get(session->request, "manual")));
+        ojb_belief_prior(available, hunt->timeline, session->result->origin,
+                         ojb_recipe_can_build(session->recipe) || session->request->manual);
 
     ojb_search_set_costs(search, &costs);
     ojb_evidence_feed(records, &end, search);
     return search;
+}
+
+OjbSuspect ojb_leader_of(OjbSearch *search)
+{
+    g_autoptr(GArray) suspects = ojb_search_suspects(search);
+
+    return g_array_index(suspects, OjbSuspect, 0);
+}
+
+void ojb_hunt_follow_belief(const OjbHunt *hunt, OjbSearch *belief, OjbResult *result)
+{
+    result->search = ojb_search_status(belief);
+    if (ojb_result_status(result) != OJB_STATUS_FOUND)
+        return;
+    const OjbSuspect leader = ojb_leader_of(belief);
+    const OjbCommitChain *chain = &hunt->timeline->chains[leader.chain];
+
+    ojb_result_take_culprit(result, 0, chain, &chain->steps[leader.position - 1],
+                            hunt->session->recipe->search.confidence);
+}
+
+GStrv ojb_belief_doubts(OjbSearch *belief)
+{
+    static const char *const misfits[] = {
+        [OJB_MISFIT_COMES_AND_GOES] =
+            "no single change explains the evidence: the failure seems to come, go and come "
+            "again. Hunt in each part of the range",
+        [OJB_MISFIT_TWO_STEPS] = "no single change explains the evidence: the failure rate seems "
+                                 "to rise in more than one step. Hunt in each part of the range",
+        [OJB_MISFIT_FOLLOWS_HOST] = "the failure follows the host and not the commit",
+    };
+    const char *misfit = misfits[ojb_search_misfit(belief)];
+    g_auto(GStrv) blind = ojb_search_blind_hosts(belief);
+    g_autoptr(GStrvBuilder) doubts = g_strv_builder_new();
+
+    if (misfit)
+        g_strv_builder_add(doubts, misfit);
+    if (blind && *blind) {
+        g_autofree char *hosts = g_strjoinv(", ", blind);
+        g_autofree char *doubt =
+            g_strdup_printf("the failure does not show on %s, so passes there do not count", hosts);
+
+        g_strv_builder_add(doubts, doubt);
+    }
+    return g_strv_builder_end(doubts);
 }

@@ -1,33 +1,23 @@
 /*
  * Identical sources have given a passing and a failing product, so the products that decide a
- * culprit must have been made alike. The finding "origin" holds "points", where only our own
- * builds count; "leader", who was blamed when they were ruled out; and "all", for everywhere.
+ * culprit must have been made alike.
  */
 
-#include "stages.h"
+#include "checks.h"
 
 #define ASIDE OJB_COMMIT_QUESTION ":other origin"
 
-bool ojb_origin_wants_ours(const json_t *findings, const OjbPoint *point)
-{
-    const json_t *origin = json_object_get(findings, "origin");
-    g_autofree char *name = origin ? ojb_point_text(point) : NULL;
-
-    return json_is_true(json_object_get(origin, "all")) ||
-           json_object_get(json_object_get(origin, "points"), name);
-}
-
 bool ojb_origin_apply(OjbHunter *hunter, GError **error)
 {
-    const json_t *origin = json_object_get(hunter->session->findings, "origin");
-    const char *point = NULL;
-    const json_t *value = NULL;
+    const OjbOriginRuling *origin = hunter->result->origin;
 
-    if (json_is_true(json_object_get(origin, "all")))
+    if (!origin)
+        return true;
+    if (origin->all)
         return ojb_records_set_aside(hunter->session, OJB_COMMIT_QUESTION, NULL, OJB_ORIGIN_BUILT,
                                      ASIDE, error);
-    json_object_foreach(json_object_get(origin, "points"), point, value) {
-        if (!ojb_records_set_aside(hunter->session, OJB_COMMIT_QUESTION, point, OJB_ORIGIN_BUILT,
+    for (char **point = origin->points; *point; point++) {
+        if (!ojb_records_set_aside(hunter->session, OJB_COMMIT_QUESTION, *point, OJB_ORIGIN_BUILT,
                                    ASIDE, error))
             return false;
     }
@@ -90,16 +80,19 @@ static char *making_of(const OjbHunter *hunter, const Witness *witness)
     return g_string_free(making, FALSE);
 }
 
-static bool rule_out(OjbHunter *hunter, OjbSuspect leader, json_t *points, GError **error)
+static bool rule_out(OjbHunter *hunter, OjbSuspect leader, GStrv points, GError **error)
 {
-    const json_t *before = json_object_get(hunter->session->findings, "origin");
     g_autofree char *blamed = g_strdup_printf("%u,%u", leader.chain, leader.position);
-    /* Our builds did not bear the others out, and rebuilding these one by one would take long. */
-    const bool all = before && g_strcmp0(ojb_json_get_text(before, "leader"), blamed) != 0;
 
-    if (before)
-        json_object_update(points, json_object_get(before, "points"));
-    if (all)
+    if (!hunter->result->origin)
+        hunter->result->origin = ojb_struct_new(&ojb_origin_ruling_type);
+    OjbOriginRuling *origin = hunter->result->origin;
+    /* Our builds did not bear the others out, and rebuilding these one by one would take long. */
+    origin->all = origin->leader && strcmp(origin->leader, blamed) != 0;
+    ojb_member_set_text(&origin->leader, blamed);
+    for (char **point = points; point && *point; point++)
+        ojb_member_add_text(&origin->points, *point);
+    if (origin->all)
         ojb_runner_warn(
             hunter->runner,
             "prebuilt products and our builds of the same sources do not fail alike, so "
@@ -107,9 +100,7 @@ static bool rule_out(OjbHunter *hunter, OjbSuspect leader, json_t *points, GErro
     else
         ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_STEP,
                           "the deciding products differ in origin; building them here");
-    return ojb_session_conclude(
-        hunter->session, "origin",
-        json_pack("{sO ss sb}", "points", points, "leader", blamed, "all", all), error);
+    return ojb_session_save(hunter->session, error);
 }
 
 bool ojb_origin_check(OjbHunter *hunter, OjbSearch *search, OjbOrigins *result, GError **error)
@@ -120,7 +111,7 @@ bool ojb_origin_check(OjbHunter *hunter, OjbSearch *search, OjbOrigins *result, 
         return false;
     const OjbSuspect leader = ojb_leader_of(search);
     g_autoptr(GArray) witnesses = witnesses_in(records, leader);
-    g_autoptr(json_t) foreign = json_object();
+    g_auto(GStrv) foreign = NULL;
     g_autofree char *first = NULL;
     g_autofree char *second = NULL;
 
@@ -132,7 +123,7 @@ bool ojb_origin_check(OjbHunter *hunter, OjbSearch *search, OjbOrigins *result, 
         g_autofree char *making = making_of(hunter, witness);
         g_autofree char *point = ojb_point_text(&witness->point);
         if (strcmp(witness->origin, OJB_ORIGIN_BUILT) != 0)
-            json_object_set_new(foreign, point, json_true());
+            ojb_member_add_text(&foreign, point);
         if (!first)
             first = g_steal_pointer(&making);
         else if (!second && strcmp(first, making) != 0)

@@ -1,15 +1,14 @@
-/*
- * Stale build output can keep a failure or hide it, so a build made afresh has the last word. The
- * finding "stale" holds "why", and as "commit" the suspect that such a build cleared, if any.
- */
+/* Stale build output can keep a failure or hide it, so a build made afresh has the last word. */
 
-#include "stages.h"
+#include "checks.h"
 
 bool ojb_clean_build_overrule(OjbHunter *hunter, const char *why, GError **error)
 {
-    json_object_set_new(hunter->session->findings, "stale",
-                        json_pack("{so so}", "why", ojb_json_text(why), "commit",
-                                  ojb_json_text(hunter->step ? hunter->step->commit : NULL)));
+    OjbStaleOutput *stale = ojb_struct_new(&ojb_stale_output_type);
+
+    *stale = (OjbStaleOutput){g_strdup(why), g_strdup(hunter->step ? hunter->step->commit : NULL)};
+    ojb_struct_free(hunter->result->stale);
+    hunter->result->stale = stale;
     ojb_runner_warn(hunter->runner, "%s", why);
     return ojb_hunter_overrule(hunter, OJB_STATUS_INCONCLUSIVE, why, error);
 }
@@ -87,16 +86,14 @@ static bool check_good_end(OjbHunter *hunter, OjbSearch *search, GError **error)
 
 bool ojb_clean_build_check(OjbHunter *hunter, OjbSearch *search, OjbStatus status, GError **error)
 {
-    json_t *findings = hunter->session->findings;
-    const json_t *stale = json_object_get(findings, "stale");
+    const OjbStaleOutput *stale = hunter->result->stale;
 
-    if (status == OJB_STATUS_FOUND) {
+    if (status == OJB_STATUS_FOUND && stale) {
         const OjbSuspect leader = ojb_leader_of(search);
         const OjbStep *step = &hunter->timeline->chains[leader.chain].steps[leader.position - 1];
 
-        if (g_strcmp0(ojb_json_get_text(stale, "commit"), step->commit) == 0)
-            return ojb_hunter_overrule(hunter, OJB_STATUS_INCONCLUSIVE,
-                                       ojb_json_get_text(stale, "why"), error);
+        if (g_strcmp0(stale->commit, step->commit) == 0)
+            return ojb_hunter_overrule(hunter, OJB_STATUS_INCONCLUSIVE, stale->why, error);
     }
     return status != OJB_STATUS_NOT_IN_RANGE || !hunter->recipe->build.clean ||
            check_good_end(hunter, search, error);

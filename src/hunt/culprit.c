@@ -1,6 +1,6 @@
 /* From the first stage's answer to the two candidates that the later stages work on. */
 
-#include "stages.h"
+#include "checks.h"
 
 #include "ojbisect/base/units.h"
 
@@ -66,7 +66,6 @@ static void announce(const OjbHunter *hunter, double probability)
 bool ojb_culprit_take(OjbHunter *hunter, OjbSearch *search, GError **error)
 {
     const OjbSuspect leader = ojb_leader_of(search);
-    json_t *findings = hunter->session->findings;
     g_autoptr(OjbRecords) records = ojb_records_load(hunter->session, OJB_COMMIT_QUESTION, error);
 
     if (!records)
@@ -79,17 +78,9 @@ bool ojb_culprit_take(OjbHunter *hunter, OjbSearch *search, GError **error)
     hunter->known = ojb_belief_problem(hunter->recipe);
     hunter->known.reproduced = hunter->saw_ours;
 
-    /* The later stages answer again at another confidence too, mostly from their stored runs. */
-    g_autoptr(json_t) named =
-        json_pack("{ss ss sf}", "component", hunter->chain->component, "commit",
-                  hunter->step->commit, "asked", hunter->recipe->search.confidence);
-    if (!json_equal(named, json_object_get(findings, OJB_COMMIT_QUESTION))) {
-        for (const char *const *stage = ojb_stage_names; *stage; stage++)
-            json_object_del(findings, *stage);
-        json_object_del(findings, "narrow");
-        json_object_set(findings, OJB_COMMIT_QUESTION, named);
-    }
-    if (hunter->hunt->until > OJB_STAGE_COMMIT)
+    ojb_hunt_follow_belief(hunter->hunt, search, hunter->result);
+    hunter->culprit = ojb_result_culprit(hunter->result);
+    if (hunter->session->request->until > OJB_STAGE_COMMIT)
         announce(hunter, leader.probability);
     if (!ojb_runner_carry_rates(hunter->runner, OJB_COMMIT_QUESTION, search, &hunter->known, error))
         return false;

@@ -1,10 +1,27 @@
-/* A hunt as it is stored. */
+/* Creating and opening a hunt. */
 
 #include "ojbisect/hunt/hunt.h"
 
-#include "ojbisect/base/text.h"
+#include "available_builds.h"
 
-const char *const ojb_stage_names[] = {"commit", "inside", "partner", "revert", "handoff", NULL};
+#include "ojbisect/base/files.h"
+#include "ojbisect/exec/jenkins.h"
+
+bool ojb_hunt_check_recipe(const OjbRecipe *recipe, const char *state, GError **error)
+{
+    g_autoptr(OjbAvailableBuilds) available = ojb_available_builds_new(recipe, state);
+
+    if (!ojb_recipe_can_build(recipe) && available->foreign == 0)
+        return ojb_fail_usage(error,
+                              "no build command: give --build, or build.run in a recipe (see "
+                              "'ojbisect init'), or import builds with 'ojbisect builds import'");
+    /* Without this check, the mistake would show only after the first build. */
+    if (recipe->test.run && ojb_command_starts_in(recipe->test.run, recipe->dir))
+        return ojb_fail_usage(error,
+                              "test.run starts with a relative path, but the test runs in an empty "
+                              "folder: put \"$OJB_RECIPE_DIR\"/ in front of it");
+    return ojb_recipe_check_test(recipe, error) && ojb_jenkins_check_recipe(recipe, error);
+}
 
 static char *title_of(const OjbRecipe *recipe, const OjbTimeline *timeline)
 {
@@ -27,49 +44,24 @@ OjbSession *ojb_hunt_create(OjbStore *store, const OjbRecipe *recipe, const OjbT
                             const OjbSymptom *symptom, OjbStage until, GError **error)
 {
     g_autofree char *title = title_of(recipe, timeline);
-    g_autoptr(json_t) request =
-        json_pack("{so so? ss}", "timeline", ojb_timeline_to_json(timeline), "symptom",
-                  symptom ? ojb_symptom_to_json(symptom) : NULL, "until", ojb_stage_names[until]);
+    const OjbSessionRequest request = {
+        .timeline = (OjbTimeline *)timeline, .symptom = (OjbSymptom *)symptom, .until = until};
 
-    return ojb_session_create(store, OJB_SESSION_HUNT, title, recipe, request, error);
-}
-
-void ojb_hunt_set_until(OjbSession *session, OjbStage until)
-{
-    json_object_set_new(session->request, "until", json_string(ojb_stage_names[until]));
+    return ojb_session_create(store, OJB_SESSION_HUNT, title, recipe, &request, error);
 }
 
 OjbHunt *ojb_hunt_open(OjbSession *session, GError **error)
 {
-    const json_t *request = session->request;
-    const int until = ojb_text_index(ojb_json_get_text(request, "until"), ojb_stage_names);
+    const OjbSessionRequest *request = session->request;
 
     if (session->kind != OJB_SESSION_HUNT) {
         ojb_fail_usage(error, "session %u is no hunt over commits: '%s' started it", session->id,
                        ojb_session_kind_names[session->kind]);
         return NULL;
     }
-    OjbTimeline *timeline = ojb_timeline_from_json(json_object_get(request, "timeline"), error);
-    if (!timeline)
+    if (!request->timeline) {
+        ojb_fail_machine(error, "the stored timeline is damaged");
         return NULL;
-    OjbHunt *hunt = g_new(OjbHunt, 1);
-    *hunt = (OjbHunt){session, timeline, ojb_symptom_from_json(json_object_get(request, "symptom")),
-                      until < 0 ? OJB_STAGE_HANDOFF : (OjbStage)until};
-    return hunt;
-}
-
-void ojb_hunt_free(OjbHunt *hunt)
-{
-    if (!hunt)
-        return;
-    ojb_timeline_free(hunt->timeline);
-    g_clear_pointer(&hunt->symptom, ojb_symptom_free);
-    g_free(hunt);
-}
-
-bool ojb_hunt_has_finished(const json_t *findings, OjbStage stage)
-{
-    const json_t *finding = json_object_get(findings, ojb_stage_names[stage]);
-
-    return finding && !json_is_true(json_object_get(finding, "unfinished"));
+    }
+    return g_memdup2(&(OjbHunt){session, request->timeline, request->symptom}, sizeof(OjbHunt));
 }

@@ -15,6 +15,7 @@ core_sources += files(
   'observed_symptom.c',
   'plan.c',
   'request.c',
+  'run.c',
   'stage_commit.c',
   'stage_handoff.c',
   'stage_inside.c',

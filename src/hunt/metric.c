@@ -1,6 +1,6 @@
 /* Slowdowns: the two ends tell where scores turn from passing to failing. */
 
-#include "stages.h"
+#include "checks.h"
 
 #include <math.h>
 
@@ -20,7 +20,7 @@ static GArray *scores_at(const OjbRecords *records, const OjbPoint *point)
     return scores;
 }
 
-/* Stores the finding "metric" if the scores of the ends differ. */
+/* Puts the cut into the result if the scores of the ends differ. */
 static bool look_for_cut(OjbHunter *hunter, const OjbPoint ends[2], GError **error)
 {
     g_autoptr(OjbRecords) records = ojb_records_load(hunter->session, OJB_COMMIT_QUESTION, error);
@@ -34,13 +34,15 @@ static bool look_for_cut(OjbHunter *hunter, const OjbPoint ends[2], GError **err
                        hunter->recipe->search.confidence, &cut))
         return true;
 
-    json_t *finding = ojb_stage_finding("A score %s %g counts as a failure.",
-                                        cut.high_is_bad ? "above" : "of at most", cut.cut);
+    OjbMetricResult *metric = ojb_struct_new(&ojb_metric_result_type);
+    metric->cut = cut.cut;
+    metric->high_is_bad = cut.high_is_bad;
+    metric->note = g_strdup_printf("A score %s %g counts as a failure.",
+                                   cut.high_is_bad ? "above" : "of at most", cut.cut);
+    hunter->result->metric = metric;
     ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_STEP, "metric: %s",
-                      ojb_json_get_text(finding, "note"));
-    json_object_set_new(finding, "cut", json_real(cut.cut));
-    json_object_set_new(finding, "high_is_bad", json_boolean(cut.high_is_bad));
-    return ojb_session_conclude(hunter->session, "metric", finding, error);
+                      metric->note);
+    return ojb_session_save(hunter->session, error);
 }
 
 /* In short turns, so that a machine whose speed drifts treats both ends alike. */
@@ -50,8 +52,7 @@ static bool measure_ends(OjbHunter *hunter, OjbCalibration *result, GError **err
     const unsigned most = MAX(hunter->recipe->search.reproduce_runs / 2, FIRST_ROUND);
     const unsigned turn = MAX(ojb_recipe_jobs(hunter->recipe), 2);
 
-    for (unsigned runs = FIRST_ROUND; !json_object_get(hunter->session->findings, "metric");
-         runs += MAX(turn, runs / 8)) {
+    for (unsigned runs = FIRST_ROUND; !hunter->result->metric; runs += MAX(turn, runs / 8)) {
         for (size_t i = G_N_ELEMENTS(ends); i-- > 0;) {
             const OjbQuestion question = {OJB_COMMIT_QUESTION, ojb_hunter_describe, .data = hunter,
                                           .required = &ends[i]};
@@ -77,11 +78,10 @@ bool ojb_metric_calibrate(OjbHunter *hunter, OjbCalibration *result, GError **er
     if (!measure_ends(hunter, result, error))
         return false;
 
-    const json_t *finding = json_object_get(hunter->session->findings, "metric");
-    const OjbCut cut = {ojb_json_get_number(finding, "cut"),
-                        json_is_true(json_object_get(finding, "high_is_bad"))};
-    if (!finding)
+    const OjbMetricResult *metric = hunter->result->metric;
+    if (!metric)
         return true;
+    const OjbCut cut = {metric->cut, metric->high_is_bad};
     *result = OJB_CALIBRATED;
     ojb_judge_set_cut(ojb_runner_judge(hunter->runner), cut);
     return ojb_records_apply_cut(hunter->session, OJB_COMMIT_QUESTION, cut.cut, cut.high_is_bad,

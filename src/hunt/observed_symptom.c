@@ -1,6 +1,6 @@
 /* The failure as this hunt saw it. */
 
-#include "stages.h"
+#include "checks.h"
 
 #include "ojbisect/base/lines.h"
 #include "ojbisect/verdict/vmstate.h"
@@ -61,7 +61,7 @@ bool ojb_observed_symptom_note(OjbHunter *hunter, GError **error)
         return false;
     const OjbRun *failure = survey_failures(hunter, records);
     g_autoptr(OjbSymptomScan) scan = ojb_symptom_scan_new();
-    if (json_object_get(hunter->session->findings, "symptom") || !failure || !failure->log ||
+    if (hunter->result->symptom || !failure || !failure->log ||
         !ojb_lines_read(failure->log, scan_line, scan, NULL))
         return true;
 
@@ -69,11 +69,8 @@ bool ojb_observed_symptom_note(OjbHunter *hunter, GError **error)
     g_autoptr(OjbCandidate) crashed = ojb_candidate_parse(failure->candidate, NULL);
     if (symptom->kind == OJB_SYMPTOM_UNKNOWN)
         return true;
-    json_t *finding = ojb_symptom_to_json(symptom);
-    if (symptom->vm_state && crashed) {
-        g_autofree char *pass = decode(hunter, symptom->vm_state, crashed);
-
-        json_object_set_new(finding, "pass", ojb_json_text(pass));
-    }
-    return ojb_session_conclude(hunter->session, "symptom", finding, error);
+    if (symptom->vm_state && crashed)
+        hunter->result->crashed_in = decode(hunter, symptom->vm_state, crashed);
+    hunter->result->symptom = g_steal_pointer(&symptom);
+    return ojb_session_save(hunter->session, error);
 }

@@ -1,6 +1,6 @@
 #include "ojbisect/hunt/plan.h"
 
-#include "stages.h"
+#include "checks.h"
 
 #include "ojbisect/base/units.h"
 

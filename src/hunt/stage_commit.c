@@ -1,10 +1,10 @@
 /* Which first-parent commit brings the failure? */
 
+#include "checks.h"
 #include "stages.h"
 
 #include "ojbisect/builds/key.h"
 #include "ojbisect/exec/executor.h"
-#include "ojbisect/hunt/summary.h"
 
 static bool check_means(const OjbHunter *hunter, const OjbPoint *end, GError **error)
 {
@@ -27,8 +27,7 @@ static bool check_means(const OjbHunter *hunter, const OjbPoint *end, GError **e
 /* The session keeps its recipe, but not the files that it names. */
 static bool note_inputs(OjbHunter *hunter, GError **error)
 {
-    json_t *findings = hunter->session->findings;
-    const char *before = ojb_json_get_text(findings, "inputs");
+    const char *before = hunter->result->inputs;
     g_autofree char *now = ojb_key_of_recipe(hunter->recipe, error);
     OjbTotals totals;
 
@@ -38,13 +37,13 @@ static bool note_inputs(OjbHunter *hunter, GError **error)
         ojb_runner_warn(hunter->runner,
                         "a patch or a file of build.inputs changed during the hunt, and the runs "
                         "from before still count. If the change bears on the failure, hunt anew");
-    json_object_set_new(findings, "inputs", json_string(now));
+    ojb_member_set_text(&hunter->result->inputs, now);
     return true;
 }
 
 static void warn_of_doubts(OjbHunter *hunter, OjbSearch *search)
 {
-    g_auto(GStrv) doubts = ojb_summary_doubts(search);
+    g_auto(GStrv) doubts = ojb_belief_doubts(search);
 
     for (char **doubt = doubts; *doubt; doubt++)
         ojb_runner_warn(hunter->runner, "%s", *doubt);
@@ -54,22 +53,23 @@ static bool conclude(OjbHunter *hunter, OjbSearch *search, OjbStatus status, GEr
 {
     if (!ojb_clean_build_check(hunter, search, status, error))
         return false;
-    if (json_object_get(hunter->session->findings, "verdict"))
+    if (hunter->result->overruled)
         return ojb_observed_symptom_note(hunter, error);
-    hunter->session->status = status;
+    ojb_result_set_search(hunter->result, status);
     if (status != OJB_STATUS_OUT_OF_BUDGET) {
-        json_object_del(hunter->session->findings, "unsettled");
+        hunter->result->unsettled = false;
         warn_of_doubts(hunter, search);
     }
-    return (status != OJB_STATUS_FOUND || ojb_culprit_take(hunter, search, error)) &&
-           ojb_session_save(hunter->session, error) && ojb_observed_symptom_note(hunter, error);
+    if (status == OJB_STATUS_FOUND && !ojb_culprit_take(hunter, search, error))
+        return false;
+    return ojb_session_save(hunter->session, error) && ojb_observed_symptom_note(hunter, error);
 }
 
 static bool search_until_settled(OjbHunter *hunter, const OjbQuestion *question, GError **error)
 {
     for (;;) {
         g_autoptr(OjbSearch) search =
-            ojb_belief_prior(hunter->available, hunter->timeline, hunter->session->findings,
+            ojb_belief_prior(hunter->available, hunter->timeline, hunter->result->origin,
                              ojb_recipe_can_build(hunter->recipe));
         OjbOrigins origins = OJB_ORIGINS_AGREE;
         OjbStatus status = OJB_STATUS_RUNNING;
@@ -88,7 +88,6 @@ static bool search_until_settled(OjbHunter *hunter, const OjbQuestion *question,
 
 bool ojb_stage_commit(OjbHunter *hunter, GError **error)
 {
-    OjbSession *session = hunter->session;
     const OjbPoint end = ojb_timeline_end(hunter->timeline);
     const OjbQuestion question = {OJB_COMMIT_QUESTION, ojb_hunter_describe, .data = hunter,
                                   .required = &end, .skippable = true};
@@ -100,13 +99,14 @@ bool ojb_stage_commit(OjbHunter *hunter, GError **error)
     const bool open = ojb_search_status(belief) == OJB_STATUS_RUNNING;
     if (open && (!check_means(hunter, &end, error) || !note_inputs(hunter, error)))
         return false;
-    session->status = OJB_STATUS_RUNNING;
-    json_object_del(session->findings, "verdict");
-    if (hunter->available->foreign > 0)
-        json_object_set_new(session->findings, "unsettled", json_true());
-    if (!ojb_session_save(session, error) ||
-        (open && !ojb_plan_check_budget(hunter, &question, error)) ||
-        (hunter->recipe->test.metric && !ojb_metric_calibrate(hunter, &calibration, error)))
+    ojb_result_set_search(hunter->result, OJB_STATUS_RUNNING);
+    g_clear_pointer(&hunter->result->overruled, ojb_struct_free);
+    hunter->result->unsettled |= hunter->available->foreign > 0;
+    if (!ojb_session_save(hunter->session, error))
+        return false;
+    if (open && !ojb_plan_check_budget(hunter, &question, error))
+        return false;
+    if (hunter->recipe->test.metric && !ojb_metric_calibrate(hunter, &calibration, error))
         return false;
     if (calibration == OJB_CALIBRATION_SAME)
         return ojb_hunter_overrule(hunter, OJB_STATUS_NOT_REPRODUCED,

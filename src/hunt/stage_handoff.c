@@ -6,7 +6,6 @@
 #include "ojbisect/base/process.h"
 #include "ojbisect/exec/executor.h"
 #include "ojbisect/narrow/narrow.h"
-#include "ojbisect/render/render.h"
 
 #define MANIFEST_FORMAT 1
 
@@ -54,12 +53,6 @@ static json_t *side_json(const Side *side)
                      ojb_json_text(product ? product->key : NULL));
 }
 
-static json_t *tally_json(OjbTally tally)
-{
-    return json_pack("{sI sI}", "passes", (json_int_t)tally.passes, "failures",
-                     (json_int_t)tally.failures);
-}
-
 static json_t *test_json(const OjbTestRecipe *test)
 {
     json_t *services = json_array();
@@ -83,11 +76,9 @@ static json_t *test_json(const OjbTestRecipe *test)
                      ojb_json_text(test->fail_on), "env", env, "services", services);
 }
 
-static json_t *symptom_json(const OjbHunter *hunter)
+static const OjbSymptom *symptom_of(const OjbHunter *hunter)
 {
-    return hunter->hunt->symptom
-               ? ojb_symptom_to_json(hunter->hunt->symptom)
-               : json_deep_copy(json_object_get(hunter->session->findings, "symptom"));
+    return hunter->hunt->symptom ? hunter->hunt->symptom : hunter->result->symptom;
 }
 
 static bool write_manifest(const OjbHunter *hunter, const Side *culprit, const Side *parent,
@@ -99,24 +90,35 @@ static bool write_manifest(const OjbHunter *hunter, const Side *culprit, const S
     if (!belief)
         return false;
     const OjbRates rates = ojb_search_rates(belief);
+    const OjbSymptom *symptom = symptom_of(hunter);
     json_t *blamed = side_json(culprit);
-    json_t *inner = json_object_get(json_object_get(session->findings, "inside"), "commit");
-    json_object_update_new(blamed, ojb_render_step(hunter->chain, hunter->step));
-    json_object_set(blamed, "inner_commit", inner ? inner : json_null());
-    g_autoptr(json_t) manifest = json_pack(
-        "{si sI so so so ss so so? s{sf sf} s{so so} sO? so}", "format", MANIFEST_FORMAT, "session",
-        (json_int_t)session->id, "state", ojb_json_text(ojb_store_folder(session->store)),
-        "culprit", blamed, "parent", side_json(parent), "failing",
-        hunter->step->removes ? "parent" : "culprit", "test", test_json(&hunter->recipe->test),
-        "symptom", symptom_json(hunter), "rate", "bad", rates.bad.mean, "good", rates.good.mean,
-        "evidence", "culprit", tally_json(culprit->tally), "parent", tally_json(parent->tally),
-        "metric", json_object_get(session->findings, "metric"), "recipe",
-        ojb_recipe_to_json(hunter->recipe));
+    json_t *evidence = json_object();
+    g_autoptr(json_t) manifest = json_object();
+
+    json_object_update_new(blamed, ojb_struct_print(&ojb_culprit_type, hunter->culprit));
+    json_object_set_new(evidence, "culprit", ojb_struct_print(&ojb_tally_type, &culprit->tally));
+    json_object_set_new(evidence, "parent", ojb_struct_print(&ojb_tally_type, &parent->tally));
+    json_object_set_new(manifest, "format", json_integer(MANIFEST_FORMAT));
+    json_object_set_new(manifest, "session", json_integer(session->id));
+    json_object_set_new(manifest, "state", ojb_json_text(ojb_store_folder(session->store)));
+    json_object_set_new(manifest, "culprit", blamed);
+    json_object_set_new(manifest, "parent", side_json(parent));
+    json_object_set_new(manifest, "failing",
+                        json_string(hunter->step->removes ? "parent" : "culprit"));
+    json_object_set_new(manifest, "test", test_json(&hunter->recipe->test));
+    json_object_set_new(manifest, "symptom", ojb_struct_print(&ojb_symptom_type, symptom));
+    json_object_set_new(manifest, "rate",
+                        json_pack("{sf sf}", "bad", rates.bad.mean, "good", rates.good.mean));
+    json_object_set_new(manifest, "evidence", evidence);
+    json_object_set_new(manifest, "metric",
+                        ojb_struct_print(&ojb_metric_result_type, hunter->result->metric));
+    json_object_set_new(manifest, "recipe", ojb_recipe_to_json(hunter->recipe));
     return ojb_json_write(path, manifest, error);
 }
 
-static bool run_outside(OjbHunter *hunter, const Side *culprit, json_t *finding, GError **error)
+static bool run_outside(OjbHunter *hunter, const Side *culprit, GError **error)
 {
+    OjbHandoffResult *handoff = hunter->result->handoff;
     g_autofree char *dir = g_build_filename(hunter->session->dir, "engine", NULL);
     g_autoptr(OjbJob) job = ojb_job_new(dir);
 
@@ -126,8 +128,7 @@ static bool run_outside(OjbHunter *hunter, const Side *culprit, json_t *finding,
     job->env = ojb_runner_environment(hunter->runner, &culprit->subject, error);
     if (!job->env || !ojb_tree_remove(dir, error) || !ojb_folder_make(job->cwd, error))
         return false;
-    job->env =
-        g_environ_setenv(job->env, "OJB_MANIFEST", ojb_json_get_text(finding, "manifest"), TRUE);
+    job->env = g_environ_setenv(job->env, "OJB_MANIFEST", handoff->manifest, TRUE);
     job->env = g_environ_setenv(job->env, "OJB_RUN_DIR", job->cwd, TRUE);
     ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_STEP, "running the engine");
 
@@ -139,23 +140,20 @@ static bool run_outside(OjbHunter *hunter, const Side *culprit, json_t *finding,
     if (part->status != 0)
         ojb_runner_warn(hunter->runner, "the hand-off's engine failed with status %d; see %s",
                         part->status, part->log);
-    json_object_update_new(finding,
-                           ojb_stage_finding("The engine ended with status %d.", part->status));
-    json_object_set_new(finding, "engine_status", json_integer(part->status));
-    json_object_set_new(finding, "log", ojb_json_text(part->log));
+    handoff->note = g_strdup_printf("The engine ended with status %d.", part->status);
+    handoff->engine_status = part->status;
+    handoff->log = g_strdup(part->log);
     return true;
 }
 
-static bool run_narrowing(OjbHunter *hunter, const Side *failing, json_t *finding,
-                          bool *out_of_budget, GError **error)
+static bool run_narrowing(OjbHunter *hunter, const Side *failing, bool *out_of_budget,
+                          GError **error)
 {
-    g_autoptr(json_t) json = symptom_json(hunter);
-    g_autoptr(OjbSymptom) symptom = ojb_symptom_from_json(json);
     g_autoptr(GError) cause = NULL;
     OjbStatus status = OJB_STATUS_RUNNING;
 
-    if (ojb_narrow_subject(hunter->runner, &failing->subject, symptom, hunter->known.known_bad,
-                           &status, &cause)) {
+    if (ojb_narrow_subject(hunter->runner, &failing->subject, symptom_of(hunter),
+                           hunter->known.known_bad, &status, &cause)) {
         *out_of_budget = status == OJB_STATUS_OUT_OF_BUDGET;
         return true;
     }
@@ -164,8 +162,8 @@ static bool run_narrowing(OjbHunter *hunter, const Side *failing, json_t *findin
         g_propagate_error(error, g_steal_pointer(&cause));
         return false;
     }
-    json_object_update_new(finding,
-                           ojb_stage_finding("The JIT search was left out: %s", cause->message));
+    hunter->result->handoff->note =
+        g_strdup_printf("The JIT search was left out: %s", cause->message);
     return true;
 }
 
@@ -184,8 +182,7 @@ static const char *engine_obstacle(const OjbHunter *hunter, const Side *side)
     return recipe->test.run ? NULL : "there is no test command";
 }
 
-static bool run_engine(OjbHunter *hunter, const Side *side, json_t *finding, bool *out_of_budget,
-                       GError **error)
+static bool run_engine(OjbHunter *hunter, const Side *side, bool *out_of_budget, GError **error)
 {
     const OjbEngine engine = hunter->recipe->handoff.engine;
     const char *obstacle = engine_obstacle(hunter, side);
@@ -193,16 +190,14 @@ static bool run_engine(OjbHunter *hunter, const Side *side, json_t *finding, boo
     if (engine == OJB_ENGINE_NONE)
         return true;
     if (obstacle) {
-        json_object_update_new(finding,
-                               ojb_stage_finding("The engine was left out, because %s.", obstacle));
+        hunter->result->handoff->note =
+            g_strdup_printf("The engine was left out, because %s.", obstacle);
         return true;
     }
-    json_t *so_far = json_deep_copy(finding);
-    json_object_set_new(so_far, "unfinished", json_true());
-    return ojb_session_conclude(hunter->session, "handoff", so_far, error) &&
-           (engine == OJB_ENGINE_OUTSIDE
-                ? run_outside(hunter, side, finding, error)
-                : run_narrowing(hunter, side, finding, out_of_budget, error));
+    if (!ojb_session_save(hunter->session, error))
+        return false;
+    return engine == OJB_ENGINE_OUTSIDE ? run_outside(hunter, side, error)
+                                        : run_narrowing(hunter, side, out_of_budget, error);
 }
 
 static char *manifest_path(const OjbSession *session)
@@ -212,21 +207,16 @@ static char *manifest_path(const OjbSession *session)
 
 bool ojb_handoff_has_moved(const OjbSession *session)
 {
-    const char *written =
-        ojb_json_get_text(json_object_get(session->findings, "handoff"), "manifest");
+    const OjbHandoffResult *handoff = session->result->handoff;
     g_autofree char *path = manifest_path(session);
 
-    return written && strcmp(written, path) != 0;
+    return handoff && g_strcmp0(handoff->manifest, path) != 0;
 }
 
-bool ojb_stage_handoff(OjbHunter *hunter, json_t **finding, GError **error)
+bool ojb_stage_handoff(OjbHunter *hunter, GError **error)
 {
     g_autofree char *path = manifest_path(hunter->session);
-    const json_t *findings = hunter->session->findings;
-    /* Then only the manifest's paths are out of date. */
-    const bool again = ojb_hunt_has_finished(findings, OJB_STAGE_HANDOFF);
-    g_autoptr(json_t) result =
-        again ? json_deep_copy(json_object_get(findings, "handoff")) : json_object();
+    OjbResult *result = hunter->result;
     g_auto(Side) failing = {0};
     g_auto(Side) passing = {0};
     const Side *culprit = hunter->step->removes ? &passing : &failing;
@@ -234,14 +224,23 @@ bool ojb_stage_handoff(OjbHunter *hunter, json_t **finding, GError **error)
     const bool outside = hunter->recipe->handoff.engine == OJB_ENGINE_OUTSIDE;
     bool out_of_budget = false;
 
-    json_object_set_new(result, "manifest", ojb_json_text(path));
     if (!secure(hunter, &hunter->failing, &failing, &out_of_budget, error) ||
         !secure(hunter, &hunter->passing, &passing, &out_of_budget, error))
         return false;
-    if (!out_of_budget && (!write_manifest(hunter, culprit, parent, path, error) ||
-                           (!again && !run_engine(hunter, outside ? culprit : &failing, result,
-                                                  &out_of_budget, error))))
+    if (out_of_budget)
+        return true;
+    if (!write_manifest(hunter, culprit, parent, path, error))
         return false;
-    *finding = out_of_budget ? NULL : g_steal_pointer(&result);
+    if (!result->handoff) {
+        result->handoff = ojb_struct_new(&ojb_handoff_result_type);
+        result->handoff->unfinished = true;
+    }
+    ojb_member_set_text(&result->handoff->manifest, path);
+    /* A hand-off that had ended is here again only because the state folder has moved. */
+    if (!result->handoff->unfinished)
+        return true;
+    if (!run_engine(hunter, outside ? culprit : &failing, &out_of_budget, error))
+        return false;
+    result->handoff->unfinished = out_of_budget;
     return true;
 }

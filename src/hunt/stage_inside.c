@@ -3,7 +3,7 @@
 #include "stages.h"
 
 typedef struct {
-    const OjbHunter *hunter;
+    OjbHunter *hunter;
     const GPtrArray *commits; /* of OjbReplayed */
 } Inside;
 
@@ -36,14 +36,13 @@ static bool describe(void *data, const OjbPoint *point, OjbSubject *subject,
     return true;
 }
 
-static json_t *name_commit(const OjbReplayed *commit, json_t *finding)
+static void name_commit(OjbCulprit *culprit, const OjbReplayed *commit)
 {
-    json_object_set_new(finding, "commit", json_string(commit->original));
-    json_object_set_new(finding, "subject", ojb_json_text(commit->subject));
-    return finding;
+    ojb_member_set_text(&culprit->inner_commit, commit->original);
+    ojb_member_set_text(&culprit->inner_subject, commit->subject);
 }
 
-static json_t *name_group(const Inside *inside, OjbSearch *search)
+static void name_group(const Inside *inside, OjbSearch *search)
 {
     g_autoptr(GArray) suspects = ojb_search_suspects(search);
     g_autoptr(GString) group = g_string_new(NULL);
@@ -52,30 +51,32 @@ static json_t *name_group(const Inside *inside, OjbSearch *search)
         g_string_append_printf(
             group, "%s%.10s", i ? ", " : "",
             commit_at(inside, g_array_index(suspects, OjbSuspect, i).position)->original);
-    return ojb_stage_finding("It is one of the pull request's commits %s; no replay between them "
-                             "could be built and tested.",
-                             group->str);
+    ojb_hunter_end_stage(inside->hunter, OJB_STAGE_INSIDE,
+                         "It is one of the pull request's commits %s; no replay between them "
+                         "could be built and tested.",
+                         group->str);
 }
 
-static json_t *finding_of(const Inside *inside, OjbSearch *search, OjbStatus status)
+static void conclude(const Inside *inside, OjbSearch *search, OjbStatus status)
 {
-    switch (status) {
-    case OJB_STATUS_FOUND:
-        return name_commit(commit_at(inside, ojb_leader_of(search).position),
-                           ojb_stage_finding("The pull request's %u commits were replayed onto the "
-                                             "merge's first parent.",
-                                             inside->commits->len));
-    case OJB_STATUS_AMBIGUOUS:
-        return name_group(inside, search);
-    case OJB_STATUS_OUT_OF_BUDGET:
-        return NULL;
-    default:
-        return ojb_stage_finding("The runs single out none of the pull request's commits (%s).",
-                                 ojb_status_names[status]);
+    OjbHunter *hunter = inside->hunter;
+
+    if (status == OJB_STATUS_FOUND) {
+        name_commit(hunter->culprit, commit_at(inside, ojb_leader_of(search).position));
+        ojb_hunter_end_stage(
+            hunter, OJB_STAGE_INSIDE,
+            "The pull request's %u commits were replayed onto the merge's first parent.",
+            inside->commits->len);
+    } else if (status == OJB_STATUS_AMBIGUOUS) {
+        name_group(inside, search);
+    } else if (status != OJB_STATUS_OUT_OF_BUDGET) {
+        ojb_hunter_end_stage(hunter, OJB_STAGE_INSIDE,
+                             "The runs single out none of the pull request's commits (%s).",
+                             ojb_status_names[status]);
     }
 }
 
-static bool search_inside(OjbHunter *hunter, Inside *inside, json_t **finding, GError **error)
+static bool search_inside(OjbHunter *hunter, Inside *inside, GError **error)
 {
     const unsigned count = inside->commits->len;
     const OjbChain chain = {.length = count, .needs_build = hunter->chain->needs_build};
@@ -97,11 +98,11 @@ static bool search_inside(OjbHunter *hunter, Inside *inside, json_t **finding, G
     }
     if (!ojb_runner_search(hunter->runner, &question, search, &status, error))
         return false;
-    *finding = finding_of(inside, search, status);
+    conclude(inside, search, status);
     return true;
 }
 
-bool ojb_stage_inside(OjbHunter *hunter, json_t **finding, GError **error)
+bool ojb_stage_inside(OjbHunter *hunter, GError **error)
 {
     g_autoptr(GPtrArray) commits = ojb_history_replay(
         ojb_runner_history(hunter->runner), hunter->chain->component, hunter->step->commit, error);
@@ -109,12 +110,15 @@ bool ojb_stage_inside(OjbHunter *hunter, json_t **finding, GError **error)
 
     if (!commits)
         return false;
-    if (commits->len == 0)
-        *finding = ojb_stage_finding("The culprit is no merge.");
-    else if (commits->len == 1)
-        *finding =
-            name_commit(commits->pdata[0], ojb_stage_finding("The pull request has one commit."));
+    if (commits->len == 1)
+        name_commit(hunter->culprit, commits->pdata[0]);
+    if (commits->len <= 1)
+        ojb_hunter_end_stage(hunter, OJB_STAGE_INSIDE, "%s",
+                             commits->len ? "The pull request has one commit."
+                                          : "The culprit is no merge.");
     else if (obstacle)
-        *finding = ojb_stage_finding("Left out, because %s.", obstacle);
-    return *finding || search_inside(hunter, &(Inside){hunter, commits}, finding, error);
+        ojb_hunter_end_stage(hunter, OJB_STAGE_INSIDE, "Left out, because %s.", obstacle);
+    else
+        return search_inside(hunter, &(Inside){hunter, commits}, error);
+    return true;
 }

@@ -5,8 +5,6 @@
 
 #include "stages.h"
 
-#include "ojbisect/render/render.h"
-
 #define NO_PARTNER_PRIOR 0.7
 
 typedef struct {
@@ -61,7 +59,7 @@ static OjbSearch *search_before(const OjbHunter *hunter, const OjbPoint *end)
 }
 
 /* Adds to `needs` and `name` if the status is FOUND. */
-static bool play(Round *round, GString *name, json_t *needs, OjbStatus *status, GError **error)
+static bool play(Round *round, GString *name, GPtrArray *needs, OjbStatus *status, GError **error)
 {
     const OjbHunter *hunter = round->hunter;
     const OjbPoint end = end_of(round);
@@ -80,7 +78,7 @@ static bool play(Round *round, GString *name, json_t *needs, OjbStatus *status, 
 
         round->held[partner.chain] = true;
         round->failing.at[partner.chain] = partner.position;
-        json_array_append_new(needs, ojb_render_step(chain, &chain->steps[partner.position - 1]));
+        g_ptr_array_add(needs, ojb_named_commit_new(chain, &chain->steps[partner.position - 1]));
         g_string_append_printf(name, "+%.10s", chain->steps[partner.position - 1].commit);
     }
     return true;
@@ -97,11 +95,11 @@ static const char *note_for(OjbStatus status, bool any)
     return "Whether it needs another component's commit is open: the runs gave no clear answer.";
 }
 
-bool ojb_stage_partner(OjbHunter *hunter, json_t **finding, GError **error)
+bool ojb_stage_partner(OjbHunter *hunter, GError **error)
 {
     g_autofree char *first_name = ojb_hunter_name(hunter, OJB_STAGE_PARTNER);
     g_autoptr(GString) name = g_string_new(first_name);
-    g_autoptr(json_t) needs = json_array();
+    g_autoptr(GPtrArray) needs = g_ptr_array_new_with_free_func(ojb_struct_free);
     const char *obstacle = ojb_hunter_obstacle(hunter, false);
     Round round = {hunter, hunter->failing};
     OjbStatus status = OJB_STATUS_FOUND;
@@ -109,7 +107,7 @@ bool ojb_stage_partner(OjbHunter *hunter, json_t **finding, GError **error)
     round.held[hunter->chain_index] = true;
     const OjbPoint end = end_of(&round);
     if (obstacle && !ojb_point_equal(&end, &(OjbPoint){0})) {
-        *finding = ojb_stage_finding("Left out, because %s.", obstacle);
+        ojb_hunter_end_stage(hunter, OJB_STAGE_PARTNER, "Left out, because %s.", obstacle);
         return true;
     }
     while (status == OJB_STATUS_FOUND) {
@@ -118,8 +116,8 @@ bool ojb_stage_partner(OjbHunter *hunter, json_t **finding, GError **error)
     }
     if (status == OJB_STATUS_OUT_OF_BUDGET)
         return true;
-    *finding = ojb_stage_finding("%s", note_for(status, json_array_size(needs) > 0));
-    if (status == OJB_STATUS_NOT_IN_RANGE || json_array_size(needs) > 0)
-        json_object_set(*finding, "needs", needs);
+    ojb_hunter_end_stage(hunter, OJB_STAGE_PARTNER, "%s", note_for(status, needs->len > 0));
+    if (status == OJB_STATUS_NOT_IN_RANGE || needs->len > 0)
+        hunter->culprit->needs = g_steal_pointer(&needs);
     return true;
 }

@@ -4,6 +4,7 @@
  * the revert does not bear the culprit out, the same is asked with its parent at 0.
  */
 
+#include "checks.h"
 #include "stages.h"
 
 #define STILL_FAILS_PRIOR 0.2
@@ -14,6 +15,13 @@ typedef struct {
     const OjbHunter *hunter;
     char *reverted; /* the commit; NULL for the question about the parent */
 } Revert;
+
+/* What the revert showed. It has no note if the budget ran out first. */
+typedef struct {
+    OjbRevert revert;
+    const char *note;
+    const char *obstacle; /* why it was not tried, in place of a note */
+} Outcome;
 
 static bool describe(void *data, const OjbPoint *point, OjbSubject *subject,
                      GError **error G_GNUC_UNUSED)
@@ -46,8 +54,7 @@ static bool disagree(OjbHunter *hunter, const OjbSample *sample, GError **error)
 }
 
 /* Sees the build that this stage uses for the culprit fail. *confirmed is false unless it did. */
-static bool confirm(OjbHunter *hunter, const OjbQuestion *question, bool *confirmed,
-                    json_t **finding, GError **error)
+static bool confirm(OjbHunter *hunter, const OjbQuestion *question, bool *confirmed, GError **error)
 {
     OjbSample sample;
 
@@ -62,35 +69,32 @@ static bool confirm(OjbHunter *hunter, const OjbQuestion *question, bool *confir
     ojb_runner_warn(hunter->runner,
                     "the culprit could not be built afresh and tested, so it is not "
                     "confirmed by a clean build");
-    *finding = ojb_stage_finding("Left out, because the culprit could not be built afresh.");
+    ojb_hunter_end_stage(hunter, OJB_STAGE_REVERT,
+                         "Left out, because the culprit could not be built afresh.");
     return true;
 }
 
-static json_t *with_result(const char *result, json_t *finding)
+static Outcome outcome_of(const OjbHunter *hunter, OjbStatus status)
 {
-    json_object_set_new(finding, "result", json_string(result));
-    return finding;
-}
-
-static json_t *finding_of(const OjbHunter *hunter, OjbStatus status)
-{
-    const char *how = hunter->recipe->build.clean ? " in a clean build" : "";
+    const bool clean = hunter->recipe->build.clean != NULL;
 
     switch (status) {
     case OJB_STATUS_FOUND:
-        return with_result(
-            "fixes", ojb_stage_finding("With the culprit reverted, the bad end passes%s.", how));
+        return (Outcome){OJB_REVERT_FIXES,
+                         clean ? "With the culprit reverted, the bad end passes in a clean build."
+                               : "With the culprit reverted, the bad end passes."};
     case OJB_STATUS_NOT_IN_RANGE:
-        return with_result(
-            "still-fails",
-            ojb_stage_finding("With the culprit reverted, the bad end still fails%s.", how));
+        return (Outcome){
+            OJB_REVERT_STILL_FAILS,
+            clean ? "With the culprit reverted, the bad end still fails in a clean build."
+                  : "With the culprit reverted, the bad end still fails."};
     case OJB_STATUS_AMBIGUOUS:
-        return with_result("conflicts", ojb_stage_finding("With the culprit reverted, the bad end "
-                                                          "cannot be built and tested."));
+        return (Outcome){OJB_REVERT_CONFLICTS,
+                         "With the culprit reverted, the bad end cannot be built and tested."};
     case OJB_STATUS_OUT_OF_BUDGET:
-        return NULL;
+        return (Outcome){0};
     default:
-        return ojb_stage_finding("The runs of the reverted bad end gave no clear answer.");
+        return (Outcome){.note = "The runs of the reverted bad end gave no clear answer."};
     }
 }
 
@@ -109,8 +113,8 @@ static bool compare(OjbHunter *hunter, const OjbQuestion *question, OjbStatus *s
            ojb_runner_search(hunter->runner, question, search, status, error);
 }
 
-/* Stale output may have hidden an older failure. Drops *finding if the hunt has to stop. */
-static bool check_parent(OjbHunter *hunter, const char *revert_name, json_t **finding,
+/* Stale output may have hidden an older failure. Clears *outcome if the hunt has to stop. */
+static bool check_parent(OjbHunter *hunter, const char *revert_name, Outcome *outcome,
                          GError **error)
 {
     g_autofree char *name = g_strconcat(revert_name, " parent", NULL);
@@ -120,7 +124,7 @@ static bool check_parent(OjbHunter *hunter, const char *revert_name, json_t **fi
     if (!compare(hunter, &question, &status, error))
         return false;
     if (status == OJB_STATUS_OUT_OF_BUDGET || status == OJB_STATUS_NOT_IN_RANGE)
-        json_decref(g_steal_pointer(finding));
+        *outcome = (Outcome){0};
     if (status != OJB_STATUS_NOT_IN_RANGE)
         return true;
 
@@ -131,12 +135,7 @@ static bool check_parent(OjbHunter *hunter, const char *revert_name, json_t **fi
     return ojb_clean_build_overrule(hunter, why, error);
 }
 
-static bool is_result(const json_t *finding, const char *result)
-{
-    return g_strcmp0(ojb_json_get_text(finding, "result"), result) == 0;
-}
-
-static bool revert_and_test(OjbHunter *hunter, const OjbQuestion *question, json_t **finding,
+static bool revert_and_test(OjbHunter *hunter, const OjbQuestion *question, Outcome *outcome,
                             GError **error)
 {
     Revert *revert = question->data;
@@ -146,7 +145,7 @@ static bool revert_and_test(OjbHunter *hunter, const OjbQuestion *question, json
                                                  : ojb_hunter_obstacle(hunter, !newest);
 
     if (obstacle) {
-        *finding = ojb_stage_finding("Left out, because %s.", obstacle);
+        outcome->obstacle = obstacle;
         return true;
     }
     /* The parent of the newest commit is its revert, and may well be built already. */
@@ -157,34 +156,45 @@ static bool revert_and_test(OjbHunter *hunter, const OjbQuestion *question, json
                                  &revert->reverted, error))
         return false;
     if (!revert->reverted) {
-        *finding = with_result(
-            "conflicts", ojb_stage_finding("Reverting the culprit conflicts with later commits."));
+        *outcome =
+            (Outcome){OJB_REVERT_CONFLICTS, "Reverting the culprit conflicts with later commits."};
         return true;
     }
     OjbStatus status = OJB_STATUS_RUNNING;
     if (!compare(hunter, question, &status, error))
         return false;
-    *finding = finding_of(hunter, status);
+    *outcome = outcome_of(hunter, status);
     return true;
 }
 
-bool ojb_stage_revert(OjbHunter *hunter, json_t **finding, GError **error)
+bool ojb_stage_revert(OjbHunter *hunter, GError **error)
 {
+    const bool can_build = !ojb_hunter_obstacle(hunter, false);
+    const bool clean = hunter->recipe->build.clean != NULL;
     g_autofree char *name = ojb_hunter_name(hunter, OJB_STAGE_REVERT);
     Revert revert = {hunter};
     const OjbQuestion question = {name, describe, .data = &revert};
+    Outcome outcome = {0};
     bool confirmed = true;
 
-    if (!ojb_hunter_obstacle(hunter, false) && (hunter->recipe->build.clean || !hunter->saw_ours) &&
-        !confirm(hunter, &question, &confirmed, finding, error))
+    if (can_build && (clean || !hunter->saw_ours) && !confirm(hunter, &question, &confirmed, error))
         return false;
-    const bool ended = !confirmed || revert_and_test(hunter, &question, finding, error);
+    if (!confirmed)
+        return true;
+    const bool tested = revert_and_test(hunter, &question, &outcome, error);
     g_free(revert.reverted);
-    if (!ended ||
-        (hunter->recipe->build.clean && confirmed && *finding && !is_result(*finding, "fixes") &&
-         !ojb_hunter_obstacle(hunter, false) && !check_parent(hunter, name, finding, error)))
+    if (!tested)
         return false;
-    if (is_result(*finding, "still-fails"))
+    const bool doubtful = (outcome.note || outcome.obstacle) && outcome.revert != OJB_REVERT_FIXES;
+    if (doubtful && clean && can_build && !check_parent(hunter, name, &outcome, error))
+        return false;
+
+    hunter->culprit->revert = outcome.revert;
+    if (outcome.obstacle)
+        ojb_hunter_end_stage(hunter, OJB_STAGE_REVERT, "Left out, because %s.", outcome.obstacle);
+    else if (outcome.note)
+        ojb_hunter_end_stage(hunter, OJB_STAGE_REVERT, "%s", outcome.note);
+    if (outcome.revert == OJB_REVERT_STILL_FAILS)
         ojb_runner_warn(hunter->runner,
                         "the bad end still fails with the culprit reverted: a later "
                         "commit may bring the failure too");

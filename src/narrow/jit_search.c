@@ -19,20 +19,6 @@ static char *subject_id(const OjbSubject *subject)
     return g_strndup(hash, 8);
 }
 
-json_t *ojb_finding_new(void)
-{
-    static const char *const members[] = {
-        "status",  "confidence", "methods",          "faded",         "needs_aot",      "opt_level",
-        "tier",    "opt_index",  "opt_name",         "opt_sub_index", "transformation", "good_log",
-        "bad_log", "diff",       "disabling_avoids", "reproduce",     "workaround",     "note",
-    };
-    json_t *finding = json_object();
-
-    for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
-        json_object_set_new(finding, members[i], json_null());
-    return finding;
-}
-
 void ojb_jit_init(OjbJitSearch *jit, OjbRunner *runner, const OjbSubject *subject,
                   OjbTally known_bad)
 {
@@ -48,7 +34,7 @@ void ojb_jit_init(OjbJitSearch *jit, OjbRunner *runner, const OjbSubject *subjec
         .problem = ojb_evidence_problem(session->recipe),
         .methods = g_ptr_array_new_with_free_func(g_free),
         .culprits = g_array_new(FALSE, FALSE, sizeof(unsigned)),
-        .finding = ojb_finding_new(),
+        .finding = ojb_struct_new(&ojb_narrow_result_type),
         .confidence = 1,
     };
     jit->folder = g_strdup_printf("%s/narrow-%s", session->dir, jit->id);
@@ -71,7 +57,7 @@ void ojb_jit_clear(OjbJitSearch *jit)
     g_clear_pointer(&jit->failure, ojb_symptom_free);
     g_clear_pointer(&jit->methods, g_ptr_array_unref);
     g_clear_pointer(&jit->culprits, g_array_unref);
-    json_decref(jit->finding);
+    ojb_struct_free(jit->finding);
     g_clear_error(&jit->error);
 }
 
@@ -86,18 +72,13 @@ bool ojb_jit_is_crash(const OjbJitSearch *jit)
            (jit->failure->kind == OJB_SYMPTOM_CRASH || jit->failure->kind == OJB_SYMPTOM_ASSERT);
 }
 
-void ojb_jit_set(OjbJitSearch *jit, const char *member, json_t *value)
-{
-    json_object_set_new(jit->finding, member, value);
-}
-
 G_GNUC_PRINTF(2, 0) static void add_sentence(OjbJitSearch *jit, const char *format, va_list args)
 {
-    g_autoptr(GString) note = g_string_new(ojb_json_get_text(jit->finding, "note"));
+    g_autoptr(GString) note = g_string_new(jit->finding->note);
 
     g_string_append(note, note->len > 0 ? " " : "");
     g_string_append_vprintf(note, format, args);
-    ojb_jit_set(jit, "note", ojb_json_text(note->str));
+    ojb_member_set_text(&jit->finding->note, note->str);
 }
 
 void ojb_jit_remark(OjbJitSearch *jit, const char *format, ...)
@@ -129,13 +110,13 @@ bool ojb_jit_out_of_budget(OjbJitSearch *jit)
 
 bool ojb_jit_save(OjbJitSearch *jit)
 {
-    const bool answered = jit->status == OJB_STATUS_NOT_JIT ||
-                          json_is_array(json_object_get(jit->finding, "methods"));
+    OjbSession *session = ojb_runner_session(jit->runner);
+    const bool answered = jit->status == OJB_STATUS_NOT_JIT || jit->finding->methods;
 
-    ojb_jit_set(jit, "status", json_string(ojb_status_names[jit->status]));
-    ojb_jit_set(jit, "confidence", ojb_json_number(answered ? jit->confidence : NAN));
-    return ojb_session_conclude(ojb_runner_session(jit->runner), "narrow",
-                                json_deep_copy(jit->finding), &jit->error);
+    jit->finding->status = jit->status;
+    jit->finding->confidence = answered ? jit->confidence : NAN;
+    ojb_result_set_narrow(session->result, jit->finding);
+    return ojb_session_save(session, &jit->error);
 }
 
 bool ojb_jit_announce(OjbJitSearch *jit, const char *format, ...)

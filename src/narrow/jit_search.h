@@ -30,7 +30,7 @@ struct OjbJitSearch {
     OjbJitOptions setting; /* the narrowest that is known to fail */
     char *failed_in;       /* the folder of a run that failed under it */
 
-    json_t *finding;
+    OjbNarrowResult *finding;
     double confidence;
     OjbStatus status;
     GError *error;
@@ -48,10 +48,6 @@ const char *ojb_jit_culprit(const OjbJitSearch *jit, unsigned n);
 /* Whether the failure is one that a compilation may have died of. */
 bool ojb_jit_is_crash(const OjbJitSearch *jit);
 
-/* A finding with every member null. */
-json_t *ojb_finding_new(void);
-/* Takes the reference to `value`. */
-void ojb_jit_set(OjbJitSearch *jit, const char *member, json_t *value);
 /* Adds a sentence to the note. */
 G_GNUC_PRINTF(2, 3) void ojb_jit_remark(OjbJitSearch *jit, const char *format, ...);
 /* Sets the status, with a sentence for the note, and returns false. */

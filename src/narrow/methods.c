@@ -326,11 +326,10 @@ static bool search_by_exclusion(Hunt *hunt, bool have_set, const char *failed_in
 
 void ojb_publish_methods(OjbJitSearch *jit)
 {
-    json_t *methods = json_array();
-
+    g_strfreev(jit->finding->methods);
+    jit->finding->methods = g_new0(char *, jit->culprits->len + 1);
     for (unsigned i = 0; i < jit->culprits->len; i++)
-        json_array_append_new(methods, ojb_json_text(ojb_jit_culprit(jit, i)));
-    ojb_jit_set(jit, "methods", methods);
+        jit->finding->methods[i] = g_strdup(ojb_jit_culprit(jit, i));
 }
 
 bool ojb_find_methods(OjbJitSearch *jit, unsigned likely)
@@ -346,7 +345,7 @@ bool ojb_find_methods(OjbJitSearch *jit, unsigned likely)
         return false;
 
     ojb_publish_methods(jit);
-    ojb_jit_set(jit, "faded", json_boolean(!jit->setting.closed));
+    jit->finding->faded = jit->setting.closed ? OJB_NO : OJB_YES;
     for (unsigned i = 0; i < jit->culprits->len; i++)
         g_string_append_printf(names, "%s%s", i > 0 ? " and " : "", ojb_jit_culprit(jit, i));
     return ojb_write_reproducer(jit) &&

@@ -1,6 +1,5 @@
 #include "ojbisect/narrow/narrow.h"
 
-#include "ojbisect/base/text.h"
 #include "steps.h"
 
 #define MANIFEST_FORMAT 1
@@ -31,7 +30,7 @@ static bool search(OjbJitSearch *jit, const char *hint)
     if (jit->error || jit->status == OJB_STATUS_OUT_OF_BUDGET || !ojb_write_reproducer(jit) ||
         !jit->dialect->work_around(jit))
         return false;
-    if (!ojb_json_get_text(jit->finding, "workaround"))
+    if (!jit->finding->workaround)
         ojb_jit_remark(jit, "No option that was tried avoids the failure, so other methods may "
                             "be affected too.");
     return refined;
@@ -60,7 +59,8 @@ bool ojb_narrow_subject(OjbRunner *runner, const OjbSubject *subject, const OjbS
     return narrow(runner, subject, symptom ? symptom->method : NULL, known_bad, status, error);
 }
 
-json_t *ojb_narrow_product_request(const char *product, const char *method, GError **error)
+OjbSessionRequest *ojb_narrow_product_request(const char *product, const char *method,
+                                              GError **error)
 {
     g_autofree char *path = g_canonicalize_filename(product, NULL);
 
@@ -68,10 +68,14 @@ json_t *ojb_narrow_product_request(const char *product, const char *method, GErr
         ojb_fail_usage(error, "no such product folder: '%s'", product);
         return NULL;
     }
-    return json_pack("{s:o, s:o}", "product", ojb_json_text(path), "method", ojb_json_text(method));
+    OjbSessionRequest *request = ojb_session_request_new();
+    request->product = g_steal_pointer(&path);
+    request->method = g_strdup(method);
+    return request;
 }
 
-json_t *ojb_narrow_manifest_request(const json_t *manifest, const char *method, GError **error)
+OjbSessionRequest *ojb_narrow_manifest_request(const json_t *manifest, const char *method,
+                                               GError **error)
 {
     /* Where the culprit is a fix, it is the parent that fails. */
     const char *side =
@@ -84,56 +88,52 @@ json_t *ojb_narrow_manifest_request(const json_t *manifest, const char *method, 
         ojb_fail_usage(error, "not a hand-off manifest of format %d", MANIFEST_FORMAT);
         return NULL;
     }
+    const json_t *evidence = json_object_get(json_object_get(manifest, "evidence"), side);
+    OjbSessionRequest *request = ojb_session_request_new();
     /* A product that was pruned since is built again from its candidate. */
-    const bool exists = product && g_file_test(product, G_FILE_TEST_IS_DIR);
-    return json_pack("{s:o, s:O?, s:O?, s:O, s:O?, s:O?, s:o}", "product",
-                     ojb_json_text(exists ? product : NULL), "key", json_object_get(culprit, "key"),
-                     "state", json_object_get(manifest, "state"), "candidate", candidate, "symptom",
-                     json_object_get(manifest, "symptom"), "known_bad",
-                     json_object_get(json_object_get(manifest, "evidence"), side), "method",
-                     ojb_json_text(method));
+    if (product && g_file_test(product, G_FILE_TEST_IS_DIR))
+        request->product = g_strdup(product);
+    request->key = g_strdup(ojb_json_get_text(culprit, "key"));
+    request->state = g_strdup(ojb_json_get_text(manifest, "state"));
+    request->candidate = ojb_candidate_from_json(candidate);
+    request->symptom = ojb_symptom_from_json(json_object_get(manifest, "symptom"));
+    request->known_bad = ojb_struct_load(&ojb_tally_type, evidence, NULL);
+    request->method = g_strdup(method);
+    return request;
 }
 
 static void read_subject(const OjbSession *session, OjbSubject *subject)
 {
-    const json_t *request = session->request;
-    const json_t *candidate = json_object_get(request, "candidate");
-    const char *product = ojb_json_get_text(request, "product");
-    const char *key = ojb_json_get_text(request, "key");
+    const OjbSessionRequest *request = session->request;
 
-    subject->candidate = candidate ? ojb_candidate_from_json(candidate) : NULL;
+    subject->candidate = request->candidate ? ojb_candidate_copy(request->candidate) : NULL;
     /* Only its own cache knows a product's extras. */
-    if (product && key &&
-        g_strcmp0(ojb_json_get_text(request, "state"), ojb_store_folder(session->store)) == 0)
-        subject->key = g_strdup(key);
+    if (request->product && request->key &&
+        g_strcmp0(request->state, ojb_store_folder(session->store)) == 0)
+        subject->key = g_strdup(request->key);
     else
-        subject->product = g_strdup(product);
+        subject->product = g_strdup(request->product);
 }
 
 bool ojb_narrow_run(OjbSession *session, const OjbObserver *observer, GError **error)
 {
-    const json_t *request = session->request;
-    const json_t *finding = json_object_get(request, "finding");
-
-    if (finding) {
-        const int status = ojb_text_index(ojb_json_get_text(finding, "status"), ojb_status_names);
-
-        session->status = status < 0 ? OJB_STATUS_INCONCLUSIVE : (OjbStatus)status;
-        return ojb_session_conclude(session, "narrow", json_deep_copy(finding), error);
-    }
-
-    const json_t *known = json_object_get(request, "known_bad");
-    const OjbTally known_bad = {ojb_json_get_count(known, "passes"),
-                                ojb_json_get_count(known, "failures")};
-    const char *method = ojb_json_get_text(request, "method");
-    g_autoptr(OjbSymptom) symptom = ojb_symptom_from_json(json_object_get(request, "symptom"));
+    const OjbSessionRequest *request = session->request;
+    const OjbSymptom *symptom = request->symptom;
+    const char *method = request->method || !symptom ? request->method : symptom->method;
+    const OjbTally known_bad = request->known_bad ? *request->known_bad : (OjbTally){0};
     g_auto(OjbSubject) subject = {0};
+    OjbStatus status = OJB_STATUS_RUNNING;
 
+    if (request->finding) {
+        ojb_result_set_narrow(session->result, request->finding);
+        ojb_result_set_search(session->result, request->finding->status);
+        return ojb_session_save(session, error);
+    }
     read_subject(session, &subject);
-    session->status = OJB_STATUS_RUNNING;
+    ojb_result_set_search(session->result, status);
     g_autoptr(OjbRunner) runner = ojb_runner_new(session, symptom, observer, error);
-    return runner &&
-           narrow(runner, &subject, method || !symptom ? method : symptom->method, known_bad,
-                  &session->status, error) &&
-           ojb_session_save(session, error);
+    if (!runner || !narrow(runner, &subject, method, known_bad, &status, error))
+        return false;
+    ojb_result_set_search(session->result, status);
+    return ojb_session_save(session, error);
 }

@@ -220,7 +220,7 @@ static bool find_index(OjbJitSearch *jit, const char *key, OjbTrace **trace)
     if (!pin_level(jit, key))
         return false;
     const OjbLevel level = jit->setting.level;
-    ojb_jit_set(jit, "opt_level", ojb_json_text(level ? ojb_level_options[level] : NULL));
+    ojb_member_set_text(&jit->finding->opt_level, level ? ojb_level_options[level] : NULL);
     /* Otherwise that run logged other levels too. */
     if (jit->setting.pinned)
         *trace = ojb_trace_choose(jit->failed_in, OJB_FILE_DETAILS, key);
@@ -279,33 +279,30 @@ static bool find_transformation(OjbJitSearch *jit, const OjbPass *pass)
     if (!find_limit(jit, sweep, pass ? pass->transformations : BLIND_LENGTH, NULL, &boundary))
         return false;
     jit->setting.sub_index = boundary.position;
-    ojb_jit_set(jit, "opt_sub_index", json_integer(boundary.position));
+    jit->finding->opt_sub_index = (int)boundary.position;
     if (boundary.position == 0)
         ojb_jit_remark(jit,
                        "The pass brings the failure even without its optional transformations.");
     return true;
 }
 
-bool ojb_keep_log(OjbJitSearch *jit, const char *member, const char *path)
+bool ojb_keep_log(OjbJitSearch *jit, bool good, const char *path)
 {
-    g_autofree char *name = g_strdelimit(g_strdup(member), "_", '.');
-    g_autofree char *kept = g_build_filename(jit->folder, name, NULL);
+    OjbNarrowResult *finding = jit->finding;
+    g_autofree char *kept = g_build_filename(jit->folder, good ? "good.log" : "bad.log", NULL);
     g_autoptr(GFile) from = g_file_new_for_path(path);
     g_autoptr(GFile) to = g_file_new_for_path(kept);
 
     if (!ojb_folder_make(jit->folder, &jit->error) ||
         !g_file_copy(from, to, G_FILE_COPY_OVERWRITE, NULL, NULL, NULL, &jit->error))
         return false;
-    ojb_jit_set(jit, member, ojb_json_text(kept));
-
-    const char *good = ojb_json_get_text(jit->finding, "good_log");
-    const char *bad = ojb_json_get_text(jit->finding, "bad_log");
-    g_autofree char *diff = g_build_filename(jit->folder, "logs.diff", NULL);
-    if (!good || !bad)
+    ojb_member_set_text(good ? &finding->good_log : &finding->bad_log, kept);
+    if (!finding->good_log || !finding->bad_log)
         return true;
-    if (!ojb_trace_diff(good, bad, diff, &jit->error))
+    g_autofree char *diff = g_build_filename(jit->folder, "logs.diff", NULL);
+    if (!ojb_trace_diff(finding->good_log, finding->bad_log, diff, &jit->error))
         return false;
-    ojb_jit_set(jit, "diff", ojb_json_text(diff));
+    ojb_member_set_text(&finding->diff, diff);
     return true;
 }
 
@@ -327,14 +324,14 @@ static bool collect_bad_log(OjbJitSearch *jit)
 
     const OjbPass *pass = ojb_trace_pass(trace, setting.index);
     if (pass)
-        ojb_jit_set(jit, "opt_name", ojb_json_text(pass->name));
+        ojb_member_set_text(&jit->finding->opt_name, pass->name);
     if (trace->transformation && trace->sub_index == setting.sub_index) {
-        ojb_jit_set(jit, "transformation", ojb_json_text(trace->transformation));
+        ojb_member_set_text(&jit->finding->transformation, trace->transformation);
         if (trace->after_passes)
             ojb_jit_remark(jit, "The transformation follows the last pass, whose index code "
                                 "generation shares, so suspect the code generator.");
     }
-    return ojb_keep_log(jit, "bad_log", trace->path);
+    return ojb_keep_log(jit, false, trace->path);
 }
 
 static bool collect_good_log(OjbJitSearch *jit)
@@ -350,7 +347,7 @@ static bool collect_good_log(OjbJitSearch *jit)
         setting.sub_index = OJB_NO_LIMIT;
     }
     if (!take_trace(jit, "good-log", setting, &seen, &trace) ||
-        (trace && !ojb_keep_log(jit, "good_log", trace->path)))
+        (trace && !ojb_keep_log(jit, true, trace->path)))
         return false;
     if (seen.failed && jit->problem.known_good.failures == 0)
         return ojb_jit_stop(jit, OJB_STATUS_INCONCLUSIVE,
@@ -368,8 +365,8 @@ bool ojb_find_pass(OjbJitSearch *jit)
     const unsigned index = jit->setting.index;
     const OjbPass *pass = ojb_trace_pass(trace, index);
 
-    ojb_jit_set(jit, "opt_index", json_integer(index));
-    ojb_jit_set(jit, "opt_name", ojb_json_text(pass ? pass->name : NULL));
+    jit->finding->opt_index = (int)index;
+    ojb_member_set_text(&jit->finding->opt_name, pass ? pass->name : NULL);
     if (!jit->setting.pinned)
         ojb_jit_remark(jit, "The failure needs recompilation, so the level was not fixed.");
     if (index == 0) {

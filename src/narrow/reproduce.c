@@ -101,7 +101,7 @@ static bool settle_aot(OjbJitSearch *jit, Census *census)
                            ? "-Xnoaot did not reach the VM"
                            : "With -Xnoaot the test fails in another way");
     else
-        ojb_jit_set(jit, "needs_aot", json_boolean(needed));
+        jit->finding->needs_aot = needed ? OJB_YES : OJB_NO;
     return !needed || ojb_jit_announce(jit, "the failure needs AOT code");
 }
 

@@ -95,7 +95,7 @@ bool ojb_write_reproducer(OjbJitSearch *jit)
     }
     if (!(stands_alone(jit) ? write_script(jit, options, command) : write_replay(jit, command)))
         return false;
-    ojb_jit_set(jit, "reproduce", ojb_json_text(command->str));
+    ojb_member_set_text(&jit->finding->reproduce, command->str);
     return true;
 }
 

@@ -23,8 +23,8 @@ typedef enum {
 /* Runs a setting that compiles all methods. If it avoids the failure, `flag` is the workaround. */
 OJB_MUST_CHECK bool ojb_try_workaround(OjbJitSearch *jit, const OjbJitOptions *setting,
                                        const char *flag, OjbEffect *effect);
-/* Copies a file to where "good_log" or "bad_log" says, and compares the two once both exist. */
-OJB_MUST_CHECK bool ojb_keep_log(OjbJitSearch *jit, const char *member, const char *path);
+/* Keeps a copy of a file as the good or the bad log, and compares the two once both exist. */
+OJB_MUST_CHECK bool ojb_keep_log(OjbJitSearch *jit, bool good, const char *path);
 /* Writes the command that runs the test under JIT search->setting. */
 OJB_MUST_CHECK bool ojb_write_reproducer(OjbJitSearch *jit);
 

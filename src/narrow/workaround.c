@@ -13,6 +13,6 @@ bool ojb_try_workaround(OjbJitSearch *jit, const OjbJitOptions *setting, const c
         return false;
     *effect = seen.cleared ? OJB_EFFECT_AVOIDS : seen.failed ? OJB_EFFECT_NONE : OJB_EFFECT_UNKNOWN;
     if (seen.cleared && flag)
-        ojb_jit_set(jit, "workaround", ojb_json_text(flag));
+        ojb_member_set_text(&jit->finding->workaround, flag);
     return true;
 }

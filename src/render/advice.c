@@ -66,15 +66,14 @@ static const char *new_command(const Adviser *adviser, const char *start, bool h
 {
     static const char *const reported_vars[] = {"jdk", "platform", NULL};
     const OjbSession *session = adviser->summary->session;
-    const json_t *options = json_object_get(session->request, "options");
+    const GPtrArray *options = session->request->options;
     GString *command = g_string_new(start);
 
-    for (size_t i = 0; i < json_array_size(options); i++) {
-        const char *name = json_string_value(json_array_get(json_array_get(options, i), 0));
-        const char *value = json_string_value(json_array_get(json_array_get(options, i), 1));
+    for (unsigned i = 0; i < options->len; i++) {
+        const OjbGivenOption *option = options->pdata[i];
 
-        if (name && value && can_repeat(adviser, name, value, hunts))
-            add_option(adviser, command, name, value);
+        if (can_repeat(adviser, option->name, option->value, hunts))
+            add_option(adviser, command, option->name, option->value);
     }
     /* These may have come from a failure report. */
     if (session->recipe->test.target)
@@ -178,16 +177,16 @@ static void after_found(Adviser *adviser)
 {
     const OjbSummary *summary = adviser->summary;
     const OjbRecipe *recipe = summary->session->recipe;
-    const char *manifest = ojb_json_get_text(ojb_summary_finding(summary, "handoff"), "manifest");
+    const OjbHandoffResult *handoff = summary->result->handoff;
 
     if (summary->stages_left && !summary->busy && ojb_recipe_can_build(recipe) && recipe->test.run)
         advise_session(
             adviser, "Go on with the later stages, up to the hand-off:", "resume",
             ojb_doc_format(adviser->doc, " --until handoff%s", budget_if_spent(adviser)));
-    if (manifest && !ojb_summary_finding(summary, "narrow") && ojb_doc_is_local(adviser->doc))
+    if (handoff && !summary->result->narrow && ojb_doc_is_local(adviser->doc))
         advise(adviser, "If the JIT is involved, search for the method and the optimization:",
                ojb_doc_format(adviser->doc, "ojbisect narrow --manifest %s%s",
-                              word(adviser->doc, manifest), state_option(adviser)));
+                              word(adviser->doc, handoff->manifest), state_option(adviser)));
 }
 
 static void after_ambiguous(Adviser *adviser)
@@ -267,7 +266,7 @@ static void after_inconclusive(Adviser *adviser)
     const OjbSummary *summary = adviser->summary;
     const OjbPoint end = ojb_timeline_end(summary->timeline);
 
-    if (ojb_summary_finding(summary, "stale") && summary->session->recipe->build.clean)
+    if (summary->result->stale && summary->session->recipe->build.clean)
         advise(adviser,
                "Make every build a clean one, by putting the command of build.clean first in "
                "build.run, and hunt again:",
@@ -327,7 +326,7 @@ static bool is_with_a_person(const OjbSummary *summary)
     const GArray *events = summary->events;
     const OjbEvent *last = events->len ? &g_array_index(events, OjbEvent, events->len - 1) : NULL;
 
-    if (ojb_summary_finding(summary, "unsettled") && summary->shortlist == 1)
+    if (summary->result->unsettled && summary->shortlist == 1)
         return false;
     return last && !last->build ? last->entry != NULL : summary->manual;
 }
@@ -386,11 +385,10 @@ static void say_steps(OjbDoc *doc, const char *heading, const GArray *list)
 
 static void advise_jit_command(Adviser *adviser)
 {
-    const json_t *narrow = ojb_summary_finding(adviser->summary, "narrow");
-    const char *command = ojb_json_get_text(narrow, "reproduce");
+    const OjbNarrowResult *narrow = adviser->summary->result->narrow;
 
-    if (command)
-        advise(adviser, "See it fail with the least compilation:", command);
+    if (narrow && narrow->reproduce)
+        advise(adviser, "See it fail with the least compilation:", narrow->reproduce);
 }
 
 void ojb_section_next(OjbDoc *doc, const OjbSummary *summary, bool brief)

@@ -2,8 +2,6 @@
 
 #include "sections.h"
 
-#include "ojbisect/verdict/symptom.h"
-
 static void say_pull_request(OjbDoc *doc, unsigned number, const char *url)
 {
     const char *name = ojb_doc_format(doc, "#%u", number);
@@ -163,8 +161,7 @@ static void say_rates(OjbDoc *doc, const OjbSummary *summary)
 
 static void say_symptom(OjbDoc *doc, const OjbSummary *summary)
 {
-    const json_t *finding = ojb_summary_finding(summary, "symptom");
-    g_autoptr(OjbSymptom) symptom = ojb_symptom_from_json(finding);
+    const OjbSymptom *symptom = summary->result->symptom;
     const OjbSymptomCount *commonest = (const OjbSymptomCount *)summary->symptoms->data;
 
     if (symptom && symptom->kind != OJB_SYMPTOM_UNKNOWN)
@@ -172,63 +169,53 @@ static void say_symptom(OjbDoc *doc, const OjbSummary *summary)
                      ojb_doc_keep(doc, ojb_symptom_signature(symptom)));
     else if (summary->symptoms->len && commonest->outcome == OJB_OUTCOME_FAIL)
         ojb_say_fact(doc, "Symptom", OJB_SPAN_QUOTE, commonest->signature);
-    ojb_say_fact(doc, "Crashed in", OJB_SPAN_CODE, ojb_json_get_text(finding, "pass"));
+    ojb_say_fact(doc, "Crashed in", OJB_SPAN_CODE, summary->result->crashed_in);
 }
 
-/* A stage's own sentence says it best; what it stored besides is the fallback. */
-static void say_stage(OjbDoc *doc, const char *label, const json_t *finding, const char *fallback)
+static void say_needs(OjbDoc *doc, const GPtrArray *needs)
 {
-    const char *note = ojb_json_get_text(finding, "note");
-
-    ojb_say_fact(doc, label, OJB_SPAN_TEXT, note ? note : fallback);
-}
-
-static void say_needs(OjbDoc *doc, const json_t *needs)
-{
-    for (size_t i = 0; i < json_array_size(needs); i++) {
-        const json_t *need = json_array_get(needs, i);
-        const unsigned pull_request = ojb_json_get_count(need, "pull_request");
+    for (unsigned i = 0; needs && i < needs->len; i++) {
+        const OjbNamedCommit *need = needs->pdata[i];
 
         ojb_doc_fact(doc, i ? "" : "Also needs");
-        ojb_doc_text(doc, "%s %.10s ", ojb_json_get_text(need, "component"),
-                     ojb_json_get_text(need, "commit"));
-        ojb_doc_add(doc, OJB_SPAN_QUOTE, ojb_json_get_text(need, "subject"));
-        if (pull_request) {
+        ojb_doc_text(doc, "%s %.10s ", need->component, need->commit);
+        ojb_doc_add(doc, OJB_SPAN_QUOTE, need->subject);
+        if (need->pull_request) {
             ojb_doc_text(doc, " ");
-            say_pull_request(doc, pull_request, ojb_json_get_text(need, "url"));
+            say_pull_request(doc, need->pull_request, need->url);
         }
     }
 }
 
 static void say_stages(OjbDoc *doc, const OjbSummary *summary)
 {
-    const json_t *inside = ojb_summary_finding(summary, "inside");
-    const json_t *partner = ojb_summary_finding(summary, "partner");
-    const json_t *revert = ojb_summary_finding(summary, "revert");
-    const json_t *handoff = ojb_summary_finding(summary, "handoff");
-    const char *inner = ojb_json_get_text(inside, "commit");
+    const OjbCulprit *culprit = summary->culprit;
+    const OjbHandoffResult *handoff = summary->result->handoff;
 
-    say_stage(doc, "Note", ojb_summary_finding(summary, "commit"), NULL);
-    if (inner) {
+    if (culprit->inner_commit) {
         ojb_doc_fact(doc, "Inner commit");
-        ojb_say_commit(doc, ojb_summary_suspect(summary, 0).chain, inner);
+        ojb_say_commit(doc, ojb_summary_suspect(summary, 0).chain, culprit->inner_commit);
         ojb_doc_text(doc, " ");
-        ojb_doc_add(doc, OJB_SPAN_QUOTE, ojb_json_get_text(inside, "subject"));
+        ojb_doc_add(doc, OJB_SPAN_QUOTE, culprit->inner_subject);
     }
-    say_stage(doc, inner ? "" : "Inside", inside, NULL);
-    say_needs(doc, json_object_get(partner, "needs"));
-    say_stage(doc, json_array_size(json_object_get(partner, "needs")) ? "" : "Partner", partner,
-              NULL);
-    say_stage(doc, "Revert", revert, ojb_json_get_text(revert, "result"));
-    say_stage(doc, "Hand-off", handoff, NULL);
-    ojb_say_fact(doc, "Manifest", OJB_SPAN_PATH, ojb_json_get_text(handoff, "manifest"));
+    ojb_say_fact(doc, culprit->inner_commit ? "" : "Inside", OJB_SPAN_TEXT,
+                 culprit->notes[OJB_STAGE_INSIDE]);
+    say_needs(doc, culprit->needs);
+    ojb_say_fact(doc, culprit->needs && culprit->needs->len ? "" : "Partner", OJB_SPAN_TEXT,
+                 culprit->notes[OJB_STAGE_PARTNER]);
+    ojb_say_fact(doc, "Revert", OJB_SPAN_TEXT, culprit->notes[OJB_STAGE_REVERT]);
+    if (handoff) {
+        ojb_say_fact(doc, "Hand-off", OJB_SPAN_TEXT, handoff->note);
+        ojb_say_fact(doc, "Manifest", OJB_SPAN_PATH, handoff->manifest);
+    }
 }
 
 void ojb_section_hunt(OjbDoc *doc, const OjbSummary *summary)
 {
     const OjbStatus status = summary->status;
 
-    say_stage(doc, "Why", ojb_summary_finding(summary, "verdict"), NULL);
+    if (summary->result->overruled)
+        ojb_say_fact(doc, "Why", OJB_SPAN_TEXT, summary->result->overruled->note);
     if (status == OJB_STATUS_FOUND) {
         say_culprit(doc, summary);
     } else if (status == OJB_STATUS_NOT_REPRODUCED) {
@@ -241,8 +228,10 @@ void ojb_section_hunt(OjbDoc *doc, const OjbSummary *summary)
     }
     if (status == OJB_STATUS_AMBIGUOUS || status == OJB_STATUS_NOT_IN_RANGE)
         ojb_say_fact(doc, "Confidence", OJB_SPAN_TEXT, ojb_doc_percent(doc, summary->confidence));
-    say_stage(doc, "Metric", ojb_summary_finding(summary, "metric"), NULL);
+    if (summary->result->metric)
+        ojb_say_fact(doc, "Metric", OJB_SPAN_TEXT, summary->result->metric->note);
     say_rates(doc, summary);
     say_symptom(doc, summary);
-    say_stages(doc, summary);
+    if (summary->culprit)
+        say_stages(doc, summary);
 }

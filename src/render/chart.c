@@ -233,7 +233,7 @@ static void draw(const Chart *chart, const char *caption)
                     "<figure><figcaption>%s</figcaption><div class=\"scroll\">\n"
                     "<svg class=\"chart\" height=\"%u\" role=\"img\" aria-label=\"%s\">\n",
                     caption, height, "A picture of the tables 'Every commit' and 'Evidence'");
-    if (ojb_summary_has_culprit(chart->summary))
+    if (chart->summary->culprit)
         draw_band(chart, height);
     draw_lanes(chart);
     for (unsigned i = 0; i < candidates->len; i++)

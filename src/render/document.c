@@ -1,4 +1,4 @@
-#include "document.h"
+#include "ojbisect/render/document.h"
 
 #include "ojbisect/base/text.h"
 #include "ojbisect/base/units.h"
@@ -88,6 +88,14 @@ void ojb_doc_fact(OjbDoc *doc, const char *label)
     ojb_doc_row(doc, OJB_BLOCK_FACTS);
     ojb_doc_add(doc, OJB_SPAN_TEXT, label);
     ojb_doc_cell(doc);
+}
+
+void ojb_say_fact(OjbDoc *doc, const char *label, OjbSpanKind kind, const char *text)
+{
+    if (!text || !*text || (kind == OJB_SPAN_PATH && !ojb_doc_is_local(doc)))
+        return;
+    ojb_doc_fact(doc, label);
+    ojb_doc_add(doc, kind, text);
 }
 
 void ojb_doc_table(OjbDoc *doc, const char *columns)

@@ -4,69 +4,58 @@
 
 #include "ojbisect/search/stats.h"
 
-static void say_confidence(OjbDoc *doc, const char *label, const json_t *finding)
+static void say_confidence(OjbDoc *doc, const char *label, double confidence)
 {
-    const double confidence = ojb_json_get_number(finding, "confidence");
-
     if (confidence > 0)
         ojb_say_fact(doc, label, OJB_SPAN_TEXT, ojb_doc_percent(doc, confidence));
 }
 
-static void say_optimization(OjbDoc *doc, const json_t *narrow)
+static void say_optimization(OjbDoc *doc, const OjbNarrowResult *narrow)
 {
-    const json_t *index = json_object_get(narrow, "opt_index");
-    const json_t *sub_index = json_object_get(narrow, "opt_sub_index");
-    const json_t *avoids = json_object_get(narrow, "disabling_avoids");
-    const char *name = ojb_json_get_text(narrow, "opt_name");
-
-    ojb_say_fact(doc, "Level", OJB_SPAN_CODE, ojb_json_get_text(narrow, "opt_level"));
-    if (json_is_integer(index) && json_integer_value(index) == 0) {
+    ojb_say_fact(doc, "Level", OJB_SPAN_CODE, narrow->opt_level);
+    if (narrow->opt_index == 0)
         ojb_say_fact(doc, "Optimization", OJB_SPAN_TEXT,
                      "none: it fails without any optional pass");
-        return;
-    }
-    if (!name && !json_is_integer(index))
+    if (narrow->opt_index <= 0)
         return;
     ojb_doc_fact(doc, "Optimization");
-    ojb_doc_add(doc, OJB_SPAN_CODE, name);
-    if (json_is_integer(index))
-        ojb_doc_text(doc, "%sindex %lld", name ? ", " : "", json_integer_value(index));
-    if (json_integer_value(sub_index) > 0)
-        ojb_doc_text(doc, ", transformation %lld", json_integer_value(sub_index));
-    else if (json_is_integer(sub_index))
+    ojb_doc_add(doc, OJB_SPAN_CODE, narrow->opt_name);
+    ojb_doc_text(doc, "%sindex %d", narrow->opt_name ? ", " : "", narrow->opt_index);
+    if (narrow->opt_sub_index > 0)
+        ojb_doc_text(doc, ", transformation %d", narrow->opt_sub_index);
+    else if (narrow->opt_sub_index == 0)
         ojb_doc_text(doc, ", without any optional transformation");
-    ojb_say_fact(doc, "Transformation", OJB_SPAN_CODE, ojb_json_get_text(narrow, "transformation"));
-    if (json_is_boolean(avoids))
+    ojb_say_fact(doc, "Transformation", OJB_SPAN_CODE, narrow->transformation);
+    if (narrow->disabling_avoids != OJB_UNKNOWN)
         ojb_say_fact(doc, "Without that pass", OJB_SPAN_TEXT,
-                     json_is_true(avoids) ? "the test passes" : "the test still fails");
+                     narrow->disabling_avoids == OJB_YES ? "the test passes"
+                                                         : "the test still fails");
 }
 
-void ojb_section_narrow(OjbDoc *doc, const json_t *narrow)
+void ojb_section_narrow(OjbDoc *doc, const OjbNarrowResult *narrow)
 {
-    const json_t *methods = json_object_get(narrow, "methods");
-
-    ojb_say_fact(doc, "JIT search", OJB_SPAN_TEXT, ojb_json_get_text(narrow, "note"));
-    ojb_say_facts(doc, json_array_size(methods) > 1 ? "Methods" : "Method", methods);
-    if (json_is_true(json_object_get(narrow, "faded")))
+    ojb_say_fact(doc, "JIT search", OJB_SPAN_TEXT, narrow->note);
+    if (narrow->methods)
+        ojb_say_facts(doc, g_strv_length(narrow->methods) > 1 ? "Methods" : "Method",
+                      narrow->methods);
+    if (narrow->faded == OJB_YES)
         ojb_say_fact(doc, "", OJB_SPAN_TEXT, "and other methods, though no particular one");
     say_optimization(doc, narrow);
-    if (json_is_true(json_object_get(narrow, "needs_aot")))
+    if (narrow->needs_aot == OJB_YES)
         ojb_say_fact(doc, "AOT", OJB_SPAN_TEXT, "the failure needs code compiled ahead of time");
-    say_confidence(doc, "JIT confidence", narrow);
-    ojb_say_fact(doc, "Passing log", OJB_SPAN_PATH, ojb_json_get_text(narrow, "good_log"));
-    ojb_say_fact(doc, "Failing log", OJB_SPAN_PATH, ojb_json_get_text(narrow, "bad_log"));
-    ojb_say_fact(doc, "Difference", OJB_SPAN_PATH, ojb_json_get_text(narrow, "diff"));
-    ojb_say_fact(doc, "Workaround", OJB_SPAN_CODE, ojb_json_get_text(narrow, "workaround"));
+    say_confidence(doc, "JIT confidence", narrow->confidence);
+    ojb_say_fact(doc, "Passing log", OJB_SPAN_PATH, narrow->good_log);
+    ojb_say_fact(doc, "Failing log", OJB_SPAN_PATH, narrow->bad_log);
+    ojb_say_fact(doc, "Difference", OJB_SPAN_PATH, narrow->diff);
+    ojb_say_fact(doc, "Workaround", OJB_SPAN_CODE, narrow->workaround);
 }
 
-void ojb_section_swap(OjbDoc *doc, const json_t *swap)
+void ojb_section_swap(OjbDoc *doc, const OjbSwapResult *swap)
 {
-    const json_t *files = json_object_get(swap, "files");
-
-    ojb_say_fact(doc, "Result", OJB_SPAN_TEXT, ojb_json_get_text(swap, "note"));
-    ojb_say_facts(doc, json_array_size(files) > 1 ? "Files" : "File", files);
-    say_confidence(doc, "Confidence", swap);
-    ojb_say_facts(doc, "Release files", json_object_get(swap, "release"));
+    ojb_say_fact(doc, "Result", OJB_SPAN_TEXT, swap->note);
+    ojb_say_facts(doc, g_strv_length(swap->files) > 1 ? "Files" : "File", swap->files);
+    say_confidence(doc, "Confidence", swap->confidence);
+    ojb_say_facts(doc, "Release files", swap->release);
 }
 
 unsigned ojb_summary_runs_to_clear(const OjbSummary *summary)

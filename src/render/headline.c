@@ -40,7 +40,7 @@ static const char *hunt_gist(OjbDoc *doc, const OjbSummary *summary)
     case OJB_STATUS_NOT_IN_RANGE:
         return ojb_doc_format(doc, "the %s fails too", ojb_phrase_end(timeline, false));
     case OJB_STATUS_INCONCLUSIVE:
-        return ojb_summary_finding(summary, "stale") && ojb_summary_finding(summary, "verdict")
+        return summary->result->stale && summary->result->overruled
                    ? "builds of the same sources disagree"
                    : "the runs single out no commit";
     default:
@@ -49,24 +49,23 @@ static const char *hunt_gist(OjbDoc *doc, const OjbSummary *summary)
     }
 }
 
-static const char *narrow_gist(OjbDoc *doc, const json_t *narrow)
+static const char *narrow_gist(OjbDoc *doc, const OjbNarrowResult *narrow)
 {
-    const json_t *methods = json_object_get(narrow, "methods");
-    const char *method = json_string_value(json_array_get(methods, 0));
-    const char *pass = ojb_json_get_text(narrow, "opt_name");
+    if (!narrow || !narrow->methods || !narrow->methods[0])
+        return NULL;
+    const unsigned count = g_strv_length(narrow->methods);
+    const char *method = count > 1 ? ojb_doc_format(doc, "%u methods", count) : narrow->methods[0];
 
-    if (json_array_size(methods) > 1)
-        method = ojb_doc_format(doc, "%zu methods", json_array_size(methods));
-    return method && pass ? ojb_doc_format(doc, "%s in %s", pass, method) : method;
+    return narrow->opt_name ? ojb_doc_format(doc, "%s in %s", narrow->opt_name, method) : method;
 }
 
-static const char *swap_gist(OjbDoc *doc, const json_t *swap)
+static const char *swap_gist(OjbDoc *doc, const OjbSwapResult *swap)
 {
-    const json_t *files = json_object_get(swap, "files");
+    const unsigned count = swap ? g_strv_length(swap->files) : 0;
 
-    if (json_array_size(files) > 1)
-        return ojb_doc_format(doc, "%zu files of the bad product", json_array_size(files));
-    return json_string_value(json_array_get(files, 0));
+    if (count > 1)
+        return ojb_doc_format(doc, "%u files of the bad product", count);
+    return count ? swap->files[0] : NULL;
 }
 
 static const char *grind_gist(OjbDoc *doc, const OjbSummary *summary)
@@ -86,15 +85,15 @@ const char *ojb_phrase_headline(OjbDoc *doc, const OjbSummary *summary)
 
     switch (summary->session->kind) {
     case OJB_SESSION_HUNT:
-        if (ojb_summary_has_culprit(summary))
+        if (summary->culprit)
             return culprit_headline(doc, summary);
         gist = hunt_gist(doc, summary);
         break;
     case OJB_SESSION_NARROW:
-        gist = narrow_gist(doc, ojb_summary_finding(summary, "narrow"));
+        gist = narrow_gist(doc, summary->result->narrow);
         break;
     case OJB_SESSION_SWAP:
-        gist = swap_gist(doc, ojb_summary_finding(summary, "swap"));
+        gist = swap_gist(doc, summary->result->swap);
         if (summary->status == OJB_STATUS_NOT_IN_RANGE)
             gist = "the good product fails too";
         break;
@@ -107,8 +106,8 @@ const char *ojb_phrase_headline(OjbDoc *doc, const OjbSummary *summary)
 
 void ojb_section_warnings(OjbDoc *doc, const OjbSummary *summary)
 {
-    for (unsigned i = 0; i < summary->warnings->len; i++) {
+    for (char **warning = summary->result->warnings; *warning; warning++) {
         ojb_doc_row(doc, OJB_BLOCK_WARNINGS);
-        ojb_doc_add(doc, OJB_SPAN_TEXT, summary->warnings->pdata[i]);
+        ojb_doc_add(doc, OJB_SPAN_TEXT, *warning);
     }
 }

@@ -2,8 +2,6 @@
 
 #include "sections.h"
 
-#include "ojbisect/render/render.h"
-
 #include <math.h>
 
 /* The members that records of all kinds are shown by. */
@@ -151,22 +149,22 @@ typedef struct {
     OjbTally tally;
     double seconds;
     const char *log; /* of the first failure, if there is one */
-} Sitting;
+} Group;
 
-static void sitting_add(Sitting *sitting, const OjbEvent *event)
+static void group_add(Group *group, const OjbEvent *event)
 {
     const OjbTally tally = ojb_event_tally(event);
 
-    if (sitting->count++ == 0 || (tally.failures && !sitting->tally.failures))
-        sitting->log = fields_of(event).log;
-    ojb_tally_add(&sitting->tally, tally);
-    sitting->seconds += fields_of(event).seconds;
+    if (group->count++ == 0 || (tally.failures && !group->tally.failures))
+        group->log = fields_of(event).log;
+    ojb_tally_add(&group->tally, tally);
+    group->seconds += fields_of(event).seconds;
 }
 
 /* The search often goes back and forth between two builds, which is not worth a row each time. */
-static GPtrArray *sittings_of(const GArray *events)
+static GPtrArray *groups_of(const GArray *events)
 {
-    GPtrArray *sittings = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *groups = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) open = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
     for (unsigned i = 0; i < events->len; i++) {
@@ -175,28 +173,28 @@ static GPtrArray *sittings_of(const GArray *events)
 
         if (!event->run)
             g_hash_table_remove_all(open);
-        Sitting *sitting = g_hash_table_lookup(open, subject);
-        if (!sitting) {
-            sitting = g_new0(Sitting, 1);
-            sitting->first = event;
-            g_ptr_array_add(sittings, sitting);
+        Group *group = g_hash_table_lookup(open, subject);
+        if (!group) {
+            group = g_new0(Group, 1);
+            group->first = event;
+            g_ptr_array_add(groups, group);
             if (event->run)
-                g_hash_table_insert(open, g_steal_pointer(&subject), sitting);
+                g_hash_table_insert(open, g_steal_pointer(&subject), group);
         }
-        sitting_add(sitting, event);
+        group_add(group, event);
     }
-    return sittings;
+    return groups;
 }
 
-static void put_sitting(OjbDoc *doc, const OjbSummary *summary, const Sitting *sitting)
+static void put_group(OjbDoc *doc, const OjbSummary *summary, const Group *group)
 {
-    const OjbEvent *first = sitting->first;
-    const OjbTally tally = sitting->tally;
+    const OjbEvent *first = group->first;
+    const OjbTally tally = group->tally;
 
     ojb_doc_put(doc, OJB_SPAN_TEXT,
                 ojb_doc_keep(doc, g_strndup(first->question, strcspn(first->question, ":"))));
     ojb_doc_put(doc, OJB_SPAN_TEXT,
-                first->run ? ojb_doc_count(doc, sitting->count, "run") : fields_of(first).kind);
+                first->run ? ojb_doc_count(doc, group->count, "run") : fields_of(first).kind);
     put_subject(doc, summary, first);
     ojb_doc_cell(doc);
     if (ojb_tally_runs(tally))
@@ -204,21 +202,21 @@ static void put_sitting(OjbDoc *doc, const OjbSummary *summary, const Sitting *s
                       ojb_doc_format(doc, "%s failed", ojb_phrase_tally(doc, tally)));
     else
         ojb_doc_add(doc, OJB_SPAN_TEXT, fields_of(first).outcome);
-    put_seconds(doc, sitting->seconds);
-    ojb_doc_put(doc, OJB_SPAN_PATH, sitting->log);
+    put_seconds(doc, group->seconds);
+    ojb_doc_put(doc, OJB_SPAN_PATH, group->log);
 }
 
 void ojb_section_order(OjbDoc *doc, const OjbSummary *summary)
 {
-    g_autoptr(GPtrArray) sittings = sittings_of(summary->events);
+    g_autoptr(GPtrArray) groups = groups_of(summary->events);
 
-    if (sittings->len == 0)
+    if (groups->len == 0)
         return;
     ojb_doc_heading(doc, "In order");
     ojb_doc_table(doc, "Stage|What|Subject|Outcome|Took|Log");
-    for (unsigned i = 0; i < sittings->len; i++) {
+    for (unsigned i = 0; i < groups->len; i++) {
         if (ojb_doc_table_row(doc))
-            put_sitting(doc, summary, sittings->pdata[i]);
+            put_group(doc, summary, groups->pdata[i]);
     }
 }
 
@@ -236,28 +234,33 @@ json_t *ojb_render_listing_json(const OjbSummary *summary)
     return listing;
 }
 
-char *ojb_render_listings(const json_t *listings)
+static void start_listing_row(OjbDoc *doc, unsigned id)
 {
-    g_autoptr(OjbDoc) doc = ojb_doc_new(G_MAXUINT);
+    if (doc->blocks->len == 0)
+        ojb_doc_table(doc, "Session|Started|Kind|Status|About|Result");
+    ojb_doc_table_row(doc);
+    ojb_doc_put(doc, OJB_SPAN_TEXT, ojb_doc_format(doc, "%u", id));
+}
+
+void ojb_render_listing_row(OjbDoc *doc, const OjbSummary *summary)
+{
+    const OjbSession *session = summary->session;
     g_autoptr(GTimeZone) zone = g_time_zone_new_local();
+    g_autofree char *started = format_time(zone, (double)session->started, "%F %R");
 
-    if (json_array_size(listings) == 0)
-        return g_strdup("No sessions yet.\n");
-    ojb_doc_table(doc, "Session|Started|Kind|Status|About|Result");
-    for (size_t i = 0; i < json_array_size(listings) && ojb_doc_table_row(doc); i++) {
-        const json_t *listing = json_array_get(listings, i);
-        const char *text = ojb_json_get_text(listing, "started");
-        g_autoptr(GDateTime) started = text ? g_date_time_new_from_iso8601(text, NULL) : NULL;
-        g_autofree char *when =
-            started ? format_time(zone, (double)g_date_time_to_unix(started), "%F %R") : NULL;
+    start_listing_row(doc, session->id);
+    ojb_doc_put(doc, OJB_SPAN_TEXT, started);
+    ojb_doc_put(doc, OJB_SPAN_TEXT, ojb_session_kind_names[session->kind]);
+    ojb_doc_put(doc, OJB_SPAN_TEXT, ojb_status_names[summary->status]);
+    ojb_doc_put(doc, OJB_SPAN_QUOTE, session->title);
+    ojb_doc_put(doc, OJB_SPAN_QUOTE, ojb_phrase_headline(doc, summary));
+}
 
-        ojb_doc_put(doc, OJB_SPAN_TEXT,
-                    ojb_doc_format(doc, "%u", ojb_json_get_count(listing, "session")));
-        ojb_doc_put(doc, OJB_SPAN_TEXT, when);
-        ojb_doc_put(doc, OJB_SPAN_TEXT, ojb_json_get_text(listing, "kind"));
-        ojb_doc_put(doc, OJB_SPAN_TEXT, ojb_json_get_text(listing, "status"));
-        ojb_doc_put(doc, OJB_SPAN_QUOTE, ojb_json_get_text(listing, "title"));
-        ojb_doc_put(doc, OJB_SPAN_QUOTE, ojb_json_get_text(listing, "headline"));
-    }
-    return ojb_doc_to_text(doc);
+void ojb_render_unreadable_row(OjbDoc *doc, unsigned id, const char *why)
+{
+    const char *const cells[] = {NULL, NULL, "unreadable", NULL, why};
+
+    start_listing_row(doc, id);
+    for (size_t i = 0; i < G_N_ELEMENTS(cells); i++)
+        ojb_doc_put(doc, OJB_SPAN_QUOTE, cells[i]);
 }

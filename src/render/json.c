@@ -1,6 +1,5 @@
 #include "sections.h"
 
-#include "ojbisect/render/render.h"
 #include "ojbisect/search/stats.h"
 
 static void put(json_t *object, const char *key, json_t *value)
@@ -11,11 +10,6 @@ static void put(json_t *object, const char *key, json_t *value)
 static void put_text(json_t *object, const char *key, const char *text)
 {
     put(object, key, ojb_json_text(text));
-}
-
-static void put_member(json_t *object, const char *key, const json_t *from, const char *member)
-{
-    put(object, key, json_deep_copy(json_object_get(from, member)));
 }
 
 static json_t *tally_json(OjbTally tally)
@@ -30,27 +24,14 @@ static json_t *interval_json(OjbInterval interval)
                      ojb_json_number(interval.high));
 }
 
-json_t *ojb_render_step(const OjbCommitChain *chain, const OjbStep *step)
+json_t *ojb_render_suspect_json(const OjbTimeline *timeline, const OjbSuspect *suspect)
 {
-    g_autofree char *url = step->pull_request ? ojb_chain_pull_request_url(chain, step)
-                                              : ojb_chain_commit_url(chain, step->commit);
-    json_t *object = json_object();
+    const OjbCommitChain *chain = &timeline->chains[suspect->chain];
+    g_autoptr(OjbNamedCommit) named =
+        ojb_named_commit_new(chain, &chain->steps[suspect->position - 1]);
+    json_t *object = ojb_struct_print(&ojb_named_commit_type, named);
 
-    put_text(object, "component", chain->component);
-    put_text(object, "commit", step->commit);
-    put_text(object, "subject", step->subject);
-    put(object, "pull_request", step->pull_request ? json_integer(step->pull_request) : NULL);
-    put_text(object, "url", url);
-    put(object, "fixes", json_boolean(step->removes));
-    return object;
-}
-
-static json_t *suspect_json(const OjbSummary *summary, unsigned rank)
-{
-    const OjbBlamed suspect = ojb_summary_suspect(summary, rank);
-    json_t *object = ojb_render_step(suspect.chain, suspect.step);
-
-    put(object, "probability", ojb_json_number(suspect.probability));
+    put(object, "probability", ojb_json_number(suspect->probability));
     return object;
 }
 
@@ -59,23 +40,28 @@ static json_t *suspects_json(const OjbSummary *summary, unsigned count)
     json_t *list = json_array();
 
     for (unsigned i = 0; i < count; i++)
-        json_array_append_new(list, suspect_json(summary, i));
+        json_array_append_new(
+            list, ojb_render_suspect_json(summary->timeline,
+                                          &g_array_index(summary->suspects, OjbSuspect, i)));
     return list;
 }
 
-static json_t *culprit_json(const OjbSummary *summary)
+static json_t *culprits_json(const GPtrArray *culprits)
 {
-    if (!ojb_summary_has_culprit(summary))
-        return NULL;
-    json_t *culprit = suspect_json(summary, 0);
-    const json_t *revert = ojb_summary_finding(summary, "revert");
+    json_t *list = json_array();
 
-    json_object_del(culprit, "probability");
-    put_member(culprit, "inner_commit", ojb_summary_finding(summary, "inside"), "commit");
-    put_member(culprit, "inner_subject", ojb_summary_finding(summary, "inside"), "subject");
-    put_member(culprit, "needs", ojb_summary_finding(summary, "partner"), "needs");
-    put_member(culprit, "revert", revert, "result");
-    return culprit;
+    for (unsigned i = 0; i < culprits->len; i++)
+        json_array_append_new(list, ojb_struct_print(&ojb_culprit_type, culprits->pdata[i]));
+    return list;
+}
+
+static json_t *symptom_json(const OjbResult *result)
+{
+    json_t *symptom = ojb_struct_print(&ojb_symptom_type, result->symptom);
+
+    if (result->crashed_in)
+        put_text(symptom, "pass", result->crashed_in);
+    return symptom;
 }
 
 static json_t *tested_json(const OjbSummary *summary, const OjbTested *tested)
@@ -155,16 +141,24 @@ static json_t *hosts_json(const OjbSummary *summary)
     return list;
 }
 
+static void put_note(json_t *notes, const char *name, const char *note)
+{
+    if (note)
+        put_text(notes, name, note);
+}
+
 static json_t *notes_json(const OjbSummary *summary)
 {
+    const OjbResult *result = summary->result;
     json_t *notes = json_object();
-    const char *name = NULL;
-    const json_t *finding = NULL;
 
-    json_object_foreach(summary->findings, name, finding) {
-        if (ojb_json_get_text(finding, "note"))
-            put_member(notes, name, finding, "note");
-    }
+    put_note(notes, "verdict", result->overruled ? result->overruled->note : NULL);
+    put_note(notes, "metric", result->metric ? result->metric->note : NULL);
+    for (OjbStage stage = 0; summary->culprit && stage < OJB_STAGE_HANDOFF; stage++)
+        put_note(notes, ojb_stage_names[stage], summary->culprit->notes[stage]);
+    put_note(notes, "handoff", result->handoff ? result->handoff->note : NULL);
+    put_note(notes, "narrow", result->narrow ? result->narrow->note : NULL);
+    put_note(notes, "swap", result->swap ? result->swap->note : NULL);
     return notes;
 }
 
@@ -206,7 +200,8 @@ static void put_hunt(json_t *result, const OjbSummary *summary)
     put(result, "evidence", evidence);
     put(result, "compare", compare_json(summary));
     put(result, "broken_builds", tested_list(summary, true));
-    put_member(result, "symptom", summary->findings, "symptom");
+    put(result, "symptom", symptom_json(summary->result));
+    put(result, "culprits", culprits_json(summary->result->culprits));
 }
 
 static void put_grind(json_t *result, const OjbSummary *summary)
@@ -225,7 +220,7 @@ static void put_grind(json_t *result, const OjbSummary *summary)
 json_t *ojb_render_json(const OjbSummary *summary)
 {
     const OjbSession *session = summary->session;
-    const json_t *swap = ojb_summary_finding(summary, "swap");
+    const OjbSwapResult *swap = summary->result->swap;
     g_autofree char *headline = ojb_render_headline(summary);
     json_t *result = json_pack("{sisI}", "format", 1, "session", (json_int_t)session->id);
 
@@ -233,18 +228,18 @@ json_t *ojb_render_json(const OjbSummary *summary)
     put_text(result, "status", ojb_status_names[summary->status]);
     put_text(result, "headline", headline);
     put(result, "confidence", ojb_json_number(summary->confidence));
-    put(result, "culprit", culprit_json(summary));
+    put(result, "culprit", ojb_struct_print(&ojb_culprit_type, summary->culprit));
     put(result, "suspects", suspects_json(summary, summary->shortlist));
     put(result, "rate", NULL);
     put(result, "builds", json_integer(summary->builds));
     put(result, "runs", json_integer(summary->runs));
     put(result, "seconds", ojb_json_number(session->spent));
     put(result, "busy", json_boolean(summary->busy));
-    put_member(result, "handoff", summary->findings, "handoff");
-    put_member(result, "narrow", summary->findings, "narrow");
-    put_member(result, "files", swap, "files");
+    put(result, "handoff", ojb_struct_print(&ojb_handoff_result_type, summary->result->handoff));
+    put(result, "narrow", ojb_struct_print(&ojb_narrow_result_type, summary->result->narrow));
+    put(result, "files", swap ? ojb_json_strings((const char *const *)swap->files) : NULL);
     if (swap)
-        put_member(result, "release", swap, "release");
+        put(result, "release", ojb_json_strings((const char *const *)swap->release));
     if (summary->timeline)
         put_hunt(result, summary);
     if (session->kind == OJB_SESSION_GRIND)
@@ -252,10 +247,7 @@ json_t *ojb_render_json(const OjbSummary *summary)
     put(result, "symptoms", symptoms_json(summary));
     put(result, "hosts", hosts_json(summary));
     put(result, "notes", notes_json(summary));
-    put(result, "warnings", json_array());
-    for (unsigned i = 0; i < summary->warnings->len; i++)
-        json_array_append_new(json_object_get(result, "warnings"),
-                              ojb_json_text(summary->warnings->pdata[i]));
+    put(result, "warnings", ojb_json_strings((const char *const *)summary->result->warnings));
     put(result, "next", next_json(summary));
     return result;
 }

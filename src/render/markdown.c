@@ -3,7 +3,7 @@
  * address from becoming a link there, so such words go into code spans, where nothing is read.
  */
 
-#include "document.h"
+#include "ojbisect/render/document.h"
 
 #include "ojbisect/base/text.h"
 #include "ojbisect/render/render.h"

@@ -43,19 +43,10 @@ void ojb_say_rate(OjbDoc *doc, OjbInterval rate)
                  ojb_doc_percent(doc, rate.low), ojb_doc_percent(doc, rate.high));
 }
 
-void ojb_say_fact(OjbDoc *doc, const char *label, OjbSpanKind kind, const char *text)
+void ojb_say_facts(OjbDoc *doc, const char *label, GStrv list)
 {
-    if (!text || !*text || (kind == OJB_SPAN_PATH && !ojb_doc_is_local(doc)))
-        return;
-    ojb_doc_fact(doc, label);
-    ojb_doc_add(doc, kind, text);
-}
-
-void ojb_say_facts(OjbDoc *doc, const char *label, const json_t *list)
-{
-    for (size_t i = 0; i < json_array_size(list); i++)
-        ojb_say_fact(doc, i ? "" : label, OJB_SPAN_CODE,
-                     json_string_value(json_array_get(list, i)));
+    for (char **text = list; text && *text; text++)
+        ojb_say_fact(doc, text == list ? label : "", OJB_SPAN_CODE, *text);
 }
 
 const char *ojb_phrase_tally(OjbDoc *doc, OjbTally tally)

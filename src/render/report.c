@@ -3,7 +3,6 @@
 #include "sections.h"
 
 #include "ojbisect/base/text.h"
-#include "ojbisect/render/render.h"
 
 /* The most rows of a table. */
 enum {
@@ -20,8 +19,10 @@ void ojb_section_answer(OjbDoc *doc, const OjbSummary *summary)
         ojb_section_hunt(doc, summary);
     if (summary->session->kind == OJB_SESSION_GRIND)
         ojb_section_grind(doc, summary);
-    ojb_section_narrow(doc, ojb_summary_finding(summary, "narrow"));
-    ojb_section_swap(doc, ojb_summary_finding(summary, "swap"));
+    if (summary->result->narrow)
+        ojb_section_narrow(doc, summary->result->narrow);
+    if (summary->result->swap)
+        ojb_section_swap(doc, summary->result->swap);
     ojb_section_effort(doc, summary);
     ojb_section_warnings(doc, summary);
 }
@@ -34,7 +35,7 @@ static void add_shortlist(OjbDoc *doc, const OjbSummary *summary)
         status == OJB_STATUS_NOT_IN_RANGE)
         return;
     ojb_doc_heading(doc, "Suspects");
-    ojb_section_suspects(doc, summary);
+    ojb_render_suspects(doc, summary->timeline, summary->suspects, summary->shortlist);
 }
 
 static void add_setup(OjbDoc *doc, const OjbSummary *summary)

@@ -3,7 +3,8 @@
 /* The parts of a report. Each adds nothing where the session has nothing to say. */
 
 #include "counts.h"
-#include "document.h"
+
+#include "ojbisect/render/render.h"
 
 /* phrases.c: these add to the present cell, or make a text that the document keeps. */
 
@@ -13,10 +14,8 @@ void ojb_say_point(OjbDoc *doc, const OjbTimeline *timeline, const OjbPoint *poi
 /* Its failures and runs, as "9/31", and what a person called it. */
 void ojb_say_tested(OjbDoc *doc, const OjbTested *tested);
 void ojb_say_rate(OjbDoc *doc, OjbInterval rate);
-/* A fact, unless `text` is NULL or is a path that the reader cannot follow. */
-void ojb_say_fact(OjbDoc *doc, const char *label, OjbSpanKind kind, const char *text);
 /* A fact for each string of a list. */
-void ojb_say_facts(OjbDoc *doc, const char *label, const json_t *list);
+void ojb_say_facts(OjbDoc *doc, const char *label, GStrv list);
 const char *ojb_phrase_tally(OjbDoc *doc, OjbTally tally);
 const char *ojb_phrase_duration(OjbDoc *doc, double seconds);
 /* "GOOD..BAD" as its flag takes it, between two positions of a line. */
@@ -33,8 +32,8 @@ void ojb_section_warnings(OjbDoc *doc, const OjbSummary *summary);
 /* answer.c and findings.c: the facts under the headline. */
 
 void ojb_section_hunt(OjbDoc *doc, const OjbSummary *summary);
-void ojb_section_narrow(OjbDoc *doc, const json_t *narrow);
-void ojb_section_swap(OjbDoc *doc, const json_t *swap);
+void ojb_section_narrow(OjbDoc *doc, const OjbNarrowResult *narrow);
+void ojb_section_swap(OjbDoc *doc, const OjbSwapResult *swap);
 void ojb_section_grind(OjbDoc *doc, const OjbSummary *summary);
 void ojb_section_effort(OjbDoc *doc, const OjbSummary *summary);
 /* The compare link of a line between the two builds around the suspects, or NULL. */
@@ -44,7 +43,6 @@ unsigned ojb_summary_runs_to_clear(const OjbSummary *summary);
 
 /* tables.c */
 
-void ojb_section_suspects(OjbDoc *doc, const OjbSummary *summary);
 void ojb_section_commits(OjbDoc *doc, const OjbSummary *summary);
 /* `all` adds the failure that is hunted to those that were counted apart. */
 void ojb_section_symptoms(OjbDoc *doc, const OjbSummary *summary, bool all);

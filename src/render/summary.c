@@ -56,20 +56,22 @@ static GArray *merge_events(const OjbRecords *records)
 OjbSummary *ojb_summary_new(const OjbSession *session, OjbRecords *records, const char *question)
 {
     OjbSummary *summary = g_new(OjbSummary, 1);
-    g_auto(GStrv) warnings = ojb_json_dup_strings(session->findings, "warnings");
+    const OjbResult *result = session->result;
 
     *summary = (OjbSummary){
         .session = session,
         .records = records,
-        .status = session->status,
-        .confidence = NAN,
+        .result = ojb_struct_copy(result),
+        .status = ojb_result_status(result),
+        .confidence = result->narrow ? result->narrow->confidence
+                      : result->swap ? result->swap->confidence
+                                     : NAN,
+        .busy = ojb_session_is_busy(session),
         .events = merge_events(records),
-        .findings = json_copy(session->findings),
+        .timeline = session->request->timeline,
+        .manual = session->request->manual,
         .suspects = g_array_new(FALSE, FALSE, sizeof(OjbSuspect)),
-        .warnings = g_ptr_array_new_with_free_func(g_free),
     };
-    for (char **warning = warnings; *warning; warning++)
-        g_ptr_array_add(summary->warnings, g_strdup(*warning));
     ojb_count_totals(summary);
     summary->hosts = ojb_count_hosts(summary->events);
     summary->symptoms = ojb_count_symptoms(records->runs);
@@ -86,9 +88,7 @@ void ojb_summary_free(OjbSummary *summary)
     g_array_unref(summary->symptoms);
     g_array_unref(summary->suspects);
     g_array_unref(summary->tested);
-    g_ptr_array_unref(summary->warnings);
-    json_decref(summary->findings);
-    g_clear_pointer(&summary->timeline, ojb_timeline_free);
+    ojb_struct_free(summary->result);
     ojb_records_free(summary->records);
     g_free(summary);
 }
@@ -214,11 +214,6 @@ GArray *ojb_summary_steps(const OjbSummary *summary)
     return steps;
 }
 
-bool ojb_summary_has_culprit(const OjbSummary *summary)
-{
-    return summary->timeline && summary->status == OJB_STATUS_FOUND;
-}
-
 int ojb_summary_line_of(const OjbSummary *summary, const char *component)
 {
     for (unsigned i = 0; i < summary->timeline->n_chains; i++) {
@@ -226,13 +221,6 @@ int ojb_summary_line_of(const OjbSummary *summary, const char *component)
             return (int)i;
     }
     return -1;
-}
-
-const json_t *ojb_summary_finding(const OjbSummary *summary, const char *name)
-{
-    const json_t *finding = json_object_get(summary->findings, name);
-
-    return json_is_null(finding) ? NULL : finding;
 }
 
 bool ojb_tested_is_broken(const OjbTested *tested)

@@ -43,12 +43,18 @@ static void put_suspect(OjbDoc *doc, const OjbTimeline *timeline, OjbBlamed susp
         ojb_doc_toned(doc, OJB_TONE_MUTED, " (only on the good end's branch)");
 }
 
-void ojb_section_suspects(OjbDoc *doc, const OjbSummary *summary)
+void ojb_render_suspects(OjbDoc *doc, const OjbTimeline *timeline, const GArray *suspects,
+                         unsigned count)
 {
     ojb_doc_table(doc, suspect_columns);
-    for (unsigned i = 0; i < summary->shortlist; i++) {
+    for (unsigned i = 0; i < count; i++) {
+        const OjbSuspect *suspect = &g_array_index(suspects, OjbSuspect, i);
+        const OjbCommitChain *chain = &timeline->chains[suspect->chain];
+
         if (ojb_doc_table_row(doc))
-            put_suspect(doc, summary->timeline, ojb_summary_suspect(summary, i));
+            put_suspect(
+                doc, timeline,
+                (OjbBlamed){chain, &chain->steps[suspect->position - 1], suspect->probability});
     }
 }
 
@@ -140,8 +146,7 @@ static const char *role_of(const OjbSummary *summary, const OjbTested *tested)
 {
     const unsigned depth = ojb_point_depth(&tested->point);
 
-    if (ojb_summary_has_culprit(summary) &&
-        (tested == summary->before || tested == summary->after)) {
+    if (summary->culprit && (tested == summary->before || tested == summary->after)) {
         const OjbSuspect *culprit = &g_array_index(summary->suspects, OjbSuspect, 0);
         const bool removes = ojb_summary_suspect(summary, 0).step->removes;
         const bool after = tested == summary->after;

@@ -1,6 +1,6 @@
 /* A document as plain text. Lines are not wrapped, so that paths and commands can be copied. */
 
-#include "document.h"
+#include "ojbisect/render/document.h"
 
 /* One long cell must not push the rest of every row aside. */
 enum {

@@ -118,7 +118,7 @@ void ojb_runner_warn(OjbRunner *runner, const char *format, ...)
     va_start(args, format);
     g_autofree char *sentence = g_strdup_vprintf(format, args);
     va_end(args);
-    if (ojb_session_add_warning(runner->session, sentence))
+    if (ojb_result_warn(runner->session->result, sentence))
         ojb_observer_note(runner->observer, OJB_NOTE_WARNING, "%s", sentence);
 }
 

@@ -20,8 +20,8 @@ void ojb_session_free(OjbSession *session)
         return;
     g_clear_pointer(&session->recipe, ojb_recipe_free);
     ojb_lock_free(session->lock);
-    json_decref(session->request);
-    json_decref(session->findings);
+    ojb_struct_free(session->request);
+    ojb_struct_free(session->result);
     g_free(session->title);
     g_free(session->dir);
     g_free(session);
@@ -32,33 +32,41 @@ typedef struct {
     json_t *recipe;
 } Reading;
 
+static void *read_struct(const OjbSession *session, const OjbStructType *type, sqlite3_stmt *row,
+                         int column)
+{
+    g_autoptr(json_t) json = ojb_sql_json(row, column);
+
+    return json ? ojb_struct_load(type, json, session->store->folder) : NULL;
+}
+
 static bool read_session(sqlite3_stmt *row, void *data)
 {
     Reading *reading = data;
     OjbSession *session = reading->session;
     const int kind = ojb_text_index(ojb_sql_text(row, 1), ojb_session_kind_names);
-    const int status = ojb_text_index(ojb_sql_text(row, 7), ojb_status_names);
 
     session->id = (unsigned)sqlite3_column_int64(row, 0);
     session->kind = (OjbSessionKind)kind;
     session->title = g_strdup(ojb_sql_text(row, 2));
     session->started = sqlite3_column_int64(row, 3);
     reading->recipe = ojb_sql_json(row, 4);
-    session->request = ojb_sql_json(row, 5);
-    session->findings = ojb_sql_json(row, 6);
-    session->status = (OjbStatus)status;
-    session->spent = sqlite3_column_double(row, 8);
-    session->budget_from = sqlite3_column_double(row, 9);
-    return kind >= 0 && status >= 0 && reading->recipe && session->request && session->findings;
+    session->request = read_struct(session, &ojb_session_request_type, row, 5);
+    session->result = read_struct(session, &ojb_result_type, row, 6);
+    session->spent = sqlite3_column_double(row, 7);
+    session->budget_from = sqlite3_column_double(row, 8);
+    return kind >= 0 && reading->recipe && session->request && session->result;
 }
 
 OjbSession *ojb_session_open(OjbStore *store, unsigned id, GError **error)
 {
     g_autoptr(OjbSession) session = g_new0(OjbSession, 1);
     Reading reading = {.session = session};
+
+    session->store = store;
     const bool read = ojb_sql_query(
         store,
-        "SELECT id, kind, title, started, recipe, request, findings, status, spent, budget_from "
+        "SELECT id, kind, title, started, recipe, request, findings, spent, budget_from "
         "FROM sessions WHERE ?1 IN (0, id) ORDER BY id DESC LIMIT 1",
         SQL_VALUES(SQL_INT(id)), read_session, &reading, error);
     g_autoptr(json_t) recipe = reading.recipe;
@@ -70,7 +78,6 @@ OjbSession *ojb_session_open(OjbStore *store, unsigned id, GError **error)
         ojb_fail_usage(error, "there is no session in '%s' yet", store->folder);
     if (!read || !recipe)
         return NULL;
-    session->store = store;
     session->dir = g_strdup_printf("%s/" OJB_STATE_SESSIONS "/%u", store->folder, session->id);
     session->recipe = ojb_recipe_from_json(recipe, error);
     return session->recipe ? g_steal_pointer(&session) : NULL;
@@ -139,11 +146,20 @@ static char *dump_recipe(const OjbRecipe *recipe)
     return ojb_json_dump(json);
 }
 
+static char *dump_struct(const OjbStore *store, const OjbStructType *type, const void *value)
+{
+    g_autoptr(json_t) json = ojb_struct_store(type, value, store->folder);
+
+    return ojb_json_dump(json);
+}
+
 OjbSession *ojb_session_create(OjbStore *store, OjbSessionKind kind, const char *title,
-                               const OjbRecipe *recipe, const json_t *request, GError **error)
+                               const OjbRecipe *recipe, const OjbSessionRequest *request,
+                               GError **error)
 {
     g_autofree char *recipe_text = dump_recipe(recipe);
-    g_autofree char *request_text = request ? ojb_json_dump(request) : g_strdup("{}");
+    g_autofree char *request_text =
+        dump_struct(store, &ojb_session_request_type, request ? request : &(OjbSessionRequest){0});
 
     if (!ojb_sql_change(store,
                         "INSERT INTO sessions (kind, title, recipe, request) VALUES (?, ?, ?, ?)",
@@ -174,17 +190,19 @@ GArray *ojb_session_ids(OjbStore *store, GError **error)
 bool ojb_session_save(OjbSession *session, GError **error)
 {
     g_autofree char *recipe = dump_recipe(session->recipe);
-    g_autofree char *request = ojb_json_dump(session->request);
-    g_autofree char *findings = ojb_json_dump(session->findings);
+    g_autofree char *request =
+        dump_struct(session->store, &ojb_session_request_type, session->request);
+    g_autofree char *findings = dump_struct(session->store, &ojb_result_type, session->result);
+    /* This column is only for people who query the database. */
+    const char *status = ojb_status_names[ojb_result_status(session->result)];
 
     g_assert(session->lock);
     return ojb_sql_change(session->store,
                           "UPDATE sessions SET recipe = ?, request = ?, findings = ?, status = ?, "
                           "spent = ?, budget_from = ? WHERE id = ?",
                           SQL_VALUES(SQL_TEXT(recipe), SQL_TEXT(request), SQL_TEXT(findings),
-                                     SQL_TEXT(ojb_status_names[session->status]),
-                                     SQL_REAL(session->spent), SQL_REAL(session->budget_from),
-                                     SQL_INT(session->id)),
+                                     SQL_TEXT(status), SQL_REAL(session->spent),
+                                     SQL_REAL(session->budget_from), SQL_INT(session->id)),
                           error);
 }
 
@@ -192,25 +210,4 @@ bool ojb_session_save_spent(OjbSession *session, GError **error)
 {
     return ojb_sql_change(session->store, "UPDATE sessions SET spent = ? WHERE id = ?",
                           SQL_VALUES(SQL_REAL(session->spent), SQL_INT(session->id)), error);
-}
-
-bool ojb_session_conclude(OjbSession *session, const char *name, json_t *value, GError **error)
-{
-    json_object_set_new(session->findings, name, value);
-    return ojb_session_save(session, error);
-}
-
-bool ojb_session_add_warning(OjbSession *session, const char *sentence)
-{
-    g_autoptr(json_t) warning = ojb_json_text(sentence);
-
-    if (!json_object_get(session->findings, "warnings"))
-        json_object_set_new(session->findings, "warnings", json_array());
-    json_t *warnings = json_object_get(session->findings, "warnings");
-    for (size_t i = 0; i < json_array_size(warnings); i++) {
-        if (json_equal(json_array_get(warnings, i), warning))
-            return false;
-    }
-    json_array_append(warnings, warning);
-    return true;
 }

@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* data/store/format-N.sql takes a database from format N - 1 to N. */
-#define FORMAT 1
+#define FORMAT 2
 #define BUSY_MILLISECONDS 60000
 
 static bool read_format(OjbStore *store, gint64 *format, GError **error)

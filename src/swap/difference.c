@@ -12,8 +12,6 @@
     ".*\\.(debuginfo|diz|pdb|map|md|html))$"
 #define UNLIKELY_WEIGHT 0.05
 
-const char *const ojb_file_change_names[] = {"changed", "added", "removed", NULL};
-
 static void file_clear(void *file)
 {
     g_free(((OjbSwapFile *)file)->path);

@@ -10,8 +10,6 @@ typedef enum {
     OJB_FILE_REMOVED,
 } OjbFileChange;
 
-extern const char *const ojb_file_change_names[];
-
 typedef struct {
     char *path;
     OjbFileChange change;

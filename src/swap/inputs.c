@@ -75,25 +75,24 @@ OjbSession *ojb_swap_create(OjbStore *store, const OjbRecipe *recipe, const OjbS
         return NULL;
 
     g_autofree char *title = make_title(request->good, request->bad);
-    g_autoptr(json_t) json =
-        json_pack("{so so so ss}", "good", ojb_json_text(good), "bad", ojb_json_text(bad), "starts",
-                  ojb_json_text(request->starts), "digest", copies.digest);
+    const OjbSessionRequest stored = {
+        .good = good, .bad = bad, .starts = (char *)request->starts, .digest = copies.digest};
     g_autoptr(OjbSession) session =
-        ojb_session_create(store, OJB_SESSION_SWAP, title, recipe, json, error);
+        ojb_session_create(store, OJB_SESSION_SWAP, title, recipe, &stored, error);
     return session && keep_copies(session, &copies, error) ? g_steal_pointer(&session) : NULL;
 }
 
 static bool copy_again(const OjbSession *session, const OjbObserver *observer, GError **error)
 {
-    const char *good = ojb_json_get_text(session->request, "good");
-    const char *bad = ojb_json_get_text(session->request, "bad");
+    const char *good = session->request->good;
+    const char *bad = session->request->bad;
     g_auto(Copies) copies = {0};
 
     if (!good || !bad)
         return ojb_fail_machine(error, "session %u is damaged: it names no products", session->id);
     if (!make_copies(session->store, session->recipe, good, bad, observer, &copies, error))
         return false;
-    if (g_strcmp0(copies.digest, ojb_json_get_text(session->request, "digest")) != 0)
+    if (g_strcmp0(copies.digest, session->request->digest) != 0)
         return ojb_fail_usage(error,
                               "the products have changed since session %u began: start a new one",
                               session->id);

@@ -102,8 +102,7 @@ bool ojb_mixer_init(OjbMixer *mixer, OjbRunner *runner, const OjbDifference *dif
     const OjbSession *session = ojb_runner_session(runner);
     g_autofree char *java = g_build_filename(difference->good, "bin", "java", NULL);
 
-    *mixer = (OjbMixer){runner, difference, ojb_swap_folder(session),
-                        ojb_json_get_text(session->request, "starts")};
+    *mixer = (OjbMixer){runner, difference, ojb_swap_folder(session), session->request->starts};
     mixer->misses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     if (!mixer->command && !g_file_test(java, G_FILE_TEST_IS_EXECUTABLE))
         return true;

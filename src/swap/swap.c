@@ -6,12 +6,11 @@
 
 static void announce(const OjbDifference *difference, const OjbObserver *observer)
 {
-    g_autoptr(json_t) lines = ojb_swap_release_lines(difference);
+    g_auto(GStrv) lines = ojb_swap_release_lines(difference);
     g_autofree char *overview = ojb_swap_overview(difference);
 
-    for (size_t i = 0; i < json_array_size(lines); i++)
-        ojb_observer_note(observer, OJB_NOTE_STEP, "the release files differ in %s",
-                          json_string_value(json_array_get(lines, i)));
+    for (char **line = lines; *line; line++)
+        ojb_observer_note(observer, OJB_NOTE_STEP, "the release files differ in %s", *line);
     ojb_observer_note(observer, OJB_NOTE_STEP, "%s", overview);
 }
 
@@ -38,8 +37,10 @@ static bool find_files(OjbMixer *mixer, OjbSet *set, GError **error)
 static bool conclude(OjbSession *session, const OjbDifference *difference, const OjbSet *set,
                      GError **error)
 {
-    session->status = set->status;
-    return ojb_session_conclude(session, "swap", ojb_swap_finding(difference, set), error);
+    ojb_result_set_search(session->result, set->status);
+    ojb_struct_free(session->result->swap);
+    session->result->swap = ojb_swap_result(difference, set);
+    return ojb_session_save(session, error);
 }
 
 bool ojb_swap_run(OjbSession *session, const OjbObserver *observer, GError **error)

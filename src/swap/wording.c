@@ -23,12 +23,12 @@ static char *show_value(const char *value, const char *other)
     return g_string_free(g_string_append_c(shown, '"'), FALSE);
 }
 
-json_t *ojb_swap_release_lines(const OjbDifference *difference)
+GStrv ojb_swap_release_lines(const OjbDifference *difference)
 {
     g_autoptr(json_t) good = ojb_prebuilt_release(difference->good);
     g_autoptr(json_t) bad = ojb_prebuilt_release(difference->bad);
     g_autoptr(json_t) both = json_copy(good);
-    json_t *lines = json_array();
+    GStrv lines = g_new0(char *, 1);
 
     json_object_update_missing(both, bad);
     for (void *at = json_object_iter(both); at; at = json_object_iter_next(both, at)) {
@@ -40,7 +40,8 @@ json_t *ojb_swap_release_lines(const OjbDifference *difference)
             continue;
         g_autofree char *first = show_value(in_good, in_bad);
         g_autofree char *second = show_value(in_bad, in_good);
-        json_array_append_new(lines, json_sprintf("%s: good %s, bad %s", key, first, second));
+        g_autofree char *line = g_strdup_printf("%s: good %s, bad %s", key, first, second);
+        ojb_member_add_text(&lines, line);
     }
     return lines;
 }
@@ -77,27 +78,28 @@ static const char *conclusion(OjbStatus status, unsigned files)
     }
 }
 
-json_t *ojb_swap_finding(const OjbDifference *difference, const OjbSet *set)
+OjbSwapResult *ojb_swap_result(const OjbDifference *difference, const OjbSet *set)
 {
     const bool answered = set->status == OJB_STATUS_FOUND || set->status == OJB_STATUS_AMBIGUOUS;
     const unsigned count = set->items ? set->items->len : 0;
     g_autofree char *overview = ojb_swap_overview(difference);
     g_autoptr(GString) note = g_string_new(conclusion(set->status, count));
-    json_t *files = json_array();
-    json_t *changes = json_array();
+    OjbSwapResult *result = ojb_struct_new(&ojb_swap_result_type);
 
     for (unsigned i = 0; i < count; i++) {
         const OjbSwapFile *file =
             ojb_difference_file(difference, g_array_index(set->items, unsigned, i));
 
-        json_array_append_new(files, ojb_json_text(file->path));
-        json_array_append_new(changes, json_string(ojb_file_change_names[file->change]));
+        ojb_member_add_text(&result->files, file->path);
         if (file->change != OJB_FILE_CHANGED && set->status == OJB_STATUS_FOUND)
             g_string_append_printf(note, " Only the %s product has %s.",
                                    file->change == OJB_FILE_ADDED ? "bad" : "good", file->path);
     }
     g_string_append_printf(note, " In all, %s.", overview);
-    return json_pack("{so so so so so}", "files", files, "changes", changes, "confidence",
-                     answered ? ojb_json_number(set->confidence) : json_null(), "release",
-                     ojb_swap_release_lines(difference), "note", ojb_json_text(note->str));
+    if (answered)
+        result->confidence = set->confidence;
+    g_strfreev(result->release);
+    result->release = ojb_swap_release_lines(difference);
+    result->note = g_strdup(note->str);
+    return result;
 }

@@ -121,19 +121,19 @@ static bool is_same_failure(const OjbRequest *request, const json_t *hunt)
 }
 
 /* What the report changed in the recipe, as options for the commands that results suggest. */
-static json_t *options_of(const OjbRecipe *recipe, const OjbRecipe *original)
+static void note_options(OjbSession *session, const OjbRecipe *original)
 {
-    json_t *options = json_array();
+    const OjbRecipe *recipe = session->recipe;
 
     if (g_strcmp0(recipe->test.target, original->test.target) != 0)
-        json_array_append_new(options, json_pack("[ss]", "target", recipe->test.target));
+        ojb_session_request_add_option(session->request, "target", recipe->test.target);
     for (const char *const *name = OJB_ARGV("jdk", "platform"); *name; name++) {
         const char *value = ojb_pairs_get(recipe->vars, *name);
+        g_autofree char *setting = g_strconcat(*name, "=", value, NULL);
 
         if (g_strcmp0(value, ojb_pairs_get(original->vars, *name)) != 0)
-            json_array_append_new(options, json_pack("[ss++]", "var", *name, "=", value));
+            ojb_session_request_add_option(session->request, "var", setting);
     }
-    return options;
 }
 
 static bool create_hunt(const OjbBot *bot, OjbCase *item, const OjbRequest *request,
@@ -149,7 +149,7 @@ static bool create_hunt(const OjbBot *bot, OjbCase *item, const OjbRequest *requ
         json_pack("{sI so so?}", "session", (json_int_t)session->id, "target",
                   ojb_json_text(request->recipe->test.target), "symptom",
                   request->symptom ? ojb_symptom_to_json(request->symptom) : NULL);
-    json_object_set_new(session->request, "options", options_of(request->recipe, bot->recipe));
+    note_options(session, bot->recipe);
     if (!ojb_session_save(session, error) ||
         !ojb_bot_remember(bot, OJB_MEMORY_HUNT, name, hunt, error))
         return false;

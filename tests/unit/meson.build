@@ -1,8 +1,8 @@
 # Each module adds {NAME: sources}; the sources define ojb_test_add().
 unit_tests = {}
 foreach module : [
-  'base', 'search', 'net', 'recipe', 'store', 'git', 'verdict', 'exec', 'issue', 'builds',
-  'runner', 'render', 'narrow', 'swap', 'hunt', 'triage',
+  'base', 'search', 'net', 'recipe', 'git', 'verdict', 'result', 'store', 'exec', 'issue',
+  'builds', 'runner', 'render', 'narrow', 'swap', 'hunt', 'triage',
 ]
   subdir(module)
 endforeach

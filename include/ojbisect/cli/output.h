@@ -3,9 +3,11 @@
 /* Everything that reaches the terminal. No text passes on an escape sequence. */
 
 #include "ojbisect/cli/command.h"
+#include "ojbisect/render/document.h"
 
 /* Results, to standard output. */
 G_GNUC_PRINTF(1, 2) void ojb_print(const char *format, ...);
+void ojb_print_doc(const OjbDoc *doc);
 void ojb_print_json(const json_t *document);
 void ojb_print_error(const char *message);
 /* The help of one command, or of the program for NULL. */

@@ -2,6 +2,7 @@
 
 /* A session for people and programs. Whatever came from a user or a log stays text. */
 
+#include "ojbisect/render/document.h"
 #include "ojbisect/render/summary.h"
 
 /* The result document, as docs/results.md describes it. */
@@ -34,8 +35,14 @@ char *ojb_render_markdown_text(const char *text);
 char *ojb_render_log(const OjbSummary *summary);
 json_t *ojb_render_log_json(const OjbSummary *summary);
 
-/* A session's row in the list of sessions, and an array of such rows as a table. */
+/* A session in the list of sessions. The first of the rows starts their table. */
 json_t *ojb_render_listing_json(const OjbSummary *summary);
-char *ojb_render_listings(const json_t *listings);
-/* A commit, as the JSON of results names it. */
-json_t *ojb_render_step(const OjbCommitChain *chain, const OjbStep *step);
+void ojb_render_listing_row(OjbDoc *doc, const OjbSummary *summary);
+/* The row of a session that cannot be read. */
+void ojb_render_unreadable_row(OjbDoc *doc, unsigned id, const char *why);
+
+/* A suspect, as the JSON of results names it. */
+json_t *ojb_render_suspect_json(const OjbTimeline *timeline, const OjbSuspect *suspect);
+/* Adds a table of the first `count` of `suspects`, which are OjbSuspect. */
+void ojb_render_suspects(OjbDoc *doc, const OjbTimeline *timeline, const GArray *suspects,
+                         unsigned count);

@@ -56,7 +56,8 @@ typedef struct {
 typedef struct {
     const OjbSession *session; /* lent */
     OjbRecords *records;
-    OjbStatus status;
+    OjbResult *result; /* a copy of the session's, brought up to date with the records */
+    OjbStatus status;  /* of that result */
     double confidence; /* in the answer, or in the leader while there is none; NAN if unknown */
     bool busy;         /* another process is working on it */
     const char *state; /* lent: the --state that suggested commands need, or NULL */
@@ -68,10 +69,10 @@ typedef struct {
     GArray *events;   /* of OjbEvent, the oldest first */
     GArray *hosts;    /* of OjbHostCount, by name */
     GArray *symptoms; /* of OjbSymptomCount, by outcome and then the commonest first */
-    json_t *findings; /* the session's, without those about a former culprit */
 
     /* The rest is for hunts; other sessions have no timeline, and empty lists. */
-    OjbTimeline *timeline;
+    const OjbTimeline *timeline;
+    const OjbCulprit *culprit; /* the first, which is suspect 0; NULL unless the status is FOUND */
     bool manual;
     bool stages_left; /* the culprit is known, and the last stage has not been run */
     GArray *suspects; /* of OjbSuspect: all of them, the likeliest first */
@@ -82,7 +83,6 @@ typedef struct {
     /* The nearest tested candidates without any and with all of the shortlist; or NULL. */
     const OjbTested *before;
     const OjbTested *after;
-    GPtrArray *warnings; /* of sentences, for every kind */
 } OjbSummary;
 
 /* Takes the records, and counts them. The points of `question`, if not NULL, fill `tested`. */
@@ -97,12 +97,8 @@ void ojb_summary_bracket(OjbSummary *summary);
 OjbBlamed ojb_summary_suspect(const OjbSummary *summary, unsigned rank);
 /* All of them, as OjbBlamed, in the order of the merged timeline. */
 GArray *ojb_summary_steps(const OjbSummary *summary);
-/* Whether it is a hunt that has found its culprit, which is then suspect 0. */
-bool ojb_summary_has_culprit(const OjbSummary *summary);
 /* The index of the line of a component, or -1 if it is held still. */
 int ojb_summary_line_of(const OjbSummary *summary, const char *component);
-/* A member of the findings, or NULL. */
-const json_t *ojb_summary_finding(const OjbSummary *summary, const char *name);
 /* The points of `before` and `after`, or the ends of the range in their place. */
 void ojb_summary_bounds(const OjbSummary *summary, OjbPoint *low, OjbPoint *high);
 

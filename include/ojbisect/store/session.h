@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ojbisect/base/lock.h"
-#include "ojbisect/base/outcome.h"
 #include "ojbisect/recipe/recipe.h"
+#include "ojbisect/result/result.h"
 #include "ojbisect/store/store.h"
 
 typedef enum {
@@ -22,13 +22,8 @@ typedef struct {
     char *dir;      /* its own folder */
     gint64 started; /* Unix time */
     OjbRecipe *recipe;
-    json_t *request; /* an object: what its kind needs to go on, such as the timeline */
-    /*
-     * An object: what it has concluded. A member for each stage, named after it, holds that
-     * stage's results and a sentence about them as "note". "warnings" is a list of sentences.
-     */
-    json_t *findings;
-    OjbStatus status;
+    OjbSessionRequest *request;
+    OjbResult *result;
     double spent;       /* seconds of work, across resumes */
     double budget_from; /* what had been spent when the budget was given */
     OjbLock *lock;
@@ -36,7 +31,8 @@ typedef struct {
 
 /* Stores a new session with copies of the recipe and the request, and claims it. */
 OjbSession *ojb_session_create(OjbStore *store, OjbSessionKind kind, const char *title,
-                               const OjbRecipe *recipe, const json_t *request, GError **error);
+                               const OjbRecipe *recipe, const OjbSessionRequest *request,
+                               GError **error);
 /* For reading. 0 is the newest. An unknown one is a usage error. */
 OjbSession *ojb_session_open(OjbStore *store, unsigned id, GError **error);
 /* For changing: a usage error if another process is working on it. */
@@ -49,12 +45,7 @@ GArray *ojb_session_ids(OjbStore *store, GError **error);
 /* Whether some other process is working on it now. */
 bool ojb_session_is_busy(const OjbSession *session);
 
-/* Stores the recipe, request, findings, status and times of a claimed session. */
+/* Stores the recipe, request, result and times of a claimed session. */
 OJB_MUST_CHECK bool ojb_session_save(OjbSession *session, GError **error);
 /* Stores only `spent`. */
 OJB_MUST_CHECK bool ojb_session_save_spent(OjbSession *session, GError **error);
-/* Takes the reference to `value`, which replaces that member of the findings, and saves. */
-OJB_MUST_CHECK bool ojb_session_conclude(OjbSession *session, const char *name, json_t *value,
-                                         GError **error);
-/* Adds to the warnings, for the next save. False if it was there already. */
-bool ojb_session_add_warning(OjbSession *session, const char *sentence);

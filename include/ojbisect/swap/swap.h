@@ -1,13 +1,6 @@
 #pragma once
 
-/*
- * Which files of a bad product make a good one fail. The finding "swap" holds:
- *   files        the smallest set that was found, as paths within the products
- *   changes      for each of them "changed", "added" or "removed"
- *   confidence
- *   release      a line for each key in which the two `release` files differ
- *   note
- */
+/* Which files of a bad product make a good one fail. The answer is `swap` in the result. */
 
 #include "ojbisect/base/observer.h"
 #include "ojbisect/store/session.h"

@@ -15,8 +15,8 @@ static const OjbCommitChain *chain_of(const OjbTimeline *timeline, const char *c
 
 static bool last_asked(const OjbHunt *hunt, OjbPoint *point)
 {
-    const json_t *asked = json_object_get(hunt->session->request, "asked");
-    const char *text = json_string_value(json_array_get(asked, json_array_size(asked) - 1));
+    GStrv asked = hunt->session->request->asked;
+    const char *text = *asked ? asked[g_strv_length(asked) - 1] : NULL;
 
     if (text)
         *point = ojb_point_parse(text);

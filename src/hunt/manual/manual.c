@@ -1,17 +1,11 @@
-/*
- * The session's request holds "asked", the points that `next` gave, the latest last; and "logs",
- * from the digest of each log that was recorded to the batch of its entries.
- */
-
 #include "ojbisect/hunt/manual.h"
 
 #include "ojbisect/base/text.h"
 #include "ojbisect/git/workspace.h"
-#include "ojbisect/hunt/summary.h"
 
 bool ojb_manual_start(OjbSession *session, GError **error)
 {
-    json_object_set_new(session->request, "manual", json_true());
+    session->request->manual = true;
     return ojb_session_save(session, error);
 }
 
@@ -20,13 +14,6 @@ void ojb_task_clear(OjbManualStep *task)
     g_clear_pointer(&task->candidate, ojb_candidate_free);
     g_clear_pointer(&task->workspace, g_free);
     g_clear_pointer(&task->product, g_free);
-}
-
-static json_t *member(const OjbSession *session, const char *name, json_t *(*make)(void))
-{
-    if (!json_object_get(session->request, name))
-        json_object_set_new(session->request, name, make());
-    return json_object_get(session->request, name);
 }
 
 static char *label_of(const OjbHunt *hunt, const OjbPoint *point)
@@ -48,8 +35,8 @@ static bool choose(const OjbHunt *hunt, OjbManualStep *task, GError **error)
 
     if (!belief)
         return false;
-    const OjbStatus status = ojb_summary_status(hunt->session, belief);
-    if (status != OJB_STATUS_RUNNING && status != OJB_STATUS_OUT_OF_BUDGET)
+    ojb_hunt_follow_belief(hunt, belief, hunt->session->result);
+    if (ojb_result_has_ended(hunt->session->result))
         return true;
     const OjbAction action = ojb_search_advise(belief);
     if (action.kind == OJB_ACTION_RUN || action.kind == OJB_ACTION_BUILD)
@@ -130,18 +117,6 @@ static bool check_out(const OjbSession *session, const OjbObserver *observer, Oj
     return true;
 }
 
-/* Stores the status that the evidence now leads to. */
-static bool settle(const OjbHunt *hunt, GError **error)
-{
-    OjbSession *session = hunt->session;
-    g_autoptr(OjbSearch) belief = ojb_hunt_belief(hunt, error);
-
-    if (!belief)
-        return false;
-    session->status = ojb_summary_status(session, belief);
-    return ojb_session_save(session, error);
-}
-
 bool ojb_manual_next(const OjbHunt *hunt, OjbPreparation preparation, const OjbObserver *observer,
                      OjbManualStep *task, GError **error)
 {
@@ -150,13 +125,13 @@ bool ojb_manual_next(const OjbHunt *hunt, OjbPreparation preparation, const OjbO
     if (!(build ? choose_built(hunt, observer, task, error) : choose(hunt, task, error)))
         return false;
     if (!task->candidate)
-        return settle(hunt, error);
+        return ojb_session_save(hunt->session, error);
     if ((preparation & OJB_PREPARE_CHECKOUT) && !check_out(hunt->session, observer, task, error))
         return false;
     g_autofree char *point = ojb_point_text(&task->point);
     /* The budget limits the machine's time, not a person's. */
-    hunt->session->status = OJB_STATUS_RUNNING;
-    json_array_append_new(member(hunt->session, "asked", json_array), json_string(point));
+    hunt->session->result->out_of_budget = false;
+    ojb_member_add_text(&hunt->session->request->asked, point);
     return ojb_session_save(hunt->session, error);
 }
 
@@ -172,10 +147,9 @@ static bool reconsider(const OjbHunt *hunt, GError **error)
     if (!belief)
         return false;
     if (ojb_search_status(belief) != OJB_STATUS_FOUND)
-        json_object_del(session->findings, "verdict");
-    if (!json_object_get(session->findings, "verdict"))
-        session->status = OJB_STATUS_RUNNING;
-    session->status = ojb_summary_status(session, belief);
+        g_clear_pointer(&session->result->overruled, ojb_struct_free);
+    session->result->out_of_budget = false;
+    ojb_hunt_follow_belief(hunt, belief, session->result);
     return ojb_session_save(session, error);
 }
 
@@ -243,24 +217,36 @@ static bool store_entries(const OjbHunt *hunt, const OjbPoint *point, const OjbM
     return ojb_records_add_entries(hunt->session, entries, count, error);
 }
 
+static bool is_recorded(const OjbSessionRequest *request, const char *digest)
+{
+    for (unsigned i = 0; i < request->logs->len; i++) {
+        if (g_strcmp0(((const OjbRecordedLog *)request->logs->pdata[i])->digest, digest) == 0)
+            return true;
+    }
+    return false;
+}
+
 bool ojb_manual_add(const OjbHunt *hunt, const OjbPoint *point, const OjbManualResult *entries,
                     unsigned count, const char *digest, const OjbObserver *observer, GError **error)
 {
     const OjbPoint end = ojb_timeline_end(hunt->timeline);
-    json_t *logs = member(hunt->session, "logs", json_object);
+    OjbSessionRequest *request = hunt->session->request;
 
     if (entries[0].kind == OJB_ENTRY_SKIP && ojb_point_equal(point, &end))
         return ojb_fail_usage(error, "cannot skip the failing end of the range: say 'ojbisect bad' "
                                      "if it is known to fail, or start again with another end");
-    if (digest && json_object_get(logs, digest))
+    if (is_recorded(request, digest))
         return ojb_fail_usage(error, "this log is recorded already, and its runs count only once");
     if (!store_entries(hunt, point, entries, count, error))
         return false;
     g_autoptr(OjbRecords) records = ojb_records_load(hunt->session, OJB_COMMIT_QUESTION, error);
     if (!records)
         return false;
-    if (digest)
-        json_object_set_new(logs, digest, json_integer(last_entry(records).batch));
+    if (digest) {
+        OjbRecordedLog *log = ojb_struct_append(&ojb_recorded_log_type, &request->logs);
+
+        *log = (OjbRecordedLog){g_strdup(digest), last_entry(records).batch};
+    }
     tell(hunt, records, "recorded", observer);
     warn_of_contradiction(records, observer);
     return reconsider(hunt, error);
@@ -268,30 +254,26 @@ bool ojb_manual_add(const OjbHunt *hunt, const OjbPoint *point, const OjbManualR
 
 static void forget_log(const OjbSession *session, unsigned batch)
 {
-    json_t *logs = member(session, "logs", json_object);
-    const char *digest = NULL;
-    const json_t *its_batch = NULL;
+    GPtrArray *logs = session->request->logs;
 
-    json_object_foreach(logs, digest, its_batch) {
-        if (json_integer_value(its_batch) == batch) {
-            json_object_del(logs, digest);
-            return;
-        }
+    for (unsigned i = logs->len; i-- > 0;) {
+        if (((const OjbRecordedLog *)logs->pdata[i])->batch == batch)
+            g_ptr_array_remove_index(logs, i);
     }
 }
 
 /* Drops what was asked after that point, if it was asked at all. True if that changes the last. */
 static bool rewind_to(const OjbSession *session, const char *point)
 {
-    json_t *asked = member(session, "asked", json_array);
-    const size_t count = json_array_size(asked);
-    size_t kept = count;
+    GStrv asked = session->request->asked;
+    const unsigned count = g_strv_length(asked);
+    unsigned kept = count;
 
-    while (kept > 0 && g_strcmp0(json_string_value(json_array_get(asked, kept - 1)), point) != 0)
+    while (kept > 0 && strcmp(asked[kept - 1], point) != 0)
         kept--;
-    while (kept > 0 && json_array_size(asked) > kept)
-        json_array_remove(asked, kept);
-    return json_array_size(asked) < count;
+    for (unsigned i = kept; kept > 0 && i < count; i++)
+        g_clear_pointer(&asked[i], g_free);
+    return kept > 0 && kept < count;
 }
 
 bool ojb_manual_undo(const OjbHunt *hunt, const OjbObserver *observer, GError **error)

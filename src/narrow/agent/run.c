@@ -43,35 +43,31 @@ static char *agent_log(const char *folder, const char *kind, unsigned index)
 }
 
 /* Its trace logs are looked for in `folder`. */
-static json_t *agent_finding(const OjbAgentReport *report, const char *folder)
+static OjbNarrowResult *agent_finding(const OjbAgentReport *report, const char *folder)
 {
     const char *doubt = doubt_about(report);
-    const OjbStatus status = doubt ? OJB_STATUS_INCONCLUSIVE : OJB_STATUS_FOUND;
-    json_t *finding = ojb_finding_new();
+    OjbNarrowResult *finding = ojb_struct_new(&ojb_narrow_result_type);
 
-    json_object_set_new(finding, "status", json_string(ojb_status_names[status]));
-    json_object_set_new(finding, "note",
-                        json_string(doubt ? doubt
-                                          : "The debug agent found this, and its closing runs "
-                                            "passed without the pass and failed with it."));
+    finding->status = doubt ? OJB_STATUS_INCONCLUSIVE : OJB_STATUS_FOUND;
+    finding->note = g_strdup(doubt ? doubt
+                                   : "The debug agent found this, and its closing runs "
+                                     "passed without the pass and failed with it.");
     if (report->method)
-        json_object_set_new(finding, "methods", json_pack("[o]", ojb_json_text(report->method)));
+        ojb_member_add_text(&finding->methods, report->method);
     if (doubt)
         return finding;
 
-    g_autofree char *good = agent_log(folder, "good", report->index - 1);
-    g_autofree char *bad = agent_log(folder, "bad", report->index);
     g_autofree char *key = ojb_method_key(report->method, false);
     g_autoptr(OjbTrace) trace = ojb_trace_choose(folder, "badJitCompilationLog", key);
     const OjbPass *pass = ojb_trace_pass(trace, report->index);
-    json_object_set_new(finding, "opt_index", json_integer(report->index));
-    json_object_set_new(finding, "opt_name", ojb_json_text(pass ? pass->name : NULL));
-    json_object_set_new(finding, "good_log", ojb_json_text(good));
-    json_object_set_new(finding, "bad_log", ojb_json_text(bad));
+    finding->opt_index = (int)report->index;
+    finding->opt_name = g_strdup(pass ? pass->name : NULL);
+    finding->good_log = agent_log(folder, "good", report->index - 1);
+    finding->bad_log = agent_log(folder, "bad", report->index);
     return finding;
 }
 
-json_t *ojb_narrow_agent_request(const char *log, GError **error)
+OjbSessionRequest *ojb_narrow_agent_request(const char *log, GError **error)
 {
     g_auto(OjbAgentReport) report = {0};
     g_autofree char *path = g_canonicalize_filename(log, NULL);
@@ -83,7 +79,9 @@ json_t *ojb_narrow_agent_request(const char *log, GError **error)
         ojb_fail_usage(error, "no output of the debug agent in '%s'", log);
         return NULL;
     }
-    return json_pack("{s:o}", "finding", agent_finding(&report, folder));
+    OjbSessionRequest *request = ojb_session_request_new();
+    request->finding = agent_finding(&report, folder);
+    return request;
 }
 
 /* The agent reverts a method through the stub that preexistence gives it, which AOT code lacks. */
@@ -159,18 +157,14 @@ static bool after_run(void *jit, OjbRunContext *run, GError **error)
 
 static bool adopt_report(OjbJitSearch *jit, const OjbAgentReport *report, const char *dir)
 {
-    static const char *const logs[] = {"good_log", "bad_log"};
-    g_autoptr(json_t) finding = agent_finding(report, dir);
-
-    json_object_update(jit->finding, finding);
+    ojb_struct_free(jit->finding);
+    jit->finding = agent_finding(report, dir);
     jit->status = ojb_agent_is_confirmed(report) ? OJB_STATUS_FOUND : OJB_STATUS_INCONCLUSIVE;
     jit->confidence = NAN; /* the agent makes one run of each kind, and claims none */
-    for (size_t i = 0; i < G_N_ELEMENTS(logs); i++) {
-        const char *path = ojb_json_get_text(finding, logs[i]);
-
-        if (path && !ojb_keep_log(jit, logs[i], path))
-            return false;
-    }
+    if (jit->finding->good_log && !ojb_keep_log(jit, true, jit->finding->good_log))
+        return false;
+    if (jit->finding->bad_log && !ojb_keep_log(jit, false, jit->finding->bad_log))
+        return false;
     return jit->status == OJB_STATUS_FOUND;
 }
 

@@ -1,4 +1,4 @@
-#include "../../../src/render/document.h"
+#include "ojbisect/render/document.h"
 
 #include "ojbisect/render/render.h"
 

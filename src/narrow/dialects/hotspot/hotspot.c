@@ -97,8 +97,8 @@ static bool find_tier(OjbJitSearch *jit)
             break;
         }
     }
-    ojb_jit_set(jit, "tier", json_integer(MIN(setting.tier, 4)));
-    ojb_jit_set(jit, "opt_level", json_string(seen.failed ? "C1" : "C2"));
+    jit->finding->tier = (int)MIN(setting.tier, 4);
+    ojb_member_set_text(&jit->finding->opt_level, seen.failed ? "C1" : "C2");
     return ojb_jit_announce(jit, "the failure needs the compiler %s", seen.failed ? "C1" : "C2");
 }
 

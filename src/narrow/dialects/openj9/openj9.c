@@ -128,7 +128,7 @@ static bool try_disabling(OjbJitSearch *jit, const char *method, const char *pas
                  !try_option(jit, anywhere, effect)))
         return false;
     if (*effect != OJB_EFFECT_UNKNOWN)
-        ojb_jit_set(jit, "disabling_avoids", json_boolean(*effect == OJB_EFFECT_AVOIDS));
+        jit->finding->disabling_avoids = *effect == OJB_EFFECT_AVOIDS ? OJB_YES : OJB_NO;
     return true;
 }
 
@@ -136,8 +136,8 @@ static bool try_disabling(OjbJitSearch *jit, const char *method, const char *pas
 static bool work_around(OjbJitSearch *jit)
 {
     static const OjbJitOptions without_aot = {.mode = OJB_MODE_NO_AOT};
-    const char *pass = ojb_json_get_text(jit->finding, "opt_name");
-    const bool aot = json_is_true(json_object_get(jit->finding, "needs_aot"));
+    const char *pass = jit->finding->opt_name;
+    const bool aot = jit->finding->needs_aot == OJB_YES;
     g_autofree char *method = ojb_method_pattern(ojb_jit_culprit(jit, 0));
     g_autofree char *exclude = g_strconcat("exclude=", method, NULL);
     g_autofree char *uninline = g_strconcat(exclude, ",dontInline=", method, NULL);

@@ -73,6 +73,8 @@ void ojb_doc_cell(OjbDoc *doc);
 void ojb_doc_heading(OjbDoc *doc, const char *text);
 /* Starts a row of facts, and the cell of its value. */
 void ojb_doc_fact(OjbDoc *doc, const char *label);
+/* A whole fact, unless `text` is NULL or is a path that the reader cannot follow. */
+void ojb_say_fact(OjbDoc *doc, const char *label, OjbSpanKind kind, const char *text);
 /* `columns` is like "Host|Runs". */
 void ojb_doc_table(OjbDoc *doc, const char *columns);
 /* Starts a row of the table; or counts it as omitted, and returns false. */

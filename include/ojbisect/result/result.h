@@ -1,0 +1,158 @@
+#pragma once
+
+/*
+ * What a session has concluded. Every struct here is made and freed as base/members.h says, and a
+ * `note` holds whole sentences for the reader.
+ */
+
+#include "ojbisect/result/request.h"
+
+/* A commit, as results name it. */
+typedef struct {
+    char *component;
+    char *commit;
+    char *subject;
+    unsigned pull_request; /* or 0 */
+    char *url;             /* of the pull request, or else of the commit; or NULL */
+    bool fixes;            /* The failure comes with the lack of this commit. */
+} OjbNamedCommit;
+
+typedef enum {
+    OJB_REVERT_UNKNOWN,
+    OJB_REVERT_FIXES,
+    OJB_REVERT_STILL_FAILS,
+    OJB_REVERT_CONFLICTS, /* or the reverted bad end cannot be built and tested */
+} OjbRevert;
+
+/* One cause of a hunt's failure. */
+typedef struct {
+    OjbNamedCommit named;
+    double asked;       /* the confidence at which the later stages were run */
+    char *inner_commit; /* within the pull request, or NULL */
+    char *inner_subject;
+    GPtrArray *needs; /* of OjbNamedCommit: its partners; NULL while that is unknown */
+    OjbRevert revert;
+    char *notes[OJB_STAGE_HANDOFF]; /* A later stage has ended once it has its note. */
+} OjbCulprit;
+
+typedef struct {
+    char *manifest;
+    bool unfinished;   /* The engine has not ended yet. */
+    int engine_status; /* the exit status of an outside engine, or -1 */
+    char *log;         /* of that engine */
+    char *note;        /* or NULL */
+} OjbHandoffResult;
+
+/* Where the scores of a slowdown turn from passing to failing. */
+typedef struct {
+    double cut;
+    bool high_is_bad;
+    char *note;
+} OjbMetricResult;
+
+/* Where products from elsewhere were ruled out, because they differ from the builds beside them. */
+typedef struct {
+    GStrv points;
+    bool all;     /* everywhere */
+    char *leader; /* the suspect who was blamed at the time */
+} OjbOriginRuling;
+
+/* A clean build contradicted the others. */
+typedef struct {
+    char *why;
+    char *commit; /* the suspect that it cleared, or NULL */
+} OjbStaleOutput;
+
+/* An end that the runs of the search alone would not give. */
+typedef struct {
+    OjbStatus status;
+    char *note;
+} OjbOverruling;
+
+/* The JIT search. What it has not reached is NULL, -1, NAN or OJB_UNKNOWN. */
+typedef struct OjbNarrowResult {
+    OjbStatus status;
+    double confidence;
+    GStrv methods;   /* They must be compiled. The members below are about the first. */
+    OjbAnswer faded; /* Other methods must be compiled too, though no particular one. */
+    OjbAnswer needs_aot;
+    char *opt_level; /* "warm" and the like, or HotSpot's "C1" or "C2" */
+    int tier;        /* HotSpot's */
+    int opt_index;   /* 0: it fails without any optional pass */
+    char *opt_name;
+    int opt_sub_index; /* 0: the pass fails without any optional transformation */
+    char *transformation;
+    char *good_log;
+    char *bad_log;
+    char *diff;
+    OjbAnswer disabling_avoids; /* The test passes without that pass. */
+    char *reproduce;            /* a shell command */
+    char *workaround;           /* a JVM option with which the test was seen to pass */
+    char *note;
+} OjbNarrowResult;
+
+typedef struct {
+    GStrv files;       /* the smallest set that was found, as paths within the products */
+    double confidence; /* NAN without an answer */
+    GStrv release;     /* a line for each key in which the two `release` files differ */
+    char *note;
+} OjbSwapResult;
+
+typedef struct {
+    /* The status follows from these four: see ojb_result_status(). */
+    OjbStatus search;         /* of the session's main search, by its runs. Never OUT_OF_BUDGET */
+    bool out_of_budget;       /* The work last stopped because the time ran out. */
+    bool unsettled;           /* A hunt may still set runs aside, so its leader is no answer yet. */
+    OjbOverruling *overruled; /* or NULL */
+
+    GStrv warnings;
+
+    /* A hunt. Each pointer is NULL until it is known. */
+    GPtrArray *culprits; /* of OjbCulprit. The hand-off and the JIT search are about the first. */
+    OjbHandoffResult *handoff;
+    OjbSymptom *symptom; /* the failure that was seen */
+    char *crashed_in;    /* its vmState, decoded */
+    OjbMetricResult *metric;
+    OjbOriginRuling *origin;
+    OjbStaleOutput *stale;
+    char *inputs; /* the hash of how its products are built */
+
+    OjbNarrowResult *narrow;
+    OjbSwapResult *swap;
+} OjbResult;
+
+extern const OjbStructType ojb_result_type, ojb_culprit_type, ojb_overruling_type,
+    ojb_named_commit_type, ojb_handoff_result_type, ojb_metric_result_type, ojb_origin_ruling_type,
+    ojb_stale_output_type, ojb_narrow_result_type, ojb_swap_result_type;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbResult, ojb_struct_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbNamedCommit, ojb_struct_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbNarrowResult, ojb_struct_free)
+
+/* The status of a session of any kind. Nothing else decides it. */
+OjbStatus ojb_result_status(const OjbResult *result);
+/* Whether that status is one that more time would not change. */
+bool ojb_result_has_ended(const OjbResult *result);
+/* Records how the main search stopped, or with RUNNING that it goes on. */
+void ojb_result_set_search(OjbResult *result, OjbStatus status);
+/* Ends a hunt with that status, whatever its search says. */
+void ojb_result_overrule(OjbResult *result, OjbStatus status, const char *why);
+/* Returns false if the result has that warning already. */
+bool ojb_result_warn(OjbResult *result, const char *sentence);
+
+/* Keeps a copy as the result of the JIT search. */
+void ojb_result_set_narrow(OjbResult *result, const OjbNarrowResult *narrow);
+
+OjbNamedCommit *ojb_named_commit_new(const OjbCommitChain *chain, const OjbStep *step);
+
+/* The first culprit, or NULL unless the status is FOUND. */
+OjbCulprit *ojb_result_culprit(const OjbResult *result);
+/*
+ * Makes a commit the culprit of that index, which is at most the number of culprits. What was found
+ * out about another commit, or at another confidence, is forgotten, and so are the later culprits.
+ */
+OjbCulprit *ojb_result_take_culprit(OjbResult *result, unsigned index, const OjbCommitChain *chain,
+                                    const OjbStep *step, double confidence);
+/* Forgets the culprits from that index on, and all that the later stages found out about them. */
+void ojb_result_forget_culprits(OjbResult *result, unsigned index);
+/* Whether a later stage has ended for that culprit. */
+bool ojb_result_stage_has_ended(const OjbResult *result, const OjbCulprit *culprit, OjbStage stage);

@@ -1,0 +1,43 @@
+#pragma once
+
+/* A hunt at work, and what all its stages ask of it. */
+
+#include "belief.h"
+
+typedef struct {
+    const OjbHunt *hunt;
+    OjbSession *session;
+    OjbResult *result; /* the session's */
+    const OjbRecipe *recipe;
+    const OjbTimeline *timeline;
+    OjbRunner *runner;
+    OjbAvailableBuilds *available;
+    /* The rest is set once the first stage has a culprit. */
+    OjbCulprit *culprit; /* lent by the result */
+    unsigned chain_index;
+    unsigned position;
+    const OjbCommitChain *chain;
+    const OjbStep *step;
+    OjbPoint failing; /* just after the culprit's step */
+    OjbPoint passing; /* just before it */
+    bool saw_ours;    /* A build of our own has failed at `failing`. */
+    OjbProblem known; /* what a later question starts from */
+} OjbHunter;
+
+/* Marks a later stage as ended for the culprit, with the sentences that the result shows. */
+G_GNUC_PRINTF(3, 4)
+void ojb_hunter_end_stage(OjbHunter *hunter, OjbStage stage, const char *format, ...);
+/* Ends the hunt with a status that the belief alone would not give, and saves. */
+OJB_MUST_CHECK bool ojb_hunter_overrule(OjbHunter *hunter, OjbStatus status, const char *why,
+                                        GError **error);
+/* Why a stage cannot try new candidates, or NULL. `made_here`: with commits that we made. */
+const char *ojb_hunter_obstacle(const OjbHunter *hunter, bool made_here);
+/* A later question's name, which fixes the culprit and the candidate that it starts from. */
+char *ojb_hunter_name(const OjbHunter *hunter, OjbStage stage);
+/* A later question that has a likely answer, which runs must back at any confidence. */
+OjbProblem ojb_hunter_problem(const OjbHunter *hunter, double base_prior);
+/* The first stage's subject at a point. `data` is the hunter. */
+bool ojb_hunter_describe(void *data, const OjbPoint *point, OjbSubject *subject, GError **error);
+/* Tells the search of the point's product, if the cache has it. */
+OJB_MUST_CHECK bool ojb_hunter_offer(const OjbHunter *hunter, const OjbQuestion *question,
+                                     const OjbPoint *point, OjbSearch *search, GError **error);

@@ -1,0 +1,77 @@
+/* Takes a hunt through its stages. */
+
+#include "stages.h"
+
+static bool is_done(const OjbHunter *hunter, OjbStage stage)
+{
+    if (stage == OJB_STAGE_HANDOFF && ojb_handoff_has_moved(hunter->session))
+        return false;
+    return ojb_result_stage_has_ended(hunter->result, hunter->culprit, stage);
+}
+
+static void announce(const OjbHunter *hunter, OjbStage stage)
+{
+    const char *note =
+        stage == OJB_STAGE_HANDOFF ? hunter->result->handoff->note : hunter->culprit->notes[stage];
+
+    if (note)
+        ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_STEP, "%s: %s",
+                          ojb_stage_names[stage], note);
+}
+
+static bool run_later_stages(OjbHunter *hunter, GError **error)
+{
+    static bool (*const stages[])(OjbHunter *, GError **) = {
+        [OJB_STAGE_INSIDE] = ojb_stage_inside,
+        [OJB_STAGE_PARTNER] = ojb_stage_partner,
+        [OJB_STAGE_REVERT] = ojb_stage_revert,
+        [OJB_STAGE_HANDOFF] = ojb_stage_handoff,
+    };
+
+    for (OjbStage stage = OJB_STAGE_COMMIT + 1; stage <= hunter->session->request->until; stage++) {
+        const char *name = ojb_stage_names[stage];
+
+        if (is_done(hunter, stage))
+            continue;
+        if (!stages[stage](hunter, error)) {
+            g_prefix_error(error, "the culprit is known, but the stage '%s' stopped: ", name);
+            return false;
+        }
+        if (hunter->result->overruled)
+            return true;
+        if (!is_done(hunter, stage)) {
+            ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_WARNING,
+                              "the budget ran out in the stage '%s'", name);
+            return true;
+        }
+        announce(hunter, stage);
+        if (!ojb_session_save(hunter->session, error))
+            return false;
+    }
+    return true;
+}
+
+static bool run_stages(OjbHunter *hunter, GError **error)
+{
+    if (!ojb_stage_commit(hunter, error))
+        return false;
+    return ojb_result_status(hunter->result) != OJB_STATUS_FOUND || run_later_stages(hunter, error);
+}
+
+bool ojb_hunt_run(OjbSession *session, const OjbObserver *observer, GError **error)
+{
+    g_autoptr(OjbHunt) hunt = ojb_hunt_open(session, error);
+    g_autoptr(OjbRunner) runner =
+        hunt ? ojb_runner_new(session, hunt->symptom, observer, error) : NULL;
+
+    if (!runner)
+        return false;
+    g_autoptr(OjbAvailableBuilds) available =
+        ojb_available_builds_new(session->recipe, ojb_store_folder(session->store));
+    OjbHunter hunter = {hunt,           session, session->result, session->recipe,
+                        hunt->timeline, runner,  available};
+    const bool ended = run_stages(&hunter, error);
+
+    /* Warnings are worth keeping after an error too. */
+    return ojb_session_save(session, ended ? error : NULL) && ended;
+}

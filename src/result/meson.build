@@ -1,0 +1,5 @@
+core_sources += files(
+  'request.c',
+  'result.c',
+  'types.c',
+)

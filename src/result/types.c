@@ -1,0 +1,97 @@
+/* The stored and printed form of results. docs/results.md describes what is printed. */
+
+#include "ojbisect/result/result.h"
+
+static const char *const revert_names[] = {"", "fixes", "still-fails", "conflicts", NULL};
+
+/* clang-format off */
+#define STAGE_NOTE(key, stage) \
+    {key, offsetof(OjbCulprit, notes[stage]), OJB_MEMBER_TEXT, .internal = true}
+
+const OjbStructType ojb_named_commit_type = OJB_STRUCT(OjbNamedCommit,
+    OJB_MEMBER(OjbNamedCommit, component, TEXT),
+    OJB_MEMBER(OjbNamedCommit, commit, TEXT),
+    OJB_MEMBER(OjbNamedCommit, subject, TEXT),
+    OJB_MEMBER(OjbNamedCommit, pull_request, COUNT, .optional = true),
+    OJB_MEMBER(OjbNamedCommit, url, TEXT),
+    OJB_MEMBER(OjbNamedCommit, fixes, FLAG));
+
+const OjbStructType ojb_culprit_type = OJB_STRUCT(OjbCulprit,
+    OJB_MEMBER(OjbCulprit, named, INLINE, &ojb_named_commit_type),
+    OJB_MEMBER(OjbCulprit, asked, NUMBER, .internal = true),
+    OJB_MEMBER(OjbCulprit, inner_commit, TEXT),
+    OJB_MEMBER(OjbCulprit, inner_subject, TEXT),
+    OJB_MEMBER(OjbCulprit, needs, LIST, &ojb_named_commit_type, .optional = true),
+    OJB_MEMBER(OjbCulprit, revert, ENUM, .names = revert_names),
+    STAGE_NOTE("inside_note", OJB_STAGE_INSIDE),
+    STAGE_NOTE("partner_note", OJB_STAGE_PARTNER),
+    STAGE_NOTE("revert_note", OJB_STAGE_REVERT));
+
+const OjbStructType ojb_handoff_result_type = OJB_STRUCT(OjbHandoffResult,
+    OJB_MEMBER(OjbHandoffResult, manifest, TEXT),
+    OJB_MEMBER(OjbHandoffResult, unfinished, FLAG, .internal = true),
+    OJB_MEMBER(OjbHandoffResult, engine_status, INDEX),
+    OJB_MEMBER(OjbHandoffResult, log, PATH),
+    OJB_MEMBER(OjbHandoffResult, note, TEXT));
+
+const OjbStructType ojb_metric_result_type = OJB_STRUCT(OjbMetricResult,
+    OJB_MEMBER(OjbMetricResult, cut, NUMBER),
+    OJB_MEMBER(OjbMetricResult, high_is_bad, FLAG),
+    OJB_MEMBER(OjbMetricResult, note, TEXT));
+
+const OjbStructType ojb_origin_ruling_type = OJB_STRUCT(OjbOriginRuling,
+    OJB_MEMBER(OjbOriginRuling, points, TEXTS),
+    OJB_MEMBER(OjbOriginRuling, all, FLAG),
+    OJB_MEMBER(OjbOriginRuling, leader, TEXT));
+
+const OjbStructType ojb_stale_output_type = OJB_STRUCT(OjbStaleOutput,
+    OJB_MEMBER(OjbStaleOutput, why, TEXT),
+    OJB_MEMBER(OjbStaleOutput, commit, TEXT));
+
+const OjbStructType ojb_overruling_type = OJB_STRUCT(OjbOverruling,
+    OJB_MEMBER(OjbOverruling, status, ENUM, .names = ojb_status_names),
+    OJB_MEMBER(OjbOverruling, note, TEXT));
+
+const OjbStructType ojb_narrow_result_type = OJB_STRUCT(OjbNarrowResult,
+    OJB_MEMBER(OjbNarrowResult, status, ENUM, .names = ojb_status_names),
+    OJB_MEMBER(OjbNarrowResult, confidence, NUMBER),
+    OJB_MEMBER(OjbNarrowResult, methods, TEXTS, .optional = true),
+    OJB_MEMBER(OjbNarrowResult, faded, ANSWER),
+    OJB_MEMBER(OjbNarrowResult, needs_aot, ANSWER),
+    OJB_MEMBER(OjbNarrowResult, opt_level, TEXT),
+    OJB_MEMBER(OjbNarrowResult, tier, INDEX),
+    OJB_MEMBER(OjbNarrowResult, opt_index, INDEX),
+    OJB_MEMBER(OjbNarrowResult, opt_name, TEXT),
+    OJB_MEMBER(OjbNarrowResult, opt_sub_index, INDEX),
+    OJB_MEMBER(OjbNarrowResult, transformation, TEXT),
+    OJB_MEMBER(OjbNarrowResult, good_log, PATH),
+    OJB_MEMBER(OjbNarrowResult, bad_log, PATH),
+    OJB_MEMBER(OjbNarrowResult, diff, PATH),
+    OJB_MEMBER(OjbNarrowResult, disabling_avoids, ANSWER),
+    OJB_MEMBER(OjbNarrowResult, reproduce, TEXT),
+    OJB_MEMBER(OjbNarrowResult, workaround, TEXT),
+    OJB_MEMBER(OjbNarrowResult, note, TEXT));
+
+const OjbStructType ojb_swap_result_type = OJB_STRUCT(OjbSwapResult,
+    OJB_MEMBER(OjbSwapResult, files, TEXTS),
+    OJB_MEMBER(OjbSwapResult, confidence, NUMBER),
+    OJB_MEMBER(OjbSwapResult, release, TEXTS),
+    OJB_MEMBER(OjbSwapResult, note, TEXT));
+
+const OjbStructType ojb_result_type = OJB_STRUCT(OjbResult,
+    OJB_MEMBER(OjbResult, search, ENUM, .names = ojb_status_names),
+    OJB_MEMBER(OjbResult, out_of_budget, FLAG),
+    OJB_MEMBER(OjbResult, unsettled, FLAG),
+    OJB_MEMBER(OjbResult, overruled, POINTER, &ojb_overruling_type),
+    OJB_MEMBER(OjbResult, warnings, TEXTS),
+    OJB_MEMBER(OjbResult, culprits, LIST, &ojb_culprit_type),
+    OJB_MEMBER(OjbResult, handoff, POINTER, &ojb_handoff_result_type),
+    OJB_MEMBER(OjbResult, symptom, POINTER, &ojb_symptom_type),
+    OJB_MEMBER(OjbResult, crashed_in, TEXT),
+    OJB_MEMBER(OjbResult, metric, POINTER, &ojb_metric_result_type),
+    OJB_MEMBER(OjbResult, origin, POINTER, &ojb_origin_ruling_type),
+    OJB_MEMBER(OjbResult, stale, POINTER, &ojb_stale_output_type),
+    OJB_MEMBER(OjbResult, inputs, TEXT),
+    OJB_MEMBER(OjbResult, narrow, POINTER, &ojb_narrow_result_type),
+    OJB_MEMBER(OjbResult, swap, POINTER, &ojb_swap_result_type));
+/* clang-format on */
