@@ -19,19 +19,33 @@ static bool is_among(const char *variable, GStrv variables)
     return g_environ_getenv(variables, name) != NULL;
 }
 
+/* As a shell word in which the state folder is "$state", so that the folder may move. */
+static char *movable_word(const char *text, const char *state)
+{
+    g_autofree char *prefix = g_strconcat(state, "/", NULL);
+    g_auto(GStrv) parts = g_strsplit(text, prefix, -1);
+
+    for (char **part = parts; *part; part++) {
+        g_autofree char *plain = *part;
+
+        *part = ojb_text_shell_word(plain);
+    }
+    return g_strjoinv("\"$state\"/", parts);
+}
+
 /* All that stays the same goes into a script, so that the command is short and easy to vary. */
-static bool write_script(OjbJitSearch *jit, GStrv options, GString *command)
+static bool write_script(OjbJitSearch *jit, GStrv options, const char *state)
 {
     g_auto(GStrv) env = ojb_runner_environment(jit->runner, jit->subject, &jit->error);
-    g_autoptr(GString) text = g_string_new("# Runs the test once, in a new folder.\n");
+    g_autoptr(GString) text = g_string_new("# Runs the test once, in a new folder.\n"
+                                           "state=$(cd \"$(dirname \"$0\")/../../..\" && pwd)\n");
     g_autofree char *test = g_shell_quote(jit->recipe->test.run);
     g_autofree char *path = g_build_filename(jit->folder, "test.sh", NULL);
-    g_autofree char *path_word = ojb_text_shell_word(path);
 
     if (!env)
         return false;
     for (char **variable = env; *variable; variable++) {
-        g_autofree char *word = ojb_text_shell_word(*variable);
+        g_autofree char *word = movable_word(*variable, state);
 
         if (!is_among(*variable, options))
             g_string_append_printf(text, "export %s\n", word);
@@ -41,17 +55,14 @@ static bool write_script(OjbJitSearch *jit, GStrv options, GString *command)
                            "OJB_RUN_DIR=$(mktemp -d) && export OJB_RUN_DIR && cd \"$OJB_RUN_DIR\" "
                            "&& exec /bin/sh -c %s\n",
                            ojb_dialect_variable(jit->dialect), test);
-    g_string_append_printf(command, "sh %s", path_word);
+    ojb_member_set_text(&jit->finding->script, path);
     return ojb_file_write(path, text->str, &jit->error);
 }
 
-static bool write_replay(OjbJitSearch *jit, GString *command)
+static bool write_replay(OjbJitSearch *jit)
 {
     const OjbCandidate *candidate = jit->subject->candidate;
     g_autofree char *path = g_build_filename(jit->folder, "replay.json", NULL);
-    g_autofree char *path_word = ojb_text_shell_word(path);
-    g_autofree char *state =
-        ojb_text_shell_word(ojb_store_folder(ojb_runner_session(jit->runner)->store));
     g_autoptr(json_t) replay = json_pack("{s:i, s:o, s:o*, s:o, s:s, s:I}", "replay", REPLAY_FORMAT,
                                          "recipe", ojb_recipe_to_json(jit->recipe), "candidate",
                                          candidate ? ojb_candidate_to_json(candidate) : NULL,
@@ -59,7 +70,7 @@ static bool write_replay(OjbJitSearch *jit, GString *command)
                                          "variable", ojb_dialect_variable(jit->dialect), "runs",
                                          (json_int_t)ojb_jit_patience(&jit->problem));
 
-    g_string_append_printf(command, "ojbisect narrow --replay %s --state %s", path_word, state);
+    ojb_member_set_text(&jit->finding->replay, path);
     return ojb_json_write(path, replay, &jit->error);
 }
 
@@ -85,6 +96,7 @@ bool ojb_write_reproducer(OjbJitSearch *jit)
     g_auto(GStrv) options =
         ojb_jit_options_variables(&jit->setting, jit->dialect, NULL, jit->recipe->test.env, NULL);
     g_autoptr(GString) command = g_string_new(NULL);
+    const char *state = ojb_store_folder(ojb_runner_session(jit->runner)->store);
 
     for (const char *const *name = option_variables; *name; name++) {
         const char *value = g_environ_getenv(options, *name);
@@ -93,9 +105,10 @@ bool ojb_write_reproducer(OjbJitSearch *jit)
         if (word)
             g_string_append_printf(command, "%s=%s ", *name, word);
     }
-    if (!(stands_alone(jit) ? write_script(jit, options, command) : write_replay(jit, command)))
+    if (!(stands_alone(jit) ? write_script(jit, options, state) : write_replay(jit)))
         return false;
-    ojb_member_set_text(&jit->finding->reproduce, command->str);
+    ojb_member_set_text(&jit->finding->variables, command->str);
+    ojb_narrow_result_locate(jit->finding, state);
     return true;
 }
 

@@ -1,5 +1,7 @@
 #include "ojbisect/result/result.h"
 
+#include "ojbisect/base/text.h"
+
 #include <math.h>
 
 OjbStatus ojb_result_status(const OjbResult *result)
@@ -44,6 +46,18 @@ bool ojb_result_warn(OjbResult *result, const char *sentence)
         return false;
     ojb_member_add_text(&result->warnings, valid);
     return true;
+}
+
+void ojb_narrow_result_locate(OjbNarrowResult *narrow, const char *state)
+{
+    if (!narrow->script && !narrow->replay)
+        return;
+    g_autofree char *file = ojb_text_shell_word(narrow->script ? narrow->script : narrow->replay);
+    g_autofree char *folder = ojb_text_shell_word(state);
+
+    g_free(narrow->reproduce);
+    narrow->reproduce = narrow->script ? g_strdup_printf("%ssh %s", narrow->variables, file)
+        : g_strdup_printf("%sojbisect narrow --replay %s --state %s", narrow->variables, file, folder);
 }
 
 void ojb_result_set_narrow(OjbResult *result, const OjbNarrowResult *narrow)

@@ -69,6 +69,9 @@ const OjbStructType ojb_narrow_result_type = OJB_STRUCT(OjbNarrowResult,
     OJB_MEMBER(OjbNarrowResult, diff, PATH),
     OJB_MEMBER(OjbNarrowResult, disabling_avoids, ANSWER),
     OJB_MEMBER(OjbNarrowResult, reproduce, TEXT),
+    OJB_MEMBER(OjbNarrowResult, variables, TEXT, .internal = true),
+    OJB_MEMBER(OjbNarrowResult, script, PATH, .internal = true),
+    OJB_MEMBER(OjbNarrowResult, replay, PATH, .internal = true),
     OJB_MEMBER(OjbNarrowResult, workaround, TEXT),
     OJB_MEMBER(OjbNarrowResult, note, TEXT));
 

@@ -79,6 +79,8 @@ OjbSession *ojb_session_open(OjbStore *store, unsigned id, GError **error)
     if (!read || !recipe)
         return NULL;
     session->dir = g_strdup_printf("%s/" OJB_STATE_SESSIONS "/%u", store->folder, session->id);
+    if (session->result->narrow)
+        ojb_narrow_result_locate(session->result->narrow, store->folder);
     session->recipe = ojb_recipe_from_json(recipe, error);
     return session->recipe ? g_steal_pointer(&session) : NULL;
 }

@@ -77,6 +77,16 @@ def test_a_steady_failure_ends_with_logs_a_reproducer_and_a_workaround(narrow, j
     subprocess.run([jdk / "vm", "passes=120", "pass=97", f"own={option}"], check=True)
 
 
+def test_the_reproducer_follows_the_state_folder(project, jdk):
+    project.repository("vm", 1).plant("false", build={"run": f"mkdir -p out && cp {jdk}/vm out"},
+                                      test={"run": vm()})
+    project.json("grind", "--at", "vm=main", "--runs", 1)
+    project.json("narrow", "--product", project.json("builds", "list")["builds"][0]["path"])
+    project.state = project.state.rename(project.root / "it's moved")
+    result = project.json("status")
+    assert "AssertionError" in reproduce(result) and Path(result["narrow"]["diff"]).exists()
+
+
 def test_a_failure_in_one_run_of_three(narrow):
     assert answer(narrow(vm('every=3 counter="$OJB_RECIPE_DIR/counter"'))) == PLANTED
 

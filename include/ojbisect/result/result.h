@@ -86,7 +86,10 @@ typedef struct OjbNarrowResult {
     char *bad_log;
     char *diff;
     OjbAnswer disabling_avoids; /* The test passes without that pass. */
-    char *reproduce;            /* a shell command */
+    char *reproduce;            /* a shell command, made of the next three */
+    char *variables;            /* the assignments that start it */
+    char *script;               /* Either this runs the test, */
+    char *replay;               /* or `narrow --replay` does with this. */
     char *workaround;           /* a JVM option with which the test was seen to pass */
     char *note;
 } OjbNarrowResult;
@@ -139,6 +142,8 @@ void ojb_result_overrule(OjbResult *result, OjbStatus status, const char *why);
 /* Returns false if the result has that warning already. */
 bool ojb_result_warn(OjbResult *result, const char *sentence);
 
+/* Writes `reproduce` for the place where the state folder is now. */
+void ojb_narrow_result_locate(OjbNarrowResult *narrow, const char *state);
 /* Keeps a copy as the result of the JIT search. */
 void ojb_result_set_narrow(OjbResult *result, const OjbNarrowResult *narrow);
 
