@@ -46,16 +46,18 @@ static json_t *products_to_json(const GPtrArray *products)
     return list;
 }
 
-static void print_product(const OjbProduct *product)
+static void add_product(OjbDoc *doc, const OjbProduct *product)
 {
     g_autoptr(GDateTime) used = g_date_time_new_from_unix_local(product->used);
-    g_autofree char *when = g_date_time_format(used, "%F %R");
-    g_autofree char *size = ojb_size_format(product->size);
-    g_autofree char *commits = ojb_candidate_label(product->candidate);
-    g_autofree char *place = ojb_prebuilt_label(product->path ? product->path : product->url);
+    const char *place = product->path ? product->path : product->url;
 
-    ojb_print("%s  %6s  %s (%s%s)\n%26s%s\n", when, size, commits, product->origin,
-              product->kept ? "; kept for a hand-off" : "", "", place);
+    ojb_doc_table_row(doc);
+    ojb_doc_put(doc, OJB_SPAN_TEXT, ojb_doc_keep(doc, g_date_time_format(used, "%F %R")));
+    ojb_doc_put(doc, OJB_SPAN_TEXT, ojb_doc_keep(doc, ojb_size_format(product->size)));
+    ojb_doc_put(doc, OJB_SPAN_TEXT, ojb_doc_keep(doc, ojb_candidate_label(product->candidate)));
+    ojb_doc_put(doc, OJB_SPAN_QUOTE, product->origin);
+    ojb_doc_text(doc, "%s", product->kept ? ", kept for a hand-off" : "");
+    ojb_doc_put(doc, OJB_SPAN_PATH, ojb_doc_keep(doc, ojb_prebuilt_label(place)));
 }
 
 static bool list(OjbCli *cli, GError **error G_GNUC_UNUSED)
@@ -71,8 +73,12 @@ static bool list(OjbCli *cli, GError **error G_GNUC_UNUSED)
         ojb_print_json(json);
         return true;
     }
+    g_autoptr(OjbDoc) doc = ojb_doc_new(G_MAXUINT);
+    if (products->len > 0)
+        ojb_doc_table(doc, "Last used|Size|Commits|Origin|Place");
     for (unsigned i = 0; i < products->len; i++)
-        print_product(products->pdata[i]);
+        add_product(doc, products->pdata[i]);
+    ojb_print_doc(doc);
     ojb_print("%u product%s, %s, in %s\n", products->len, ojb_text_plural(products->len), total,
               cache);
     return true;
@@ -218,6 +224,7 @@ static bool run(OjbCli *cli, GError **error)
 {
     static const char *const names[] = {"list", "import", "prune", NULL};
     bool (*const actions[])(OjbCli *, GError **) = {list, import, prune};
+    static const char *const takes[][3] = {{NULL}, {"at", "origin"}, {"size", "all"}};
     const char *name = cli->words->len > 0 ? cli->words->pdata[0] : names[0];
     const int action = ojb_text_index(name, names);
 
@@ -226,9 +233,8 @@ static bool run(OjbCli *cli, GError **error)
     if (actions[action] != import && cli->words->len > 1)
         return ojb_fail_usage(error, "unexpected argument '%s' for 'builds %s'",
                               (char *)cli->words->pdata[1], name);
-    /* An option's help starts with the action that it is for. */
     for (const OjbOption *option = options; option->name; option++) {
-        if (ojb_cli_value(cli, option->name) && !g_str_has_prefix(option->help, name))
+        if (ojb_cli_value(cli, option->name) && ojb_text_index(option->name, takes[action]) < 0)
             return ojb_fail_usage(error, "'builds %s' takes no --%s", name, option->name);
     }
     return actions[action](cli, error);

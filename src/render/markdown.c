@@ -118,6 +118,9 @@ static void write_row(GString *out, OjbBlockKind kind, char **cells, bool first)
     case OJB_BLOCK_WARNINGS:
         g_string_append_printf(out, "%s> **Warning:** %s\n", first ? "" : "\n", cells[0]);
         break;
+    case OJB_BLOCK_LIST:
+        g_string_append_printf(out, "- %s\n", cells[0]);
+        break;
     case OJB_BLOCK_FACTS:
         if (*cells[0])
             g_string_append_printf(out, "- **%s:** %s\n", cells[0], second);

@@ -17,93 +17,62 @@ static const struct {
     {OJB_CASE_PASSED_OVER, "Passed over"},
 };
 
-typedef struct {
-    const char *before_heading;
-    const char *after_heading;
-    const char *bullet;
-    char *(*spell)(const char *text);
-    bool links;
-} Format;
-
-static char *one_line(const char *text)
+static void add_case(OjbDoc *doc, const OjbCase *item)
 {
-    return g_strdelimit(g_strstrip(g_strdup(text)), "\r\n", ' ');
-}
-
-static void write_heading(GString *out, const Format *format, const char *heading)
-{
-    g_string_append_printf(out, "%s%s%s%s", out->len ? "\n" : "", format->before_heading, heading,
-                           format->after_heading);
-}
-
-static void write_case(GString *out, const Format *format, const OjbCase *item)
-{
-    g_autofree char *name = format->spell(item->name);
-    g_autofree char *detail = format->spell(item->detail);
-
-    g_string_append(out, format->bullet);
-    if (format->links && item->url && ojb_url_is_http(item->url)) {
-        g_autofree char *url = g_uri_escape_string(item->url, ":/%#", FALSE);
-
-        g_string_append_printf(out, "[%s](%s)", name, url);
-    } else {
-        g_string_append(out, name);
-    }
+    ojb_doc_row(doc, OJB_BLOCK_LIST);
+    ojb_doc_span(doc, (OjbSpan){.text = item->name, .url = item->url});
     if (item->session)
-        g_string_append_printf(out, " (session %u%s%s)", item->session,
-                               item->comment ? ", comment " : "",
-                               item->comment ? item->comment : "");
-    g_string_append_printf(out, ": %s\n", detail);
+        ojb_doc_text(doc, " (session %u%s%s)", item->session, item->comment ? ", comment " : "",
+                     item->comment ? item->comment : "");
+    ojb_doc_text(doc, ": %s", item->detail);
 }
 
-static void write_pass(GString *out, const Format *format, const OjbTriageRun *pass)
+/* `colon` ends each heading. */
+static void add_pass(OjbDoc *doc, const OjbTriageRun *pass, const char *colon)
 {
-    if (pass->busy || pass->cases->len + pass->problems->len == 0)
-        g_string_append_printf(out, "%s%s\n", out->len ? "\n" : "",
-                               pass->busy ? "Another pass is at work in this state folder."
-                                          : "There are no reports.");
+    if (pass->busy || pass->cases->len + pass->problems->len == 0) {
+        ojb_doc_row(doc, OJB_BLOCK_LINES);
+        ojb_doc_text(doc, "%s", pass->busy ? "Another pass is at work in this state folder."
+                                           : "There are no reports.");
+    }
     if (pass->problems->len > 0)
-        write_heading(out, format, "Problems");
+        ojb_doc_heading(doc, ojb_doc_format(doc, "Problems%s", colon));
     for (unsigned i = 0; i < pass->problems->len; i++) {
-        g_autofree char *problem = format->spell(g_ptr_array_index(pass->problems, i));
-
-        g_string_append_printf(out, "%s%s\n", format->bullet, problem);
+        ojb_doc_row(doc, OJB_BLOCK_LIST);
+        ojb_doc_add(doc, OJB_SPAN_TEXT, pass->problems->pdata[i]);
     }
     for (size_t section = 0; section < G_N_ELEMENTS(sections); section++) {
-        unsigned written = 0;
-
-        for (unsigned i = 0; i < pass->cases->len; i++) {
-            const OjbCase *item = g_ptr_array_index(pass->cases, i);
+        for (unsigned i = 0, written = 0; i < pass->cases->len; i++) {
+            const OjbCase *item = pass->cases->pdata[i];
 
             if (item->status != sections[section].status)
                 continue;
             if (written++ == 0)
-                write_heading(out, format, sections[section].heading);
-            write_case(out, format, item);
+                ojb_doc_heading(doc, ojb_doc_format(doc, "%s%s", sections[section].heading, colon));
+            add_case(doc, item);
         }
     }
 }
 
 char *ojb_triage_run_to_text(const OjbTriageRun *pass)
 {
-    static const Format text = {"", ":\n", "  ", one_line, false};
-    GString *out = g_string_new(NULL);
+    g_autoptr(OjbDoc) doc = ojb_doc_new(0);
 
-    write_pass(out, &text, pass);
+    add_pass(doc, pass, ":");
     if (pass->digest)
-        g_string_append_printf(out, "\nDigest: %s\n", pass->digest);
-    return g_string_free(out, FALSE);
+        ojb_doc_heading(doc, ojb_doc_format(doc, "Digest: %s", pass->digest));
+    return ojb_doc_to_text(doc);
 }
 
 char *ojb_triage_run_to_markdown(const OjbTriageRun *pass)
 {
-    static const Format markdown = {"## ", "\n\n", "- ", ojb_render_markdown_text, true};
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    g_autofree char *title = g_date_time_format(now, "# Triage of %F %R UTC\n");
-    GString *out = g_string_new(title);
+    g_autoptr(OjbDoc) doc = ojb_doc_new(0);
 
-    write_pass(out, &markdown, pass);
-    return g_string_free(out, FALSE);
+    ojb_doc_row(doc, OJB_BLOCK_TITLE);
+    ojb_doc_text(doc, "%s", ojb_doc_keep(doc, g_date_time_format(now, "Triage of %F %R UTC")));
+    add_pass(doc, pass, "");
+    return ojb_doc_to_markdown(doc, G_MAXSIZE);
 }
 
 static json_t *number_or_null(unsigned number)

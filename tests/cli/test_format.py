@@ -38,3 +38,23 @@ def test_an_unfinished_session_goes_on_with_the_cached_products(old):
     result = old.json("resume", 3)
     assert (old.culprit(result), result["culprit"]["revert"]) == ("vm-3", "fixes")
     assert result["builds"] <= 1
+
+
+def rewrite(project, session, assignments, *values):
+    with closing(sqlite3.connect(project.state / "ojbisect.db")) as db, db:
+        db.execute(f"UPDATE sessions SET {assignments} WHERE id = {session}", values)
+
+
+def test_an_overruled_hunt_stays_overruled_and_keeps_its_options(old):
+    rewrite(old, 1, "status = 'inconclusive', findings = json_set(findings, '$.verdict', json(?)),"
+            "request = json_set(request, '$.options', json(?))",
+            '{"note": "A clean build passes."}', '[["fail-on", "a b"]]')
+    result = old.json("status", 1, status=1)
+    assert (result["status"], result["culprit"]) == ("inconclusive", None)
+    assert result["notes"]["verdict"] == "A clean build passes."
+    assert "--fail-on 'a b'" in result["next"][0]["command"]
+
+
+def test_a_hunt_that_was_out_of_budget_still_is(old):
+    rewrite(old, 3, "status = 'out-of-budget'")
+    assert old.json("status", 3, status=1)["status"] == "out-of-budget"

@@ -12,6 +12,7 @@ typedef enum {
     OJB_BLOCK_HEADING,
     OJB_BLOCK_LINES,    /* a sentence or two in each row */
     OJB_BLOCK_WARNINGS, /* the same */
+    OJB_BLOCK_LIST,     /* the same */
     OJB_BLOCK_FACTS,    /* a label and a value */
     OJB_BLOCK_TABLE,    /* the first row names the columns */
     OJB_BLOCK_STEPS,    /* a reason, and perhaps a command */
