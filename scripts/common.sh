@@ -14,6 +14,7 @@ test_packages=(
 	chromium cmark-gfm default-jdk-headless groff-base zsh
 )
 lint_packages=(check clang-format clang-tidy shellcheck mypy)
+fuzz_packages=(clang libclang-rt-dev)
 packaging_packages=(build-essential debhelper fakeroot xz-utils)
 # Only root can start the tests' Slurm cluster. Without it they are skipped, and say so.
 [ "$(id -u)" != 0 ] || test_packages+=(slurmctld slurmd slurm-client munge iproute2 hostname)

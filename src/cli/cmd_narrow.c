@@ -35,9 +35,8 @@ static bool choose_engine(const OjbCli *cli, const Plan *plan, GError **error)
     if (name && ojb_text_index(name, OJB_ARGV("openj9", "hotspot")) < 0)
         return ojb_fail_usage(error, "unknown engine '%s': expected openj9 or hotspot", name);
     /* The default preset, which has no file, says openj9 without having seen the product. */
-    const bool chosen =
-        (given == OJB_ENGINE_OPENJ9 || given == OJB_ENGINE_HOTSPOT) &&
-        (ojb_cli_value(cli, "recipe") || g_path_is_absolute(plan->recipe->source));
+    const bool chosen = (given == OJB_ENGINE_OPENJ9 || given == OJB_ENGINE_HOTSPOT) &&
+                        (ojb_cli_value(cli, "recipe") || g_path_is_absolute(plan->recipe->source));
     if (!name && chosen)
         return true;
     if (!name)

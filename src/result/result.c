@@ -57,7 +57,8 @@ void ojb_narrow_result_locate(OjbNarrowResult *narrow, const char *state)
 
     g_free(narrow->reproduce);
     narrow->reproduce = narrow->script ? g_strdup_printf("%ssh %s", narrow->variables, file)
-        : g_strdup_printf("%sojbisect narrow --replay %s --state %s", narrow->variables, file, folder);
+                                       : g_strdup_printf("%sojbisect narrow --replay %s --state %s",
+                                                         narrow->variables, file, folder);
 }
 
 void ojb_result_set_narrow(OjbResult *result, const OjbNarrowResult *narrow)

@@ -32,8 +32,9 @@ static void add_pass(OjbDoc *doc, const OjbTriageRun *pass, const char *colon)
 {
     if (pass->busy || pass->cases->len + pass->problems->len == 0) {
         ojb_doc_row(doc, OJB_BLOCK_LINES);
-        ojb_doc_text(doc, "%s", pass->busy ? "Another pass is at work in this state folder."
-                                           : "There are no reports.");
+        ojb_doc_text(doc, "%s",
+                     pass->busy ? "Another pass is at work in this state folder."
+                                : "There are no reports.");
     }
     if (pass->problems->len > 0)
         ojb_doc_heading(doc, ojb_doc_format(doc, "Problems%s", colon));

@@ -1,7 +1,4 @@
-# libFuzzer targets; each NAME.c defines LLVMFuzzerTestOneInput(). To build and run one:
-#   CC=clang meson setup build-fuzz -Db_sanitize=address,undefined -Db_lundef=false \
-#     -Dc_args=-fsanitize=fuzzer-no-link
-#   ninja -C build-fuzz tests/fuzz/fuzz-report && build-fuzz/tests/fuzz/fuzz-report CORPUS
+# libFuzzer targets; each NAME.c defines LLVMFuzzerTestOneInput(). scripts/fuzz builds and runs them.
 fuzzing = '-fsanitize=fuzzer-no-link' in get_option('c_args')
 
 foreach name : ['harness', 'recipe', 'report', 'trace', 'vlog']
