@@ -33,3 +33,20 @@ UPDATE sessions SET findings = json_set(
             '$.revert_note', findings ->> '$.revert.note')),
         '[]')))
 WHERE json_valid(findings);
+
+-- What a run was asked to be: its build, JVM options, variables, files and placement.
+CREATE TABLE specs (
+    hash TEXT PRIMARY KEY,          -- SHA-256 of `spec`
+    spec TEXT NOT NULL              -- JSON
+) STRICT;
+
+-- Format 1 did not record the specification, the start, or what ran beside a run.
+ALTER TABLE runs ADD COLUMN spec TEXT REFERENCES specs;
+ALTER TABLE runs ADD COLUMN dir TEXT;
+ALTER TABLE runs ADD COLUMN started REAL;
+ALTER TABLE runs ADD COLUMN builds_beside INTEGER;
+ALTER TABLE runs ADD COLUMN runs_beside INTEGER;
+
+-- A log lies in its job's folder, or on Slurm in the folder `node` below that.
+UPDATE runs SET dir = rtrim(rtrim(log, replace(log, '/', '')), '/');
+UPDATE runs SET dir = substr(dir, 1, length(dir) - length('/node')) WHERE dir GLOB '*/node';

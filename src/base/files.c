@@ -52,6 +52,14 @@ char *ojb_path_find_upwards(const char *name)
     }
 }
 
+const char *ojb_path_within(const char *path, const char *folder)
+{
+    const size_t length = strlen(folder);
+
+    return path && strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1
+                                                                             : path;
+}
+
 bool ojb_command_starts_in(const char *command, const char *folder)
 {
     g_autofree char *word = g_strndup(command, strcspn(command, " \t\n;&|<>"));

@@ -9,6 +9,7 @@ core_sources += files(
   'observer.c',
   'outcome.c',
   'process.c',
+  'run_spec.c',
   'sha.c',
   'signals.c',
   'text.c',

@@ -15,9 +15,34 @@ void ojb_process_result_clear(OjbProcessResult *result)
     g_clear_pointer(&result->err, g_free);
 }
 
+/* A value this short may be part of another variable by chance. */
+#define SHORTEST_TOKEN 12
+
+/* A CI job often exports one token under several names, or inside a URL. */
+static GStrv environ_without_tokens(void)
+{
+    g_auto(GStrv) names = g_listenv();
+    GStrv env = g_get_environ();
+
+    for (char **token = names; *token; token++) {
+        const char *value = g_getenv(*token);
+
+        if (!strchr("GJ", **token) ||
+            !g_regex_match_simple("^(GH|GITHUB|JENKINS)_(\\w+_)?(TOKEN|PAT|PASSWORD|OAUTH)$",
+                                  *token, 0, 0))
+            continue;
+        env = g_environ_unsetenv(env, *token);
+        for (char **name = names; strlen(value) >= SHORTEST_TOKEN && *name; name++) {
+            if (strstr(g_getenv(*name), value))
+                env = g_environ_unsetenv(env, *name);
+        }
+    }
+    return env;
+}
+
 GStrv ojb_environ_with(const char *const *changes)
 {
-    GStrv env = g_get_environ();
+    GStrv env = environ_without_tokens();
 
     for (; changes && *changes; changes++) {
         const char *equals = strchr(*changes, '=');

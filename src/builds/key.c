@@ -57,7 +57,7 @@ static bool add_files(GChecksum *sum, const char *what, GStrv paths, GError **er
 /* A product that is only tested on a farm is a link, and of no use to a test that runs here. */
 static void add_form(GChecksum *sum, const OjbRecipe *recipe)
 {
-    add(sum, ojb_executor_for(&recipe->test_executor)->shares_files ? "files" : "link");
+    add(sum, ojb_executor_for(&recipe->test_executor)->takes_files ? "files" : "link");
 }
 
 /* Another partition or Jenkins job may well be another platform. */

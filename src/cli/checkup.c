@@ -58,7 +58,7 @@ static void check_build(const OjbCheckup *checkup, const OjbRecipe *recipe)
 
     if (!key)
         ojb_checkup_fail(checkup, "build", error);
-    else if (recipe->build_executor.kind == OJB_EXECUTOR_JENKINS)
+    else if (!ojb_executor_for(&recipe->build_executor)->takes_files)
         say(checkup, OJB_HEALTH_OK, "build", "by the Jenkins job");
     else if (build->run[0])
         say(checkup, OJB_HEALTH_OK, "build", "the product is %s",
@@ -208,12 +208,8 @@ static void check_executor(const OjbCheckup *checkup, const char *subject,
 
     if (!ojb_executor_check(where, &error))
         ojb_checkup_fail(checkup, subject, error);
-    else if (where->kind == OJB_EXECUTOR_JENKINS)
-        say(checkup, OJB_HEALTH_OK, subject, "the Jenkins job '%s' takes the parameters",
-            where->job);
     else
-        say(checkup, OJB_HEALTH_OK, subject, "%s",
-            where->kind == OJB_EXECUTOR_SLURM ? "Slurm would take a job" : "this machine");
+        say(checkup, OJB_HEALTH_OK, subject, "%s", ojb_executor_for(where)->ready);
 }
 
 static bool is_set(const char *variable)
@@ -261,8 +257,8 @@ static void check_github(const OjbCheckup *checkup, const OjbTriageRecipe *triag
 
 static void check_jenkins(const OjbCheckup *checkup, const OjbRecipe *recipe)
 {
-    const bool starts_jobs = recipe->build_executor.kind == OJB_EXECUTOR_JENKINS ||
-                             recipe->test_executor.kind == OJB_EXECUTOR_JENKINS;
+    const bool starts_jobs = !ojb_executor_for(&recipe->build_executor)->takes_files ||
+                             !ojb_executor_for(&recipe->test_executor)->takes_files;
     const char *server = recipe->triage.jenkins_url;
     g_autoptr(GError) error = NULL;
 

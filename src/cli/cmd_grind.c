@@ -12,7 +12,7 @@ static const OjbOption options[] = {
     {NULL},
 };
 
-static bool find_candidate(const OjbCli *cli, const OjbRecipe *recipe, OjbSubject *subject,
+static bool find_candidate(const OjbCli *cli, const OjbRecipe *recipe, OjbRunSpec *subject,
                            GError **error)
 {
     g_autofree char *state = ojb_cli_state_path(cli);
@@ -28,7 +28,7 @@ static bool find_candidate(const OjbCli *cli, const OjbRecipe *recipe, OjbSubjec
     return subject->candidate != NULL;
 }
 
-static bool find_subject(const OjbCli *cli, const OjbRecipe *recipe, OjbSubject *subject,
+static bool find_subject(const OjbCli *cli, const OjbRecipe *recipe, OjbRunSpec *subject,
                          GError **error)
 {
     const char *product = ojb_cli_value(cli, "product");
@@ -46,7 +46,7 @@ static bool find_subject(const OjbCli *cli, const OjbRecipe *recipe, OjbSubject 
 static bool grind(OjbCli *cli, GError **error)
 {
     g_autoptr(OjbRecipe) recipe = ojb_cli_recipe(cli, error);
-    g_auto(OjbSubject) subject = {0};
+    g_auto(OjbRunSpec) subject = {0};
     g_auto(OjbOpened) opened = {0};
     unsigned runs = DEFAULT_RUNS;
 

@@ -99,7 +99,7 @@ static bool start_search(OjbCli *cli, const char *source, OjbOpened *opened, GEr
 
 static bool start_replay(OjbCli *cli, const char *path, OjbOpened *opened, GError **error)
 {
-    g_auto(OjbSubject) subject = {0};
+    g_auto(OjbRunSpec) subject = {0};
     unsigned runs = 0;
     g_autoptr(OjbRecipe) recipe = ojb_narrow_read_replay(path, &subject, &runs, error);
 

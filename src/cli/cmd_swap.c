@@ -1,4 +1,5 @@
 #include "ojbisect/cli/result.h"
+#include "ojbisect/exec/executor.h"
 #include "ojbisect/swap/swap.h"
 
 static const OjbOption options[] = {
@@ -12,9 +13,9 @@ static bool check_test(const OjbRecipe *recipe, GError **error)
 {
     if (!ojb_recipe_check_test(recipe, error))
         return false;
-    if (recipe->test_executor.kind == OJB_EXECUTOR_JENKINS)
-        return ojb_fail_usage(error, "Jenkins cannot test mixes, which exist only on this machine: "
-                                     "use a recipe with the local or the Slurm executor");
+    /* Any mix is a folder on this machine. */
+    if (!ojb_executor_can_run(&recipe->test_executor, &(OjbRunSpec){.product = recipe->dir}, error))
+        return false;
     return !recipe->test.metric ||
            ojb_fail_usage(error, "swap does not compare scores: drop test.metric, and let the test "
                                  "fail when it is too slow");

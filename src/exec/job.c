@@ -1,7 +1,5 @@
 #include "ojbisect/exec/job.h"
 
-#include "ojbisect/base/process.h"
-
 static void free_service(void *data)
 {
     OjbService *service = data;
@@ -32,6 +30,10 @@ void ojb_job_free(OjbJob *job)
     g_strfreev(job->env);
     g_strfreev(job->late_env);
     g_strfreev(job->keep);
+    g_strfreev(job->reads);
+    g_strfreev(job->writes);
+    g_strfreev(job->outputs);
+    g_free(job->placement.host);
     g_strfreev(job->avoid_hosts);
     g_ptr_array_unref(job->services);
     g_free(job);
@@ -70,7 +72,13 @@ bool ojb_job_save(const OjbJob *job, GError **error)
         list(job->commands), "env", list(job->env), "late_env", list(job->late_env), "services",
         services, "keep", list(job->keep), "avoid_hosts", list(job->avoid_hosts), "timeout",
         job->timeout, "log_limit", (json_int_t)job->log_limit, "repeats", (int)job->repeats,
-        "exclusive", job->exclusive, "is_build", job->is_build);
+        "exclusive", job->placement.exclusive, "is_build", job->is_build);
+    json_object_set_new(json, "reads", list(job->reads));
+    json_object_set_new(json, "writes", list(job->writes));
+    json_object_set_new(json, "outputs", list(job->outputs));
+    json_object_set_new(json, "host", ojb_json_text(job->placement.host));
+    json_object_set_new(json, "quiet", json_boolean(job->placement.quiet));
+    json_object_set_new(json, "load", json_boolean(job->placement.load));
     return ojb_json_write(path, json, error);
 }
 
@@ -93,7 +101,13 @@ OjbJob *ojb_job_load(const char *dir, GError **error)
     job->timeout = ojb_json_get_number(json, "timeout");
     job->log_limit = (uint64_t)ojb_json_get_number(json, "log_limit");
     job->repeats = ojb_json_get_count(json, "repeats");
-    job->exclusive = json_is_true(json_object_get(json, "exclusive"));
+    job->reads = ojb_json_dup_strings(json, "reads");
+    job->writes = ojb_json_dup_strings(json, "writes");
+    job->outputs = ojb_json_dup_strings(json, "outputs");
+    job->placement = (OjbPlacement){.host = g_strdup(ojb_json_get_text(json, "host")),
+                                    .exclusive = json_is_true(json_object_get(json, "exclusive")),
+                                    .quiet = json_is_true(json_object_get(json, "quiet")),
+                                    .load = json_is_true(json_object_get(json, "load"))};
     job->is_build = json_is_true(json_object_get(json, "is_build"));
     json_array_foreach(json_object_get(json, "services"), index, item) {
         const OjbService service = {
@@ -122,9 +136,4 @@ char *ojb_job_expand(const char *text, GStrv env)
         g_string_append(expanded, value ? value : "");
     }
     return g_string_free(g_string_append(expanded, text), FALSE);
-}
-
-GStrv ojb_job_environ(void)
-{
-    return ojb_environ_with(OJB_ARGV("GITHUB_TOKEN", "GH_TOKEN", "JENKINS_TOKEN"));
 }

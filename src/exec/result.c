@@ -1,5 +1,6 @@
 #include "ojbisect/exec/job.h"
 
+#include "ojbisect/base/files.h"
 #include "ojbisect/base/text.h"
 
 static const char *const end_names[] = {"exited",     "signalled", "timed-out",
@@ -45,16 +46,18 @@ void ojb_job_result_add_lost(OjbJobResult *result, const char *format, ...)
 
 bool ojb_job_result_save(const OjbJobResult *result, const char *path, GError **error)
 {
+    g_autofree char *dir = g_path_get_dirname(path);
     json_t *parts = json_array();
 
     for (unsigned i = 0; i < result->parts->len; i++) {
         const OjbJobPart *part = &g_array_index(result->parts, OjbJobPart, i);
 
         json_array_append_new(parts,
-                              json_pack("{ss si sf so so so sb sb}", "end", end_names[part->end],
-                                        "status", part->status, "seconds", part->seconds, "host",
-                                        ojb_json_text(part->host), "log", ojb_json_text(part->log),
-                                        "note", ojb_json_text(part->note), "service_died",
+                              json_pack("{ss si sf sf so so so sb sb}", "end", end_names[part->end],
+                                        "status", part->status, "started", part->started, "seconds",
+                                        part->seconds, "host", ojb_json_text(part->host), "log",
+                                        ojb_json_text(ojb_path_within(part->log, dir)), "note",
+                                        ojb_json_text(part->note), "service_died",
                                         part->service_died, "console", part->console));
     }
     g_autoptr(json_t) json =
@@ -67,6 +70,7 @@ bool ojb_job_result_save(const OjbJobResult *result, const char *path, GError **
 OjbJobResult *ojb_job_result_load(const char *path)
 {
     g_autoptr(json_t) json = ojb_json_read(path, NULL);
+    g_autofree char *dir = g_path_get_dirname(path);
     size_t index = 0;
     json_t *item = NULL;
 
@@ -81,12 +85,14 @@ OjbJobResult *ojb_job_result_load(const char *path)
                       "%s", ojb_json_get_text(json, "error"));
     json_array_foreach(json_object_get(json, "parts"), index, item) {
         const int end = ojb_text_index(ojb_json_get_text(item, "end"), end_names);
+        const char *log = ojb_json_get_text(item, "log");
         const OjbJobPart part = {
             .end = end < 0 ? OJB_END_LOST : (OjbJobEnd)end,
             .status = (int)ojb_json_get_count(item, "status"),
+            .started = ojb_json_get_number(item, "started"),
             .seconds = ojb_json_get_number(item, "seconds"),
             .host = g_strdup(ojb_json_get_text(item, "host")),
-            .log = g_strdup(ojb_json_get_text(item, "log")),
+            .log = log ? g_canonicalize_filename(log, dir) : NULL,
             .note = g_strdup(ojb_json_get_text(item, "note")),
             .service_died = json_is_true(json_object_get(item, "service_died")),
             .console = json_is_true(json_object_get(item, "console")),

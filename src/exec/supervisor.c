@@ -35,13 +35,25 @@ bool ojb_executor_check(const OjbExecutorRecipe *where, GError **error)
     return !executor->check || executor->check(where, error);
 }
 
+bool ojb_executor_can_run(const OjbExecutorRecipe *where, const OjbRunSpec *spec, GError **error)
+{
+    const OjbExecutor *executor = ojb_executor_for(where);
+
+    return !executor->can_run || executor->can_run(where, spec, error);
+}
+
+bool ojb_executors_share_hosts(const OjbExecutorRecipe *one, const OjbExecutorRecipe *other)
+{
+    return one->kind == other->kind;
+}
+
 bool ojb_supervisor_orphaned(void)
 {
     return starter != 0 && getppid() != starter;
 }
 
-G_GNUC_NORETURN static void mind(const OjbExecutorRecipe *where, const OjbJob *job,
-                                 const OjbSupervisor *supervisor)
+G_GNUC_NORETURN static void supervise(const OjbExecutorRecipe *where, const OjbJob *job,
+                                      const OjbSupervisor *supervisor)
 {
     OjbJobResult *result = ojb_job_result_new();
     const int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
@@ -79,7 +91,7 @@ OjbSupervisor *ojb_supervisor_start(const OjbExecutorRecipe *where, const OjbJob
     supervisor->pid = fork();
     if (supervisor->pid == 0) {
         starter = self;
-        mind(where, job, supervisor);
+        supervise(where, job, supervisor);
     }
     if (supervisor->pid < 0) {
         ojb_fail_errno(error, "cannot start a job");

@@ -111,7 +111,7 @@ const OjbProduct *ojb_available_builds_find(const OjbAvailableBuilds *available,
     return NULL;
 }
 
-void ojb_available_builds_assign(const OjbProduct *product, OjbSubject *subject)
+void ojb_available_builds_assign(const OjbProduct *product, OjbRunSpec *subject)
 {
     if (!product || product->recipe)
         return;

@@ -25,7 +25,7 @@ const OjbProduct *ojb_available_builds_find(const OjbAvailableBuilds *available,
 const OjbProduct *ojb_available_builds_at(const OjbAvailableBuilds *available,
                                           const OjbTimeline *timeline, const OjbPoint *point);
 /* Has the subject use that product, if it is one that we did not build. It may be NULL. */
-void ojb_available_builds_assign(const OjbProduct *product, OjbSubject *subject);
+void ojb_available_builds_assign(const OjbProduct *product, OjbRunSpec *subject);
 /* Whether the product is that of a point. Lines that need no build are set to their failing end. */
 bool ojb_available_builds_place(const OjbAvailableBuilds *available, const OjbProduct *product,
                                 const OjbTimeline *timeline, OjbPoint *point);

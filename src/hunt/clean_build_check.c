@@ -27,7 +27,7 @@ bool ojb_clean_build_await_failure(OjbHunter *hunter, const OjbQuestion *questio
                              sample, error);
 }
 
-static bool describe_clean(void *data, const OjbPoint *point, OjbSubject *subject,
+static bool describe_clean(void *data, const OjbPoint *point, OjbRunSpec *subject,
                            GError **error G_GNUC_UNUSED)
 {
     const OjbHunter *hunter = data;

@@ -4,7 +4,7 @@
 
 #include "ojbisect/exec/executor.h"
 
-OjbSession *ojb_grind_create(OjbStore *store, const OjbRecipe *recipe, const OjbSubject *subject,
+OjbSession *ojb_grind_create(OjbStore *store, const OjbRecipe *recipe, const OjbRunSpec *subject,
                              unsigned runs, GError **error)
 {
     const OjbCandidate *candidate = subject->candidate;
@@ -16,7 +16,7 @@ OjbSession *ojb_grind_create(OjbStore *store, const OjbRecipe *recipe, const Ojb
     return ojb_session_create(store, OJB_SESSION_GRIND, title, recipe, &request, error);
 }
 
-static bool describe(void *data, const OjbPoint *point G_GNUC_UNUSED, OjbSubject *subject,
+static bool describe(void *data, const OjbPoint *point G_GNUC_UNUSED, OjbRunSpec *subject,
                      GError **error G_GNUC_UNUSED)
 {
     const OjbSession *session = data;

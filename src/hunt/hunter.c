@@ -26,11 +26,11 @@ const char *ojb_hunter_obstacle(const OjbHunter *hunter, bool made_here)
     const OjbExecutorRecipe *needs_commit =
         hunter->chain->needs_build ? &recipe->build_executor : &recipe->test_executor;
 
-    if (!recipe->test.run && recipe->test_executor.kind != OJB_EXECUTOR_JENKINS)
+    if (!recipe->test.run && ojb_executor_for(&recipe->test_executor)->takes_files)
         return "there is no test command";
     if (!ojb_recipe_can_build(recipe))
         return "there is no build command";
-    if (made_here && !ojb_executor_for(needs_commit)->shares_files)
+    if (made_here && !ojb_executor_for(needs_commit)->takes_files)
         return "it needs commits that exist only here, where Jenkins cannot fetch them";
     return NULL;
 }
@@ -51,7 +51,7 @@ OjbProblem ojb_hunter_problem(const OjbHunter *hunter, double base_prior)
     return problem;
 }
 
-bool ojb_hunter_describe(void *data, const OjbPoint *point, OjbSubject *subject,
+bool ojb_hunter_describe(void *data, const OjbPoint *point, OjbRunSpec *subject,
                          GError **error G_GNUC_UNUSED)
 {
     const OjbHunter *hunter = data;
@@ -66,7 +66,7 @@ bool ojb_hunter_describe(void *data, const OjbPoint *point, OjbSubject *subject,
 bool ojb_hunter_offer(const OjbHunter *hunter, const OjbQuestion *question, const OjbPoint *point,
                       OjbSearch *search, GError **error)
 {
-    g_auto(OjbSubject) subject = {0};
+    g_auto(OjbRunSpec) subject = {0};
     g_autoptr(OjbProduct) product = NULL;
 
     if (!question->describe(question->data, point, &subject, error) ||

@@ -37,7 +37,7 @@ char *ojb_hunter_name(const OjbHunter *hunter, OjbStage stage);
 /* A later question that has a likely answer, which runs must back at any confidence. */
 OjbProblem ojb_hunter_problem(const OjbHunter *hunter, double base_prior);
 /* The first stage's subject at a point. `data` is the hunter. */
-bool ojb_hunter_describe(void *data, const OjbPoint *point, OjbSubject *subject, GError **error);
+bool ojb_hunter_describe(void *data, const OjbPoint *point, OjbRunSpec *subject, GError **error);
 /* Tells the search of the point's product, if the cache has it. */
 OJB_MUST_CHECK bool ojb_hunter_offer(const OjbHunter *hunter, const OjbQuestion *question,
                                      const OjbPoint *point, OjbSearch *search, GError **error);

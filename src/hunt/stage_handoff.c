@@ -11,14 +11,14 @@
 
 /* One of the two candidates around the culprit. */
 typedef struct {
-    OjbSubject subject;
+    OjbRunSpec subject;
     OjbProduct *product; /* NULL if there is none */
     OjbTally tally;
 } Side;
 
 static void side_clear(Side *side)
 {
-    ojb_subject_clear(&side->subject);
+    ojb_run_spec_clear(&side->subject);
     ojb_product_free(side->product);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Side, side_clear)
@@ -177,7 +177,7 @@ static const char *engine_obstacle(const OjbHunter *hunter, const Side *side)
         return NULL;
     if (hunter->timeline->find_fix)
         return "the failure is fixed";
-    if (!ojb_executor_for(&recipe->test_executor)->shares_files)
+    if (!ojb_executor_for(&recipe->test_executor)->takes_files)
         return "it needs files from the runs, which Jenkins keeps";
     return recipe->test.run ? NULL : "there is no test command";
 }

@@ -25,7 +25,7 @@ static const char *head_at(const Inside *inside, unsigned position)
     return commit_at(inside, position + hunter->step->removes)->replayed;
 }
 
-static bool describe(void *data, const OjbPoint *point, OjbSubject *subject,
+static bool describe(void *data, const OjbPoint *point, OjbRunSpec *subject,
                      GError **error G_GNUC_UNUSED)
 {
     const Inside *inside = data;

@@ -13,7 +13,7 @@ typedef struct {
     bool held[OJB_MAX_CHAINS]; /* a line that stays as it is there */
 } Round;
 
-static bool describe(void *data, const OjbPoint *point, OjbSubject *subject,
+static bool describe(void *data, const OjbPoint *point, OjbRunSpec *subject,
                      GError **error G_GNUC_UNUSED)
 {
     const Round *round = data;

@@ -23,7 +23,7 @@ typedef struct {
     const char *obstacle; /* why it was not tried, in place of a note */
 } Outcome;
 
-static bool describe(void *data, const OjbPoint *point, OjbSubject *subject,
+static bool describe(void *data, const OjbPoint *point, OjbRunSpec *subject,
                      GError **error G_GNUC_UNUSED)
 {
     const Revert *revert = data;

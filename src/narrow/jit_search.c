@@ -8,7 +8,7 @@
 /* The methods, the pass and the transformation share the chance of an error. */
 #define SEARCHES 3
 
-static char *subject_id(const OjbSubject *subject)
+static char *subject_id(const OjbRunSpec *subject)
 {
     g_autofree char *candidate =
         subject->candidate ? ojb_candidate_text(subject->candidate) : g_strdup("");
@@ -19,7 +19,7 @@ static char *subject_id(const OjbSubject *subject)
     return g_strndup(hash, 8);
 }
 
-void ojb_jit_init(OjbJitSearch *jit, OjbRunner *runner, const OjbSubject *subject,
+void ojb_jit_init(OjbJitSearch *jit, OjbRunner *runner, const OjbRunSpec *subject,
                   OjbTally known_bad)
 {
     const OjbSession *session = ojb_runner_session(runner);
@@ -47,9 +47,6 @@ void ojb_jit_init(OjbJitSearch *jit, OjbRunner *runner, const OjbSubject *subjec
 
 void ojb_jit_clear(OjbJitSearch *jit)
 {
-    if (jit->links)
-        ojb_tree_remove(jit->links, NULL);
-    g_free(jit->links);
     g_free(jit->id);
     g_free(jit->wording);
     g_free(jit->folder);

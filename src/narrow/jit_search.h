@@ -12,13 +12,11 @@
 
 struct OjbJitSearch {
     OjbRunner *runner;
-    const OjbSubject *subject;
+    const OjbRunSpec *subject;
     const OjbRecipe *recipe;
     const OjbDialect *dialect;
     char *id;     /* a short hash of the subject */
     char *folder; /* for the files that the finding names */
-    char *links;  /* NULL, or a temporary folder of plainly named links to the folders of runs */
-    unsigned n_links;
 
     OjbSymptom *failure; /* the one being narrowed, once it was seen */
     char *wording;       /* how its output ends */
@@ -37,7 +35,7 @@ struct OjbJitSearch {
     bool rejected; /* the error is that the VM refused an option */
 };
 
-void ojb_jit_init(OjbJitSearch *jit, OjbRunner *runner, const OjbSubject *subject,
+void ojb_jit_init(OjbJitSearch *jit, OjbRunner *runner, const OjbRunSpec *subject,
                   OjbTally known_bad);
 void ojb_jit_clear(OjbJitSearch *jit);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbJitSearch, ojb_jit_clear)
@@ -77,10 +75,11 @@ OJB_MUST_CHECK bool ojb_jit_sample(OjbJitSearch *jit, const char *step,
 /* The same, for as many runs as show that it does not fail like JIT search->setting. */
 OJB_MUST_CHECK bool ojb_jit_provoke(OjbJitSearch *jit, const char *step,
                                     const OjbJitOptions *setting, OjbJitSample *seen);
-/* Like ojb_jit_sample(), for a question with hooks of its own. They may use the next two. */
+/* Like ojb_jit_sample(), for a question of the caller's own, which may use the next two. */
 OJB_MUST_CHECK bool ojb_jit_ask(OjbJitSearch *jit, const OjbQuestion *question, unsigned runs,
                                 OjbJitSample *seen);
-void ojb_jit_describe(const OjbJitSearch *jit, OjbSubject *subject);
+/* The test as it was given, with these variables, which it takes. */
+OjbRunSpec ojb_jit_spec(const OjbJitSearch *jit, GStrv variables);
 /* Fails if a run's output says that the VM refused an option. */
 OJB_MUST_CHECK bool ojb_jit_check_accepted(OjbJitSearch *jit, const char *log, GError **error);
 /* For an option that the search can do without: if the error is such a refusal, drops it. */
@@ -88,7 +87,7 @@ bool ojb_jit_forgive(OjbJitSearch *jit);
 /* Checks that too, and overrules the outcome of a run that is no evidence of JIT search->failure.
  */
 OJB_MUST_CHECK bool ojb_jit_judge(OjbJitSearch *jit, const OjbJitOptions *setting,
-                                  const OjbRunContext *run, GError **error);
+                                  const OjbRun *run, OjbRunVerdict *verdict, GError **error);
 /* Takes note of how the output of a run that showed the failure ends. */
 void ojb_jit_learn_wording(OjbJitSearch *jit, const char *log);
 
@@ -122,6 +121,10 @@ typedef struct {
 /* Finds where a setting starts to fail along an axis. What is found adds to the known rates. */
 OJB_MUST_CHECK bool ojb_jit_sweep(OjbJitSearch *jit, const OjbJitOptions *setting,
                                   const OjbSweep *sweep, OjbBoundary *boundary);
+
+/* `setting` is that of position 0, and `length` is 0 for a sample. */
+char *ojb_format_1_question(const char *step, const char *id, const OjbJitOptions *setting,
+                            unsigned length);
 
 /* How the run in that folder failed, or NULL. */
 OjbSymptom *ojb_run_symptom(const char *dir);

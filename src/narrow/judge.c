@@ -100,10 +100,8 @@ static bool is_worded_otherwise(const OjbJitSearch *jit, const OjbJitOptions *se
 }
 
 static void compare_failure(const OjbJitSearch *jit, const OjbJitOptions *setting,
-                            const OjbRunContext *run)
+                            const OjbRun *run, OjbRunVerdict *verdict)
 {
-    OjbRunVerdict *verdict = run->verdict;
-
     /* With fail_on, the user has said what counts. */
     if (verdict->outcome != OJB_OUTCOME_FAIL || jit->recipe->test.fail_on || !jit->failure ||
         !verdict->symptom)
@@ -130,10 +128,8 @@ static bool has_vlog(const char *dir)
 }
 
 /* A harness may hide the VM's refusal to start, which would then fail under every limit. */
-static void require_start(const OjbJitOptions *setting, const OjbRunContext *run)
+static void require_start(const OjbJitOptions *setting, const OjbRun *run, OjbRunVerdict *verdict)
 {
-    OjbRunVerdict *verdict = run->verdict;
-
     if (setting->focus && verdict->outcome == OJB_OUTCOME_FAIL &&
         !(verdict->symptom && verdict->symptom->vm_state) && !has_vlog(run->dir))
         ojb_run_verdict_overrule(verdict, OJB_OUTCOME_ERROR,
@@ -151,13 +147,13 @@ static void waive_proof(const OjbJitOptions *setting, OjbRunVerdict *verdict)
     }
 }
 
-bool ojb_jit_judge(OjbJitSearch *jit, const OjbJitOptions *setting, const OjbRunContext *run,
-                   GError **error)
+bool ojb_jit_judge(OjbJitSearch *jit, const OjbJitOptions *setting, const OjbRun *run,
+                   OjbRunVerdict *verdict, GError **error)
 {
     if (!ojb_jit_check_accepted(jit, run->log, error))
         return false;
-    waive_proof(setting, run->verdict);
-    require_start(setting, run);
-    compare_failure(jit, setting, run);
+    waive_proof(setting, verdict);
+    require_start(setting, run, verdict);
+    compare_failure(jit, setting, run, verdict);
     return true;
 }

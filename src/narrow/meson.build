@@ -5,6 +5,7 @@ core_sources += files(
   'dialects/openj9/openj9.c',
   'dialects/openj9/trace.c',
   'dialects/openj9/vlog.c',
+  'format_1.c',
   'jit_options.c',
   'jit_search.c',
   'judge.c',

@@ -1,17 +1,19 @@
 #include "ojbisect/narrow/narrow.h"
 
+#include "ojbisect/exec/executor.h"
 #include "steps.h"
 
 #define MANIFEST_FORMAT 1
 
 bool ojb_narrow_check_recipe(const OjbRecipe *recipe, GError **error)
 {
+    g_auto(GStrv) logs = g_strsplit(OJB_FILE_VLOG "*", " ", 0);
+
     if (recipe->test.metric)
         return ojb_fail_usage(error, "a slowdown (test.metric) cannot be narrowed: leaving methods "
                                      "uncompiled changes the score by itself");
-    if (recipe->test_executor.kind == OJB_EXECUTOR_JENKINS)
-        return ojb_fail_usage(error, "the JIT search shares files with its runs, which Jenkins "
-                                     "cannot do: narrow on a machine that shows the failure");
+    if (!ojb_executor_can_run(&recipe->test_executor, &(OjbRunSpec){.outputs = logs}, error))
+        return false;
     return ojb_recipe_check_test(recipe, error);
 }
 
@@ -36,7 +38,7 @@ static bool search(OjbJitSearch *jit, const char *hint)
     return refined;
 }
 
-static bool narrow(OjbRunner *runner, const OjbSubject *subject, const char *hint,
+static bool narrow(OjbRunner *runner, const OjbRunSpec *subject, const char *hint,
                    OjbTally known_bad, OjbStatus *status, GError **error)
 {
     g_auto(OjbJitSearch) jit = {0};
@@ -53,7 +55,7 @@ static bool narrow(OjbRunner *runner, const OjbSubject *subject, const char *hin
     return false;
 }
 
-bool ojb_narrow_subject(OjbRunner *runner, const OjbSubject *subject, const OjbSymptom *symptom,
+bool ojb_narrow_subject(OjbRunner *runner, const OjbRunSpec *subject, const OjbSymptom *symptom,
                         OjbTally known_bad, OjbStatus *status, GError **error)
 {
     return narrow(runner, subject, symptom ? symptom->method : NULL, known_bad, status, error);
@@ -102,7 +104,7 @@ OjbSessionRequest *ojb_narrow_manifest_request(const json_t *manifest, const cha
     return request;
 }
 
-static void read_subject(const OjbSession *session, OjbSubject *subject)
+static void read_subject(const OjbSession *session, OjbRunSpec *subject)
 {
     const OjbSessionRequest *request = session->request;
 
@@ -121,7 +123,7 @@ bool ojb_narrow_run(OjbSession *session, const OjbObserver *observer, GError **e
     const OjbSymptom *symptom = request->symptom;
     const char *method = request->method || !symptom ? request->method : symptom->method;
     const OjbTally known_bad = request->known_bad ? *request->known_bad : (OjbTally){0};
-    g_auto(OjbSubject) subject = {0};
+    g_auto(OjbRunSpec) subject = {0};
     OjbStatus status = OJB_STATUS_RUNNING;
 
     if (request->finding) {

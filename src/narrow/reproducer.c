@@ -139,7 +139,7 @@ static bool pass_options_on(OjbRecipe *recipe, const char *options, GError **err
            set_variable(recipe, "TR_silentEnv", "1", error);
 }
 
-OjbRecipe *ojb_narrow_read_replay(const char *path, OjbSubject *subject, unsigned *runs,
+OjbRecipe *ojb_narrow_read_replay(const char *path, OjbRunSpec *subject, unsigned *runs,
                                   GError **error)
 {
     g_autoptr(json_t) replay = ojb_json_read(path, error);

@@ -1,15 +1,12 @@
-/* The JIT search's questions to the runner, and what happens around each of their runs. */
+/* The JIT search's questions to the runner, and what is read from their runs. */
 
 #include "jit_search.h"
 
 #include "ojbisect/base/files.h"
 
 #include <sys/stat.h>
-#include <unistd.h>
 
 #define SYMPTOM_FILE "symptom.json"
-/* So many other failures in a row show that a limit brings a failure of its own. */
-#define OTHERS_TO_SKIP 3
 /* A larger filter is not kept with its run. */
 #define MAX_KEPT_FILTER 65536
 
@@ -17,8 +14,6 @@ typedef struct {
     OjbJitSearch *jit;
     const OjbJitOptions *setting;
     const OjbSweep *sweep; /* NULL for a sample */
-    unsigned others;       /* in a row, at that position */
-    unsigned others_at;
 } Experiment;
 
 static OjbJitOptions setting_at(const Experiment *experiment, unsigned position)
@@ -38,120 +33,69 @@ static OjbJitOptions setting_at(const Experiment *experiment, unsigned position)
     return setting;
 }
 
-/* Stored runs are only valid for the very same options, so the name holds a hash of them. */
-static char *question_name(const Experiment *experiment, const char *step)
-{
-    const OjbJitSearch *jit = experiment->jit;
-    const OjbJitOptions setting = setting_at(experiment, 0);
-    g_autofree char *text = ojb_jit_options_text(&setting);
-    g_autoptr(GString) identity = g_string_new(NULL);
-
-    g_string_printf(identity, "%s\n%s\n%u %u %u", text, setting.focus ? setting.focus : "",
-                    setting.from, setting.to, experiment->sweep ? experiment->sweep->length : 0);
-    for (unsigned i = setting.from; i < setting.to; i++)
-        g_string_append_printf(identity, "\n%d%s", ojb_jit_options_withholds(&setting, i),
-                               (char *)setting.methods->pdata[i]);
-    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity->str, -1);
-    return g_strdup_printf("narrow:%s-%s-%.8s", step, jit->id, hash);
-}
-
-static bool describe(void *data, const OjbPoint *point, OjbSubject *subject,
+static bool describe(void *data, const OjbPoint *point, OjbRunSpec *spec,
                      G_GNUC_UNUSED GError **error)
 {
     const Experiment *experiment = data;
+    const OjbJitSearch *jit = experiment->jit;
     const OjbJitOptions setting = setting_at(experiment, point->at[0]);
+    g_autofree char *filter = NULL;
 
-    ojb_jit_describe(experiment->jit, subject);
-    subject->variant = ojb_jit_options_text(&setting);
+    *spec = ojb_jit_spec(jit, ojb_jit_options_variables(&setting, jit->dialect, OJB_FILES,
+                                                        jit->recipe->test.env, &filter));
+    spec->inputs = filter ? g_environ_setenv(NULL, OJB_FILE_FILTER, filter, TRUE) : NULL;
+    spec->outputs = g_strsplit(OJB_FILE_VLOG "* " OJB_FILE_TRACE "* " OJB_FILE_DETAILS "*", " ", 0);
+    spec->label = ojb_jit_options_text(&setting);
     return true;
 }
 
-void ojb_jit_describe(const OjbJitSearch *jit, OjbSubject *subject)
+OjbRunSpec ojb_jit_spec(const OjbJitSearch *jit, GStrv variables)
 {
-    const OjbSubject *ours = jit->subject;
+    OjbRunSpec spec = ojb_run_spec_copy(jit->subject);
 
-    *subject = (OjbSubject){
-        .candidate = ours->candidate ? ojb_candidate_copy(ours->candidate) : NULL,
-        .product = g_strdup(ours->product),
-        .key = g_strdup(ours->key),
-        .url = g_strdup(ours->url),
-        .clean = ours->clean,
-    };
+    for (char **variable = variables; *variable; variable++) {
+        g_auto(GStrv) sides = g_strsplit(*variable, "=", 2);
+
+        spec.env = g_environ_setenv(spec.env, sides[0], sides[1], TRUE);
+    }
+    g_strfreev(variables);
+    g_clear_pointer(&spec.label, g_free);
+    return spec;
 }
 
-static bool is_plain(const char *path)
+static char *hash_at(Experiment *experiment, unsigned position)
 {
-    return !path[strspn(path, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-./")];
+    g_auto(OjbRunSpec) spec = {0};
+
+    describe(experiment, &(OjbPoint){{position}}, &spec, NULL);
+    return ojb_run_spec_hash(&spec,
+                             ojb_store_folder(ojb_runner_session(experiment->jit->runner)->store));
 }
 
-/* A path to a run's folder that survives the VM's option parser and a harness's shell. */
-static char *plain_path(OjbJitSearch *jit, const char *dir, GError **error)
+/*
+ * Stored runs are only valid for the very same options, and those at a sweep's two ends fix all
+ * between. Runs that format 1 stored under another name move to this one. NULL on an error.
+ */
+static char *question_name(Experiment *experiment, const char *step)
 {
-    if (is_plain(dir))
-        return g_strdup(dir);
-    /* Another host would not see our link. */
-    if (jit->recipe->test_executor.kind != OJB_EXECUTOR_LOCAL) {
-        if (!strpbrk(dir, ",()\"%"))
-            return g_strdup(dir);
-        ojb_fail_usage(error,
-                       "JIT options cannot name a file in '%s': choose a state folder "
-                       "without commas, brackets, quotes or percent signs",
-                       dir);
-        return NULL;
-    }
-    if (!jit->links) {
-        const char *base = is_plain(g_get_tmp_dir()) ? g_get_tmp_dir() : "/tmp";
-        g_autofree char *links = g_build_filename(base, "ojbisect-XXXXXX", NULL);
-
-        if (!g_mkdtemp(links)) {
-            ojb_fail_errno(error, "cannot make a folder in '%s'", base);
-            return NULL;
-        }
-        jit->links = g_steal_pointer(&links);
-    }
-    g_autofree char *link = g_strdup_printf("%s/%u", jit->links, jit->n_links++);
-    if (symlink(dir, link) != 0) {
-        ojb_fail_errno(error, "cannot make the link '%s'", link);
-        return NULL;
-    }
-    return g_steal_pointer(&link);
-}
-
-static bool before_run(void *data, OjbRunContext *run, GError **error)
-{
-    const Experiment *experiment = data;
     OjbJitSearch *jit = experiment->jit;
-    const OjbJitOptions setting = setting_at(experiment, run->point->at[0]);
-    g_autofree char *folder = plain_path(jit, run->dir, error);
-    g_autofree char *path = g_build_filename(run->dir, OJB_FILE_FILTER, NULL);
-    g_autofree char *filter = NULL;
+    const unsigned length = experiment->sweep ? experiment->sweep->length : 0;
+    const OjbJitOptions start = setting_at(experiment, 0);
+    g_autofree char *first = hash_at(experiment, 0);
+    g_autofree char *last = hash_at(experiment, length);
+    g_autofree char *name = g_strdup_printf("narrow:%s-%u-%.8s%.8s", step, length, first, last);
+    g_autofree char *former = ojb_format_1_question(step, jit->id, &start, length);
 
-    if (!folder)
-        return false;
-    g_auto(GStrv) variables =
-        ojb_jit_options_variables(&setting, jit->dialect, folder, jit->recipe->test.env, &filter);
-    for (char **variable = variables; *variable; variable++)
-        g_ptr_array_add(run->env, g_strdup(*variable));
-    return !filter || ojb_file_write(path, filter, error);
-}
-
-static void skip_if_hopeless(Experiment *experiment, const OjbRunContext *run)
-{
-    OjbRunVerdict *verdict = run->verdict;
-
-    if (verdict->outcome != OJB_OUTCOME_OTHER || experiment->others_at != run->point->at[0])
-        experiment->others = 0;
-    experiment->others_at = run->point->at[0];
-    experiment->others += verdict->outcome == OJB_OUTCOME_OTHER;
-    if (experiment->sweep && experiment->others >= OTHERS_TO_SKIP)
-        verdict->trouble = OJB_TROUBLE_SKIP;
+    if (!ojb_records_set_aside(ojb_runner_session(jit->runner), former, NULL, "", name,
+                               &jit->error))
+        return NULL;
+    return g_steal_pointer(&name);
 }
 
 /* A search over many methods would otherwise leave two long lists in each of its runs. */
-static void tidy(const OjbRunContext *run)
+static void tidy(const OjbRun *run, bool passed)
 {
     g_auto(GStrv) names = ojb_folder_list(run->dir);
-    const bool passed = run->verdict->outcome == OJB_OUTCOME_PASS;
 
     for (char **name = names; *name; name++) {
         g_autofree char *path = g_build_filename(run->dir, *name, NULL);
@@ -166,19 +110,19 @@ static void tidy(const OjbRunContext *run)
     }
 }
 
-static bool after_run(void *data, OjbRunContext *run, GError **error)
+static bool review(void *data, const OjbPoint *point, const OjbRun *run, OjbRunVerdict *verdict,
+                   GError **error)
 {
     Experiment *experiment = data;
-    const OjbJitOptions setting = setting_at(experiment, run->point->at[0]);
+    const OjbJitOptions setting = setting_at(experiment, point->at[0]);
 
-    if (!ojb_jit_judge(experiment->jit, &setting, run, error))
+    if (!ojb_jit_judge(experiment->jit, &setting, run, verdict, error))
         return false;
-    skip_if_hopeless(experiment, run);
-    tidy(run);
-    if (run->verdict->outcome != OJB_OUTCOME_FAIL || !run->verdict->symptom)
+    tidy(run, verdict->outcome == OJB_OUTCOME_PASS);
+    if (verdict->outcome != OJB_OUTCOME_FAIL || !verdict->symptom)
         return true;
     g_autofree char *path = g_build_filename(run->dir, SYMPTOM_FILE, NULL);
-    g_autoptr(json_t) symptom = ojb_symptom_to_json(run->verdict->symptom);
+    g_autoptr(json_t) symptom = ojb_symptom_to_json(verdict->symptom);
     return ojb_json_write(path, symptom, error);
 }
 
@@ -222,7 +166,7 @@ bool ojb_jit_ask(OjbJitSearch *jit, const OjbQuestion *question, unsigned runs, 
     seen->cleared = !seen->failed && sample.tally.passes >= runs;
     seen->note = shown ? g_strdup(shown->note) : NULL;
     seen->log = shown ? g_strdup(shown->log) : NULL;
-    seen->dir = seen->log ? g_path_get_dirname(seen->log) : NULL;
+    seen->dir = shown ? g_strdup(shown->dir) : NULL;
     return true;
 }
 
@@ -231,9 +175,9 @@ bool ojb_jit_sample(OjbJitSearch *jit, const char *step, const OjbJitOptions *se
 {
     Experiment experiment = {jit, setting};
     g_autofree char *name = question_name(&experiment, step);
-    const OjbQuestion question = {name, describe, before_run, after_run, &experiment};
+    const OjbQuestion question = {name, describe, review, &experiment};
 
-    return ojb_jit_ask(jit, &question, runs, seen);
+    return name && ojb_jit_ask(jit, &question, runs, seen);
 }
 
 unsigned ojb_jit_patience(const OjbProblem *problem)
@@ -302,7 +246,7 @@ bool ojb_jit_sweep(OjbJitSearch *jit, const OjbJitOptions *setting, const OjbSwe
     static const char *const steps[] = {"methods", "index", "sub-index"};
     Experiment experiment = {jit, setting, sweep};
     g_autofree char *name = question_name(&experiment, steps[sweep->axis]);
-    const OjbQuestion question = {name, describe, before_run, after_run, &experiment};
+    const OjbQuestion question = {name, describe, review, &experiment, .skips_early = true};
     const OjbChain chain = {.weights = sweep->weights, .length = sweep->length};
     OjbProblem problem = jit->problem;
 
@@ -314,7 +258,7 @@ bool ojb_jit_sweep(OjbJitSearch *jit, const OjbJitOptions *setting, const OjbSwe
     g_autoptr(OjbSearch) search = ojb_search_new(&problem);
 
     *boundary = (OjbBoundary){.first_failure = sweep->length};
-    if (!ojb_runner_search(jit->runner, &question, search, &boundary->status, &jit->error))
+    if (!name || !ojb_runner_search(jit->runner, &question, search, &boundary->status, &jit->error))
         return false;
     if (boundary->status == OJB_STATUS_OUT_OF_BUDGET)
         return ojb_jit_out_of_budget(jit);

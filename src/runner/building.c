@@ -3,24 +3,12 @@
 #include "internal.h"
 
 #include "ojbisect/base/files.h"
+#include "ojbisect/base/process.h"
 #include "ojbisect/base/units.h"
 #include "ojbisect/builds/key.h"
 #include "ojbisect/builds/prebuilt.h"
 #include "ojbisect/builds/resource_errors.h"
 #include "ojbisect/net/http.h"
-
-#define QUOTED_LINES 12
-
-char *ojb_log_reference(const char *log)
-{
-    if (!log)
-        return g_strdup("");
-    g_autofree char *tail = ojb_file_tail(log, QUOTED_LINES);
-    g_autoptr(GString) quoted = g_string_new(tail);
-
-    g_string_replace(quoted, "\n", "\n  | ", 0);
-    return g_strconcat("; see ", log, *tail ? ", which ends:\n  | " : "", quoted->str, NULL);
-}
 
 /* `task` and `part` are NULL where no command ran. */
 static bool record(OjbLoop *loop, const OjbPointState *state, const OjbTask *task,
@@ -70,9 +58,9 @@ static bool publish(OjbLoop *loop, OjbPointState *state, OjbDraft *draft, const 
                     GError **error)
 {
     OjbRunner *runner = loop->runner;
-    const bool imported = state->subject.url != NULL;
+    const bool imported = state->spec.url != NULL;
     g_autoptr(OjbCandidate) sources =
-        ojb_candidate_of_role(runner->recipe, state->subject.candidate, OJB_ROLE_BUILD);
+        ojb_candidate_of_role(runner->recipe, state->spec.candidate, OJB_ROLE_BUILD);
     const OjbProduct about = {
         .key = state->key,
         .url = (char *)url,
@@ -92,7 +80,7 @@ static bool publish(OjbLoop *loop, OjbPointState *state, OjbDraft *draft, const 
 /* Tests on a farm need only an archive's link. */
 static bool needs_files(const OjbRunner *runner)
 {
-    return ojb_executor_for(&runner->recipe->test_executor)->shares_files;
+    return ojb_executor_for(&runner->recipe->test_executor)->takes_files;
 }
 
 static bool fetch_artifact(const OjbRunner *runner, const char *url, OjbDraft *draft,
@@ -116,10 +104,10 @@ static bool do_without(OjbLoop *loop, OjbPointState *state, const char *why, GEr
         return give_up(loop, state, NULL, NULL, why, error);
     ojb_observer_note(loop->runner->observer, OJB_NOTE_STEP, "%s has to be built: %s", state->label,
                       why);
-    g_clear_pointer(&state->subject.key, g_free);
-    g_clear_pointer(&state->subject.url, g_free);
+    g_clear_pointer(&state->spec.key, g_free);
+    g_clear_pointer(&state->spec.url, g_free);
     g_free(state->key);
-    state->key = ojb_runner_key(loop->runner, &state->subject, error);
+    state->key = ojb_runner_key(loop->runner, &state->spec, error);
     ojb_policy_set_build(loop->policy, &state->point, OJB_BUILD_UNTRIED);
     return state->key != NULL;
 }
@@ -129,12 +117,12 @@ static bool fetch_prebuilt(OjbLoop *loop, OjbPointState *state, GError **error)
     const OjbRunner *runner = loop->runner;
     g_autoptr(GError) cause = NULL;
     g_autoptr(OjbDraft) draft =
-        needs_files(runner) ? ojb_prebuilt_fetch(runner->cache, state->subject.url,
+        needs_files(runner) ? ojb_prebuilt_fetch(runner->cache, state->spec.url,
                                                  runner->session->recipe, runner->observer, &cause)
                             : ojb_draft_new(runner->cache, &cause);
 
     if (draft)
-        return publish(loop, state, draft, state->subject.url, error);
+        return publish(loop, state, draft, state->spec.url, error);
     /* Archives of nightlies expire, while an outage says nothing about this one. */
     if (g_error_matches(cause, OJB_ERROR, OJB_ERROR_USAGE))
         return do_without(loop, state, cause->message, error);
@@ -153,7 +141,7 @@ static OjbBuildWorkspace *take_workspace(const OjbRunner *runner, GError **error
     return ojb_build_workspace_take(folder, runner->recipe_key, error);
 }
 
-/* `build workspace` is that of a failed attempt, which it takes, or NULL. */
+/* `build_workspace` is that of a failed attempt, which it takes, or NULL. */
 static bool attempt(OjbLoop *loop, OjbPointState *state, OjbBuildWorkspace *build_workspace,
                     GError **error)
 {
@@ -162,12 +150,12 @@ static bool attempt(OjbLoop *loop, OjbPointState *state, OjbBuildWorkspace *buil
     g_autoptr(OjbTask) task = ojb_task_new(OJB_TASK_BUILD, state);
     g_auto(OjbBuildPlan) plan = {0};
 
-    if (ojb_executor_for(&recipe->build_executor)->shares_files) {
+    if (ojb_executor_for(&recipe->build_executor)->takes_files) {
         task->build_workspace = build_workspace ? build_workspace : take_workspace(runner, error);
         if (!task->build_workspace ||
             !ojb_build_workspace_prepare(task->build_workspace, runner->history, &recipe->build,
-                                         state->subject.candidate,
-                                         build_workspace || state->subject.clean, &plan, error))
+                                         state->spec.candidate,
+                                         build_workspace || state->spec.clean, &plan, error))
             return false;
     }
     if (plan.conflict)
@@ -181,8 +169,10 @@ static bool attempt(OjbLoop *loop, OjbPointState *state, OjbBuildWorkspace *buil
     job->cwd = g_strdup(sources ? sources : job->dir);
     job->commands = g_steal_pointer(&plan.commands);
     job->env =
-        ojb_environment_end(ojb_environment_of_build(runner, state->subject.candidate, sources));
+        ojb_environment_end(ojb_environment_of_build(runner, state->spec.candidate, sources));
     job->timeout = recipe->build.timeout;
+    job->reads = g_strdupv(recipe->build.inputs);
+    job->writes = g_strdupv((char **)OJB_ARGV(sources));
     return (!task->build_workspace ||
             ojb_build_workspace_begin(task->build_workspace, job->dir, error)) &&
            ojb_task_launch(loop, &task, error);
@@ -193,9 +183,9 @@ bool ojb_build_start(OjbLoop *loop, OjbPointState *state, GError **error)
     const OjbRecipe *recipe = loop->runner->recipe;
     g_autofree char *log = NULL;
 
-    if (state->subject.url)
+    if (state->spec.url)
         return fetch_prebuilt(loop, state, error);
-    if (state->subject.key)
+    if (state->spec.key)
         return do_without(loop, state, "its product has left the cache", error);
     if (!ojb_recipe_can_build(recipe))
         return give_up(loop, state, NULL, NULL, "there is no build command", error);
@@ -272,7 +262,7 @@ bool ojb_build_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, 
         ojb_policy_set_build(loop->policy, &state->point, OJB_BUILD_UNTRIED);
         return record(loop, state, task, part, part ? OJB_BUILT_ERROR : OJB_BUILT_STOPPED,
                       part ? part->note : NULL, error) &&
-               (!part || ojb_loop_note_loss(loop, task, part->note, error));
+               (!part || ojb_task_note_loss(loop, task, part->note, error));
     }
     loop->losses = 0;
     if (part->end != OJB_END_EXITED || part->status != 0)

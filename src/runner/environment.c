@@ -45,9 +45,10 @@ GPtrArray *ojb_environment_of_build(const OjbRunner *runner, const OjbCandidate 
 {
     const OjbRecipe *recipe = runner->recipe;
     g_autoptr(OjbCandidate) sources = ojb_candidate_of_role(recipe, candidate, OJB_ROLE_BUILD);
+    const char *jobs = g_getenv("OJB_JOBS");
+    const unsigned asked = jobs ? (unsigned)g_ascii_strtoull(jobs, NULL, 10) : 0;
 
-    return common(recipe, sources, workspace,
-                  recipe->test.jobs ? recipe->test.jobs : g_get_num_processors());
+    return common(recipe, sources, workspace, asked > 0 ? asked : g_get_num_processors());
 }
 
 static void add_extras(GPtrArray *env, const OjbProduct *product)
@@ -62,12 +63,21 @@ static void add_extras(GPtrArray *env, const OjbProduct *product)
     }
 }
 
-GPtrArray *ojb_environment_of_test(const OjbRunner *runner, const OjbSubject *subject,
+static void add_spec(GPtrArray *env, const OjbRunSpec *spec)
+{
+    g_autofree char *options = spec->options ? g_strjoinv(" ", spec->options) : g_strdup("");
+
+    ojb_environment_add(env, "OJB_OPTIONS", options);
+    for (char **variable = spec->env; variable && *variable; variable++)
+        g_ptr_array_add(env, g_strdup(*variable));
+}
+
+GPtrArray *ojb_environment_of_test(const OjbRunner *runner, const OjbRunSpec *spec,
                                    const OjbProduct *product, const char *workspace)
 {
     const OjbRecipe *recipe = runner->recipe;
-    GPtrArray *env = common(recipe, subject->candidate, workspace, ojb_recipe_jobs(recipe));
-    const char *folder = subject->product || !product ? subject->product : product->path;
+    GPtrArray *env = common(recipe, spec->candidate, workspace, ojb_recipe_jobs(recipe));
+    const char *folder = spec->product || !product ? spec->product : product->path;
 
     if (folder)
         ojb_environment_add(env, "OJB_PRODUCT", folder);
@@ -77,30 +87,34 @@ GPtrArray *ojb_environment_of_test(const OjbRunner *runner, const OjbSubject *su
         add_extras(env, product);
     ojb_environment_add(env, "OJB_TARGET", recipe->test.target ? recipe->test.target : "");
     ojb_environment_add(env, "OJB_JIT_OPTIONS", "");
+    add_spec(env, spec);
     return env;
 }
 
-GPtrArray *ojb_environment_of_recipe(const OjbRecipe *recipe)
+GPtrArray *ojb_environment_to_expand(const OjbRecipe *recipe, const OjbRunSpec *spec)
 {
     GPtrArray *env = g_ptr_array_new_with_free_func(g_free);
 
+    /* The run's own come both before test.env, which may refer to them, and after it, to win. */
+    add_spec(env, spec);
     for (unsigned i = 0; i < recipe->test.env->len; i++) {
         const OjbPair *pair = recipe->test.env->pdata[i];
 
         ojb_environment_add(env, pair->name, pair->value);
     }
+    add_spec(env, spec);
     return env;
 }
 
-GStrv ojb_runner_environment(OjbRunner *runner, const OjbSubject *subject, GError **error)
+GStrv ojb_runner_environment(OjbRunner *runner, const OjbRunSpec *spec, GError **error)
 {
     g_autoptr(OjbProduct) product = NULL;
     g_autofree char *conflict = NULL;
-    g_autofree char *workspace = ojb_test_dirs_sources(runner, subject, &conflict, error);
+    g_autofree char *workspace = ojb_test_dirs_sources(runner, spec, &conflict, error);
 
-    if ((!workspace && !conflict) || !ojb_runner_product(runner, subject, &product, error))
+    if ((!workspace && !conflict) || !ojb_runner_product(runner, spec, &product, error))
         return NULL;
-    GStrv env = ojb_environment_end(ojb_environment_of_test(runner, subject, product, workspace));
+    GStrv env = ojb_environment_end(ojb_environment_of_test(runner, spec, product, workspace));
     for (unsigned i = 0; i < runner->recipe->test.env->len; i++) {
         const OjbPair *pair = runner->recipe->test.env->pdata[i];
         g_autofree char *value = ojb_job_expand(pair->value, env);

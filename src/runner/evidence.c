@@ -1,58 +1,10 @@
 #include "ojbisect/runner/evidence.h"
 
+#include "ojbisect/exec/executor.h"
+
 /* Until something was measured. Only their ratio steers the search. */
 #define GUESSED_BUILD_SECONDS 1800
 #define GUESSED_RUN_SECONDS 60
-
-unsigned ojb_streak_after(unsigned streak, const OjbRun *run)
-{
-    if (streak >= OJB_MAX_STREAK || run->trouble == OJB_TROUBLE_SKIP)
-        return OJB_MAX_STREAK;
-    if (run->trouble == OJB_TROUBLE_LOST)
-        return streak;
-    return run->outcome == OJB_OUTCOME_OTHER || run->outcome == OJB_OUTCOME_ERROR ? streak + 1 : 0;
-}
-
-static void feed_runs(const GArray *runs, const OjbPoint *required, OjbSearch *search)
-{
-    g_autoptr(GHashTable) streaks = g_hash_table_new(g_str_hash, g_str_equal);
-
-    for (unsigned i = 0; i < runs->len; i++) {
-        const OjbRun *run = &g_array_index(runs, OjbRun, i);
-        const OjbPoint point = ojb_point_parse(run->point);
-        const unsigned before = GPOINTER_TO_UINT(g_hash_table_lookup(streaks, run->point));
-        const unsigned streak = ojb_streak_after(before, run);
-
-        g_hash_table_insert(streaks, (void *)run->point, GUINT_TO_POINTER(streak));
-        if (run->outcome == OJB_OUTCOME_PASS || run->outcome == OJB_OUTCOME_FAIL)
-            ojb_search_add(search, &point, run->host, ojb_tally_of(run->outcome));
-        else if (streak == OJB_MAX_STREAK && !(required && ojb_point_equal(&point, required)))
-            ojb_search_skip(search, &point);
-    }
-}
-
-void ojb_evidence_feed(const OjbRecords *records, const OjbPoint *required, OjbSearch *search)
-{
-    for (unsigned i = 0; i < records->builds->len; i++) {
-        const OjbBuildRecord *build = &g_array_index(records->builds, OjbBuildRecord, i);
-        const OjbPoint point = ojb_point_parse(build->point);
-
-        if (build->outcome == OJB_BUILT_BROKEN)
-            ojb_search_set_build(search, &point, OJB_BUILD_BROKEN);
-    }
-    feed_runs(records->runs, required, search);
-    for (unsigned i = 0; i < records->entries->len; i++) {
-        const OjbManualResult *entry = &g_array_index(records->entries, OjbManualResult, i);
-        const OjbPoint point = ojb_point_parse(entry->point);
-
-        if (entry->kind == OJB_ENTRY_RUNS)
-            ojb_search_add(search, &point, entry->host, entry->tally);
-        else if (entry->kind == OJB_ENTRY_SKIP)
-            ojb_search_skip(search, &point);
-        else
-            ojb_search_add_verdict(search, &point, entry->kind == OJB_ENTRY_BAD);
-    }
-}
 
 void ojb_evidence_each(const OjbRecords *records, OjbEvidenceFunc func, void *data)
 {
@@ -95,7 +47,7 @@ OjbTally ojb_evidence_at(const OjbRecords *records, const OjbPoint *point)
 
 bool ojb_recipe_can_build(const OjbRecipe *recipe)
 {
-    return recipe->build.run[0] || recipe->build_executor.kind == OJB_EXECUTOR_JENKINS;
+    return recipe->build.run[0] || !ojb_executor_for(&recipe->build_executor)->takes_files;
 }
 
 unsigned ojb_recipe_jobs(const OjbRecipe *recipe)
@@ -113,14 +65,14 @@ static double first_known(double given, double measured, double guessed)
 OjbCosts ojb_evidence_costs(const OjbRecipe *recipe, const OjbTotals *totals)
 {
     const bool one_at_a_time =
-        recipe->test.exclusive && recipe->test_executor.kind == OJB_EXECUTOR_LOCAL;
+        recipe->test.exclusive && ojb_executor_for(&recipe->test_executor)->is_here;
 
     return (OjbCosts){
         .build = first_known(recipe->build.cost, totals->build_seconds, GUESSED_BUILD_SECONDS),
         .run = first_known(recipe->test.cost, totals->run_seconds, GUESSED_RUN_SECONDS),
         .runners = one_at_a_time ? 1 : ojb_recipe_jobs(recipe),
         /* A build takes all the cores of its machine. */
-        .builders = recipe->build_executor.kind == OJB_EXECUTOR_LOCAL
+        .builders = ojb_executor_for(&recipe->build_executor)->is_here
                         ? 1
                         : MAX(recipe->build_executor.jobs, 1),
     };

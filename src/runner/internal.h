@@ -1,5 +1,7 @@
 #pragma once
 
+/* The files of the runner, in the order of their layers: each calls only those before it. */
+
 #include "ojbisect/builds/build_workspace.h"
 #include "ojbisect/exec/executor.h"
 #include "ojbisect/runner/runner.h"
@@ -32,69 +34,55 @@ struct OjbRunner {
 /* Also brings session->spent up to date. */
 bool ojb_runner_over_budget(OjbRunner *runner);
 void ojb_mean_add(OjbMean *mean, double value);
-/* The subject's key in the cache. */
-char *ojb_runner_key(OjbRunner *runner, const OjbSubject *subject, GError **error);
+/* The build's key in the cache. */
+char *ojb_runner_key(OjbRunner *runner, const OjbRunSpec *spec, GError **error);
 /* Counts a run towards storage.keep_failures, and says whether its folder stays. */
 bool ojb_runner_keeps_folder(OjbRunner *runner, const OjbRun *run);
 /* Whether so little is left that a job may have failed for it. */
 bool ojb_runner_disk_is_full(const OjbRunner *runner);
 OJB_MUST_CHECK bool ojb_runner_prune(OjbRunner *runner, uint64_t limit, GError **error);
 
-/* environment.c: these give owned "NAME=value" strings. `product` may be NULL. */
-GPtrArray *ojb_environment_of_build(const OjbRunner *runner, const OjbCandidate *candidate,
-                                    const char *workspace);
-GPtrArray *ojb_environment_of_test(const OjbRunner *runner, const OjbSubject *subject,
-                                   const OjbProduct *product, const char *workspace);
-/* test.env, not yet expanded. */
-GPtrArray *ojb_environment_of_recipe(const OjbRecipe *recipe);
-void ojb_environment_add(GPtrArray *env, const char *name, const char *value);
-GStrv ojb_environment_end(GPtrArray *env);
-
-/* material.c */
+/* test_dirs.c */
 /* The test's OJB_WORKSPACE, checked out. NULL without an error if *conflict is set. */
-char *ojb_test_dirs_sources(OjbRunner *runner, const OjbSubject *subject, char **conflict,
+char *ojb_test_dirs_sources(OjbRunner *runner, const OjbRunSpec *spec, char **conflict,
                             GError **error);
-/* The test's OJB_TEST_DIR for a slot. Subjects with the same `identity` share it. */
+/* The test's OJB_TEST_DIR for a slot. Builds with the same `identity` share it. */
 char *ojb_test_dirs_folder(const OjbRunner *runner, const char *identity, unsigned slot);
 bool ojb_test_dirs_is_ready(const char *folder);
 OJB_MUST_CHECK bool ojb_test_dirs_set_ready(const char *folder, GError **error);
 /* Removes all of it. No job may be running. */
 void ojb_test_dirs_drop(OjbRunner *runner);
 
-/* What decides the next step: a search, or else a sampling. */
-typedef struct {
-    OjbSearch *search;
-    const OjbSampling *sampling;
-    OjbSample sample;
-    int pending;
-    OjbBuildState build;
-} OjbPolicy;
+/* environment.c: these give owned "NAME=value" strings. `product` may be NULL. */
+GPtrArray *ojb_environment_of_build(const OjbRunner *runner, const OjbCandidate *candidate,
+                                    const char *workspace);
+GPtrArray *ojb_environment_of_test(const OjbRunner *runner, const OjbRunSpec *spec,
+                                   const OjbProduct *product, const char *workspace);
+/* A test's OjbJob.late_env. */
+GPtrArray *ojb_environment_to_expand(const OjbRecipe *recipe, const OjbRunSpec *spec);
+void ojb_environment_add(GPtrArray *env, const char *name, const char *value);
+GStrv ojb_environment_end(GPtrArray *env);
 
 /* policy.c */
-void ojb_policy_load(OjbPolicy *policy, const OjbRecords *records, const OjbPoint *required);
-OjbAction ojb_policy_next(OjbPolicy *policy, bool can_run, bool can_build);
-bool ojb_policy_is_done(OjbPolicy *policy);
-void ojb_policy_set_build(OjbPolicy *policy, const OjbPoint *point, OjbBuildState state);
-void ojb_policy_add_pending(OjbPolicy *policy, const OjbPoint *point, int runs);
-void ojb_policy_add_run(OjbPolicy *policy, const OjbPoint *point, const OjbRun *run);
-void ojb_policy_skip(OjbPolicy *policy, const OjbPoint *point);
-/* As ojb_streak_after(), but for a sampling that counts other failures. */
-unsigned ojb_policy_streak(const OjbPolicy *policy, unsigned streak, const OjbRun *run);
+/* Tells the policy and the rule what is stored. `required` is never skipped. */
+void ojb_policy_replay(const OjbPolicy *policy, const OjbRecords *records, const OjbPoint *required,
+                       OjbSkipRule *rule);
+void ojb_policy_set_build(const OjbPolicy *policy, const OjbPoint *point, OjbBuildState state);
 
 /* A point that the loop has had to do with. */
 typedef struct {
     OjbPoint point;
     char *name; /* the point as text */
-    OjbSubject subject;
+    OjbRunSpec spec;
+    char *spec_hash; /* once it is stored */
     char *candidate; /* as text, or NULL */
     char *label;
-    char *key;           /* NULL if the subject names its product's folder */
+    char *key;           /* NULL if the spec names its product's folder */
     OjbProduct *product; /* while it is held */
     bool required;
     bool missed;    /* the policy has been told that its product was evicted */
     bool inspected; /* for what a run wrote into its product */
-    unsigned streak;
-    guint64 used; /* the loop's count of runs when it last ran; 0 if it has not */
+    guint64 used;   /* the loop's count of runs when it last ran; 0 if it has not */
 } OjbPointState;
 
 typedef enum {
@@ -102,6 +90,8 @@ typedef enum {
     OJB_TASK_PREPARE,
     OJB_TASK_RUN,
 } OjbTaskKind;
+
+extern const char *const ojb_task_kind_names[];
 
 /* A job under way. */
 typedef struct {
@@ -115,20 +105,22 @@ typedef struct {
     bool cleans;                        /* a build that starts with build.clean */
     unsigned slot;                      /* of a preparation or run */
     unsigned round;                     /* the loop's losses when it started */
-    bool adopted;                       /* from an earlier process */
+    unsigned builds_beside;
+    unsigned runs_beside;
+    bool adopted; /* from an earlier process */
     bool cancelled;
 } OjbTask;
 
 typedef struct {
     OjbRunner *runner;
     const OjbQuestion *question;
-    OjbPolicy *policy;
+    const OjbPolicy *policy;
     char *stage;
-    GHashTable *states;  /* name to OjbPointState */
-    GHashTable *streaks; /* name to the streak in the stored runs */
-    GHashTable *broken;  /* the keys that are known not to build */
-    GPtrArray *holding;  /* the points that hold a product */
+    GHashTable *states; /* name to OjbPointState */
+    GHashTable *broken; /* the keys that are known not to build */
+    GPtrArray *holding; /* the points that hold a product */
     GPtrArray *tasks;
+    OjbSkipRule *skip_rule;
     guint64 runs;
     unsigned losses; /* rounds in a row in which the farm lost jobs */
     double paused_until;
@@ -138,14 +130,7 @@ typedef struct {
     bool out_of_budget;
 } OjbLoop;
 
-/* loop.c */
-OJB_MUST_CHECK bool ojb_loop_run(OjbRunner *runner, const OjbQuestion *question, OjbPolicy *policy,
-                                 bool *out_of_budget, GError **error);
-/* Backs off after a lost job, and fails when the farm keeps losing them. */
-OJB_MUST_CHECK bool ojb_loop_note_loss(OjbLoop *loop, const OjbTask *task, const char *why,
-                                       GError **error);
-
-/* point.c */
+/* point_state.c */
 OjbPointState *ojb_point_state_get(OjbLoop *loop, const OjbPoint *point, GError **error);
 void ojb_point_state_free(OjbPointState *state);
 /* Takes the reference, and lets go of products that have not been run for a while. */
@@ -162,13 +147,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbTask, ojb_task_free)
 OJB_MUST_CHECK bool ojb_task_open(OjbLoop *loop, OjbTask *task, unsigned repeats, GError **error);
 /* Starts it, and moves it into the loop if that worked. */
 OJB_MUST_CHECK bool ojb_task_launch(OjbLoop *loop, OjbTask **task, GError **error);
-/* Records how it ended. `result` is NULL if it was cut short. */
-OJB_MUST_CHECK bool ojb_task_finish(OjbLoop *loop, OjbTask *task, OjbJobResult *result,
-                                    GError **error);
-/* Takes over the jobs that a killed process left in this question. */
-OJB_MUST_CHECK bool ojb_task_adopt_all(OjbLoop *loop, const OjbRecords *records, GError **error);
-/* Ends the jobs that a killed process left in other questions. */
-OJB_MUST_CHECK bool ojb_task_sweep(OjbLoop *loop, GError **error);
+/* Whether the jobs of these two kinds may meet on one host. */
+bool ojb_tasks_share_hosts(const OjbRunner *runner, OjbTaskKind one, OjbTaskKind other);
+const OjbExecutorRecipe *ojb_task_place(const OjbRunner *runner, OjbTaskKind kind);
+char *ojb_task_folder(const OjbRunner *runner, gint64 id);
+/* Tells the policy that it is under way. */
+void ojb_task_announce(OjbLoop *loop, const OjbTask *task);
+/* Backs off after a lost job, and fails when the farm keeps losing them. */
+OJB_MUST_CHECK bool ojb_task_note_loss(OjbLoop *loop, const OjbTask *task, const char *why,
+                                       GError **error);
+/* "; see LOG", and the last lines of that log. */
+char *ojb_log_reference(const char *log);
 
 /* building.c and running.c. Starting may also settle the matter without a job. */
 OJB_MUST_CHECK bool ojb_build_start(OjbLoop *loop, OjbPointState *state, GError **error);
@@ -180,5 +169,12 @@ OJB_MUST_CHECK bool ojb_run_finish(OjbLoop *loop, OjbTask *task, const OjbJobRes
                                    GError **error);
 OJB_MUST_CHECK bool ojb_prepare_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result,
                                        GError **error);
-/* "; see LOG", and the last lines of that log. */
-char *ojb_log_reference(const char *log);
+
+/* recovery.c */
+/* Records how it ended. `result` is NULL if it was cut short. */
+OJB_MUST_CHECK bool ojb_task_finish(OjbLoop *loop, OjbTask *task, OjbJobResult *result,
+                                    GError **error);
+/* Takes over the jobs that a killed process left in this question. */
+OJB_MUST_CHECK bool ojb_task_adopt_all(OjbLoop *loop, const OjbRecords *records, GError **error);
+/* Ends the jobs that a killed process left in other questions. */
+OJB_MUST_CHECK bool ojb_task_sweep(OjbLoop *loop, GError **error);

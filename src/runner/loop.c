@@ -9,7 +9,6 @@
 
 #define SHOW_SECONDS 0.1
 #define SAVE_SECONDS 5
-#define MAX_LOSSES 10
 /* Once nothing more starts, a run gets so many times the mean, and at least so many seconds. */
 #define OVERTIME_RUNS 10
 #define OVERTIME_SECONDS 5
@@ -22,35 +21,34 @@ static OjbCosts costs_of(const OjbRunner *runner)
     return ojb_evidence_costs(runner->recipe, &measured);
 }
 
-bool ojb_loop_note_loss(OjbLoop *loop, const OjbTask *task, const char *why, GError **error)
-{
-    const OjbRecipe *recipe = loop->runner->recipe;
-    const double poll_seconds =
-        task->kind == OJB_TASK_BUILD ? recipe->build_executor.poll : recipe->test_executor.poll;
-
-    /* One outage takes all the jobs that are under way, and counts once. */
-    if (task->round != loop->losses)
-        return true;
-    if (++loop->losses >= MAX_LOSSES)
-        return ojb_fail_machine(error, "jobs were lost %d times in a row; the last time: %s",
-                                MAX_LOSSES, why);
-    ojb_observer_note(loop->runner->observer, OJB_NOTE_STEP,
-                      "a job was lost and will be tried again: %s", why);
-    loop->paused_until =
-        ojb_clock() + (poll_seconds > 0 ? poll_seconds : 1) * (exp2(MIN(loop->losses - 1, 6)) - 1);
-    return true;
-}
-
 typedef struct {
     bool run;
     bool build;
 } Vacancy;
 
+/* Whether a task that is under way keeps another from starting, for the sake of either. */
+static bool must_wait(const OjbLoop *loop, OjbTaskKind kind, const OjbPlacement *placement)
+{
+    for (unsigned i = 0; i < loop->tasks->len; i++) {
+        const OjbTask *task = loop->tasks->pdata[i];
+        const OjbPlacement *theirs = &task->job->placement;
+        const bool here = ojb_executor_for(ojb_task_place(loop->runner, kind))->is_here;
+
+        if (!ojb_tasks_share_hosts(loop->runner, kind, task->kind))
+            continue;
+        if ((placement->quiet && task->kind == OJB_TASK_BUILD) ||
+            (theirs->quiet && kind == OJB_TASK_BUILD) || (here && placement->load != theirs->load))
+            return true;
+    }
+    return false;
+}
+
 static Vacancy vacancy_in(const OjbLoop *loop, const OjbCosts *costs)
 {
     const OjbRecipe *recipe = loop->runner->recipe;
-    const OjbExecutorKind kind = recipe->test_executor.kind;
-    const bool together = kind == recipe->build_executor.kind;
+    const bool one_farm = ojb_tasks_share_hosts(loop->runner, OJB_TASK_BUILD, OJB_TASK_RUN) &&
+                          !ojb_executor_for(&recipe->test_executor)->is_here;
+    const bool overlap = ojb_recipe_jobs(recipe) > 1;
     const unsigned total = loop->tasks->len;
     unsigned builds = 0;
 
@@ -63,14 +61,11 @@ static Vacancy vacancy_in(const OjbLoop *loop, const OjbCosts *costs)
         builds += task->kind == OJB_TASK_BUILD;
     }
     if (ojb_clock() < loop->paused_until ||
-        (together && kind != OJB_EXECUTOR_LOCAL && total >= MAX(costs->runners, costs->builders)))
+        (one_farm && total >= MAX(costs->runners, costs->builders)))
         return (Vacancy){0};
-
-    /* A build beside a measurement would spoil its score. */
-    const bool overlap = ojb_recipe_jobs(recipe) > 1 &&
-                         !(recipe->test.metric && together && kind == OJB_EXECUTOR_LOCAL);
     return (Vacancy){.run = total - builds < costs->runners && (overlap || builds == 0),
-                     .build = builds < costs->builders && (overlap || total == 0)};
+                     .build = builds < costs->builders && (overlap || total == 0) &&
+                              !must_wait(loop, OJB_TASK_BUILD, &(OjbPlacement){0})};
 }
 
 /* *roomy is false if jobs have to end before room can be made. */
@@ -130,11 +125,11 @@ static bool act(OjbLoop *loop, const OjbAction *action, Vacancy vacancy, bool *m
     }
     if (!at_hand && g_hash_table_contains(loop->broken, state->key)) {
         ojb_policy_set_build(loop->policy, &state->point, OJB_BUILD_BROKEN);
-        ojb_policy_skip(loop->policy, &state->point);
+        loop->policy->methods->skip(loop->policy->self, &state->point);
         return true;
     }
     /* It was chosen for being free. At the price of a build, another point may be the better. */
-    if (!at_hand && action->kind == OJB_ACTION_RUN && !state->subject.key && !state->missed &&
+    if (!at_hand && action->kind == OJB_ACTION_RUN && !state->spec.key && !state->missed &&
         !is_being_built(loop, state->key)) {
         state->missed = true;
         ojb_policy_set_build(loop->policy, &state->point, OJB_BUILD_UNTRIED);
@@ -142,7 +137,8 @@ static bool act(OjbLoop *loop, const OjbAction *action, Vacancy vacancy, bool *m
     }
     loop->out_of_budget = ojb_runner_over_budget(loop->runner);
     *moved =
-        !loop->out_of_budget && (at_hand || (vacancy.build && !is_being_built(loop, state->key)));
+        !loop->out_of_budget && (at_hand ? !must_wait(loop, OJB_TASK_RUN, &state->spec.placement)
+                                         : vacancy.build && !is_being_built(loop, state->key));
     if (*moved && (!ojb_task_sweep(loop, error) || !make_room(loop, moved, error)))
         return false;
     if (!*moved)
@@ -155,15 +151,16 @@ static bool act(OjbLoop *loop, const OjbAction *action, Vacancy vacancy, bool *m
 static bool start_jobs(OjbLoop *loop, GError **error)
 {
     const OjbCosts costs = costs_of(loop->runner);
+    const OjbPolicy *policy = loop->policy;
 
-    if (loop->policy->search)
-        ojb_search_set_costs(loop->policy->search, &costs);
+    if (policy->methods->set_costs)
+        policy->methods->set_costs(policy->self, &costs);
     for (bool moved = true; moved && !loop->out_of_budget;) {
         const Vacancy vacancy = vacancy_in(loop, &costs);
 
         if (!vacancy.run && !vacancy.build)
             break;
-        const OjbAction action = ojb_policy_next(loop->policy, vacancy.run, vacancy.build);
+        const OjbAction action = policy->methods->next(policy->self, vacancy.run, vacancy.build);
         if (action.kind == OJB_ACTION_WAIT || action.kind == OJB_ACTION_DONE)
             break;
         if (!ojb_signals_check(error) || !act(loop, &action, vacancy, &moved, error))
@@ -184,24 +181,18 @@ static char *describe_step(const OjbLoop *loop)
 static void show_progress(OjbLoop *loop)
 {
     const OjbRunner *runner = loop->runner;
-    OjbSearch *search = loop->policy->search;
+    const OjbPolicy *policy = loop->policy;
 
     if (!runner->observer || !runner->observer->progress ||
         ojb_clock() < loop->shown_at + SHOW_SECONDS)
         return;
     g_autofree char *step = describe_step(loop);
     OjbProgress progress = {loop->stage, step, .spent = runner->session->spent, .expected = NAN};
-    if (search) {
-        g_autoptr(GArray) suspects = ojb_search_suspects(search);
-        const double base = ojb_search_base_probability(search);
-        const double run_cost = costs_of(runner).run;
-
-        progress.suspects = ojb_search_shortlist(search);
-        progress.leader = suspects->len ? g_array_index(suspects, OjbSuspect, 0).probability : base;
-        /* Before anything was measured, the figure would be a guess of a guess. */
-        if (runner->run_seconds.count > 0 || run_cost == runner->recipe->test.cost)
-            progress.expected = ojb_search_remaining(search);
-    }
+    if (policy->methods->show)
+        policy->methods->show(policy->self, &progress);
+    /* Before anything was measured, the figure would be a guess of a guess. */
+    if (runner->run_seconds.count == 0 && runner->recipe->test.cost == 0)
+        progress.expected = NAN;
     runner->observer->progress(&progress, runner->observer->data);
     loop->shown_at = ojb_clock();
 }
@@ -270,7 +261,7 @@ static void cancel_overdue_runs(OjbLoop *loop, bool ending)
 
     if (!ending || loop->ending_at == 0)
         loop->ending_at = ending ? ojb_clock() : 0;
-    if (!ending || recipe->test.timeout > 0 || recipe->test_executor.kind != OJB_EXECUTOR_LOCAL ||
+    if (!ending || recipe->test.timeout > 0 || !ojb_executor_for(&recipe->test_executor)->is_here ||
         ojb_clock() < loop->ending_at + MAX(overtime, OVERTIME_SECONDS))
         return;
     for (unsigned i = 0; i < loop->tasks->len; i++) {
@@ -293,7 +284,7 @@ static bool drive(OjbLoop *loop, GError **error)
 
         if (!start_jobs(loop, error))
             return false;
-        const bool done = ojb_policy_is_done(loop->policy);
+        const bool done = loop->policy->methods->is_done(loop->policy->self);
         if (done)
             cancel_idle_work(loop);
         cancel_overdue_runs(loop, done || ojb_runner_over_budget(loop->runner));
@@ -317,19 +308,8 @@ static void wind_down(OjbLoop *loop)
         finish_task(loop, 0, NULL);
 }
 
-static void recall_streaks(OjbLoop *loop, const OjbRecords *records)
-{
-    for (unsigned i = 0; i < records->runs->len; i++) {
-        const OjbRun *run = &g_array_index(records->runs, OjbRun, i);
-        const unsigned before = GPOINTER_TO_UINT(g_hash_table_lookup(loop->streaks, run->point));
-
-        g_hash_table_insert(loop->streaks, (void *)run->point,
-                            GUINT_TO_POINTER(ojb_policy_streak(loop->policy, before, run)));
-    }
-}
-
-bool ojb_loop_run(OjbRunner *runner, const OjbQuestion *question, OjbPolicy *policy,
-                  bool *out_of_budget, GError **error)
+bool ojb_runner_follow(OjbRunner *runner, const OjbQuestion *question, const OjbPolicy *policy,
+                       bool *out_of_budget, GError **error)
 {
     g_autoptr(OjbRecords) records = ojb_records_load(runner->session, question->name, error);
 
@@ -338,15 +318,14 @@ bool ojb_loop_run(OjbRunner *runner, const OjbQuestion *question, OjbPolicy *pol
     g_autofree char *stage = g_strndup(question->name, strcspn(question->name, ":"));
     g_autoptr(GHashTable) states =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)ojb_point_state_free);
-    g_autoptr(GHashTable) streaks = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) broken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) holding = g_ptr_array_new();
     g_autoptr(GPtrArray) tasks = g_ptr_array_new();
-    OjbLoop loop = {runner,  question, policy,  stage, states,
-                    streaks, broken,   holding, tasks, .saved_at = ojb_clock()};
+    g_auto(OjbSkipRule) rule = {question->skips_early, policy->counts_others};
+    OjbLoop loop = {runner, question, policy, stage, states,
+                    broken, holding,  tasks,  &rule, .saved_at = ojb_clock()};
 
-    ojb_policy_load(policy, records, question->required);
-    recall_streaks(&loop, records);
+    ojb_policy_replay(policy, records, question->required, &rule);
     const bool ended = ojb_task_adopt_all(&loop, records, error) && drive(&loop, error);
     wind_down(&loop);
     *out_of_budget = loop.out_of_budget;

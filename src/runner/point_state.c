@@ -5,21 +5,30 @@
 
 void ojb_point_state_free(OjbPointState *state)
 {
-    ojb_subject_clear(&state->subject);
+    ojb_run_spec_clear(&state->spec);
     ojb_product_free(state->product);
     g_free(state->name);
+    g_free(state->spec_hash);
     g_free(state->candidate);
     g_free(state->label);
     g_free(state->key);
     g_free(state);
 }
 
-static char *make_label(const OjbSubject *subject)
+static char *make_label(const OjbRunSpec *spec)
 {
-    if (subject->variant)
-        return g_strdup(subject->variant);
-    return subject->candidate ? ojb_candidate_label(subject->candidate)
-                              : g_strdup(subject->product);
+    if (spec->label)
+        return g_strdup(spec->label);
+    return spec->candidate ? ojb_candidate_label(spec->candidate) : g_strdup(spec->product);
+}
+
+/* Adds what the recipe asks of every run. */
+static void complete_spec(const OjbRecipe *recipe, OjbRunSpec *spec)
+{
+    spec->placement.exclusive |= recipe->test.exclusive;
+    /* A build beside a measurement would spoil its score. */
+    spec->placement.quiet |=
+        recipe->test.metric && ojb_executor_for(&recipe->test_executor)->is_here;
 }
 
 OjbPointState *ojb_point_state_get(OjbLoop *loop, const OjbPoint *point, GError **error)
@@ -34,18 +43,15 @@ OjbPointState *ojb_point_state_get(OjbLoop *loop, const OjbPoint *point, GError 
     state->point = *point;
     state->name = g_steal_pointer(&name);
     state->required = question->required && ojb_point_equal(point, question->required);
-    /* Whatever stopped the required point may have been mended since. */
-    state->streak =
-        state->required ? 0 : GPOINTER_TO_UINT(g_hash_table_lookup(loop->streaks, state->name));
-    if (!question->describe(question->data, point, &state->subject, error) ||
-        (!state->subject.product &&
-         !(state->key = ojb_runner_key(loop->runner, &state->subject, error)))) {
+    if (!question->describe(question->data, point, &state->spec, error) ||
+        (!state->spec.product &&
+         !(state->key = ojb_runner_key(loop->runner, &state->spec, error)))) {
         ojb_point_state_free(state);
         return NULL;
     }
-    state->candidate =
-        state->subject.candidate ? ojb_candidate_text(state->subject.candidate) : NULL;
-    state->label = make_label(&state->subject);
+    complete_spec(loop->runner->recipe, &state->spec);
+    state->candidate = state->spec.candidate ? ojb_candidate_text(state->spec.candidate) : NULL;
+    state->label = make_label(&state->spec);
     g_hash_table_insert(loop->states, state->name, state);
     return state;
 }
@@ -90,10 +96,10 @@ bool ojb_point_state_acquire(OjbLoop *loop, OjbPointState *state, bool *at_hand,
 {
     OjbProduct *product = NULL;
 
-    if (!state->product && !ojb_runner_product(loop->runner, &state->subject, &product, error))
+    if (!state->product && !ojb_runner_product(loop->runner, &state->spec, &product, error))
         return false;
     if (product)
         ojb_point_state_hold(loop, state, product);
-    *at_hand = state->product || state->subject.product;
+    *at_hand = state->product || state->spec.product;
     return true;
 }

@@ -143,64 +143,32 @@ bool ojb_runner_prune(OjbRunner *runner, uint64_t limit, GError **error)
     return evicted != NULL;
 }
 
-char *ojb_runner_key(OjbRunner *runner, const OjbSubject *subject, GError **error)
+char *ojb_runner_key(OjbRunner *runner, const OjbRunSpec *spec, GError **error)
 {
     if (!runner->recipe_key)
         runner->recipe_key = ojb_key_of_recipe(runner->recipe, error);
     if (!runner->recipe_key)
         return NULL;
-    return subject->key ? g_strdup(subject->key)
-                        : ojb_key_of_build(runner->recipe, runner->recipe_key, subject->candidate,
-                                           subject->clean);
+    return spec->key
+               ? g_strdup(spec->key)
+               : ojb_key_of_build(runner->recipe, runner->recipe_key, spec->candidate, spec->clean);
 }
 
-bool ojb_runner_product(OjbRunner *runner, const OjbSubject *subject, OjbProduct **product,
+bool ojb_runner_product(OjbRunner *runner, const OjbRunSpec *spec, OjbProduct **product,
                         GError **error)
 {
     *product = NULL;
     /* A folder that is named may well be in the cache, and is then held like any other. */
-    if (subject->product) {
-        g_autofree char *entry = g_path_get_dirname(subject->product);
+    if (spec->product) {
+        g_autofree char *entry = g_path_get_dirname(spec->product);
         g_autofree char *folder = g_path_get_dirname(entry);
         g_autofree char *key = g_path_get_basename(entry);
 
         return strcmp(folder, runner->cache) != 0 ||
                ojb_cache_acquire(runner->cache, key, product, error);
     }
-    g_autofree char *key = ojb_runner_key(runner, subject, error);
+    g_autofree char *key = ojb_runner_key(runner, spec, error);
     return key && ojb_cache_acquire(runner->cache, key, product, error);
-}
-
-void ojb_subject_clear(OjbSubject *subject)
-{
-    ojb_candidate_free(subject->candidate);
-    g_free(subject->product);
-    g_free(subject->key);
-    g_free(subject->url);
-    g_free(subject->variant);
-    *subject = (OjbSubject){0};
-}
-
-bool ojb_runner_search(OjbRunner *runner, const OjbQuestion *question, OjbSearch *search,
-                       OjbStatus *status, GError **error)
-{
-    OjbPolicy policy = {.search = search};
-    bool out_of_budget = false;
-
-    if (!ojb_loop_run(runner, question, &policy, &out_of_budget, error))
-        return false;
-    *status = out_of_budget ? OJB_STATUS_OUT_OF_BUDGET : ojb_search_status(search);
-    return true;
-}
-
-bool ojb_runner_sample(OjbRunner *runner, const OjbQuestion *question, const OjbSampling *sampling,
-                       OjbSample *sample, GError **error)
-{
-    OjbPolicy policy = {.sampling = sampling};
-    const bool ran = ojb_loop_run(runner, question, &policy, &policy.sample.out_of_budget, error);
-
-    *sample = policy.sample;
-    return ran;
 }
 
 typedef struct {

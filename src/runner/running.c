@@ -13,7 +13,7 @@
 static char *identity_of(const OjbPointState *state)
 {
     return g_strconcat(state->candidate ? state->candidate : "", " ",
-                       state->key ? state->key : state->subject.product, NULL);
+                       state->key ? state->key : state->spec.product, NULL);
 }
 
 static unsigned free_slot(const OjbLoop *loop, const char *identity)
@@ -39,19 +39,33 @@ static char *run_folder(const OjbTask *task)
     return g_build_filename(task->job->dir, "run", NULL);
 }
 
-static OjbRun run_of(const OjbLoop *loop, const OjbPointState *state, const OjbJobPart *part)
+/* `task` is NULL where no command ran. */
+static OjbRun run_of(const OjbLoop *loop, const OjbPointState *state, const OjbTask *task,
+                     const OjbJobPart *part)
 {
     return (OjbRun){
         .question = loop->question->name,
         .point = state->name,
         .candidate = state->candidate,
-        .variant = state->subject.variant,
+        .variant = state->spec.label,
+        .spec = state->spec_hash,
         .origin = state->product ? state->product->origin : NULL,
         .score = NAN,
+        .started = part->started,
         .seconds = part->seconds,
         .host = part->host,
         .log = part->log,
+        .dir = task ? task->job->dir : NULL,
+        .builds_beside = task ? task->builds_beside : 0,
+        .runs_beside = task ? task->runs_beside : 0,
     };
+}
+
+static bool store_spec(const OjbLoop *loop, OjbPointState *state, GError **error)
+{
+    if (!state->spec_hash)
+        state->spec_hash = ojb_records_add_spec(loop->runner->session->store, &state->spec, error);
+    return state->spec_hash != NULL;
 }
 
 static bool stop_at_required(const OjbPointState *state, const OjbRun *run, GError **error)
@@ -74,31 +88,31 @@ static bool stop_at_required(const OjbPointState *state, const OjbRun *run, GErr
 /* Passes a run that has been stored on to the policy. */
 static bool take_in(OjbLoop *loop, OjbPointState *state, const OjbRun *run, GError **error)
 {
-    const unsigned before = state->streak;
+    const OjbPolicy *policy = loop->policy;
 
-    ojb_policy_add_run(loop->policy, &state->point, run);
+    policy->methods->add_run(policy->self, &state->point, run);
     if (run->outcome != OJB_OUTCOME_ERROR)
         ojb_mean_add(&loop->runner->run_seconds, run->seconds);
-    state->streak = ojb_policy_streak(loop->policy, before, run);
-    if (state->streak < OJB_MAX_STREAK || before == OJB_MAX_STREAK)
+    if (!ojb_skip_rule_add(loop->skip_rule, run))
         return true;
     if (state->required)
         return stop_at_required(state, run, error);
     ojb_observer_note(loop->runner->observer, OJB_NOTE_STEP, "skipping %s: %s", state->label,
                       run->note);
-    ojb_policy_skip(loop->policy, &state->point);
+    policy->methods->skip(policy->self, &state->point);
     return true;
 }
 
-static bool skip(OjbLoop *loop, OjbPointState *state, gint64 job, const OjbJobPart *part,
+static bool skip(OjbLoop *loop, OjbPointState *state, const OjbTask *task, const OjbJobPart *part,
                  const char *why, GError **error)
 {
-    OjbRun run = run_of(loop, state, part);
+    OjbRun run = run_of(loop, state, task, part);
 
     run.outcome = OJB_OUTCOME_ERROR;
     run.trouble = OJB_TROUBLE_SKIP;
     run.note = why;
-    return ojb_records_close_job(loop->runner->session, job, NULL, &run, 1, error) &&
+    return ojb_records_close_job(loop->runner->session, task ? task->id : 0, NULL, &run, 1,
+                                 error) &&
            take_in(loop, state, &run, error);
 }
 
@@ -107,22 +121,37 @@ static bool fill_prepare(OjbJob *job, const OjbRecipe *recipe, const char *folde
     job->cwd = g_strdup(folder);
     job->commands = g_strdupv((char **)OJB_ARGV(recipe->test.prepare));
     job->timeout = recipe->build.timeout;
+    job->writes = g_strdupv((char **)OJB_ARGV(folder));
     return ojb_tree_remove(folder, error) && ojb_folder_make(folder, error);
 }
 
-static bool fill_run(OjbLoop *loop, OjbTask *task, GPtrArray *env, GPtrArray *late_env,
-                     GError **error)
+static bool write_inputs(const OjbRunSpec *spec, const char *dir, GError **error)
+{
+    for (char **input = spec->inputs; input && *input; input++) {
+        g_auto(GStrv) sides = g_strsplit(*input, "=", 2);
+        g_autofree char *path = g_build_filename(dir, sides[0], NULL);
+
+        if (!ojb_file_write(path, sides[1], error))
+            return false;
+    }
+    return true;
+}
+
+static bool fill_run(OjbLoop *loop, OjbTask *task, GPtrArray *env, GError **error)
 {
     const OjbTestRecipe *test = &loop->runner->recipe->test;
     const char *const patterns[] = {test->fail_on, test->require, test->metric};
     g_autoptr(GStrvBuilder) keep = g_strv_builder_new();
-    g_autoptr(GPtrArray) own = g_ptr_array_new_with_free_func(g_free);
+    const OjbRunSpec *spec = &task->state->spec;
+    const OjbPolicy *policy = loop->policy;
     OjbJob *job = task->job;
 
     job->cwd = run_folder(task);
     job->commands = g_strdupv((char **)OJB_ARGV(test->run));
     job->timeout = test->timeout;
-    job->exclusive = test->exclusive;
+    job->outputs = g_strdupv(spec->outputs);
+    job->placement = spec->placement;
+    job->placement.host = g_strdup(spec->placement.host);
     for (unsigned i = 0; i < test->services->len; i++)
         ojb_job_add_service(job, test->services->pdata[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {
@@ -130,23 +159,30 @@ static bool fill_run(OjbLoop *loop, OjbTask *task, GPtrArray *env, GPtrArray *la
             g_strv_builder_add(keep, patterns[i]);
     }
     job->keep = g_strv_builder_end(keep);
-    if (loop->policy->search && ojb_executor_for(&loop->runner->recipe->test_executor)->outlives_us)
-        job->avoid_hosts = ojb_search_blind_hosts(loop->policy->search);
+    if (policy->methods->hosts_to_avoid && !spec->placement.host &&
+        !ojb_executor_for(&loop->runner->recipe->test_executor)->is_here)
+        job->avoid_hosts = policy->methods->hosts_to_avoid(policy->self);
     ojb_environment_add(env, "OJB_RUN_DIR", job->cwd);
     g_ptr_array_add(env, g_strdup_printf("OJB_ITERATIONS=%u", job->repeats));
+    if (spec->inputs || spec->outputs)
+        ojb_environment_add(env, "OJB_FILES", job->dir);
+    return ojb_folder_make(job->cwd, error) && write_inputs(spec, job->dir, error);
+}
 
-    OjbRunContext context = {
-        .point = &task->state->point, .dir = job->dir, .cwd = job->cwd, .env = own};
-    if (!ojb_folder_make(job->cwd, error) ||
-        (loop->question->before_run &&
-         !loop->question->before_run(loop->question->data, &context, error)))
-        return false;
-    /* Both before test.env, which may refer to them, and after it, which they override. */
-    for (unsigned i = 0; i < own->len; i++) {
-        g_ptr_array_add(env, g_strdup(own->pdata[i]));
-        g_ptr_array_add(late_env, g_strdup(own->pdata[i]));
+/* `sources` and `prepared` may be NULL. */
+static GStrv paths_read(const OjbPointState *state, const char *sources, const char *prepared)
+{
+    g_autofree char *extras =
+        state->product ? g_build_filename(state->product->dir, "extras", NULL) : NULL;
+    const char *const paths[] = {state->product ? state->product->path : state->spec.product,
+                                 extras, sources, prepared};
+    g_autoptr(GStrvBuilder) reads = g_strv_builder_new();
+
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+        if (paths[i] && g_file_test(paths[i], G_FILE_TEST_EXISTS))
+            g_strv_builder_add(reads, paths[i]);
     }
-    return true;
+    return g_strv_builder_end(reads);
 }
 
 static bool check_reachable(const OjbPointState *state, GError **error)
@@ -162,21 +198,23 @@ bool ojb_run_start(OjbLoop *loop, OjbPointState *state, unsigned wanted, GError 
 {
     OjbRunner *runner = loop->runner;
     const OjbRecipe *recipe = runner->recipe;
-    const bool here = ojb_executor_for(&recipe->test_executor)->shares_files;
+    const bool takes_files = ojb_executor_for(&recipe->test_executor)->takes_files;
     g_autofree char *conflict = NULL;
-    g_autofree char *sources = ojb_test_dirs_sources(runner, &state->subject, &conflict, error);
+    g_autofree char *sources = ojb_test_dirs_sources(runner, &state->spec, &conflict, error);
 
+    if ((!sources && !conflict) || !store_spec(loop, state, error))
+        return false;
     if (conflict)
-        return skip(loop, state, 0, &(OjbJobPart){0}, conflict, error);
-    if (!sources || (!here && !check_reachable(state, error)))
+        return skip(loop, state, NULL, &(OjbJobPart){0}, conflict, error);
+    if ((!takes_files && !check_reachable(state, error)) ||
+        !ojb_executor_can_run(&recipe->test_executor, &state->spec, error))
         return false;
 
     g_autoptr(OjbTask) task = ojb_task_new(OJB_TASK_RUN, state);
     g_autoptr(GPtrArray) env =
-        ojb_environment_of_test(runner, &state->subject, state->product, sources);
-    g_autoptr(GPtrArray) late_env = ojb_environment_of_recipe(recipe);
+        ojb_environment_of_test(runner, &state->spec, state->product, sources);
     g_autofree char *folder = NULL;
-    if (here && recipe->test.prepare) {
+    if (takes_files && recipe->test.prepare) {
         g_autofree char *identity = identity_of(state);
 
         task->slot = free_slot(loop, identity);
@@ -185,13 +223,17 @@ bool ojb_run_start(OjbLoop *loop, OjbPointState *state, unsigned wanted, GError 
         task->kind = ojb_test_dirs_is_ready(folder) ? OJB_TASK_RUN : OJB_TASK_PREPARE;
     }
     state->used = ++loop->runs;
-    if (!ojb_task_open(loop, task, here ? 1 : CLAMP(wanted, 1, recipe->test_executor.iterations),
+    if (!ojb_task_open(loop, task,
+                       takes_files ? 1 : CLAMP(wanted, 1, recipe->test_executor.iterations),
                        error) ||
-        (task->kind == OJB_TASK_RUN ? !fill_run(loop, task, env, late_env, error)
+        (task->kind == OJB_TASK_RUN ? !fill_run(loop, task, env, error)
                                     : !fill_prepare(task->job, recipe, folder, error)))
         return false;
     task->job->env = ojb_environment_end(g_steal_pointer(&env));
-    task->job->late_env = ojb_environment_end(g_steal_pointer(&late_env));
+    task->job->late_env = ojb_environment_end(ojb_environment_to_expand(recipe, &state->spec));
+    /* Without sources of its own, a test gets the recipe's folder, which is not ours to copy. */
+    task->job->reads = paths_read(state, strcmp(sources, recipe->dir) != 0 ? sources : NULL,
+                                  task->kind == OJB_TASK_RUN ? folder : NULL);
     return ojb_task_launch(loop, &task, error);
 }
 
@@ -205,14 +247,14 @@ bool ojb_prepare_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result
     g_autofree char *folder = ojb_test_dirs_folder(loop->runner, identity, task->slot);
 
     if (failed && !resource_error)
-        return skip(loop, task->state, task->id, part, "test.prepare failed", error);
+        return skip(loop, task->state, task, part, "test.prepare failed", error);
     if ((ran && !failed && !ojb_test_dirs_set_ready(folder, error)) ||
         !ojb_records_close_job(loop->runner->session, task->id, NULL, NULL, 0, error))
         return false;
     if (resource_error)
         return ojb_fail_machine(error, "test.prepare failed because %s; see %s", resource_error,
                                 part->log);
-    return ran || !part || ojb_loop_note_loss(loop, task, part->note, error);
+    return ran || !part || ojb_task_note_loss(loop, task, part->note, error);
 }
 
 /* Adds the runs of one part. Their strings are put into `strings`. */
@@ -220,34 +262,34 @@ static bool judge(OjbLoop *loop, OjbTask *task, const OjbJobPart *part, GStringC
                   GArray *runs, GError **error)
 {
     const OjbQuestion *question = loop->question;
-    g_autofree char *cwd = run_folder(task);
     g_autoptr(GArray) verdicts = ojb_judge_part(loop->runner->judge, part, task->job->dir, error);
+    double started = part->started;
 
-    for (unsigned i = 0; verdicts && i < verdicts->len; i++) {
+    if (!verdicts || !store_spec(loop, task->state, error))
+        return false;
+    for (unsigned i = 0; i < verdicts->len; i++) {
         OjbRunVerdict *verdict = &g_array_index(verdicts, OjbRunVerdict, i);
-        OjbRunContext context = {.point = &task->state->point,
-                                 .dir = task->job->dir,
-                                 .cwd = cwd,
-                                 .log = verdict->log,
-                                 .verdict = verdict};
+        OjbRun run = run_of(loop, task->state, task, part);
 
-        if (question->after_run && verdict->trouble != OJB_TROUBLE_LOST &&
-            !question->after_run(question->data, &context, error))
+        run.started = started;
+        run.seconds = verdict->seconds;
+        run.host = verdict->host ? g_string_chunk_insert(strings, verdict->host) : NULL;
+        run.log = verdict->log ? g_string_chunk_insert(strings, verdict->log) : NULL;
+        if (question->review && verdict->trouble != OJB_TROUBLE_LOST &&
+            !question->review(question->data, &task->state->point, &run, verdict, error))
             return false;
         g_autofree char *signature =
             verdict->symptom ? ojb_symptom_signature(verdict->symptom) : NULL;
-        OjbRun run = run_of(loop, task->state, part);
         run.outcome = verdict->outcome;
         run.trouble = verdict->trouble;
         run.score = verdict->score;
-        run.seconds = verdict->seconds;
         run.signature = signature ? g_string_chunk_insert(strings, signature) : NULL;
         run.note = verdict->note ? g_string_chunk_insert(strings, verdict->note) : NULL;
-        run.host = verdict->host ? g_string_chunk_insert(strings, verdict->host) : NULL;
-        run.log = verdict->log ? g_string_chunk_insert(strings, verdict->log) : NULL;
         g_array_append_val(runs, run);
+        /* The iterations of one console follow each other. */
+        started += started > 0 ? run.seconds : 0;
     }
-    return verdicts != NULL;
+    return true;
 }
 
 /*
@@ -265,7 +307,7 @@ static bool check_disk(const OjbRunner *runner, OjbRun *run)
         run->trouble = OJB_TROUBLE_LOST;
         run->note = "the disk was full";
     }
-    return !ours && !(another && runner->recipe->test_executor.kind == OJB_EXECUTOR_LOCAL);
+    return !ours && !(another && ojb_executor_for(&runner->recipe->test_executor)->is_here);
 }
 
 /* After a point's first run only, since a product may have many files. */
@@ -329,7 +371,7 @@ bool ojb_run_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, GE
     for (unsigned i = 0; i < count; i++) {
         if (runs[i].trouble != OJB_TROUBLE_LOST)
             loop->losses = 0;
-        else if (!ojb_loop_note_loss(loop, task, runs[i].note, error))
+        else if (!ojb_task_note_loss(loop, task, runs[i].note, error))
             return false;
         if (!take_in(loop, task->state, &runs[i], error))
             return false;

@@ -21,30 +21,21 @@ static const bool *members_at(Round *round, const OjbPoint *point)
     return round->members;
 }
 
-static bool describe(void *data, const OjbPoint *point, OjbSubject *subject, GError **error)
+static bool describe(void *data, const OjbPoint *point, OjbRunSpec *spec, GError **error)
 {
     Round *round = data;
 
-    return round->question->describe(round->question->data, members_at(round, point), subject,
-                                     error);
+    return round->question->describe(round->question->data, members_at(round, point), spec, error);
 }
 
-static bool before_run(void *data, OjbRunContext *run, GError **error)
+static bool review(void *data, const OjbPoint *point, const OjbRun *run, OjbRunVerdict *verdict,
+                   GError **error)
 {
     Round *round = data;
     const OjbSetQuestion *question = round->question;
 
-    return !question->before_run ||
-           question->before_run(question->data, members_at(round, run->point), run, error);
-}
-
-static bool after_run(void *data, OjbRunContext *run, GError **error)
-{
-    Round *round = data;
-    const OjbSetQuestion *question = round->question;
-
-    return !question->after_run ||
-           question->after_run(question->data, members_at(round, run->point), run, error);
+    return !question->review ||
+           question->review(question->data, members_at(round, point), run, verdict, error);
 }
 
 void ojb_set_clear(OjbSet *set)
@@ -89,7 +80,8 @@ static bool play_round(OjbRunner *runner, Round *round, OjbProblem *known, OjbSe
     const bool first = round->open == round->question->count;
     const OjbChain chain = {.length = round->open, .weights = round->question->weights};
     g_autofree char *name = name_round(round);
-    const OjbQuestion question = {name, describe, before_run, after_run, round};
+    const OjbQuestion question = {name, describe, review, round,
+                                  .skips_early = round->question->skips_early};
     OjbProblem problem = *known;
 
     problem.chains = &chain;

@@ -1,11 +1,16 @@
-/* A job's way from the store's list of open jobs to its record, across kills. */
+/* Starting a job. It stays on the store's list of open jobs until it is recorded. */
 
 #include "internal.h"
 
 #include "ojbisect/base/files.h"
-#include "ojbisect/base/text.h"
+#include "ojbisect/base/signals.h"
 
-static const char *const kind_names[] = {"build", "prepare", "run", NULL};
+#include <math.h>
+
+#define MAX_LOSSES 10
+#define QUOTED_LINES 12
+
+const char *const ojb_task_kind_names[] = {"build", "prepare", "run", NULL};
 
 OjbTask *ojb_task_new(OjbTaskKind kind, OjbPointState *state)
 {
@@ -25,13 +30,18 @@ void ojb_task_free(OjbTask *task)
     g_free(task);
 }
 
-static const OjbExecutorRecipe *place_of(const OjbRunner *runner, OjbTaskKind kind)
+const OjbExecutorRecipe *ojb_task_place(const OjbRunner *runner, OjbTaskKind kind)
 {
     return kind == OJB_TASK_BUILD ? &runner->recipe->build_executor
                                   : &runner->recipe->test_executor;
 }
 
-static char *job_folder(const OjbRunner *runner, gint64 id)
+bool ojb_tasks_share_hosts(const OjbRunner *runner, OjbTaskKind one, OjbTaskKind other)
+{
+    return ojb_executors_share_hosts(ojb_task_place(runner, one), ojb_task_place(runner, other));
+}
+
+char *ojb_task_folder(const OjbRunner *runner, gint64 id)
 {
     return g_strdup_printf("%s/jobs/%" G_GINT64_FORMAT, runner->session->dir, id);
 }
@@ -40,16 +50,16 @@ bool ojb_task_open(OjbLoop *loop, OjbTask *task, unsigned repeats, GError **erro
 {
     OjbRunner *runner = loop->runner;
     g_autoptr(json_t) detail = json_pack(
-        "{ss si si sb so so}", "kind", kind_names[task->kind], "repeats", (int)repeats, "slot",
-        (int)task->slot, "cleans", task->cleans, "key", ojb_json_text(task->state->key), "workshop",
-        ojb_json_text(task->build_workspace ? task->build_workspace->dir : NULL));
+        "{ss si si sb so so}", "kind", ojb_task_kind_names[task->kind], "repeats", (int)repeats,
+        "slot", (int)task->slot, "cleans", task->cleans, "key", ojb_json_text(task->state->key),
+        "workshop", ojb_json_text(task->build_workspace ? task->build_workspace->dir : NULL));
     g_autofree char *text = ojb_json_dump(detail);
     OjbOpenJob open = {
         .question = loop->question->name, .point = task->state->name, .detail = text};
 
     if (!ojb_records_open_job(runner->session, &open, error))
         return false;
-    g_autofree char *dir = job_folder(runner, open.id);
+    g_autofree char *dir = ojb_task_folder(runner, open.id);
     task->id = open.id;
     task->job = ojb_job_new(dir);
     task->job->repeats = repeats;
@@ -62,18 +72,25 @@ bool ojb_task_open(OjbLoop *loop, OjbTask *task, unsigned repeats, GError **erro
     return true;
 }
 
-static void announce(OjbLoop *loop, const OjbTask *task)
+void ojb_task_announce(OjbLoop *loop, const OjbTask *task)
 {
     if (task->kind == OJB_TASK_BUILD)
         ojb_policy_set_build(loop->policy, &task->state->point, OJB_BUILD_STARTED);
     else
-        ojb_policy_add_pending(loop->policy, &task->state->point, (int)task->job->repeats);
+        loop->policy->methods->add_pending(loop->policy->self, &task->state->point,
+                                           (int)task->job->repeats);
+}
+
+static void note_beside(OjbTask *task, const OjbTask *other)
+{
+    task->builds_beside += other->kind == OJB_TASK_BUILD;
+    task->runs_beside += other->kind != OJB_TASK_BUILD;
 }
 
 bool ojb_task_launch(OjbLoop *loop, OjbTask **task, GError **error)
 {
     OjbTask *launched = *task;
-    const OjbExecutorRecipe *where = place_of(loop->runner, launched->kind);
+    const OjbExecutorRecipe *where = ojb_task_place(loop->runner, launched->kind);
 
     if (ojb_executor_for(where)->outlives_us && !launched->adopted &&
         !ojb_job_save(launched->job, error))
@@ -81,129 +98,46 @@ bool ojb_task_launch(OjbLoop *loop, OjbTask **task, GError **error)
     launched->supervisor = ojb_supervisor_start(where, launched->job, error);
     if (!launched->supervisor)
         return false;
+    for (unsigned i = 0; i < loop->tasks->len; i++) {
+        OjbTask *other = loop->tasks->pdata[i];
+
+        if (ojb_tasks_share_hosts(loop->runner, launched->kind, other->kind)) {
+            note_beside(launched, other);
+            note_beside(other, launched);
+        }
+    }
     launched->round = loop->losses;
-    announce(loop, launched);
+    ojb_task_announce(loop, launched);
     g_ptr_array_add(loop->tasks, g_steal_pointer(task));
     return true;
 }
 
-/* Ends what a farm may still be running for a job that has no supervisor. */
-static bool call_off(const OjbExecutorRecipe *where, const char *dir, GError **error)
+bool ojb_task_note_loss(OjbLoop *loop, const OjbTask *task, const char *why, GError **error)
 {
-    g_autoptr(OjbJob) job = ojb_executor_for(where)->outlives_us ? ojb_job_load(dir, NULL) : NULL;
-    OjbSupervisor *supervisor = job ? ojb_supervisor_start(where, job, error) : NULL;
+    const OjbRecipe *recipe = loop->runner->recipe;
+    const double poll_seconds =
+        task->kind == OJB_TASK_BUILD ? recipe->build_executor.poll : recipe->test_executor.poll;
 
-    if (supervisor) {
-        ojb_supervisor_cancel(supervisor);
-        ojb_job_result_free(ojb_supervisor_finish(supervisor));
-    }
-    return supervisor || !job;
-}
-
-bool ojb_task_finish(OjbLoop *loop, OjbTask *task, OjbJobResult *result, GError **error)
-{
-    g_autoptr(GError) fatal = result ? g_steal_pointer(&result->error) : NULL;
-    const OjbJobResult *usable = result && result->parts->len > 0 ? result : NULL;
-    bool recorded = false;
-
-    if (!result && !task->cancelled &&
-        !call_off(place_of(loop->runner, task->kind), task->job->dir, error))
-        return false;
-    if (task->kind == OJB_TASK_BUILD) {
-        recorded = ojb_build_finish(loop, task, usable, error);
-    } else {
-        ojb_policy_add_pending(loop->policy, &task->state->point, -(int)task->job->repeats);
-        recorded = task->kind == OJB_TASK_RUN ? ojb_run_finish(loop, task, usable, error)
-                                              : ojb_prepare_finish(loop, task, usable, error);
-    }
-    if (!recorded)
-        return false;
-    /* An earlier process's trouble may have been mended since, and shows again if not. */
-    if (fatal && !task->adopted) {
-        g_propagate_error(error, g_steal_pointer(&fatal));
-        return false;
-    }
-    return usable || task->cancelled || task->adopted ||
-           ojb_loop_note_loss(loop, task, "a job ended without a result", error);
-}
-
-static OjbTaskKind kind_of(const json_t *detail)
-{
-    const int kind = ojb_text_index(ojb_json_get_text(detail, "kind"), kind_names);
-
-    return kind < 0 ? OJB_TASK_PREPARE : (OjbTaskKind)kind;
-}
-
-/* Ends a job that is of no use any more, and forgets it. */
-static bool abandon(OjbRunner *runner, const OjbOpenJob *open, OjbTaskKind kind, GError **error)
-{
-    g_autofree char *dir = job_folder(runner, open->id);
-
-    return call_off(place_of(runner, kind), dir, error) &&
-           ojb_records_close_job(runner->session, open->id, NULL, NULL, 0, error);
-}
-
-static bool adopt(OjbLoop *loop, const OjbOpenJob *open, GError **error)
-{
-    const OjbPoint point = ojb_point_parse(open->point);
-    g_autoptr(json_t) detail = json_loads(open->detail, 0, NULL);
-    g_autofree char *dir = job_folder(loop->runner, open->id);
-    g_autofree char *result_path = g_build_filename(dir, OJB_JOB_RESULT, NULL);
-    g_autoptr(OjbJobResult) result = ojb_job_result_load(result_path);
-    g_autoptr(OjbTask) task =
-        ojb_task_new(kind_of(detail), ojb_point_state_get(loop, &point, error));
-    const char *build_workspace = ojb_json_get_text(detail, "workshop");
-    bool at_hand = false;
-
-    if (!task->state || !ojb_point_state_acquire(loop, task->state, &at_hand, error))
-        return false;
-    task->build_workspace =
-        build_workspace ? ojb_build_workspace_retake(build_workspace, dir) : NULL;
-    /* A build script was edited, or another hunt has used the workspace. */
-    if (task->kind == OJB_TASK_BUILD &&
-        (g_strcmp0(ojb_json_get_text(detail, "key"), task->state->key) != 0 ||
-         (build_workspace && !task->build_workspace)))
-        return abandon(loop->runner, open, task->kind, error);
-
-    task->id = open->id;
-    task->adopted = true;
-    task->cleans = json_is_true(json_object_get(detail, "cleans"));
-    task->slot = ojb_json_get_count(detail, "slot");
-    task->job = result ? NULL : ojb_job_load(dir, NULL);
-    if (task->job)
-        return ojb_task_launch(loop, &task, error);
-    task->job = ojb_job_new(dir);
-    task->job->repeats = ojb_json_get_count(detail, "repeats");
-    announce(loop, task);
-    return ojb_task_finish(loop, task, result, error);
-}
-
-bool ojb_task_adopt_all(OjbLoop *loop, const OjbRecords *records, GError **error)
-{
-    for (unsigned i = 0; i < records->jobs->len; i++) {
-        if (!adopt(loop, &g_array_index(records->jobs, OjbOpenJob, i), error))
-            return false;
-    }
-    return true;
-}
-
-bool ojb_task_sweep(OjbLoop *loop, GError **error)
-{
-    OjbRunner *runner = loop->runner;
-
-    if (runner->swept)
+    /* One outage takes all the jobs that are under way, and counts once. */
+    if (task->round != loop->losses)
         return true;
-    g_autoptr(OjbRecords) records = ojb_records_load(runner->session, NULL, error);
-    if (!records)
-        return false;
-    for (unsigned i = 0; i < records->jobs->len; i++) {
-        const OjbOpenJob *open = &g_array_index(records->jobs, OjbOpenJob, i);
-        g_autoptr(json_t) detail = json_loads(open->detail, 0, NULL);
-
-        if (strcmp(open->question, loop->question->name) != 0 &&
-            !abandon(runner, open, kind_of(detail), error))
-            return false;
-    }
-    runner->swept = true;
+    if (++loop->losses >= MAX_LOSSES)
+        return ojb_fail_machine(error, "jobs were lost %d times in a row; the last time: %s",
+                                MAX_LOSSES, why);
+    ojb_observer_note(loop->runner->observer, OJB_NOTE_STEP,
+                      "a job was lost and will be tried again: %s", why);
+    loop->paused_until =
+        ojb_clock() + (poll_seconds > 0 ? poll_seconds : 1) * (exp2(MIN(loop->losses - 1, 6)) - 1);
     return true;
+}
+
+char *ojb_log_reference(const char *log)
+{
+    if (!log)
+        return g_strdup("");
+    g_autofree char *tail = ojb_file_tail(log, QUOTED_LINES);
+    g_autoptr(GString) quoted = g_string_new(tail);
+
+    g_string_replace(quoted, "\n", "\n  | ", 0);
+    return g_strconcat("; see ", log, *tail ? ", which ends:\n  | " : "", quoted->str, NULL);
 }

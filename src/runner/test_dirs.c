@@ -17,17 +17,16 @@ static char *folder_for(const OjbRunner *runner, const char *kind, const char *i
     return g_strdup_printf("%s/%s-%.12s", runner->test_dirs, kind, hash);
 }
 
-char *ojb_test_dirs_sources(OjbRunner *runner, const OjbSubject *subject, char **conflict,
+char *ojb_test_dirs_sources(OjbRunner *runner, const OjbRunSpec *spec, char **conflict,
                             GError **error)
 {
     const OjbRecipe *recipe = runner->recipe;
 
-    if (!subject->candidate || !ojb_executor_for(&recipe->test_executor)->shares_files)
+    if (!spec->candidate || !ojb_executor_for(&recipe->test_executor)->takes_files)
         return g_strdup(recipe->dir);
 
-    g_autoptr(OjbCandidate) tests =
-        ojb_candidate_of_role(recipe, subject->candidate, OJB_ROLE_TEST);
-    const OjbCandidate *wanted = recipe->test.prepare ? subject->candidate : tests;
+    g_autoptr(OjbCandidate) tests = ojb_candidate_of_role(recipe, spec->candidate, OJB_ROLE_TEST);
+    const OjbCandidate *wanted = recipe->test.prepare ? spec->candidate : tests;
     g_autofree char *identity = ojb_candidate_text(wanted);
     g_autofree char *folder = folder_for(runner, "sources", identity);
 
@@ -35,7 +34,7 @@ char *ojb_test_dirs_sources(OjbRunner *runner, const OjbSubject *subject, char *
         return g_steal_pointer(&folder);
     if (!ojb_folder_make(folder, error) ||
         (wanted->count > 0 &&
-         !ojb_workspace_checkout(runner->history, folder, subject->candidate,
+         !ojb_workspace_checkout(runner->history, folder, spec->candidate,
                                  recipe->test.prepare ? OJB_SOURCES_ALL : OJB_SOURCES_TEST,
                                  conflict, error)) ||
         *conflict)

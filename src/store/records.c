@@ -2,6 +2,7 @@
 
 #include "sql.h"
 
+#include "ojbisect/base/files.h"
 #include "ojbisect/base/text.h"
 
 #include <math.h>
@@ -9,16 +10,6 @@
 const char *const ojb_built_names[] = {"built", "broken", "retried", "error", "stopped", NULL};
 const char *const ojb_entry_kind_names[] = {"runs", "good", "bad", "skip", NULL};
 static const char *const trouble_names[] = {"none", "skip", "lost", NULL};
-
-/* Paths are stored relative to the state folder, so that it can be moved. */
-static const char *stored_path(const OjbStore *store, const char *path)
-{
-    const size_t length = strlen(store->folder);
-
-    return path && strncmp(path, store->folder, length) == 0 && path[length] == '/'
-               ? path + length + 1
-               : path;
-}
 
 typedef struct {
     const OjbStore *store;
@@ -42,7 +33,7 @@ static const char *keep_path(const Loading *loading, sqlite3_stmt *row, int colu
 
 #define RUN_COLUMNS                                                                                \
     "question, point, candidate, variant, origin, outcome, trouble, signature, note, score, "      \
-    "seconds, host, log"
+    "seconds, host, log, ended, spec, dir, started, builds_beside, runs_beside"
 
 static bool read_run(sqlite3_stmt *row, void *data)
 {
@@ -64,6 +55,11 @@ static bool read_run(sqlite3_stmt *row, void *data)
         .host = keep_text(loading, row, 11),
         .log = keep_path(loading, row, 12),
         .ended = sqlite3_column_double(row, 13),
+        .spec = keep_text(loading, row, 14),
+        .dir = keep_path(loading, row, 15),
+        .started = sqlite3_column_double(row, 16),
+        .builds_beside = (unsigned)sqlite3_column_int(row, 17),
+        .runs_beside = (unsigned)sqlite3_column_int(row, 18),
     };
 
     g_array_append_val(loading->records->runs, run);
@@ -72,15 +68,23 @@ static bool read_run(sqlite3_stmt *row, void *data)
 
 static bool add_run(OjbSession *session, const OjbRun *run, GError **error)
 {
+    const char *state = session->store->folder;
+    const double started = run->started > 0 ? run->started : NAN;
+    const double ended =
+        run->started > 0 ? started + run->seconds : (double)g_get_real_time() / 1e6;
+
     return ojb_sql_change(
         session->store,
-        "INSERT INTO runs (session, " RUN_COLUMNS ") VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+        "INSERT INTO runs (session, " RUN_COLUMNS
+        ") VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
         SQL_VALUES(SQL_INT(session->id), SQL_TEXT(run->question), SQL_TEXT(run->point),
                    SQL_TEXT(run->candidate), SQL_TEXT(run->variant), SQL_TEXT(run->origin),
                    SQL_TEXT(ojb_outcome_names[run->outcome]), SQL_TEXT(trouble_names[run->trouble]),
                    SQL_TEXT(run->signature), SQL_TEXT(run->note), SQL_REAL(run->score),
                    SQL_REAL(run->seconds), SQL_TEXT(run->host),
-                   SQL_TEXT(stored_path(session->store, run->log))),
+                   SQL_TEXT(ojb_path_within(run->log, state)), SQL_REAL(ended), SQL_TEXT(run->spec),
+                   SQL_TEXT(ojb_path_within(run->dir, state)), SQL_REAL(started),
+                   SQL_INT(run->builds_beside), SQL_INT(run->runs_beside)),
         error);
 }
 
@@ -117,7 +121,7 @@ static bool add_build(OjbSession *session, const OjbBuildRecord *build, GError *
                    SQL_TEXT(build->candidate), SQL_TEXT(build->key),
                    SQL_TEXT(ojb_built_names[build->outcome]), SQL_INT(build->executed),
                    SQL_TEXT(build->note), SQL_REAL(build->seconds), SQL_TEXT(build->host),
-                   SQL_TEXT(stored_path(session->store, build->log))),
+                   SQL_TEXT(ojb_path_within(build->log, session->store->folder))),
         error);
 }
 
@@ -158,7 +162,7 @@ OjbRecords *ojb_records_load(const OjbSession *session, const char *question, GE
         const char *select;
         OjbSqlRow read;
     } tables[] = {
-        {RUN_COLUMNS ", ended FROM runs", read_run},
+        {RUN_COLUMNS " FROM runs", read_run},
         {BUILD_COLUMNS ", ended FROM builds", read_build},
         {ENTRY_COLUMNS ", ended FROM entries", read_entry},
         {"id, question, point, detail FROM jobs", read_job},
@@ -216,6 +220,17 @@ bool ojb_records_totals(const OjbSession *session, OjbTotals *totals, GError **e
         "(SELECT count(*), avg(seconds) FILTER (WHERE outcome IN ('pass', 'fail')) "
         "FROM runs WHERE session = ?1)",
         SQL_VALUES(SQL_INT(session->id)), read_totals, totals, error);
+}
+
+char *ojb_records_add_spec(OjbStore *store, const OjbRunSpec *spec, GError **error)
+{
+    g_autofree char *text = ojb_run_spec_text(spec, store->folder);
+    g_autofree char *hash = ojb_run_spec_hash(spec, store->folder);
+
+    if (!ojb_sql_change(store, "INSERT OR IGNORE INTO specs VALUES (?, ?)",
+                        SQL_VALUES(SQL_TEXT(hash), SQL_TEXT(text)), error))
+        return NULL;
+    return g_steal_pointer(&hash);
 }
 
 bool ojb_records_open_job(OjbSession *session, OjbOpenJob *job, GError **error)

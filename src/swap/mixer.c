@@ -4,9 +4,6 @@
 #include "ojbisect/base/text.h"
 #include "ojbisect/builds/prebuilt.h"
 
-/* Fewer than the usual streak: many mixes may fail to start, and nothing else tells so. */
-#define MOST_MISSES 3
-
 static unsigned count_taken(const OjbMixer *mixer, const bool *taken)
 {
     unsigned count = 0;
@@ -41,7 +38,7 @@ bool *ojb_mixer_end(const OjbMixer *mixer, bool bad)
     return taken;
 }
 
-bool ojb_mixer_describe(const OjbMixer *mixer, const bool *taken, OjbSubject *subject,
+bool ojb_mixer_describe(const OjbMixer *mixer, const bool *taken, OjbRunSpec *subject,
                         GError **error)
 {
     const unsigned count = count_taken(mixer, taken);
@@ -49,9 +46,9 @@ bool ojb_mixer_describe(const OjbMixer *mixer, const bool *taken, OjbSubject *su
 
     subject->product = g_build_filename(mixer->folder, name, NULL);
     if (is_whole(mixer, taken))
-        subject->variant = g_strdup(count ? "the bad product" : "the good product");
+        subject->label = g_strdup(count ? "the bad product" : "the good product");
     else
-        subject->variant =
+        subject->label =
             g_strdup_printf("mix %.6s with %u bad file%s", name, count, ojb_text_plural(count));
     return ojb_difference_mix(mixer->difference, taken, subject->product, error);
 }
@@ -61,7 +58,7 @@ static bool try_start(OjbMixer *mixer, const bool *taken, bool *starts, GError *
     g_autofree char *name = name_of(mixer, taken);
     g_autofree char *scratch = g_build_filename(mixer->folder, "start", NULL);
     g_auto(OjbProcessResult) result = {0};
-    g_auto(OjbSubject) subject = {0};
+    g_auto(OjbRunSpec) subject = {0};
     void *known = NULL;
 
     if (g_hash_table_lookup_extended(mixer->starts, name, NULL, &known)) {
@@ -103,7 +100,6 @@ bool ojb_mixer_init(OjbMixer *mixer, OjbRunner *runner, const OjbDifference *dif
     g_autofree char *java = g_build_filename(difference->good, "bin", "java", NULL);
 
     *mixer = (OjbMixer){runner, difference, ojb_swap_folder(session), session->request->starts};
-    mixer->misses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     if (!mixer->command && !g_file_test(java, G_FILE_TEST_IS_EXECUTABLE))
         return true;
     mixer->starts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -113,20 +109,7 @@ bool ojb_mixer_init(OjbMixer *mixer, OjbRunner *runner, const OjbDifference *dif
 void ojb_mixer_clear(OjbMixer *mixer)
 {
     g_clear_pointer(&mixer->folder, g_free);
-    g_clear_pointer(&mixer->misses, g_hash_table_unref);
     g_clear_pointer(&mixer->starts, g_hash_table_unref);
-}
-
-static bool keeps_missing(OjbMixer *mixer, const bool *taken, OjbOutcome outcome)
-{
-    char *name = name_of(mixer, taken);
-    const int before = GPOINTER_TO_INT(g_hash_table_lookup(mixer->misses, name));
-    const bool evidence = outcome == OJB_OUTCOME_PASS || outcome == OJB_OUTCOME_FAIL;
-    const int misses = evidence || before < 0 ? -1 : before + 1;
-
-    g_hash_table_insert(mixer->misses, name, GINT_TO_POINTER(misses));
-    mixer->erratic |= !evidence && (before < 0 || is_whole(mixer, taken));
-    return !mixer->erratic && misses >= MOST_MISSES;
 }
 
 bool ojb_mixer_judge(OjbMixer *mixer, const bool *taken, OjbRunVerdict *verdict, GError **error)
@@ -135,10 +118,10 @@ bool ojb_mixer_judge(OjbMixer *mixer, const bool *taken, OjbRunVerdict *verdict,
 
     if (mixer->starts && !try_start(mixer, taken, &starts, error))
         return false;
-    if (!starts)
+    if (!starts) {
         ojb_run_verdict_overrule(verdict, OJB_OUTCOME_ERROR, "the mix does not start");
-    if (!starts || keeps_missing(mixer, taken, verdict->outcome))
         verdict->trouble = OJB_TROUBLE_SKIP;
+    }
     return true;
 }
 
@@ -147,7 +130,7 @@ typedef struct {
     const bool *taken;
 } Mix;
 
-static bool describe(void *data, const OjbPoint *point G_GNUC_UNUSED, OjbSubject *subject,
+static bool describe(void *data, const OjbPoint *point G_GNUC_UNUSED, OjbRunSpec *subject,
                      GError **error)
 {
     const Mix *mix = data;

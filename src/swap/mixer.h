@@ -11,8 +11,7 @@ typedef struct {
     char *folder;
     const char *command; /* lent: what tells whether a mix starts; NULL for `java -version` */
     GHashTable *starts;  /* a mix's name to whether it starts; NULL if there is no telling */
-    GHashTable *misses;  /* a mix's name to its runs, none of them evidence; -1 once one was */
-    bool erratic;        /* a product that works has had such a run, so they prove little */
+    bool erratic;        /* a product that works has failed in another way, so that proves little */
 } OjbMixer;
 
 /* Tries whether the two products start. */
@@ -24,7 +23,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbMixer, ojb_mixer_clear)
 /* The mix that takes every file, or none. */
 bool *ojb_mixer_end(const OjbMixer *mixer, bool bad);
 OJB_MUST_CHECK bool ojb_mixer_describe(const OjbMixer *mixer, const bool *taken,
-                                       OjbSubject *subject, GError **error);
+                                       OjbRunSpec *subject, GError **error);
 /* Overrules the run of a mix that does not start, and has such a mix skipped. */
 OJB_MUST_CHECK bool ojb_mixer_judge(OjbMixer *mixer, const bool *taken, OjbRunVerdict *verdict,
                                     GError **error);

@@ -30,7 +30,7 @@ static bool *mix_of(const Lineup *lineup, const bool *members)
     return taken;
 }
 
-static bool describe(void *data, const bool *members, OjbSubject *subject, GError **error)
+static bool describe(void *data, const bool *members, OjbRunSpec *subject, GError **error)
 {
     const Lineup *lineup = data;
     g_autofree bool *taken = mix_of(lineup, members);
@@ -38,12 +38,13 @@ static bool describe(void *data, const bool *members, OjbSubject *subject, GErro
     return ojb_mixer_describe(lineup->mixer, taken, subject, error);
 }
 
-static bool after_run(void *data, const bool *members, OjbRunContext *run, GError **error)
+static bool review(void *data, const bool *members, const OjbRun *run G_GNUC_UNUSED,
+                   OjbRunVerdict *verdict, GError **error)
 {
     const Lineup *lineup = data;
     g_autofree bool *taken = mix_of(lineup, members);
 
-    return ojb_mixer_judge(lineup->mixer, taken, run->verdict, error);
+    return ojb_mixer_judge(lineup->mixer, taken, verdict, error);
 }
 
 /* The set's items are files, not places in the order. */
@@ -54,7 +55,13 @@ static bool search(Lineup *lineup, OjbProblem problem, OjbSet *set, GError **err
                                                         order->len * sizeof(unsigned));
     g_autofree char *name = g_strdup_printf("swap:%.8s", hash);
     g_autofree double *weights = g_new(double, order->len);
-    const OjbSetQuestion question = {name, order->len, weights, describe, NULL, after_run, lineup};
+    const OjbSetQuestion question = {name,
+                                     order->len,
+                                     weights,
+                                     describe,
+                                     review,
+                                     lineup,
+                                     .skips_early = !lineup->mixer->erratic};
 
     for (unsigned i = 0; i < order->len; i++)
         weights[i] = ojb_difference_file(lineup->mixer->difference, item_at(order, i))->weight;

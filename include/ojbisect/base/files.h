@@ -10,6 +10,8 @@ OJB_MUST_CHECK bool ojb_folder_make(const char *path, GError **error);
 GStrv ojb_folder_list(const char *path);
 /* The nearest `name` in the current folder or above it, or NULL. */
 char *ojb_path_find_upwards(const char *name);
+/* The part of `path` below `folder`, or all of it if it lies elsewhere. `path` may be NULL. */
+const char *ojb_path_within(const char *path, const char *folder);
 /* Whether a shell command's first word is a relative path, such as ./t.sh, to a file there. */
 bool ojb_command_starts_in(const char *command, const char *folder);
 

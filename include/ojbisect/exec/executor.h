@@ -6,19 +6,26 @@
 
 typedef struct {
     /*
+     * Puts job->reads in place, runs the job, and brings back job->writes and job->outputs.
+     *
      * Called in the supervisor, and blocks until the job has ended. If the job's folder shows that
      * it was submitted before, it follows that submission and makes no other. It returns false soon
      * after ojb_signals_caught() is set, having ended the job. Only if ojb_supervisor_orphaned()
      * too does it leave a remote job running, for the next process.
      */
     bool (*execute)(const OjbExecutorRecipe *where, const OjbJob *job, OjbJobResult *result);
+    /* A usage error unless it can carry out such a run. It asks no server. NULL if it runs any. */
+    bool (*can_run)(const OjbExecutorRecipe *where, const OjbRunSpec *spec, GError **error);
     /* Whether the farm can be reached and takes the jobs as they are configured. May be NULL. */
     bool (*check)(const OjbExecutorRecipe *where, GError **error);
     /* Downloads an artifact with the farm's credentials. NULL if builds leave none. */
     bool (*download)(const OjbExecutorRecipe *where, const char *url, const char *path,
                      GError **error);
+    const char *ready; /* what `doctor` says once `check` holds */
     bool outlives_us;  /* its jobs go on when we are killed */
-    bool shares_files; /* its jobs see the state folder, and so commits that exist only here */
+    bool is_here;      /* its jobs share this machine's processors and disks */
+    /* It runs the recipe's commands on our files. If not, the farm has commands of its own. */
+    bool takes_files;
 } OjbExecutor;
 
 extern const OjbExecutor ojb_executor_local;
@@ -28,6 +35,10 @@ extern const OjbExecutor ojb_executor_jenkins;
 const OjbExecutor *ojb_executor_for(const OjbExecutorRecipe *where);
 /* Runs its check, if it has one. */
 OJB_MUST_CHECK bool ojb_executor_check(const OjbExecutorRecipe *where, GError **error);
+OJB_MUST_CHECK bool ojb_executor_can_run(const OjbExecutorRecipe *where, const OjbRunSpec *spec,
+                                         GError **error);
+/* Whether the jobs of both may meet on one host. */
+bool ojb_executors_share_hosts(const OjbExecutorRecipe *one, const OjbExecutorRecipe *other);
 
 typedef struct OjbSupervisor OjbSupervisor;
 

@@ -2,6 +2,7 @@
 
 /* Commands to execute somewhere, and how that went. */
 
+#include "ojbisect/base/run_spec.h"
 #include "ojbisect/recipe/recipe.h"
 
 /* Names in a job's folder. */
@@ -17,11 +18,19 @@ typedef struct {
     GStrv late_env;      /* the same, with ${OJB_...} replaced once the ports are known */
     GPtrArray *services; /* of OjbService, which it owns */
     GStrv keep;          /* patterns whose lines survive when the middle of a log is dropped */
+    /*
+     * The files that it needs, for an executor whose hosts do not see ours. Paths are absolute, and
+     * also stand in `cwd` and `env`. `dir` holds a run's inputs and its empty `cwd`, and is
+     * OJB_FILES. Any list may be NULL.
+     */
+    GStrv reads;   /* files and folders besides `dir`, such as the product */
+    GStrv writes;  /* folders that later jobs need as it leaves them, such as a workspace */
+    GStrv outputs; /* as in OjbRunSpec: what to bring back into `dir` besides the log */
+    OjbPlacement placement;
     GStrv avoid_hosts;
     double timeout;     /* of each repeat; 0: none */
     uint64_t log_limit; /* bytes; 0: none */
     unsigned repeats;   /* 1, unless the executor takes more */
-    bool exclusive;     /* one such job on a host at a time */
     bool is_build;
 } OjbJob;
 
@@ -36,8 +45,6 @@ OjbJob *ojb_job_load(const char *dir, GError **error);
 
 /* Replaces each ${OJB_...} by its value in `env`, or by nothing. */
 char *ojb_job_expand(const char *text, GStrv env);
-/* Our environment without the tokens, which no build, test or farm may see. */
-GStrv ojb_job_environ(void);
 
 typedef enum {
     OJB_END_EXITED,
@@ -50,7 +57,8 @@ typedef enum {
 /* One execution of the commands. */
 typedef struct {
     OjbJobEnd end;
-    int status; /* the exit status, or 128 plus the signal */
+    int status;     /* the exit status, or 128 plus the signal */
+    double started; /* Unix time, or 0 if it is not known */
     double seconds;
     char *host;
     char *log;  /* a file in the job's folder, with the output of the services too; or NULL */

@@ -19,7 +19,7 @@ OJB_MUST_CHECK bool ojb_narrow_run(OjbSession *session, const OjbObserver *obser
  * NULL, is tried first. `known_bad` holds earlier runs of the subject. Ending without an answer is
  * no error.
  */
-OJB_MUST_CHECK bool ojb_narrow_subject(OjbRunner *runner, const OjbSubject *subject,
+OJB_MUST_CHECK bool ojb_narrow_subject(OjbRunner *runner, const OjbRunSpec *subject,
                                        const OjbSymptom *symptom, OjbTally known_bad,
                                        OjbStatus *status, GError **error);
 
@@ -35,7 +35,7 @@ OjbSessionRequest *ojb_narrow_agent_request(const char *log, GError **error);
  * Reads the file that a finding's `reproduce` names if the test needs more than its command. The
  * recipe gives the test the JIT options of our own environment. *runs is enough to see it fail.
  */
-OjbRecipe *ojb_narrow_read_replay(const char *path, OjbSubject *subject, unsigned *runs,
+OjbRecipe *ojb_narrow_read_replay(const char *path, OjbRunSpec *subject, unsigned *runs,
                                   GError **error);
 
 /* OJB_ENGINE_HOTSPOT if the product is a HotSpot JDK, else OJB_ENGINE_OPENJ9. */

@@ -5,11 +5,20 @@
 #include "ojbisect/search/search.h"
 #include "ojbisect/store/records.h"
 
-/* So many runs in a row that are no evidence skip a point. */
+/* A point is skipped after this many unusable runs in a row. */
 #define OJB_MAX_STREAK 10
 
-/* A point's runs in a row that were no evidence, after one more run. OJB_MAX_STREAK is final. */
-unsigned ojb_streak_after(unsigned streak, const OjbRun *run);
+/* Decides from a question's runs, in their order, which of its points to skip. */
+typedef struct {
+    bool early; /* three runs are enough, until some point has had both usable and unusable ones */
+    bool counts_others; /* other failures are usable */
+    GHashTable *points; /* private; starts as NULL */
+} OjbSkipRule;
+
+/* True for the one run after which its point is skipped. Lost runs do not count. */
+bool ojb_skip_rule_add(OjbSkipRule *rule, const OjbRun *run);
+void ojb_skip_rule_clear(OjbSkipRule *rule);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbSkipRule, ojb_skip_rule_clear)
 
 /* Adds the runs, entries, skips and broken builds of one question. `required` is never skipped. */
 void ojb_evidence_feed(const OjbRecords *records, const OjbPoint *required, OjbSearch *search);

@@ -10,6 +10,7 @@
 #include "ojbisect/builds/cache.h"
 #include "ojbisect/git/history.h"
 #include "ojbisect/runner/evidence.h"
+#include "ojbisect/runner/policy.h"
 #include "ojbisect/verdict/judge.h"
 
 typedef struct OjbRunner OjbRunner;
@@ -29,44 +30,31 @@ OjbJudge *ojb_runner_judge(const OjbRunner *runner);
 /* Says it once in a session, and keeps it for the result. */
 G_GNUC_PRINTF(2, 3) void ojb_runner_warn(OjbRunner *runner, const char *format, ...);
 
-/* What is tested at a point. Its members are owned by it. */
-typedef struct {
-    OjbCandidate *candidate; /* to build, or the sources of `product`; or NULL */
-    char *product;           /* a folder to use as it is, or NULL */
-    char *key;               /* an entry of the cache to use, or NULL */
-    char *url;               /* with `key`: an archive to download if that entry is missing */
-    char *variant;           /* a short line for the log, such as the JIT options; or NULL */
-    bool clean;              /* wants a build that started with build.clean */
-} OjbSubject;
-
-void ojb_subject_clear(OjbSubject *subject);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbSubject, ojb_subject_clear)
-
-/* One run, as the hooks of a question see it. */
-typedef struct {
-    const OjbPoint *point;
-    const char *dir; /* kept with the log: for files that the run reads, or that are wanted later */
-    const char *cwd; /* the test's empty folder, OJB_RUN_DIR; removed after most runs */
-    const char *log; /* after the run */
-    GPtrArray *env;  /* before the run: owned "NAME=value" strings, of which later ones win */
-    OjbRunVerdict *verdict; /* after the run: may be overruled */
-} OjbRunContext;
-
+/* Gives each point its run specification. */
 typedef struct {
     const char *name; /* "STAGE" or "STAGE:DETAIL" */
-    bool (*describe)(void *data, const OjbPoint *point, OjbSubject *subject, GError **error);
-    /* Both may be NULL. An error stops the question, and the run is then not recorded. */
-    bool (*before_run)(void *data, OjbRunContext *run, GError **error);
-    bool (*after_run)(void *data, OjbRunContext *run, GError **error);
+    /* Fills in a zeroed specification. It is asked once for a point, each time the loop runs. */
+    bool (*describe)(void *data, const OjbPoint *point, OjbRunSpec *spec, GError **error);
+    /*
+     * May be NULL. It reads what a run left in run->dir and run->log, and may overrule the judge.
+     * An error stops the question, and the run is then not recorded.
+     */
+    bool (*review)(void *data, const OjbPoint *point, const OjbRun *run, OjbRunVerdict *verdict,
+                   GError **error);
     void *data;
     /* NULL, or the point that must work: if it cannot be built or run, that is a machine error. */
     const OjbPoint *required;
-    bool skippable; /* a person can skip its candidates */
+    bool skippable;   /* a person can skip its candidates */
+    bool skips_early; /* many of its points are expected not to work: see OjbSkipRule */
 } OjbQuestion;
+
+/* Tells a new policy the question's stored records, and runs what it asks for until it is done. */
+OJB_MUST_CHECK bool ojb_runner_follow(OjbRunner *runner, const OjbQuestion *question,
+                                      const OjbPolicy *policy, bool *out_of_budget, GError **error);
 
 /*
  * Adds the stored evidence to a search that has none, and drives it to its end. *status is the
- * search's, or OUT_OF_BUDGET. A point is skipped after ten runs in a row that were no evidence.
+ * search's, or OUT_OF_BUDGET.
  */
 OJB_MUST_CHECK bool ojb_runner_search(OjbRunner *runner, const OjbQuestion *question,
                                       OjbSearch *search, OjbStatus *status, GError **error);
@@ -77,12 +65,12 @@ OJB_MUST_CHECK bool ojb_runner_search(OjbRunner *runner, const OjbQuestion *ques
 OJB_MUST_CHECK bool ojb_runner_carry_rates(OjbRunner *runner, const char *question,
                                            OjbSearch *search, OjbProblem *next, GError **error);
 
-/* When to stop running one subject. Stored runs count. */
+/* When to stop running one point. Stored runs count. */
 typedef struct {
     OjbPoint point;
     unsigned runs;     /* that were evidence; 0 only builds it */
     unsigned failures; /* or as soon as it has failed this often; 0: never */
-    bool count_others; /* other failures count as runs too, and never skip the subject */
+    bool count_others; /* other failures count as runs too, and never skip the point */
 } OjbSampling;
 
 typedef struct {
@@ -96,8 +84,8 @@ OJB_MUST_CHECK bool ojb_runner_sample(OjbRunner *runner, const OjbQuestion *ques
                                       const OjbSampling *sampling, OjbSample *sample,
                                       GError **error);
 
-/* The subject's entry in the cache, in use until it is freed. *product is NULL if it has none. */
-OJB_MUST_CHECK bool ojb_runner_product(OjbRunner *runner, const OjbSubject *subject,
+/* The build's entry in the cache, in use until it is freed. *product is NULL if it has none. */
+OJB_MUST_CHECK bool ojb_runner_product(OjbRunner *runner, const OjbRunSpec *spec,
                                        OjbProduct **product, GError **error);
-/* The variables that the subject's test gets, as "NAME=value", but for those of a single run. */
-GStrv ojb_runner_environment(OjbRunner *runner, const OjbSubject *subject, GError **error);
+/* The variables that the test gets, as "NAME=value", but for those of a single run. */
+GStrv ojb_runner_environment(OjbRunner *runner, const OjbRunSpec *spec, GError **error);

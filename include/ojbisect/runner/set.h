@@ -4,15 +4,16 @@
 
 #include "ojbisect/runner/runner.h"
 
-/* The hooks are those of OjbQuestion, with `members` saying of each item whether it is in. */
+/* The members are those of OjbQuestion, with `members` saying of each item whether it is in. */
 typedef struct {
     const char *name; /* "STAGE" or "STAGE:DETAIL" */
     unsigned count;
     const double *weights; /* or NULL. A likely item is found soonest at the front */
-    bool (*describe)(void *data, const bool *members, OjbSubject *subject, GError **error);
-    bool (*before_run)(void *data, const bool *members, OjbRunContext *run, GError **error);
-    bool (*after_run)(void *data, const bool *members, OjbRunContext *run, GError **error);
+    bool (*describe)(void *data, const bool *members, OjbRunSpec *spec, GError **error);
+    bool (*review)(void *data, const bool *members, const OjbRun *run, OjbRunVerdict *verdict,
+                   GError **error);
     void *data;
+    bool skips_early;
 } OjbSetQuestion;
 
 typedef struct {

@@ -6,6 +6,7 @@
  * is passed in are only read.
  */
 
+#include "ojbisect/base/run_spec.h"
 #include "ojbisect/store/session.h"
 
 typedef enum {
@@ -18,7 +19,8 @@ typedef struct {
     const char *question;
     const char *point;
     const char *candidate; /* as ojb_candidate_text(), or NULL */
-    const char *variant;   /* what else sets the subject apart, such as JIT options, or NULL */
+    const char *variant;   /* the label of its specification, or NULL */
+    const char *spec;      /* the hash of its specification; NULL for a run of format 1 */
     const char *origin;    /* of its product, or NULL */
     OjbOutcome outcome;
     OjbTrouble trouble;
@@ -28,7 +30,12 @@ typedef struct {
     double seconds;
     const char *host;
     const char *log; /* absolute here, and relative to the state folder when stored */
-    double ended;    /* Unix time; set by the store */
+    const char *dir; /* the same: its folder, which holds its inputs and outputs; or NULL */
+    double started;  /* Unix time, or 0 if it is not known */
+    double ended;    /* set by the store: `seconds` after the start, or else when it was recorded */
+    /* How many other jobs of the session may have shared its host at some time. */
+    unsigned builds_beside;
+    unsigned runs_beside;
 } OjbRun;
 
 typedef enum {
@@ -107,6 +114,9 @@ typedef struct {
 
 OJB_MUST_CHECK bool ojb_records_totals(const OjbSession *session, OjbTotals *totals,
                                        GError **error);
+
+/* Stores it unless it is there already, and gives its hash. */
+char *ojb_records_add_spec(OjbStore *store, const OjbRunSpec *spec, GError **error);
 
 /* Sets job->id, which is never used again in this state folder. */
 OJB_MUST_CHECK bool ojb_records_open_job(OjbSession *session, OjbOpenJob *job, GError **error);

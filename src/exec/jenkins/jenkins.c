@@ -133,8 +133,23 @@ static bool execute(const OjbExecutorRecipe *where, const OjbJob *job, OjbJobRes
     return has_ended(result);
 }
 
+static bool can_run(const OjbExecutorRecipe *where G_GNUC_UNUSED, const OjbRunSpec *spec,
+                    GError **error)
+{
+    if (spec->inputs || spec->outputs)
+        return ojb_fail_usage(error, "the JIT search shares files with its runs, which Jenkins "
+                                     "cannot do: narrow on a machine that shows the failure");
+    if (spec->product)
+        return ojb_fail_usage(error, "Jenkins cannot test a product that exists only on this "
+                                     "machine: use another executor for the tests");
+    return !spec->placement.load ||
+           ojb_fail_usage(error, "Jenkins cannot keep a machine busy during a test");
+}
+
 const OjbExecutor ojb_executor_jenkins = {
     .execute = execute,
+    .can_run = can_run,
+    .ready = "the Jenkins job takes the parameters",
     .check = check,
     .download = download,
     .outlives_us = true,

@@ -1,5 +1,7 @@
 #include "../process_tree.h"
 
+#include "ojbisect/base/files.h"
+#include "ojbisect/base/process.h"
 #include "ojbisect/base/signals.h"
 #include "ojbisect/base/text.h"
 #include "ojbisect/exec/executor.h"
@@ -7,10 +9,14 @@
 #include <errno.h>
 #include <math.h>
 #include <netinet/in.h>
+#include <stdio.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+/* A harness runs its VM in a folder of its own, though not a deep one. */
+#define OUTPUT_DEPTH 6
 
 typedef struct {
     const OjbJob *job;
@@ -18,6 +24,7 @@ typedef struct {
     GStrv env;
     unsigned *ports;     /* for each service */
     GPtrArray *services; /* of OjbChild, lent */
+    char *link;          /* to OJB_FILES, or NULL */
     OjbJobPart part;
 } Execution;
 
@@ -95,13 +102,67 @@ static void set_variable(Execution *execution, const char *assignment)
     execution->env = g_environ_setenv(execution->env, sides[0], sides[1], TRUE);
 }
 
+static bool is_plain(const char *path)
+{
+    return !path[strspn(path, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-./")];
+}
+
+/* OJB_FILES has to survive a VM's option parser and a harness's shell, so an odd path gets a link.
+ */
+static bool make_files_plain(Execution *execution, GError **error)
+{
+    const char *files = g_environ_getenv(execution->job->env, "OJB_FILES");
+
+    if (!files || is_plain(files))
+        return true;
+    g_autofree char *name = g_uuid_string_random();
+    execution->link =
+        g_strconcat(is_plain(g_get_tmp_dir()) ? g_get_tmp_dir() : "/tmp", "/ojbisect-", name, NULL);
+    execution->env = g_environ_setenv(execution->env, "OJB_FILES", execution->link, TRUE);
+    return symlink(files, execution->link) == 0 ||
+           ojb_fail_errno(error, "cannot make the link '%s'", execution->link);
+}
+
+/* Moves the files of that pattern out of the test's folder, which may be removed afterwards. */
+static bool collect(const char *pattern, const char *folder, const char *to, unsigned depth,
+                    GError **error)
+{
+    g_auto(GStrv) names = ojb_folder_list(folder);
+
+    for (char **name = names; *name; name++) {
+        g_autofree char *path = g_build_filename(folder, *name, NULL);
+        g_autofree char *kept = g_build_filename(to, *name, NULL);
+
+        if (g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+            continue;
+        if (g_pattern_match_simple(pattern, *name) && rename(path, kept) != 0)
+            return ojb_fail_errno(error, "cannot keep '%s'", path);
+        if (depth < OUTPUT_DEPTH && !collect(pattern, path, to, depth + 1, error))
+            return false;
+    }
+    return true;
+}
+
+static bool collect_outputs(const OjbJob *job, GError **error)
+{
+    const char *files = g_environ_getenv(job->env, "OJB_FILES");
+
+    for (char **glob = job->outputs; glob && *glob; glob++) {
+        if (g_str_has_prefix(*glob, "**/") && !collect(*glob + 3, job->cwd, files, 0, error))
+            return false;
+    }
+    return true;
+}
+
 static bool make_environment(Execution *execution, GError **error)
 {
     const OjbJob *job = execution->job;
 
-    execution->env = g_environ_setenv(ojb_job_environ(), "PWD", job->cwd, TRUE);
+    execution->env = g_environ_setenv(ojb_environ_with(NULL), "PWD", job->cwd, TRUE);
     for (char **assignment = job->env; assignment && *assignment; assignment++)
         set_variable(execution, *assignment);
+    if (!make_files_plain(execution, error))
+        return false;
     for (unsigned i = 0; i < job->services->len; i++) {
         const OjbService *service = job->services->pdata[i];
 
@@ -194,6 +255,11 @@ static bool run_all(Execution *execution, GError **error)
         if (!start_service(execution, i, error))
             return false;
     }
+    for (unsigned i = 0; job->placement.load && i < g_get_num_processors(); i++) {
+        if (!ojb_process_tree_spawn(execution->tree, "while :; do :; done", job->cwd,
+                                    execution->env, error))
+            return false;
+    }
     const double deadline = job->timeout > 0 ? ojb_clock() + job->timeout : INFINITY;
     for (char **command = job->commands; *command && going_well(execution); command++) {
         if (!run_command(execution, *command, deadline, error))
@@ -219,20 +285,24 @@ static bool execute(const OjbExecutorRecipe *where G_GNUC_UNUSED, const OjbJob *
     g_autofree unsigned *ports = g_new0(unsigned, job->services->len + 1);
     g_autoptr(GPtrArray) services = g_ptr_array_new();
     OjbBoundedLog *bounded =
-        !job->exclusive || wait_for_turn(&result->error)
+        !job->placement.exclusive || wait_for_turn(&result->error)
             ? ojb_bounded_log_open(log, job->log_limit, job->keep, &result->error)
             : NULL;
 
     if (!bounded)
         return !ojb_signals_caught();
     const double start = ojb_clock();
-    Execution execution = {job, ojb_process_tree_new(bounded), .ports = ports,
-                           .services = services};
+    Execution execution = {job, ojb_process_tree_new(bounded), .ports = ports, .services = services,
+                           .part.started = (double)g_get_real_time() / 1e6};
     const bool ran = run_all(&execution, &result->error);
 
     ojb_process_tree_end(execution.tree);
     g_strfreev(execution.env);
-    if (ojb_bounded_log_close(bounded, ran ? &result->error : NULL) && ran) {
+    if (execution.link)
+        unlink(execution.link);
+    g_free(execution.link);
+    if (ojb_bounded_log_close(bounded, ran ? &result->error : NULL) && ran &&
+        collect_outputs(job, &result->error)) {
         execution.part.seconds = ojb_clock() - start;
         execution.part.host = g_strdup(g_get_host_name());
         execution.part.log = g_steal_pointer(&log);
@@ -241,4 +311,5 @@ static bool execute(const OjbExecutorRecipe *where G_GNUC_UNUSED, const OjbJob *
     return !g_error_matches(result->error, OJB_ERROR, OJB_ERROR_INTERRUPTED);
 }
 
-const OjbExecutor ojb_executor_local = {.execute = execute, .shares_files = true};
+const OjbExecutor ojb_executor_local = {
+    .execute = execute, .ready = "this machine", .is_here = true, .takes_files = true};

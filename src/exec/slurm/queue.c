@@ -15,11 +15,10 @@ static bool is_unwanted(const char *name)
 bool ojb_slurm_call(const char *const *argv, const char *input, char **out, GError **error)
 {
     g_auto(GStrv) names = g_listenv();
-    g_auto(GStrv) allowed = ojb_job_environ();
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 
     for (char **name = names; *name; name++) {
-        if (is_unwanted(*name) || !g_environ_getenv(allowed, *name))
+        if (is_unwanted(*name))
             g_strv_builder_add(builder, *name);
     }
     g_auto(GStrv) unset = g_strv_builder_end(builder);

@@ -84,11 +84,15 @@ static bool call_sbatch(const Submission *s, bool avoid, GError **error)
     g_autofree char *script = batch_script(s);
     g_autofree char *name = g_strconcat("--job-name=", s->name, NULL);
     g_autofree char *hosts = avoid ? g_strjoinv(",", s->job->avoid_hosts) : NULL;
-    const char *wishes[4] = {NULL};
+    const char *wishes[6] = {NULL};
     unsigned count = 0;
 
-    if (s->job->exclusive)
+    if (s->job->placement.exclusive || s->job->placement.load)
         wishes[count++] = "--exclusive";
+    if (s->job->placement.host) {
+        wishes[count++] = "--nodelist";
+        wishes[count++] = s->job->placement.host;
+    }
     if (avoid) {
         wishes[count++] = "--exclude";
         wishes[count++] = hosts;
@@ -290,6 +294,7 @@ static bool execute(const OjbExecutorRecipe *where, const OjbJob *job, OjbJobRes
 const OjbExecutor ojb_executor_slurm = {
     .execute = execute,
     .check = check,
+    .ready = "Slurm would take a job",
     .outlives_us = true,
-    .shares_files = true,
+    .takes_files = true,
 };

@@ -45,7 +45,7 @@ static bool choose(const OjbHunt *hunt, OjbManualStep *task, GError **error)
     return true;
 }
 
-static bool describe(void *data, const OjbPoint *point, OjbSubject *subject,
+static bool describe(void *data, const OjbPoint *point, OjbRunSpec *subject,
                      GError **error G_GNUC_UNUSED)
 {
     subject->candidate = ojb_timeline_candidate(((const OjbHunt *)data)->timeline, point);
@@ -59,7 +59,7 @@ static bool build_task(const OjbHunt *hunt, const OjbObserver *observer, OjbManu
     const OjbPoint end = ojb_timeline_end(hunt->timeline);
     const OjbQuestion question = {OJB_COMMIT_QUESTION, describe, .data = (void *)hunt,
                                   .required = &end};
-    const OjbSubject subject = {.candidate = task->candidate};
+    const OjbRunSpec subject = {.candidate = task->candidate};
     g_autoptr(OjbRunner) runner = ojb_runner_new(hunt->session, hunt->symptom, observer, error);
     g_autoptr(OjbProduct) product = NULL;
     OjbSample sample = {0};

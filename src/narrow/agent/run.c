@@ -8,10 +8,6 @@
 #include "ojbisect/narrow/trace.h"
 
 #include <math.h>
-#include <stdio.h>
-
-/* A harness runs its VM in a folder of its own, though not a deep one. */
-#define MAX_DEPTH 6
 
 static const char *doubt_about(const OjbAgentReport *report)
 {
@@ -94,48 +90,23 @@ static void write_options(const OjbJitOptions *setting, G_GNUC_UNUSED const char
         ojb_options_add(options->java_options, ' ', "%s", setting->extra);
 }
 
-static bool describe(void *jit, G_GNUC_UNUSED const OjbPoint *point, OjbSubject *subject,
+static bool describe(void *data, G_GNUC_UNUSED const OjbPoint *point, OjbRunSpec *spec,
                      G_GNUC_UNUSED GError **error)
 {
-    ojb_jit_describe(jit, subject);
-    subject->variant = g_strdup("with the debug agent");
-    return true;
-}
-
-static bool before_run(void *data, OjbRunContext *run, G_GNUC_UNUSED GError **error)
-{
     static const OjbDialect dialect = {.write = write_options, .uses_tr_options = true};
-    const OjbRecipe *recipe = ((OjbJitSearch *)data)->recipe;
-    const OjbJitOptions setting = {.extra = recipe->handoff.agent_options};
-    g_auto(GStrv) variables =
-        ojb_jit_options_variables(&setting, &dialect, NULL, recipe->test.env, NULL);
+    const OjbJitSearch *jit = data;
+    const OjbJitOptions setting = {.extra = jit->recipe->handoff.agent_options};
 
-    for (char **variable = variables; *variable; variable++)
-        g_ptr_array_add(run->env, g_strdup(*variable));
-    return true;
-}
-
-/* The agent writes into the test's folder, which is about to be removed. */
-static bool rescue_logs(const char *folder, const char *to, unsigned depth, GError **error)
-{
-    g_auto(GStrv) names = ojb_folder_list(folder);
-
-    for (char **name = names; *name; name++) {
-        g_autofree char *path = g_build_filename(folder, *name, NULL);
-        g_autofree char *kept = g_build_filename(to, *name, NULL);
-
-        if (g_file_test(path, G_FILE_TEST_IS_SYMLINK))
-            continue;
-        if (strstr(*name, "JitCompilationLog_opt_index_") && rename(path, kept) != 0)
-            return ojb_fail_errno(error, "cannot keep '%s'", path);
-        if (depth < MAX_DEPTH && !rescue_logs(path, to, depth + 1, error))
-            return false;
-    }
+    *spec = ojb_jit_spec(
+        jit, ojb_jit_options_variables(&setting, &dialect, NULL, jit->recipe->test.env, NULL));
+    spec->outputs = g_strsplit("**/*JitCompilationLog_opt_index_*", " ", 0);
+    spec->label = g_strdup("with the debug agent");
     return true;
 }
 
 /* Only a confirmed report counts as the failure, so that the runs go on until there is one. */
-static bool after_run(void *jit, OjbRunContext *run, GError **error)
+static bool review(void *jit, G_GNUC_UNUSED const OjbPoint *point, const OjbRun *run,
+                   OjbRunVerdict *verdict, GError **error)
 {
     g_auto(OjbAgentReport) report = {0};
 
@@ -144,12 +115,12 @@ static bool after_run(void *jit, OjbRunContext *run, GError **error)
     if (!ojb_jit_check_accepted(jit, run->log, error) || !ojb_agent_read(run->log, &report, error))
         return false;
     if (ojb_agent_is_confirmed(&report)) {
-        run->verdict->outcome = OJB_OUTCOME_FAIL;
-        g_clear_pointer(&run->verdict->note, g_free);
-        return rescue_logs(run->cwd, run->dir, 0, error);
+        verdict->outcome = OJB_OUTCOME_FAIL;
+        g_clear_pointer(&verdict->note, g_free);
+        return true;
     }
-    if (report.started || run->verdict->outcome == OJB_OUTCOME_FAIL)
-        ojb_run_verdict_overrule(run->verdict, OJB_OUTCOME_OTHER, "%s",
+    if (report.started || verdict->outcome == OJB_OUTCOME_FAIL)
+        ojb_run_verdict_overrule(verdict, OJB_OUTCOME_OTHER, "%s",
                                  report.started ? "the debug agent confirmed no answer"
                                                 : "it failed without starting the debug agent");
     return true;
@@ -191,7 +162,7 @@ static bool find_best_report(OjbJitSearch *jit, const char *question, OjbAgentRe
 bool ojb_run_agent(OjbJitSearch *jit)
 {
     g_autofree char *name = g_strconcat("narrow:agent-", jit->id, NULL);
-    const OjbQuestion question = {name, describe, before_run, after_run, jit};
+    const OjbQuestion question = {name, describe, review, jit};
     const unsigned limit = jit->problem.reproduce_runs;
     g_auto(OjbAgentReport) report = {0};
     g_auto(OjbJitSample) seen = {0};

@@ -4,19 +4,19 @@
 
 #define ITEMS 24
 
-static bool describe(void *data G_GNUC_UNUSED, const bool *members G_GNUC_UNUSED,
-                     OjbSubject *subject, GError **error G_GNUC_UNUSED)
+static bool describe(void *data G_GNUC_UNUSED, const bool *members, OjbRunSpec *spec,
+                     GError **error G_GNUC_UNUSED)
 {
-    subject->product = g_get_current_dir();
+    spec->product = g_get_current_dir();
+    spec->env = g_environ_setenv(NULL, "STATUS", members[5] && members[17] ? "1" : "0", TRUE);
     return true;
 }
 
-/* `data` counts the runs. */
-static bool before_run(void *data, const bool *members, OjbRunContext *run,
-                       GError **error G_GNUC_UNUSED)
+static bool count_run(void *runs, const bool *members G_GNUC_UNUSED,
+                      const OjbRun *run G_GNUC_UNUSED, OjbRunVerdict *verdict G_GNUC_UNUSED,
+                      GError **error G_GNUC_UNUSED)
 {
-    ++*(unsigned *)data;
-    g_ptr_array_add(run->env, g_strdup_printf("STATUS=%d", members[5] && members[17]));
+    ++*(unsigned *)runs;
     return true;
 }
 
@@ -25,7 +25,7 @@ static unsigned find_pair(OjbSession *session)
     g_autoptr(GError) error = NULL;
     g_autoptr(OjbRunner) runner = ojb_runner_new(session, NULL, NULL, &error);
     unsigned runs = 0;
-    const OjbSetQuestion question = {"pair", ITEMS, NULL, describe, before_run, NULL, &runs};
+    const OjbSetQuestion question = {"pair", ITEMS, NULL, describe, count_run, &runs};
     OjbProblem problem = ojb_evidence_problem(session->recipe);
     g_auto(OjbSet) set = {0};
 
@@ -52,19 +52,37 @@ START_TEST(a_question_asked_again_is_answered_from_the_stored_runs)
     ck_assert_uint_eq(find_pair(session), 0);
 }
 
-START_TEST(only_runs_that_say_something_of_a_point_change_its_streak)
+/* One letter for each run: pass, other, lost or skip. Gives the number of the run that skips. */
+static unsigned skipped_at(OjbSkipRule start, const char *letters)
 {
-    const OjbRun lost = {.outcome = OJB_OUTCOME_ERROR, .trouble = OJB_TROUBLE_LOST};
-    const OjbRun skip = {.outcome = OJB_OUTCOME_ERROR, .trouble = OJB_TROUBLE_SKIP};
+    g_auto(OjbSkipRule) rule = start;
+    unsigned at = 0;
 
-    ck_assert_uint_eq(ojb_streak_after(3, &(OjbRun){.outcome = OJB_OUTCOME_OTHER}), 4);
-    ck_assert_uint_eq(ojb_streak_after(3, &(OjbRun){.outcome = OJB_OUTCOME_FAIL}), 0);
-    ck_assert_uint_eq(ojb_streak_after(3, &lost), 3);
-    ck_assert_uint_eq(ojb_streak_after(3, &skip), OJB_MAX_STREAK);
+    for (unsigned i = 0; letters[i]; i++) {
+        OjbRun run = {.point = "1", .outcome = OJB_OUTCOME_ERROR};
+
+        if (letters[i] == 'p' || letters[i] == 'o')
+            run.outcome = letters[i] == 'p' ? OJB_OUTCOME_PASS : OJB_OUTCOME_OTHER;
+        else
+            run.trouble = letters[i] == 'l' ? OJB_TROUBLE_LOST : OJB_TROUBLE_SKIP;
+        at = ojb_skip_rule_add(&rule, &run) ? i + 1 : at;
+    }
+    return at;
+}
+
+START_TEST(a_point_is_skipped_once_after_unusable_runs_in_a_row)
+{
+    ck_assert_uint_eq(skipped_at((OjbSkipRule){0}, "oooooooooooo"), 10);
+    ck_assert_uint_eq(skipped_at((OjbSkipRule){0}, "ooooopooooo"), 0);
+    ck_assert_uint_eq(skipped_at((OjbSkipRule){0}, "ooooolooooo"), 11);
+    ck_assert_uint_eq(skipped_at((OjbSkipRule){0}, "ps"), 2);
+    ck_assert_uint_eq(skipped_at((OjbSkipRule){.counts_others = true}, "oooooooooooo"), 0);
+    ck_assert_uint_eq(skipped_at((OjbSkipRule){.early = true}, "oooo"), 3);
+    ck_assert_uint_eq(skipped_at((OjbSkipRule){.early = true}, "poooo"), 0);
 }
 
 void ojb_test_add(TCase *tests)
 {
     tcase_add_test(tests, a_question_asked_again_is_answered_from_the_stored_runs);
-    tcase_add_test(tests, only_runs_that_say_something_of_a_point_change_its_streak);
+    tcase_add_test(tests, a_point_is_skipped_once_after_unusable_runs_in_a_row);
 }

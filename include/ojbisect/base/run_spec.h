@@ -1,0 +1,47 @@
+#pragma once
+
+/* A run specification: all that sets one run of the recipe's test apart from another. */
+
+#include "ojbisect/base/candidate.h"
+
+/* In `options` and `env`, this stands for the folder of a run's inputs and outputs. */
+#define OJB_FILES "${OJB_FILES}"
+
+/* Where a job runs, and what may run beside it. */
+typedef struct {
+    char *host;     /* NULL: the executor chooses */
+    bool exclusive; /* no other exclusive job is on its host meanwhile */
+    bool quiet;     /* none of our builds, and no run with `load`, is on its host meanwhile */
+    bool load;      /* the processors of its host are kept busy */
+} OjbPlacement;
+
+/* It owns its members. Any of them may be NULL, but it must name a build. */
+typedef struct {
+    /* The build. */
+    OjbCandidate *candidate; /* to build, or the sources of `product` */
+    char *product;           /* a folder to use as it is */
+    char *key;               /* an entry of the cache to use */
+    char *url;               /* with `key`: an archive to download if that entry is missing */
+    bool clean;              /* it must be built from clean */
+
+    GStrv options; /* JVM options. The test gets them as OJB_OPTIONS */
+    GStrv env;     /* "NAME=value". These override test.env, which may also refer to them */
+    GStrv inputs;  /* "NAME=text": files to put into OJB_FILES */
+    /*
+     * Globs for the files to bring back from OJB_FILES. One that starts with two stars and a slash
+     * is looked for at any depth in the test's own folder. All end up in the run's folder.
+     */
+    GStrv outputs;
+    OjbPlacement placement;
+
+    char *label; /* a short line for people. It is no part of the content, and so of the hash */
+} OjbRunSpec;
+
+void ojb_run_spec_clear(OjbRunSpec *spec);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbRunSpec, ojb_run_spec_clear)
+OjbRunSpec ojb_run_spec_copy(const OjbRunSpec *spec);
+
+/* The content as JSON text. A product inside the folder `state` is named relative to it. */
+char *ojb_run_spec_text(const OjbRunSpec *spec, const char *state);
+/* The hash of that text, under which it is stored. */
+char *ojb_run_spec_hash(const OjbRunSpec *spec, const char *state);
