@@ -1,7 +1,7 @@
 #include "ojbisect/builds/prebuilt.h"
+#include "ojbisect/verdict/banner.h"
 
 #include "ojbisect/builds/archive.h"
-#include "ojbisect/issue/issue.h"
 #include "ojbisect/net/http.h"
 
 #define KEY_DIGITS 24
@@ -18,7 +18,7 @@ static OjbCandidate *commits_in_release(const char *product)
     g_autofree char *path = g_build_filename(product, "release", NULL);
     g_autofree char *text = NULL;
 
-    return ojb_issue_build_commits(g_file_get_contents(path, &text, NULL, NULL) ? text : "");
+    return ojb_banner_commits(g_file_get_contents(path, &text, NULL, NULL) ? text : "");
 }
 
 static OjbCandidate *commits_in_banner(const OjbDraft *draft, GError **error)
@@ -30,7 +30,7 @@ static OjbCandidate *commits_in_banner(const OjbDraft *draft, GError **error)
         return NULL;
 
     g_autofree char *banner = g_strconcat(result.err, result.out, NULL);
-    return ojb_issue_build_commits(banner);
+    return ojb_banner_commits(banner);
 }
 
 static OjbCandidate *learn_commits(const OjbDraft *draft, const OjbCandidate *pins, GError **error)

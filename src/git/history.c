@@ -92,6 +92,21 @@ char *ojb_history_resolve(OjbHistory *history, const char *component, const char
     return commit ? ojb_sha_text(git_commit_id(commit)) : NULL;
 }
 
+bool ojb_history_precedes(OjbHistory *history, const char *component, const char *a, const char *b,
+                          bool by_date, bool *precedes, GError **error)
+{
+    g_autoptr(git_commit) one = pin(history, component, a, error);
+    g_autoptr(git_commit) other = one ? pin(history, component, b, error) : NULL;
+
+    if (!other)
+        return false;
+    git_repository *owner = git_commit_owner(one);
+    *precedes = git_graph_descendant_of(owner, git_commit_id(other), git_commit_id(one)) == 1 ||
+                (by_date && git_commit_time(one) < git_commit_time(other) &&
+                 git_graph_descendant_of(owner, git_commit_id(one), git_commit_id(other)) != 1);
+    return true;
+}
+
 static char *commit_at_date(const OjbRepository *repository, gint64 date, GError **error)
 {
     const OjbComponent *component = repository->component;

@@ -34,8 +34,8 @@ static bool add_range(OjbRequest *request, const OjbIssueRange *range, const Ojb
                       GError **error)
 {
     const char *name = range->component;
-    const char *good = range->good.value;
-    const char *bad = range->bad.value;
+    const char *good = range->conflict ? range->unordered[0] : range->good.value;
+    const char *bad = range->conflict ? range->unordered[1] : range->bad.value;
 
     if (has_range(request, name))
         return true;
@@ -47,8 +47,9 @@ static bool add_range(OjbRequest *request, const OjbIssueRange *range, const Ojb
                               name);
         return true;
     }
-    if (range->conflict)
+    if (range->conflict && !bad)
         return ojb_fail_usage(error, "%s", range->conflict);
+    request->unordered |= range->conflict != NULL;
     if (!bad) {
         ojb_observer_note(
             observer, OJB_NOTE_WARNING,
@@ -123,23 +124,45 @@ bool ojb_request_apply_report(OjbRequest *request, const OjbIssueFacts *report,
     return set_facts(request->recipe, report, error);
 }
 
-static bool check_reported(OjbHistory *history, const OjbRange *range, GError **error)
+/* A report's words can be misread, so its ends change places if all of them run backwards. */
+static bool order_reported(const OjbRequest *request, OjbHistory *history,
+                           const OjbObserver *observer, GError **error)
 {
-    const char *const ends[] = {range->good, range->bad};
+    const unsigned first = request->ranges->len - request->reported;
+    bool all_backwards = request->unordered || !request->find_fix;
+    bool any_moves = false;
 
-    for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
+    for (unsigned i = first; i < request->ranges->len; i++) {
+        const OjbRange *range = request->ranges->pdata[i];
         g_autoptr(GError) cause = NULL;
-        g_autofree char *commit =
-            ends[i] ? ojb_history_resolve(history, range->component, ends[i], &cause) : NULL;
+        bool backwards = false;
 
-        if (commit || !cause)
-            continue;
-        if (g_error_matches(cause, OJB_ERROR, OJB_ERROR_USAGE))
-            return ojb_fail_usage(error, "in the report: %s. Settle it with --%s GOOD..BAD",
-                                  cause->message, range->component);
-        g_propagate_error(error, g_steal_pointer(&cause));
-        return false;
+        if (!ojb_history_precedes(history, range->component, range->bad,
+                                  range->good ? range->good : range->bad, request->unordered,
+                                  &backwards, &cause)) {
+            if (g_error_matches(cause, OJB_ERROR, OJB_ERROR_USAGE))
+                return ojb_fail_usage(error, "in the report: %s. Settle it with --%s GOOD..BAD",
+                                      cause->message, range->component);
+            g_propagate_error(error, g_steal_pointer(&cause));
+            return false;
+        }
+        any_moves |= moves(range->good, range->bad);
+        all_backwards &= backwards || !moves(range->good, range->bad);
     }
+    for (unsigned i = first; all_backwards && i < request->ranges->len; i++) {
+        OjbRange *range = request->ranges->pdata[i];
+        char *good = range->good;
+
+        if (moves(good, range->bad)) {
+            range->good = range->bad;
+            range->bad = good;
+        }
+    }
+    if (any_moves && (all_backwards || request->unordered))
+        ojb_observer_note(observer, OJB_NOTE_WARNING,
+                          "a guess: the older of the report's two builds is taken as the %s",
+                          request->find_fix ? "failing one"
+                                            : "good one; if the newer one passes, add --find-fix");
     return true;
 }
 
@@ -163,10 +186,8 @@ OjbTimeline *ojb_request_timeline(const OjbRequest *request, const char *state,
 {
     g_autoptr(OjbHistory) history = ojb_history_open(request->recipe, state, observer);
 
-    for (unsigned i = request->ranges->len - request->reported; i < request->ranges->len; i++) {
-        if (!check_reported(history, request->ranges->pdata[i], error))
-            return NULL;
-    }
+    if (!order_reported(request, history, observer, error))
+        return NULL;
     g_autoptr(OjbTimeline) timeline =
         ojb_timeline_make(history, request->ranges, request->find_fix, error);
     if (!timeline)

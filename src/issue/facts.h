@@ -32,8 +32,7 @@ void ojb_targets_free(OjbTargets *self);
 void ojb_targets_line(OjbTargets *self, const OjbIssueLine *line);
 /* TKG's word on one run of a variation. */
 void ojb_targets_result(OjbTargets *self, const OjbIssueLine *line, const char *name, bool failed);
-/* A variation that began, and whose result the text does not show. */
-void ojb_targets_unfinished(OjbTargets *self, const OjbFact *target);
+void ojb_targets_add(OjbTargets *self, const char *name, OjbQuote from);
 /* Fills in the tests, and the rate if a log shows several runs of the first. */
 void ojb_targets_finish(OjbTargets *self, OjbIssueFacts *report);
 

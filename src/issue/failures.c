@@ -29,15 +29,7 @@ struct OjbFailures {
 
 static void sighting_clear(void *data)
 {
-    Sighting *sighting = data;
-
-    ojb_symptom_free(sighting->symptom);
-    ojb_quote_clear(&sighting->from);
-}
-
-static void quote_clear(void *quote)
-{
-    ojb_quote_clear(quote);
+    g_clear_pointer(&((Sighting *)data)->symptom, ojb_symptom_free);
 }
 
 OjbFailures *ojb_failures_new(void)
@@ -46,7 +38,6 @@ OjbFailures *ojb_failures_new(void)
 
     self->scan = ojb_symptom_scan_new();
     self->quotes = g_array_new(FALSE, FALSE, sizeof(OjbQuote));
-    g_array_set_clear_func(self->quotes, quote_clear);
     self->sightings = g_array_new(FALSE, FALSE, sizeof(Sighting));
     g_array_set_clear_func(self->sightings, sighting_clear);
     return self;
@@ -57,9 +48,7 @@ void ojb_failures_free(OjbFailures *self)
     ojb_symptom_scan_free(self->scan);
     g_array_unref(self->quotes);
     g_array_unref(self->sightings);
-    sighting_clear(&self->titled);
-    sighting_clear(&self->spoken);
-    sighting_clear(&self->signal);
+    ojb_failures_forget_words(self);
     g_free(self);
 }
 
@@ -207,7 +196,7 @@ void ojb_failures_cut(OjbFailures *self, bool keep)
     const unsigned room = MOST_SIGHTINGS * (self->from_bad_build ? 2 : 1);
     for (unsigned i = 0; keep && i < self->quotes->len && self->sightings->len < room; i++) {
         const Sighting sighting = {ojb_symptom_copy(ojb_symptom_scan_get(self->scan, i)),
-                                   ojb_quote_copy(&g_array_index(self->quotes, OjbQuote, i)),
+                                   g_array_index(self->quotes, OjbQuote, i),
                                    ojb_symptom_scan_weight(self->scan, i), self->stretch,
                                    self->from_bad_build};
 
@@ -224,7 +213,6 @@ void ojb_failures_forget_words(OjbFailures *self)
     sighting_clear(&self->titled);
     sighting_clear(&self->spoken);
     sighting_clear(&self->signal);
-    self->titled = self->spoken = self->signal = (Sighting){0};
     self->title_tells_of_failure = false;
 }
 
@@ -286,15 +274,19 @@ static void complete(OjbSymptom *symptom, const OjbSymptom *other)
         symptom->method = g_strdup(other->method);
 }
 
-static bool is_listed(const OjbIssueFacts *report, const OjbSymptom *symptom)
+static void add_other(OjbIssueFacts *report, const Sighting *sighting)
 {
-    for (unsigned i = 0; i < report->other_failures->len; i++) {
-        const OjbIssueSymptom *other = report->other_failures->pdata[i];
+    GPtrArray *others = report->other_failures;
 
-        if (ojb_symptom_matches(symptom, other->symptom))
-            return true;
+    for (unsigned i = 0; i < others->len; i++) {
+        if (ojb_symptom_matches(sighting->symptom, ((OjbIssueSymptom *)others->pdata[i])->symptom))
+            return;
     }
-    return ojb_symptom_matches(symptom, report->failure.symptom);
+    if (others->len >= MOST_OTHERS ||
+        ojb_symptom_matches(sighting->symptom, report->failure.symptom))
+        return;
+    const OjbIssueSymptom other = {ojb_symptom_copy(sighting->symptom), sighting->from};
+    g_ptr_array_add(others, g_memdup2(&other, sizeof other));
 }
 
 bool ojb_failures_finish(OjbFailures *self, OjbIssueFacts *report)
@@ -304,20 +296,17 @@ bool ojb_failures_finish(OjbFailures *self, OjbIssueFacts *report)
     if (!chosen)
         return self->title_tells_of_failure;
     ojb_symptom_free(report->failure.symptom);
-    report->failure =
-        (OjbIssueSymptom){ojb_symptom_copy(chosen->symptom), ojb_quote_copy(&chosen->from)};
+    report->failure = (OjbIssueSymptom){ojb_symptom_copy(chosen->symptom), chosen->from};
     complete(report->failure.symptom, self->titled.symptom);
     for (unsigned i = 0; i < self->sightings->len; i++) {
         const Sighting *sighting = sighting_at(self, i);
 
         if (sighting->stretch == chosen->stretch)
             complete(report->failure.symptom, sighting->symptom);
-        if (sighting->weight > 1 && report->other_failures->len < MOST_OTHERS &&
-            !is_listed(report, sighting->symptom))
-            ojb_issue_add_other(report, ojb_symptom_copy(sighting->symptom), &sighting->from);
+        if (sighting->weight > 1)
+            add_other(report, sighting);
     }
-    if (self->signal.symptom && !is_listed(report, self->signal.symptom) &&
-        report->failure.symptom->kind != OJB_SYMPTOM_ASSERT)
-        ojb_issue_add_other(report, g_steal_pointer(&self->signal.symptom), &self->signal.from);
+    if (self->signal.symptom && report->failure.symptom->kind != OJB_SYMPTOM_ASSERT)
+        add_other(report, &self->signal);
     return chosen != &self->spoken || self->title_tells_of_failure;
 }

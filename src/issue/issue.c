@@ -15,29 +15,16 @@ OjbQuote ojb_line_quote(const OjbIssueLine *line)
         end--;
     g_autofree char *start =
         g_strdup_printf("%.*s%s", (int)(end - line->text), line->text, *end ? "..." : "");
-    return (OjbQuote){g_strdup(line->source), line->number, ojb_text_plain(start)};
-}
+    g_autofree char *plain = ojb_text_plain(start);
+    OjbQuote quote = {line->source, line->number};
 
-OjbQuote ojb_quote_copy(const OjbQuote *quote)
-{
-    return (OjbQuote){g_strdup(quote->source), quote->line, g_strdup(quote->text)};
-}
-
-void ojb_quote_clear(OjbQuote *quote)
-{
-    g_free(quote->source);
-    g_free(quote->text);
-    *quote = (OjbQuote){0};
-}
-
-char *ojb_quote_place(const OjbQuote *quote)
-{
-    return g_strdup_printf("line %u of %s", quote->line, quote->source);
+    g_strlcpy(quote.text, plain, sizeof quote.text);
+    return quote;
 }
 
 void ojb_fact_set(OjbFact *fact, const char *value, const OjbQuote *from)
 {
-    const OjbFact copy = {g_strdup(value), ojb_quote_copy(from)};
+    const OjbFact copy = {g_strdup(value), *from};
 
     ojb_fact_clear(fact);
     *fact = copy;
@@ -45,8 +32,8 @@ void ojb_fact_set(OjbFact *fact, const char *value, const OjbQuote *from)
 
 void ojb_fact_clear(OjbFact *fact)
 {
-    g_clear_pointer(&fact->value, g_free);
-    ojb_quote_clear(&fact->from);
+    g_free(fact->value);
+    *fact = (OjbFact){0};
 }
 
 void ojb_fact_free(void *fact)
@@ -83,18 +70,14 @@ static void range_free(void *data)
     ojb_fact_clear(&range->good);
     ojb_fact_clear(&range->bad);
     g_free(range->conflict);
+    g_free(range->unordered[0]);
+    g_free(range->unordered[1]);
     g_free(range);
-}
-
-static void failure_clear(OjbIssueSymptom *failure)
-{
-    ojb_symptom_free(failure->symptom);
-    ojb_quote_clear(&failure->from);
 }
 
 static void failure_free(void *failure)
 {
-    failure_clear(failure);
+    ojb_symptom_free(((OjbIssueSymptom *)failure)->symptom);
     g_free(failure);
 }
 
@@ -120,8 +103,7 @@ void ojb_issue_free(OjbIssueFacts *report)
     ojb_fact_clear(&report->jdk);
     ojb_fact_clear(&report->platform);
     ojb_fact_clear(&report->jvm_options);
-    ojb_quote_clear(&report->rate.from);
-    failure_clear(&report->failure);
+    ojb_symptom_free(report->failure.symptom);
     g_ptr_array_unref(report->other_failures);
     g_ptr_array_unref(report->notes);
     g_free(report);
@@ -137,14 +119,6 @@ void ojb_issue_note(OjbIssueFacts *report, const char *format, ...)
     if (report->notes->len < MOST_NOTES &&
         !g_ptr_array_find_with_equal_func(report->notes, note, g_str_equal, NULL))
         g_ptr_array_add(report->notes, g_steal_pointer(&note));
-}
-
-void ojb_issue_add_other(OjbIssueFacts *report, OjbSymptom *symptom, const OjbQuote *from)
-{
-    OjbIssueSymptom *other = g_new(OjbIssueSymptom, 1);
-
-    *other = (OjbIssueSymptom){symptom, ojb_quote_copy(from)};
-    g_ptr_array_add(report->other_failures, other);
 }
 
 const OjbIssueRange *ojb_issue_range(const OjbIssueFacts *report, const char *component)

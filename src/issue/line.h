@@ -36,12 +36,8 @@ typedef struct {
 } OjbIssueLine;
 
 OjbQuote ojb_line_quote(const OjbIssueLine *line);
-OjbQuote ojb_quote_copy(const OjbQuote *quote);
-void ojb_quote_clear(OjbQuote *quote);
-/* "line 3 of comment 2". */
-char *ojb_quote_place(const OjbQuote *quote);
 
-/* Copies both. */
+/* Copies the value. */
 void ojb_fact_set(OjbFact *fact, const char *value, const OjbQuote *from);
 void ojb_fact_clear(OjbFact *fact);
 void ojb_fact_free(void *fact);
@@ -59,7 +55,8 @@ bool ojb_claim_is_open(const OjbClaim *claim, const OjbIssueLine *line, unsigned
 /* Does nothing for a NULL value. */
 void ojb_claim_offer(OjbClaim *claim, const OjbIssueLine *line, unsigned rank, const char *value);
 
+/* An OjbLineFunc for the text that an OjbIssueReader has begun. */
+void ojb_issue_reader_line(char *raw, unsigned number, void *reader);
+
 OjbIssueFacts *ojb_issue_new(void);
 G_GNUC_PRINTF(2, 3) void ojb_issue_note(OjbIssueFacts *report, const char *format, ...);
-/* Takes the symptom. */
-void ojb_issue_add_other(OjbIssueFacts *report, OjbSymptom *symptom, const OjbQuote *from);

@@ -53,32 +53,16 @@ static bool load_url(OjbIssueReader *reader, OjbHttp *http, const char *source, 
     return true;
 }
 
-typedef struct {
-    OjbIssueReader *reader;
-    unsigned number;
-} Relay;
-
-static void relay_line(char *line, unsigned number, void *data)
-{
-    Relay *relay = data;
-
-    if (number != relay->number)
-        ojb_issue_reader_feed(relay->reader, "\n", 1);
-    relay->number = number;
-    ojb_issue_reader_feed(relay->reader, line, strlen(line));
-}
-
 bool ojb_issue_reader_load(OjbIssueReader *reader, OjbHttp *http, const char *source,
                            OjbTextRole role, GError **error)
 {
     g_auto(OjbGithubAddress) address = {0};
-    Relay relay = {reader, 1};
 
     if (!ojb_url_is_http(source)) {
         g_autofree char *name = g_path_get_basename(source);
 
         ojb_issue_reader_begin(reader, strcmp(source, "-") == 0 ? "stdin" : name, role);
-        return ojb_lines_read(source, relay_line, &relay, error);
+        return ojb_lines_read(source, ojb_issue_reader_line, reader, error);
     }
     if (!ojb_github_address_parse(source, &address))
         return load_url(reader, http, source, role, error);

@@ -2,33 +2,20 @@
 
 #include "mentions.h"
 
-#include "labels.h"
-#include "lists.h"
-
-#define MOST_SPANS 200
-#define MOST_UNUSED 8
+#define MOST_MENTIONS 200
 #define MOST_SPELLINGS 4096
-/* Lines without a SHA that may interrupt a banner or list. */
+/* Lines without a SHA that may interrupt a banner or list, and that a heading reaches over. */
 #define LIST_GAP 4
-/* How far a heading reaches: a line of prose counts as PROSE_AGE lines of output. */
 #define HEADING_REACH 20
-#define PROSE_AGE 5
-#define LABEL_BYTES 60
-
-static void span_free(void *span)
-{
-    ojb_quote_clear(&((OjbMentionSpan *)span)->from);
-    g_free(span);
-}
+#define LABEL_BYTES 40
 
 OjbMentions *ojb_mentions_new(void)
 {
     OjbMentions *self = g_new0(OjbMentions, 1);
 
     self->builds = g_ptr_array_new_with_free_func(ojb_build_free);
-    self->spans = g_ptr_array_new_with_free_func(span_free);
-    self->unused = g_ptr_array_new_with_free_func(ojb_fact_free);
-    self->spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    self->spans = g_ptr_array_new_with_free_func(g_free);
+    self->spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     return self;
 }
 
@@ -36,175 +23,192 @@ void ojb_mentions_free(OjbMentions *self)
 {
     g_ptr_array_unref(self->builds);
     g_ptr_array_unref(self->spans);
-    g_ptr_array_unref(self->unused);
     g_hash_table_unref(self->spellings);
+    ojb_fact_clear(&self->unused);
+    for (size_t i = 0; i < G_N_ELEMENTS(self->logged); i++)
+        ojb_build_free(self->logged[i]);
     ojb_build_free(self->open);
-    ojb_fact_clear(&self->banner_sha);
-    for (size_t i = 0; i < G_N_ELEMENTS(self->test_sources); i++)
-        ojb_fact_clear(&self->test_sources[i]);
     g_strfreev(self->columns);
-    g_free(self->dangling);
     g_free(self);
 }
 
-static void forget_heading(OjbMentions *self)
+static OjbMentionedBuild *last_build(const OjbMentions *self)
 {
-    self->heading = (OjbWording){0};
-    self->heading_order = 0;
-    self->heading_is_label = self->heading_is_used = false;
-    self->topic = (OjbComponentName){0};
+    OjbMentionedBuild *last = self->builds->len ? self->builds->pdata[self->builds->len - 1] : NULL;
+
+    return last && last->post == self->post ? last : NULL;
 }
 
-static void set_heading(OjbMentions *self, const OjbIssueLine *line, OjbWording wording,
-                        bool is_label)
+/* A post may repeat a banner, or give one component of a build at a time. */
+static bool joins_earlier(const OjbMentions *self, const OjbMentionedBuild *build)
 {
-    self->heading = wording;
-    self->heading_order = line->order;
-    self->heading_is_label = is_label;
-    self->heading_is_used = false;
-    self->heading_age = 0;
-    self->heading_failures = self->failures;
+    for (unsigned i = 0; i < self->builds->len; i++) {
+        OjbMentionedBuild *earlier = self->builds->pdata[i];
+
+        if (earlier->post != build->post || earlier->label.side != build->label.side ||
+            !ojb_builds_agree(earlier, build))
+            continue;
+        for (unsigned k = 0; k < build->levels->len; k++) {
+            const OjbLevel *level = &g_array_index(build->levels, OjbLevel, k);
+
+            if (!ojb_build_level(earlier, level->component))
+                ojb_build_add(earlier, level->component, level->sha.value, &level->sha.from);
+        }
+        earlier->vm = earlier->vm.jdk ? earlier->vm : build->vm;
+        return true;
+    }
+    return false;
+}
+
+static void close_build(OjbMentions *self)
+{
+    static const OjbComponentName vm = {"openj9"};
+    OjbMentionedBuild *build = g_steal_pointer(&self->open);
+
+    if (!build)
+        return;
+    if (*build->vm.commit && !ojb_build_level(build, vm))
+        ojb_build_add(build, vm, build->vm.commit, &build->from);
+    /* Only a job that builds has an OMR_SHA. A Grinder's OPENJ9_SHA picks the tests' sources. */
+    const bool is_tests = build->levels->len == 1 && strstr(build->from.text, "OPENJ9_SHA");
+    if (build->levels->len == 0 || is_tests || joins_earlier(self, build) ||
+        self->builds->len >= MOST_MENTIONS)
+        ojb_build_free(build);
+    else
+        g_ptr_array_add(self->builds, build);
+}
+
+static void open_build(OjbMentions *self, const OjbIssueLine *line)
+{
+    close_build(self);
+    /* Words about two builds apply in order, once the second has come. */
+    if (++self->heading.builds == 2 && self->heading.label.side != self->heading.label.opening &&
+        last_build(self))
+        last_build(self)->label.side = self->heading.label.opening;
+    self->open = ojb_build_new(line);
+    self->open->label = self->heading.label;
+    self->open->sightings = self->sightings;
+    self->open_until = line->order;
+}
+
+static void set_heading(OjbMentions *self, const OjbIssueLine *line, OjbWording label,
+                        const char *words)
+{
+    const OjbComponentName topic = ojb_component_named(words);
+
+    self->heading.label = label;
+    g_strlcpy(self->heading.words, words, sizeof self->heading.words);
+    self->heading.is_short = strlen(words) <= LABEL_BYTES || g_str_has_suffix(words, ":");
+    self->heading.topic = *topic.name && !line->is_title ? topic : self->heading.topic;
+    self->heading.until = line->order + HEADING_REACH;
+    self->heading.sightings = self->sightings;
+    self->heading.builds = 0;
 }
 
 static void add_span(OjbMentions *self, const OjbIssueLine *line, const OjbShaToken *first,
-                     const OjbShaToken *second)
+                     const OjbShaToken *second, bool reversed)
 {
-    g_autofree char *lead = ojb_lead_clause(first->before);
-    const bool reversed =
-        second->is_backward || (ojb_suffix_read(first->after).side == OJB_SIDE_BAD &&
-                                ojb_suffix_read(second->after).side == OJB_SIDE_GOOD);
-
     if ((line->kind == OJB_LINE_OUTPUT && first->tie < OJB_TIE_LINK) ||
-        (line->kind == OJB_LINE_PASTED && first->tie == OJB_TIE_NONE && *first->before) ||
-        self->spans->len >= MOST_SPANS)
+        (line->kind == OJB_LINE_PASTED && !first->tie && *first->before) ||
+        self->spans->len >= MOST_MENTIONS)
         return;
-    OjbMentionSpan *span = g_new0(OjbMentionSpan, 1);
-    span->component = first->tie == OJB_TIE_NONE ? self->topic : first->component;
-    g_strlcpy(span->good, (reversed ? second : first)->sha, sizeof span->good);
-    g_strlcpy(span->bad, (reversed ? first : second)->sha, sizeof span->bad);
-    span->from = ojb_line_quote(line);
-    span->wording.narrows = self->heading.narrows || ojb_wording_read(first->before).narrows;
-    span->wording.widens = self->heading.widens || ojb_wording_read(lead).widens;
-    span->wording.side = ojb_wording_read(lead).side;
-    span->wording.is_elsewhere = (*lead ? ojb_wording_read(lead) : self->heading).is_elsewhere;
-    span->post = line->post;
-    span->order = line->order;
-    g_ptr_array_add(self->spans, span);
+    OjbSpan span = {first->tie ? first->component : self->heading.topic,
+                    .from = ojb_line_quote(line), .post = line->post, .order = line->order};
+    const char *lead = strpbrk(first->before, G_CSET_a_2_z) ? first->before : self->heading.words;
+    g_strlcpy(span.lead, lead, sizeof span.lead);
+    g_strlcpy(span.good, (reversed ? second : first)->sha, sizeof span.good);
+    g_strlcpy(span.bad, (reversed ? first : second)->sha, sizeof span.bad);
+    g_ptr_array_add(self->spans, g_memdup2(&span, sizeof span));
+    /* "Changes from the previous build" was about the range, not about a banner below it. */
+    if (self->heading.label.side == self->heading.label.opening)
+        self->heading.label = (OjbWording){0};
 }
 
-/* Two SHAs side by side are a range only under words such as "good and bad". */
-static void add_pair(OjbMentions *self, const OjbIssueLine *line, const OjbShaToken *first,
-                     const OjbShaToken *second)
+/* Two SHAs side by side are a range only with a verdict on each, or under words such as "between".
+ */
+static void add_pair(OjbMentions *self, const OjbIssueLine *line, const OjbShaToken *first)
 {
-    const OjbWording lead = ojb_wording_read(first->before);
-    const OjbSide one = ojb_suffix_read(first->after).side;
-    const OjbSide other = ojb_suffix_read(second->after).side;
+    const OjbShaToken *second = first + 1;
+    g_autofree char *lead = ojb_wording_lead(first->before);
+    const OjbWording own = ojb_wording_read(lead);
+    OjbWording label = {ojb_wording_after(second->after).side,
+                        ojb_wording_after(first->after).side};
 
-    if ((one == OJB_SIDE_GOOD && other == OJB_SIDE_BAD) ||
-        (one == OJB_SIDE_BAD && other == OJB_SIDE_GOOD)) {
-        add_span(self, line, first, second);
-        return;
-    }
-    if (lead.side)
-        set_heading(self, line, lead, false);
-    if (self->heading.opening == OJB_SIDE_GOOD && self->heading.side == OJB_SIDE_BAD)
-        add_span(self, line, first, second);
-    else if (self->heading.opening == OJB_SIDE_BAD && self->heading.side == OJB_SIDE_GOOD)
-        add_span(self, line, second, first);
-    else
-        forget_heading(self);
+    if (own.side != own.opening)
+        set_heading(self, line, own, first->before);
+    if (!label.side || !label.opening || label.side == label.opening)
+        label = second->joint == OJB_JOINT_LIST ? self->heading.label : (OjbWording){0};
+    if (second->joint != OJB_JOINT_LIST || label.side != label.opening)
+        add_span(self, line, first, second,
+                 second->joint == OJB_JOINT_BACKWARD || label.opening == OJB_SIDE_BAD);
 }
 
 /* Whether a SHA states the level of a build, as opposed to naming a commit for another reason. */
 static bool is_level(const OjbMentions *self, const OjbIssueLine *line, const OjbShaToken *token,
-                     const char *lead, bool has_suffix)
+                     const char *lead, bool has_label)
 {
-    static OjbPattern of_build = {
-        "(?i)\\b(?:last|first) \\w++ (?:build|nightly|run) (?:used|had|has|"
-        "was (?:at|built from)|is at)\\b|"
-        "\\b(?:last|first|oldest|earliest|newest) (?:commit|build|one|SHA) (?:that|I|we|where|to) "
-        ".*\\b(?:success|pass|work|fail|crash|hang|repro).* (?:is|was):?$"};
-    static OjbPattern introduces = {"(?i)(?:\\W|\\b(?:with|at|on|in|had|has|used|uses|using|was|is|"
-                                    "between|from|to|and))$"};
+    static OjbPattern introduces = {"(?i)(?:^|\\W|\\b(?:with|at|on|in|of|had|has|use[sd]|using|was|"
+                                    "is|between|from|since|to|and|"
+                                    "good|bad|\\w++(?<=ing)|commit|sha|build|nightly|\\d++))$"};
     static OjbPattern goes_on = {"^ (?!based on|and )[a-z]++ [a-z]"};
 
-    if (token->tie == OJB_TIE_LIST)
-        return true;
-    if (line->kind == OJB_LINE_OUTPUT)
+    if (token->tie == OJB_TIE_LIST || line->kind == OJB_LINE_OUTPUT)
+        return token->tie == OJB_TIE_LIST;
+    if (has_label)
+        return ojb_pattern_match(&introduces, lead, NULL);
+    if (strlen(lead) > strlen("and:") || ojb_pattern_match(&goes_on, token->after, NULL))
         return false;
-    if (has_suffix || ojb_wording_is_label(lead) || ojb_pattern_match(&of_build, lead, NULL))
-        return true;
-    if (token->tie == OJB_TIE_WORD && self->open && self->open_until == line->order)
-        return true;
-    if (token->tie == OJB_TIE_WORD && !*lead)
-        return !ojb_pattern_match(&goes_on, token->after, NULL);
-    if (token->tie == OJB_TIE_WORD)
-        return ojb_pattern_match(&introduces, lead, NULL) &&
-               (ojb_wording_read(lead).side || ojb_wording_read(lead).is_pair ||
-                (self->heading.is_pair && self->heading_is_used && strlen(lead) <= strlen("and:")));
-    /* A link or a bare SHA alone in its line needs a plain label above it or beside it. */
-    return (!*lead || strcmp(lead, "and") == 0) && token->tie != OJB_TIE_NEARBY &&
-           (self->heading_is_label ||
-            (self->open && self->open_until == line->order && token->tie == OJB_TIE_LINK));
+    return token->tie == OJB_TIE_WORD || self->heading.label.side != self->heading.label.opening ||
+           (self->heading.is_short && self->heading.label.side);
 }
 
-/* A label within a line or a table's row does not reach to the next build with words of its own. */
-static bool starts_anew(const OjbMentions *self, const OjbIssueLine *line, const OjbShaToken *token,
-                        const char *lead)
+/* The SHAs up to `last` are of one build. Returns whether the words after them were their label. */
+static bool add_levels(OjbMentions *self, const OjbIssueLine *line, const OjbShaToken *token,
+                       const OjbShaToken *last, bool follows_suffix)
 {
-    static OjbPattern word = {"(?i)\\b(?!(?:and|to|vs|the|with|omr|jcl)\\b)[a-z]{3}"};
-
-    return self->open && self->open->heading == self->open->order && !self->heading.is_pair &&
-           self->heading.side == self->heading.opening && line->kind == OJB_LINE_PROSE &&
-           ojb_build_level(self->open, token->component) && ojb_pattern_match(&word, lead, NULL);
-}
-
-/* Returns whether a suffix labelled the SHA, so that those words do not label the next one too. */
-static bool add_token(OjbMentions *self, const OjbIssueLine *line, const OjbShaToken *token,
-                      const OjbShaToken *end, bool lead_is_taken)
-{
+    static OjbPattern same = {
+        "(?i)\\b(?:unchanged|the same|no change|keeping|kept|held|pinned|in both)\\b"};
     const bool spoken = line->kind != OJB_LINE_OUTPUT;
-    g_autofree char *lead = ojb_lead_clause(spoken && !lead_is_taken ? token->before : "");
-    OjbWording prefix = ojb_wording_read(lead);
-    const bool has_suffix = spoken && ojb_suffix_follows(token, end);
+    g_autofree char *lead = ojb_wording_lead(spoken ? token->before : "");
+    const OjbWording before = ojb_wording_read(lead);
+    const OjbWording after = ojb_wording_after(spoken ? last->after : "");
+    const bool is_suffix = after.side && (follows_suffix || !before.side ||
+                                          (before.is_implied && before.side == before.opening));
+    const OjbWording label = is_suffix ? after : before;
+    const OjbQuote from = ojb_line_quote(line);
 
-    /* "The previous nightly, A, also fails." */
-    if (prefix.is_implied && has_suffix)
-        prefix.side = prefix.opening = OJB_SIDE_NONE;
-    const bool labelled = prefix.side || (self->open && self->open->heading == line->order &&
-                                          self->open->wording.side && !lead_is_taken);
-    const OjbWording suffix = spoken && !labelled ? ojb_suffix_read(token->after) : (OjbWording){0};
-    OjbComponentName component = token->tie == OJB_TIE_NONE ? self->topic : token->component;
-
-    if (spoken && !prefix.side && *token->component.name &&
-        (prefix.is_same || ojb_suffix_is_same(token->after))) {
-        add_span(self, line, token, token);
+    if (spoken && token->tie && (!label.side || label.side == OJB_SIDE_ASIDE) && token == last &&
+        (ojb_pattern_match(&same, lead, NULL) || ojb_pattern_match(&same, token->after, NULL))) {
+        add_span(self, line, token, token, false);
         return false;
     }
-    if (!is_level(self, line, token, lead, has_suffix))
+    if (!is_level(self, line, token, is_suffix ? "" : lead, label.side))
         return false;
-    if (prefix.side || prefix.is_pair) {
-        set_heading(self, line, prefix, false);
-        self->heading.narrows |= ojb_wording_read(token->before).narrows;
-        /* The VM line of a banner comes before its SHAs, and keeps its date. */
-        if (self->open && self->open->levels->len == 0)
-            self->open->wording = self->heading;
-        else
-            ojb_list_close(self);
-    } else if (starts_anew(self, line, token, lead)) {
-        ojb_list_close(self);
-        self->heading.side = self->heading.opening = OJB_SIDE_NONE;
-    } else if (lead_is_taken || (self->open && self->open->is_remark && !*lead &&
-                                 self->open_until != line->order && suffix.side)) {
-        ojb_list_close(self);
+    /* The VM line of a banner comes before its SHAs. */
+    if (label.side && self->open && self->open->levels->len == 0) {
+        self->open->label = label;
+    } else if (label.side && !(is_suffix && self->open && !self->open->label.side &&
+                               !ojb_build_level(self->open, token->component))) {
+        close_build(self);
+        set_heading(self, line, label, token->before);
     }
-    ojb_list_add(self, line, component, token->sha);
-    self->open->is_remark |= token->tie != OJB_TIE_LIST;
-    if (suffix.side) {
-        self->open->wording = suffix;
-        self->open->wording.widens = prefix.widens;
+    for (; token <= last; token++) {
+        const OjbComponentName component = token->tie ? token->component : self->heading.topic;
+
+        if (!self->open || ojb_build_level(self->open, component))
+            open_build(self, line);
+        ojb_build_add(self->open, component, token->sha, &from);
+        self->open->is_remark |= token->tie != OJB_TIE_LIST;
+        if (token->tie == OJB_TIE_LIST)
+            self->heading.topic = (OjbComponentName){0};
     }
-    return suffix.side != OJB_SIDE_NONE;
+    self->open_until = line->order;
+    /* A label within a line does not reach the next build. */
+    if (label.side && label.side == label.opening) {
+        self->open->label = label;
+        self->heading.label = (OjbWording){0};
+    }
+    return is_suffix;
 }
 
 /* OpenJ9's issue template asks for three SHAs in a fixed order. */
@@ -220,188 +224,150 @@ static char *name_by_position(OjbMentions *self, const OjbIssueLine *line)
                : ojb_pattern_replace(&three, line->text, "OpenJ9: \\1 OMR: \\2 JCL: \\3");
 }
 
-static void read_heading(OjbMentions *self, const OjbIssueLine *line);
+static void read_heading(OjbMentions *self, const OjbIssueLine *line, const char *text)
+{
+    static OjbPattern output = {
+        "^(?:\\$ |[A-Z_]++=|(?:openjdk|java) version)|Runtime (?:Env|Open|Cert)"};
+    /* In "$ good/bin/java -version" the folder is the label. */
+    static OjbPattern folder = {"(?i)(?<![a-z])(good|bad|working|broken|passing|failing|old|new)(?!"
+                                "[a-z])\\S*?[/\\\\](?:release|java(?:\\.exe)? -version)$"};
+    static OjbPattern points_up = {
+        "(?i)^(?:\\^|[-=]++>|(?:the )?above|th(?:is|at) one|result|pass|fail)(?!.*:$)"};
+    static OjbPattern points_down = {
+        "(?i)[^.!?]$|\\b(?:this|these|following|below|here|build|nightly)\\b"};
+    /* Builds that each have a job, or a part in the test, are not the ends of a range. */
+    static OjbPattern own_job = {"(?i)/Test_openjdk|^\\W*+(?:client|(?:jit)?server)\\b"};
+    g_autofree char *named = ojb_pattern_find(&folder, text);
+    g_autofree char *words = ojb_wording_plain(named ? named : text);
+    g_autofree char *clause = ojb_wording_lead(words);
+    OjbWording label = ojb_wording_read(clause);
+    const bool is_label = strlen(words) <= LABEL_BYTES && label.side && !strpbrk(words, "=.[");
+
+    self->sightings += ojb_pattern_match(&own_job, text, NULL);
+    if (!*words ||
+        (!is_label && (line->kind != OJB_LINE_PROSE || ojb_pattern_match(&output, words, NULL))))
+        return;
+    if (self->open && (self->open->levels->len > 0 || label.side))
+        close_build(self);
+    if (last_build(self) && line->order <= self->open_until + LIST_GAP &&
+        ojb_pattern_match(&points_up, words, NULL))
+        last_build(self)->trailer = label.side;
+    label.narrows = ojb_wording_read(words).narrows;
+    if (label.side == OJB_SIDE_GOOD && !label.narrows && ojb_wording_is_variant(words))
+        label.side = label.opening = OJB_SIDE_ASIDE;
+    /* A title is no label, nor is "A grinder passed." one of the banner that follows it. */
+    if (line->is_title
+            ? !g_str_has_suffix(words, ":")
+            : label.side != OJB_SIDE_BAD && !ojb_pattern_match(&points_down, clause, NULL))
+        label = (OjbWording){0};
+    /* A few words, such as "and" or "The version:", leave a heading in force. */
+    if (label.side || *words == '#' ||
+        strlen(words) > (self->heading.builds ? strlen("and:") : LABEL_BYTES) ||
+        !self->heading.label.side)
+        set_heading(self, line, label, words);
+    /* "The build above passes, and this one fails:" */
+    self->heading.builds += label.side != label.opening && strstr(words, " above ");
+}
 
 static bool read_shas(OjbMentions *self, const OjbIssueLine *line)
 {
     static OjbPattern comparison = {"/compare/([^\\s)>\\]]{1,100})"};
-    static OjbPattern dangles = {"(?i)\\b(?:between|from)(?: `?[\\da-f]{7,40}`?(?: and| to)?)?$"};
-    const bool is_prose = line->kind == OJB_LINE_PROSE;
-    g_autofree char *dangling = g_steal_pointer(&self->dangling);
-    g_autofree char *named = name_by_position(self, line);
-    g_autofree char *text = g_strjoin(" ", is_prose && dangling ? dangling : "", named, NULL);
-    g_autoptr(GArray) tokens = ojb_shas_read(g_strchug(text), (const char *const *)self->columns);
+    static OjbPattern joins = {"^[\\s,/+&|]*+(?:and|with)?\\s*+$"};
+    g_autofree char *text = name_by_position(self, line);
+    g_autoptr(GArray) tokens = ojb_shas_read(text, (const char *const *)self->columns);
     const OjbShaToken *all = (const OjbShaToken *)(void *)tokens->data;
-    g_autofree char *compared = ojb_pattern_find(&comparison, line->text);
-    bool lead_is_taken = false;
+    const unsigned count = tokens->len;
+    const unsigned spans = self->spans->len;
+    bool follows_suffix = false;
 
-    if (is_prose && ojb_pattern_match(&dangles, line->text, NULL))
-        self->dangling = g_strdup(line->text);
-    for (unsigned i = 0; i < tokens->len; i++) {
-        if (g_hash_table_size(self->spellings) < MOST_SPELLINGS)
-            g_hash_table_add(self->spellings, g_strdup(all[i].sha));
-        if (all[i].joint == OJB_JOINT_RANGE) {
-            add_span(self, line, &all[i - 1], &all[i]);
-            /* "Changes from the previous build" was about the range. */
-            self->heading.side = self->heading.opening = OJB_SIDE_NONE;
-            g_clear_pointer(&compared, g_free);
-        } else if (all[i].joint == OJB_JOINT_LIST) {
-            add_pair(self, line, &all[i - 1], &all[i]);
-        } else if (i + 1 == tokens->len || !all[i + 1].joint) {
-            lead_is_taken = add_token(self, line, &all[i], all + tokens->len, lead_is_taken);
+    for (unsigned i = 0; i < count && g_hash_table_size(self->spellings) < MOST_SPELLINGS; i++) {
+        if (all[i].tie || !g_hash_table_contains(self->spellings, all[i].sha))
+            g_hash_table_insert(self->spellings, g_strdup(all[i].sha),
+                                g_strdup(all[i].component.name));
+    }
+    for (unsigned first = 0, last = 0; first < count; first = ++last) {
+        if (last + 1 < count && all[last + 1].joint) {
+            add_pair(self, line, &all[last++]);
+            continue;
         }
+        while (last + 1 < count && all[last + 1].tie >= OJB_TIE_LINK &&
+               !(last + 2 < count && all[last + 2].joint) &&
+               !ojb_component_same(all[last + 1].component, all[first].component) &&
+               ojb_pattern_match(&joins, all[last + 1].before, NULL))
+            last++;
+        follows_suffix =
+            !line->in_log && add_levels(self, line, &all[first], &all[last], follows_suffix);
     }
     /* The words after a link may introduce a banner. */
-    if (is_prose && tokens->len > 0 && g_str_has_suffix(line->text, ":") &&
-        ojb_wording_read(all[tokens->len - 1].after).side) {
-        OjbIssueLine rest = *line;
-
-        rest.text = all[tokens->len - 1].after;
-        read_heading(self, &rest);
-    }
-    if (compared && self->unused->len < MOST_UNUSED) {
-        OjbFact *fact = g_new(OjbFact, 1);
-
-        *fact = (OjbFact){g_steal_pointer(&compared), ojb_line_quote(line)};
-        g_ptr_array_add(self->unused, fact);
-    }
-    return tokens->len > 0;
+    if (count > 0 && line->kind == OJB_LINE_PROSE && g_str_has_suffix(text, ":") &&
+        ojb_wording_read(all[count - 1].after).side)
+        read_heading(self, line, all[count - 1].after);
+    if (spans == self->spans->len && !self->unused.value &&
+        (self->unused.value = ojb_pattern_find(&comparison, text)))
+        self->unused.from = ojb_line_quote(line);
+    return count > 0;
 }
 
-static void read_trailer(OjbMentions *self, const OjbIssueLine *line, const char *words)
+void ojb_mentions_line(OjbMentions *self, const OjbIssueLine *line, OjbSide result)
 {
-    static OjbPattern form = {
-        "(?i)^(?:\\^|[-=]++>|<-|(?:the )?above|th(?:is|at)(?: one| build)? (?:is |was )?"
-        "\\w++\\W*+$|(?:result|outcome|status|verdict)s?: |which "
-        "|passes|works|fails|crashes)(?!.*:$)"};
+    OjbVmLine vm;
 
-    if (self->open && line->order <= self->open_until + LIST_GAP &&
-        ojb_pattern_match(&form, words, NULL))
-        self->open->trailer = ojb_wording_read(words).side;
-}
-
-static OjbSide contrary_side(const OjbMentions *self)
-{
-    const GPtrArray *builds = self->builds;
-    const OjbMentionedBuild *last =
-        self->open || builds->len == 0 ? self->open : builds->pdata[builds->len - 1];
-    const OjbSide side = last ? last->wording.side : OJB_SIDE_NONE;
-
-    return side == OJB_SIDE_GOOD ? OJB_SIDE_BAD : side == OJB_SIDE_BAD ? OJB_SIDE_GOOD : side;
-}
-
-static void read_heading(OjbMentions *self, const OjbIssueLine *line)
-{
-    static OjbPattern points = {"(?i)[^.!?]$|\\b(?:this|these|following|below|here|build|nightly|"
-                                "levels?|SDK|version)\\b"};
-    static OjbPattern banner = {
-        "^(?:\\$ |[A-Z_]++=|(?:openjdk|java) version)|Runtime (?:Env|Open|Cert)"};
-    static OjbPattern loose = {
-        "(?i)^(?!.*\\b(?:this (?:one|build)|these|following|below)\\b).*[^:]$"};
-    /* Builds that each have a job, or a part in the test, are not the ends of a range. */
-    static OjbPattern own = {"(?i)/Test_openjdk|^\\W*+(?:the )?(?:client|(?:jit)?server)\\b"};
-    static OjbPattern above = {
-        "(?i)^the (?:(?:build|version|one) above|above (?:build|version|one))\\b.*:$"};
-    static OjbPattern connects = {"(?i)^\\W*+(?:and|to|vs|versus)?\\W*+$"};
-    /* In "$ good/bin/java -version" the folder is the label. */
-    static OjbPattern folder = {"(?i)(?<![a-z])(good|bad|working|broken|passing|failing|old|new)(?!"
-                                "[a-z])\\S*?[/\\\\](?:release|java(?:\\.exe)? -version)$"};
-    g_autofree char *named = ojb_pattern_find(&folder, line->text);
-    g_autofree char *words = ojb_wording_plain(named ? named : line->text);
-    g_autofree char *clause = ojb_lead_clause(words);
-    const bool is_label = strlen(words) <= LABEL_BYTES && ojb_wording_is_label(words);
-
-    if (!is_label && (line->kind != OJB_LINE_PROSE || ojb_pattern_match(&banner, words, NULL)))
-        return;
-    OjbWording wording = ojb_wording_read(clause);
-    const OjbWording whole = ojb_wording_read(words);
-    wording.narrows = whole.narrows;
-    wording.is_loose = !is_label && (wording.is_implied || ojb_pattern_match(&loose, clause, NULL));
-    wording.is_pair |= whole.is_pair && !wording.side;
-    /* "The build above is fine, and the next one is not:" */
-    if (self->open && !self->open->wording.side && ojb_pattern_match(&above, words, NULL))
-        self->open->wording.side = self->open->wording.opening = whole.opening;
-    if (wording.is_contrary)
-        wording.side = wording.opening = contrary_side(self);
-    /* "I have a fix. With it, nothing fails:" */
-    if (wording.side == OJB_SIDE_GOOD && !wording.is_edge && ojb_wording_is_fix(words))
-        wording.side = wording.opening = OJB_SIDE_ASIDE;
-    self->sightings +=
-        !wording.side && (whole.is_repeat || ojb_pattern_match(&own, line->text, NULL));
-    /* A title is no label, nor is "A grinder passed." one of the banner that follows it. */
-    if (line->is_title
-            ? !g_str_has_suffix(words, ":") && !(is_label && wording.side == OJB_SIDE_GOOD)
-            : !is_label && wording.side != OJB_SIDE_BAD &&
-                  !ojb_pattern_match(&points, clause, NULL))
-        wording.side = wording.opening = OJB_SIDE_NONE;
-    read_trailer(self, line, words);
-    if (*words && (!self->open || self->open->levels->len > 0 || wording.side))
-        ojb_list_close(self);
-    if (wording.side || wording.is_pair || wording.narrows || wording.widens)
-        set_heading(self, line, wording, is_label && !line->is_title);
-    else if (self->heading_is_used && !ojb_pattern_match(&connects, words, NULL))
-        forget_heading(self);
-    else
-        self->heading_age += PROSE_AGE;
-    const OjbComponentName topic = ojb_component_named(words);
-    if (*topic.name && !line->is_title)
-        self->topic = topic;
-}
-
-static void read_columns(OjbMentions *self, const OjbIssueLine *line)
-{
-    if (line->kind == OJB_LINE_OUTPUT || !strchr(line->text, '|')) {
+    ojb_banners_line(&self->banners, line->text, line->number);
+    if (line->post != self->post || line->order > self->open_until + LIST_GAP || result)
+        close_build(self);
+    if (line->post != self->post || line->order > self->heading.until ||
+        (self->heading.label.side == OJB_SIDE_GOOD &&
+         self->sightings > self->heading.sightings + 1))
+        self->heading = (typeof(self->heading)){0};
+    self->post = line->post;
+    if (result && last_build(self) && last_build(self)->trailer != OJB_SIDE_BAD)
+        last_build(self)->trailer = result;
+    if (line->kind == OJB_LINE_OUTPUT || !strchr(line->text, '|'))
         g_clear_pointer(&self->columns, g_strfreev);
-    } else if (!self->columns) {
+    if (!(line->hints & OJB_HINT_SHA) || strstr(line->text, "Boot JDK") ||
+        (line->in_log && !strstr(line->text, "/compare/")))
+        return;
+    const bool is_banner = ojb_vm_line_read(line->text, &vm);
+    if (is_banner) {
+        open_build(self, line);
+        self->open->vm = vm;
+    }
+    if (read_shas(self, line) || is_banner) {
+        self->heading.until = line->order + HEADING_REACH;
+    } else if (line->kind != OJB_LINE_OUTPUT && !strchr(line->text, '|')) {
+        read_heading(self, line, line->text);
+    } else if (line->kind != OJB_LINE_OUTPUT && !self->columns) {
         g_autofree char *words = ojb_wording_plain(line->text);
 
-        self->columns = g_strsplit(words, "|", -1);
-        for (char **column = self->columns; *column; column++)
-            g_strstrip(*column);
+        self->columns = g_regex_split_simple("\\s*\\|\\s*", words, G_REGEX_RAW, 0);
     }
 }
 
-void ojb_mentions_line(OjbMentions *self, const OjbIssueLine *line)
+void ojb_mentions_forget_builds(OjbMentions *self)
 {
-    if (line->post != self->post) {
-        ojb_list_close(self);
-        forget_heading(self);
-        self->tests_fetched = false;
-        self->post = line->post;
-    }
-    if (self->open && line->order > self->open_until + LIST_GAP)
-        ojb_list_close(self);
-    if (++self->heading_age > HEADING_REACH ||
-        (self->heading.side == OJB_SIDE_GOOD && self->failures > self->heading_failures)) {
-        forget_heading(self);
-        self->heading_age = 0;
-    }
-    if (line->kind == OJB_LINE_OUTPUT && !(line->hints & OJB_HINT_SHA) && !self->tests_fetched)
-        return;
-    /* configure prints the banner of the JDK that it builds with. */
-    if (strstr(line->text, "Boot JDK") || (line->in_log && ojb_list_read_sources(self, line)))
-        return;
-    if (!strchr(line->text, '|'))
-        read_columns(self, line);
-    const bool is_banner = ojb_list_read_banner(self, line);
-    if (read_shas(self, line) || is_banner) {
-        self->heading_age = 0;
-    } else if (line->kind != OJB_LINE_OUTPUT) {
-        read_columns(self, line);
-        if (!self->columns)
-            read_heading(self, line);
-    }
+    g_clear_pointer(&self->open, ojb_build_free);
+    g_ptr_array_set_size(self->builds, 0);
 }
 
-void ojb_mentions_result(OjbMentions *self, const OjbIssueLine *line, bool failed)
+void ojb_mentions_end_text(OjbMentions *self, const OjbIssueLine *last)
 {
-    ojb_list_close(self);
-    OjbMentionedBuild *last = self->builds->len ? self->builds->pdata[self->builds->len - 1] : NULL;
-    if (last && last->post == line->post && !line->in_log && last->outcome != OJB_SIDE_BAD)
-        last->outcome = failed ? OJB_SIDE_BAD : OJB_SIDE_GOOD;
-}
+    OjbMentionedBuild **build = &self->logged[last->role];
+    OjbIssueLine line = *last;
 
-void ojb_mentions_finish(OjbMentions *self)
-{
-    ojb_list_close(self);
+    close_build(self);
+    for (unsigned i = 0; i < self->banners.count; i++) {
+        const OjbPrintedCommit *printed = &self->banners.commits[i];
+        const bool is_log =
+            last->in_log && (last->role != OJB_TEXT_REPORT || self->builds->len == 0);
+
+        line.text = printed->text;
+        line.number = printed->line;
+        const OjbQuote from = ojb_line_quote(&line);
+        *build = *build ? *build : ojb_build_new(&line);
+        (*build)->vm.jdk = self->banners.jdk;
+        if (is_log || (strcmp(printed->component.name, "aqa-tests") == 0 &&
+                       !ojb_build_level(*build, printed->component)))
+            ojb_build_add(*build, printed->component, printed->commit, &from);
+    }
+    self->banners = (OjbBanners){0};
 }

@@ -4,8 +4,6 @@ core_sources += files(
   'environment.c',
   'failures.c',
   'issue.c',
-  'labels.c',
-  'lists.c',
   'load.c',
   'mentions.c',
   'ranges.c',

@@ -1,193 +1,165 @@
 /* Makes one range for each component out of the written ranges and the two chosen builds. */
 
+#include "ojbisect/base/sha.h"
+
 #include "mentions.h"
 
 #define MOST_COMPONENTS 32
 
 typedef struct {
     const OjbMentions *mentions;
-    OjbEnds ends;
     OjbIssueFacts *report;
-    unsigned jdk;
+    OjbReportEnds ends;
 } Resolver;
 
 /* Gives a bare SHA the component that it has elsewhere in the report, or else the VM's. */
 static void name_component(const Resolver *self, OjbComponentName *component, const char *a,
                            const char *b, const OjbQuote *from)
 {
-    const OjbMentions *mentions = self->mentions;
+    GHashTableIter iter;
+    void *sha;
+    void *name;
 
-    for (unsigned i = 0; i < mentions->builds->len && !*component->name; i++) {
-        const GArray *levels = ((OjbMentionedBuild *)mentions->builds->pdata[i])->levels;
-
-        for (unsigned k = 0; k < levels->len && !*component->name; k++) {
-            const OjbMentionLevel *level = &g_array_index(levels, OjbMentionLevel, k);
-
-            if (ojb_sha_same(level->sha.value, a) || ojb_sha_same(level->sha.value, b))
-                *component = level->component;
-        }
-    }
-    for (unsigned i = 0; i < mentions->spans->len && !*component->name; i++) {
-        const OjbMentionSpan *span = mentions->spans->pdata[i];
-
-        if (ojb_sha_same(span->good, a) || ojb_sha_same(span->bad, b))
-            *component = span->component;
+    g_hash_table_iter_init(&iter, self->mentions->spellings);
+    while (!*component->name && g_hash_table_iter_next(&iter, &sha, &name)) {
+        if (ojb_sha_matches(sha, a) || ojb_sha_matches(sha, b))
+            g_strlcpy(component->name, name, sizeof component->name);
     }
     if (!*component->name) {
-        g_autofree char *place = ojb_quote_place(from);
-
         *component = (OjbComponentName){"openj9"};
-        ojb_issue_note(self->report, "%s names no repository, so openj9 is assumed", place);
+        ojb_issue_note(self->report, "line %u of %s names no repository, so openj9 is assumed",
+                       from->line, from->source);
     }
 }
 
-static void name_components(const Resolver *self)
+static bool is_at(const OjbFact *level, const char *sha)
 {
-    for (unsigned i = 0; i < self->mentions->spans->len; i++) {
-        OjbMentionSpan *span = self->mentions->spans->pdata[i];
+    return level && ojb_sha_matches(level->value, sha);
+}
 
-        name_component(self, &span->component, span->good, span->bad, &span->from);
+/* Names the components of a build, and gives it the side that the lines around it imply. */
+static void complete_build(const Resolver *self, OjbMentionedBuild *build)
+{
+    const GPtrArray *builds = self->mentions->builds;
+    unsigned trailers = 0;
+    unsigned company = 0;
+
+    for (unsigned i = 0; i < build->levels->len; i++) {
+        OjbLevel *level = &g_array_index(build->levels, OjbLevel, i);
+
+        name_component(self, &level->component, level->sha.value, level->sha.value,
+                       &level->sha.from);
     }
-    for (unsigned i = 0; i < self->mentions->builds->len; i++) {
-        const GArray *levels = ((OjbMentionedBuild *)self->mentions->builds->pdata[i])->levels;
+    for (unsigned i = 0; i < builds->len; i++) {
+        const OjbMentionedBuild *other = builds->pdata[i];
 
-        for (unsigned k = 0; k < levels->len; k++) {
-            OjbMentionLevel *level = &g_array_index(levels, OjbMentionLevel, k);
+        company += other->post == build->post;
+        trailers += other->post == build->post && other->trailer;
+    }
+    /* A line between two builds is about the upper one only if every build has such a line. */
+    if (trailers == company && (company > 1 || (!build->label.side && builds->len > 1)))
+        build->label.side = build->trailer;
+    const bool is_bare = !build->label.side;
+    for (unsigned i = 0; is_bare && i < self->mentions->spans->len; i++) {
+        const OjbSpan *span = self->mentions->spans->pdata[i];
+        const OjbFact *level = ojb_build_level(build, span->component);
 
-            name_component(self, &level->component, level->sha.value, level->sha.value,
-                           &level->sha.from);
-        }
+        if (is_at(level, span->good) != is_at(level, span->bad) &&
+            build->label.side != OJB_SIDE_BAD)
+            build->label.side = is_at(level, span->bad) ? OJB_SIDE_BAD : OJB_SIDE_GOOD;
     }
 }
 
-static void conflict(OjbIssueRange *range, const char *what, const char *first,
-                     const OjbQuote *first_from, const char *second, const OjbQuote *second_from)
+static void conflict(OjbIssueRange *range, const char *what, const OjbFact *a, const OjbFact *b)
 {
-    g_autofree char *first_place = ojb_quote_place(first_from);
-    g_autofree char *second_place = ojb_quote_place(second_from);
-
     g_free(range->conflict);
-    range->conflict = g_strdup_printf("the report gives %s for %s, %s (%s) and %s (%s): choose "
-                                      "with --%s GOOD..BAD",
-                                      what, range->component, first, first_place, second,
-                                      second_place, range->component);
+    range->conflict =
+        g_strdup_printf("the report gives %s for %s, %s (line %u of %s) and %s (line %u of %s): "
+                        "choose with --%s GOOD..BAD",
+                        what, range->component, a->value, a->from.line, a->from.source, b->value,
+                        b->from.line, b->from.source, range->component);
 }
 
-static void span_conflict(OjbIssueRange *range, const OjbMentionSpan *span, const char *good,
+static void span_conflict(OjbIssueRange *range, const OjbSpan *span, const char *good,
                           const char *bad, const OjbQuote *from)
 {
     g_autofree char *first = g_strdup_printf("%s..%s", span->good, span->bad);
     g_autofree char *second = g_strdup_printf("%s..%s", good, bad);
 
-    conflict(range, "two ranges", first, &span->from, second, from);
-}
-
-static const OjbFact *level_of(const Resolver *self, const OjbMentionedBuild *build,
-                               const char *name)
-{
-    OjbComponentName component = {.jdk = self->jdk};
-
-    g_strlcpy(component.name, name, sizeof component.name);
-    return build ? ojb_build_level(build, component) : NULL;
-}
-
-static bool is_at(const OjbFact *level, const char *sha)
-{
-    return level && ojb_sha_same(level->value, sha);
-}
-
-/* Replies quote the ranges before them. */
-static bool is_repeated(const GPtrArray *spans, unsigned index)
-{
-    const OjbMentionSpan *span = spans->pdata[index];
-
-    for (unsigned i = 0; i < index; i++) {
-        const OjbMentionSpan *earlier = spans->pdata[i];
-
-        if (strcmp(earlier->component.name, span->component.name) == 0 &&
-            ojb_sha_same(earlier->good, span->good) && ojb_sha_same(earlier->bad, span->bad))
-            return true;
-    }
-    return false;
+    conflict(range, "two ranges", &(OjbFact){first, span->from}, &(OjbFact){second, *from});
 }
 
 /* A later range replaces an earlier one if it keeps one of its ends, or says that it narrows it. */
-static const OjbMentionSpan *choose_span(const Resolver *self, OjbIssueRange *range)
+static const OjbSpan *choose_span(const Resolver *self, OjbComponentName component,
+                                  OjbIssueRange *range)
 {
-    const OjbMentionSpan *chosen = NULL;
+    static OjbPattern wider = {
+        "(?i)\\b(?:full|whole|wider|entire|original) (?:\\w++ )?(?:range|diff|window)"};
+    static OjbPattern elsewhere = {"(?i)^\\W*+(?:(?:the|my|a|proposed|it was) "
+                                   ")*+(?:fix(?:e[sd])?|backport|unrelated)\\b(?! (?:link|range))|"
+                                   "\\b(?:different|separate|another) "
+                                   "(?:issue|bug|problem)|\\b(?:went away|disappeared|was fixed)"};
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const OjbSpan *chosen = NULL;
 
     for (unsigned i = 0; i < self->mentions->spans->len; i++) {
-        const OjbMentionSpan *span = self->mentions->spans->pdata[i];
-        g_autofree char *place = ojb_quote_place(&span->from);
+        const OjbSpan *span = self->mentions->spans->pdata[i];
+        const OjbWording lead = ojb_wording_read(span->lead);
 
-        if (strcmp(span->component.name, range->component) != 0 ||
-            (span->component.jdk && self->jdk && span->component.jdk != self->jdk))
+        /* Replies quote the ranges before them. */
+        if (!ojb_component_same(span->component, component) ||
+            (!g_hash_table_add(seen, g_strdup_printf("%.7s%.7s", span->good, span->bad)) &&
+             !lead.narrows))
             continue;
-        const bool same_good = chosen && ojb_sha_same(span->good, chosen->good);
-        const bool same_bad = chosen && ojb_sha_same(span->bad, chosen->bad);
-        if (span->wording.is_elsewhere) {
-            ojb_issue_note(self->report, "the range at %s is not used: it is %s", place,
-                           "about a fix or another failure");
-        } else if (!chosen) {
-            chosen = span;
-        } else if (is_repeated(self->mentions->spans, i) && !span->wording.narrows) {
-            continue;
-        } else if (span->wording.widens ||
-                   (span->wording.side == OJB_SIDE_ASIDE && !same_good && !same_bad)) {
-            ojb_issue_note(self->report, "the range at %s is not used: it is %s", place,
-                           span->wording.widens ? "a wider one" : "about a suspect or a fix");
-        } else if (same_good != same_bad ||
-                   (!same_good && (span->wording.narrows || chosen->wording.widens))) {
-            ojb_issue_note(self->report, "%s %s..%s gives way to the range at %s", range->component,
-                           chosen->good, chosen->bad, place);
+        const bool keeps_end = chosen && (ojb_sha_matches(span->good, chosen->good) ||
+                                          ojb_sha_matches(span->bad, chosen->bad));
+        if (ojb_pattern_match(&elsewhere, span->lead, NULL) ||
+            (chosen && (ojb_pattern_match(&wider, span->lead, NULL) ||
+                        (lead.side == OJB_SIDE_ASIDE && !keeps_end)))) {
+            ojb_issue_note(self->report,
+                           "the range at line %u of %s is not used: it is a wider one, or that of "
+                           "a suspect, a fix or another failure",
+                           span->from.line, span->from.source);
+        } else if (!chosen || keeps_end || lead.narrows ||
+                   ojb_pattern_match(&wider, chosen->lead, NULL)) {
             g_clear_pointer(&range->conflict, g_free);
             chosen = span;
-        } else if (!same_good) {
+        } else {
             span_conflict(range, chosen, span->good, span->bad, &span->from);
         }
     }
     return chosen;
 }
 
-/* Whether a build that is tested after a range was written moves an end of it. */
-static bool moves_end(const OjbMentionedBuild *build, const OjbMentionSpan *span)
+/* Most later failures are of later nightlies, and would only widen a range that was written. */
+static bool moves_end(const OjbMentionedBuild *build, const OjbSpan *span)
 {
-    if (build->role != OJB_TEXT_REPORT)
-        return true;
-    if (build->order < span->order || !build->wording.side)
-        return false;
-    /* Most later failures are of later nightlies, and would only widen the range. */
-    const bool is_private = build->is_remark || (build->jdk && !build->date);
-    return build->wording.side == OJB_SIDE_GOOD ||
-           (!build->wording.is_repeat &&
-            (build->wording.narrows || build->wording.is_edge || is_private));
+    const bool is_private = build->is_remark || (build->vm.jdk && !build->vm.day);
+
+    return build->order >= span->order && build->label.side &&
+           (build->label.side == OJB_SIDE_GOOD || build->label.narrows || is_private);
 }
 
-static void combine(const Resolver *self, OjbIssueRange *range, const OjbMentionSpan *span,
-                    const OjbFact *good, const OjbFact *bad)
+/* Sets the ends that the span gives, and unsets the builds' levels that give way to it. */
+static void apply_span(const Resolver *self, OjbIssueRange *range, const OjbSpan *span,
+                       const OjbFact **good, const OjbFact **bad)
 {
     const OjbMentionedBuild *good_build = self->ends.good;
     const OjbMentionedBuild *bad_build = self->ends.bad;
-    const bool reversed = is_at(good, span->bad) && is_at(bad, span->good);
 
-    ojb_fact_set(&range->good, reversed ? span->bad : span->good, &span->from);
-    ojb_fact_set(&range->bad, reversed ? span->good : span->bad, &span->from);
-    if (reversed && !ojb_sha_same(span->good, span->bad)) {
-        ojb_issue_note(self->report, "the range of %s is written from bad to good",
-                       range->component);
+    ojb_fact_set(&range->good, span->good, &span->from);
+    ojb_fact_set(&range->bad, span->bad, &span->from);
+    /* The link is written from bad to good. */
+    if (is_at(*good, span->bad) && is_at(*bad, span->good))
         return;
-    }
-    if (good && bad && !is_at(good, span->good) && !is_at(bad, span->bad) &&
+    if (*good && *bad && !is_at(*good, span->good) && !is_at(*bad, span->bad) &&
         good_build->post == bad_build->post && good_build->post <= span->post &&
-        bad_build->wording.side && !span->wording.narrows && !good_build->wording.narrows &&
-        !bad_build->wording.narrows) {
-        span_conflict(range, span, good->value, bad->value, &good->from);
-        return;
-    }
-    if (good && !is_at(good, span->good) && moves_end(good_build, span))
-        ojb_fact_set(&range->good, good->value, &good->from);
-    if (bad && !is_at(bad, span->bad) && moves_end(bad_build, span))
-        ojb_fact_set(&range->bad, bad->value, &bad->from);
+        bad_build->label.side && !ojb_wording_read(span->lead).narrows)
+        span_conflict(range, span, (*good)->value, (*bad)->value, &(*good)->from);
+    if (*good && (!moves_end(good_build, span) || (!bad_build && is_at(*good, span->bad))))
+        *good = NULL;
+    if (*bad && !moves_end(bad_build, span))
+        *bad = NULL;
 }
 
 /* An abbreviation gives way to a longer one, unless the longer ones disagree. */
@@ -197,101 +169,97 @@ static void lengthen(const Resolver *self, OjbFact *end)
     GHashTableIter iter;
     void *spelling;
 
-    for (unsigned pass = 0; end->value && pass < 2; pass++) {
-        g_hash_table_iter_init(&iter, self->mentions->spellings);
-        while (g_hash_table_iter_next(&iter, &spelling, NULL)) {
-            if (g_str_has_prefix(spelling, longest))
-                longest = spelling;
-            else if (g_str_has_prefix(spelling, end->value) && !ojb_sha_same(spelling, longest))
-                return;
-        }
+    g_hash_table_iter_init(&iter, self->mentions->spellings);
+    while (end->value && g_hash_table_iter_next(&iter, &spelling, NULL)) {
+        if (g_str_has_prefix(spelling, longest))
+            longest = spelling;
+        else if (g_str_has_prefix(spelling, end->value) && !ojb_sha_matches(spelling, longest))
+            return;
     }
-    char *copy = g_strdup(longest);
-    g_free(end->value);
-    end->value = copy;
+    ojb_fact_set(end, longest, &end->from);
 }
 
-/* A test job prints the commit of its tests apart from any banner. */
-static bool resolve_tests(const Resolver *self, OjbIssueRange *range)
+/* The level in a log. A log that shows two is a conflict. */
+static const OjbFact *logged_level(const Resolver *self, OjbTextRole role,
+                                   OjbComponentName component, OjbIssueRange *range)
 {
-    const OjbFact *fetched = self->mentions->test_sources;
-    const OjbFact *good = &fetched[OJB_TEXT_GOOD_BUILD];
-    const OjbFact *bad =
-        &fetched[fetched[OJB_TEXT_BAD_BUILD].value ? OJB_TEXT_BAD_BUILD : OJB_TEXT_REPORT];
+    const OjbMentionedBuild *build = self->mentions->logged[role];
+    const OjbFact *first = ojb_build_level(build, component);
 
-    ojb_fact_set(&range->good, good->value, &good->from);
-    ojb_fact_set(&range->bad, bad->value, &bad->from);
-    return good->value || bad->value;
+    for (unsigned i = 0; first && !range->conflict && i < build->levels->len; i++) {
+        const OjbLevel *level = &g_array_index(build->levels, OjbLevel, i);
+
+        if (ojb_component_same(level->component, component) && !is_at(first, level->sha.value))
+            conflict(range, "two builds in one log", first, &level->sha);
+    }
+    return first;
 }
 
-static void resolve(const Resolver *self, OjbIssueRange *range)
+static void resolve(const Resolver *self, OjbComponentName component, OjbIssueRange *range)
 {
-    const OjbEnds *ends = &self->ends;
-    const OjbMentionSpan *span = choose_span(self, range);
-    const OjbFact *good = level_of(self, ends->good, range->component);
-    const OjbFact *bad = level_of(self, ends->bad, range->component);
-    const OjbFact *one = level_of(self, ends->doubtful[0], range->component);
-    const OjbFact *other = level_of(self, ends->doubtful[1], range->component);
+    const OjbReportEnds *ends = &self->ends;
+    OjbMentionedBuild *const *logged = self->mentions->logged;
+    const OjbMentionedBuild *good_build =
+        logged[OJB_TEXT_GOOD_BUILD] ? logged[OJB_TEXT_GOOD_BUILD] : ends->good;
+    const bool is_logged = ojb_build_level(logged[OJB_TEXT_GOOD_BUILD], component) &&
+                           ojb_build_level(logged[OJB_TEXT_BAD_BUILD], component);
+    const OjbSpan *span = is_logged ? NULL : choose_span(self, component, range);
+    const OjbFact *good = ojb_build_level(ends->good, component);
+    const OjbFact *bad = ojb_build_level(ends->bad, component);
 
-    if (!span && strcmp(range->component, "aqa-tests") == 0 && resolve_tests(self, range))
-        return;
-    if (good && bad && ends->good->jdk && ends->bad->jdk && ends->good->jdk != ends->bad->jdk &&
-        strcmp(range->component, "jcl") == 0) {
+    if (span)
+        apply_span(self, range, span, &good, &bad);
+    if (logged[OJB_TEXT_GOOD_BUILD])
+        good = logged_level(self, OJB_TEXT_GOOD_BUILD, component, range);
+    if (logged[OJB_TEXT_BAD_BUILD])
+        bad = logged_level(self, OJB_TEXT_BAD_BUILD, component, range);
+    else if (!bad && !span)
+        bad = logged_level(self, OJB_TEXT_REPORT, component, range);
+    /* Two JDK versions never share a class library. */
+    if (good && bad && strcmp(component.name, "jcl") == 0 && good_build->vm.jdk && component.jdk &&
+        good_build->vm.jdk != component.jdk)
         ojb_issue_note(self->report, "the good build's jcl is not used: it is of JDK %u",
-                       ends->good->jdk);
-        good = NULL;
+                       good_build->vm.jdk);
+    else if (good)
+        ojb_fact_set(&range->good, good->value, &good->from);
+    if (bad)
+        ojb_fact_set(&range->bad, bad->value, &bad->from);
+    lengthen(self, &range->good);
+    lengthen(self, &range->bad);
+    if (ends->is_unordered && good && bad && !is_at(good, bad->value)) {
+        conflict(range, "two builds without labels", good, bad);
+        range->unordered[0] = g_strdup(good->value);
+        range->unordered[1] = g_strdup(bad->value);
     }
-    if (good && bad && ends->good->role != OJB_TEXT_REPORT && ends->bad->role != OJB_TEXT_REPORT) {
-        g_clear_pointer(&range->conflict, g_free);
-        span = NULL;
-    }
-    if (span) {
-        combine(self, range, span, good, bad);
-    } else {
-        if (good)
-            ojb_fact_set(&range->good, good->value, &good->from);
-        if (bad)
-            ojb_fact_set(&range->bad, bad->value, &bad->from);
-    }
-    if (one && other && !is_at(one, other->value))
-        conflict(range, "two builds without labels", one->value, &one->from, other->value,
-                 &other->from);
     if (range->conflict) {
         ojb_fact_clear(&range->good);
         ojb_fact_clear(&range->bad);
     }
-    lengthen(self, &range->good);
-    lengthen(self, &range->bad);
 }
 
-static void add_range(const Resolver *self, const char *component)
+static void add_range(const Resolver *self, OjbComponentName component)
 {
     GPtrArray *ranges = self->report->ranges;
+    const char *jdk = self->report->jdk.value;
 
-    if (ojb_issue_range(self->report, component) || ranges->len >= MOST_COMPONENTS)
+    if (ojb_issue_range(self->report, component.name) || ranges->len >= MOST_COMPONENTS)
         return;
     OjbIssueRange *range = g_new0(OjbIssueRange, 1);
-    range->component = g_strdup(component);
+    range->component = g_strdup(component.name);
     g_ptr_array_add(ranges, range);
-    resolve(self, range);
+    component.jdk = jdk ? (unsigned)g_ascii_strtoull(jdk, NULL, 10) : 0;
+    resolve(self, component, range);
     if (!range->good.value && !range->bad.value && !range->conflict)
         g_ptr_array_remove_index(ranges, ranges->len - 1);
 }
 
-static void add_ranges_of(const Resolver *self, const OjbMentionedBuild *build)
-{
-    for (unsigned i = 0; build && i < build->levels->len; i++)
-        add_range(self, g_array_index(build->levels, OjbMentionLevel, i).component.name);
-}
-
 /* A banner that follows the ranges and fits none would mix two nightlies in one bad end. */
-static bool is_later_sighting(const Resolver *self)
+static bool is_later_sighting(const OjbMentionedBuild *build, const GPtrArray *spans)
 {
-    const OjbMentionedBuild *build = self->ends.bad;
     bool differs = false;
 
-    for (unsigned i = 0; build && i < self->mentions->spans->len; i++) {
-        const OjbMentionSpan *span = self->mentions->spans->pdata[i];
+    for (unsigned i = 0; build && i < spans->len; i++) {
+        const OjbSpan *span = spans->pdata[i];
         const OjbFact *level = ojb_build_level(build, span->component);
 
         if (build->post <= span->post || moves_end(build, span) || is_at(level, span->bad))
@@ -303,26 +271,35 @@ static bool is_later_sighting(const Resolver *self)
 
 void ojb_ranges_resolve(OjbMentions *mentions, OjbIssueFacts *report)
 {
-    Resolver self = {mentions, .report = report};
+    const GPtrArray *spans = mentions->spans;
+    OjbMentionedBuild *const *logged = mentions->logged;
+    Resolver self = {mentions, report};
 
-    if (report->jdk.value)
-        self.jdk = (unsigned)g_ascii_strtoull(report->jdk.value, NULL, 10);
-    name_components(&self);
-    self.ends = ojb_builds_choose(mentions, report);
-    if (is_later_sighting(&self))
-        self.ends.bad = NULL;
-    add_range(&self, "openj9");
-    add_range(&self, "omr");
-    add_ranges_of(&self, self.ends.bad);
-    add_ranges_of(&self, self.ends.good);
-    for (unsigned i = 0; i < mentions->spans->len; i++)
-        add_range(&self, ((OjbMentionSpan *)mentions->spans->pdata[i])->component.name);
-    add_range(&self, "aqa-tests");
-    for (unsigned i = 0; i < mentions->unused->len; i++) {
-        const OjbFact *compared = mentions->unused->pdata[i];
-        g_autofree char *place = ojb_quote_place(&compared->from);
+    for (unsigned i = 0; i < spans->len; i++) {
+        OjbSpan *span = spans->pdata[i];
 
-        ojb_issue_note(report, "the comparison at %s is not used: '%s' is not two SHAs", place,
-                       compared->value);
+        name_component(&self, &span->component, span->good, span->bad, &span->from);
     }
+    for (unsigned i = 0; i < mentions->builds->len; i++)
+        complete_build(&self, mentions->builds->pdata[i]);
+    self.ends = ojb_builds_choose(
+        mentions->builds,
+        !spans->len && !logged[OJB_TEXT_GOOD_BUILD] && !logged[OJB_TEXT_BAD_BUILD], report);
+    if (is_later_sighting(self.ends.bad, spans))
+        self.ends.bad = NULL;
+
+    const OjbMentionedBuild *named[] = {self.ends.bad, self.ends.good, logged[OJB_TEXT_BAD_BUILD],
+                                        logged[OJB_TEXT_GOOD_BUILD], logged[OJB_TEXT_REPORT]};
+    add_range(&self, (OjbComponentName){"openj9"});
+    add_range(&self, (OjbComponentName){"omr"});
+    for (size_t i = 0; i < G_N_ELEMENTS(named); i++) {
+        for (unsigned k = 0; named[i] && k < named[i]->levels->len; k++)
+            add_range(&self, g_array_index(named[i]->levels, OjbLevel, k).component);
+    }
+    for (unsigned i = 0; i < spans->len; i++)
+        add_range(&self, ((OjbSpan *)spans->pdata[i])->component);
+    if (mentions->unused.value)
+        ojb_issue_note(report, "the comparison at line %u of %s is not used: '%s' is not two SHAs",
+                       mentions->unused.from.line, mentions->unused.from.source,
+                       mentions->unused.value);
 }

@@ -189,7 +189,6 @@ static void read_clause(OjbIssueRates *self, const OjbIssueLine *line, const cha
         rank = OTHER_OPTIONS;
     if (rank > self->rank && rate.failures > 0 && rate.failures <= rate.runs &&
         rate.runs <= MOST_RUNS) {
-        ojb_quote_clear(&self->rate.from);
         self->rate = (OjbIssueRate){rate.failures, rate.runs, ojb_line_quote(line)};
         self->rank = rank;
     }

@@ -11,8 +11,7 @@
 #define MOST_PROSE_BYTES (256 << 10)
 
 struct OjbIssueReader {
-    OjbLines *lines; /* NULL before the first text */
-    char *source;
+    OjbLines *lines;   /* NULL before the first text */
     OjbIssueLine line; /* the current one */
     char *title;
     bool has_begun;      /* a report has had its first line */
@@ -41,17 +40,11 @@ static const OjbKeyword keywords[] = {
     {"OpenJ9 ", OJB_HINT_SHA},
     {"OpenJ9:", OJB_HINT_SHA},
     {"J9VM ", OJB_HINT_SHA},
-    {"OMR ", OJB_HINT_SHA},
-    {"OMR:", OJB_HINT_SHA},
-    {"JCL ", OJB_HINT_SHA | OJB_HINT_SETTING},
-    {"JCL:", OJB_HINT_SHA},
-    {"OpenJDK ", OJB_HINT_SHA},
-    {"OpenJDK:", OJB_HINT_SHA},
-    {"- openj9-openjdk", OJB_HINT_SHA},
+    {"OMR", OJB_HINT_SHA},
+    {"JCL", OJB_HINT_SHA | OJB_HINT_SETTING},
+    {"OpenJDK", OJB_HINT_SHA},
     {"1CI", OJB_HINT_SHA},
-    {"SOURCE=", OJB_HINT_SHA},
     {"/compare/", OJB_HINT_SHA},
-    {"Fetch URL", OJB_HINT_SHA},
     {"=JAVA VERSION", OJB_HINT_CONSOLE},
     {"=RELEASE INFO", OJB_HINT_CONSOLE},
     {"JRE ", OJB_HINT_SHA | OJB_HINT_SETTING},
@@ -89,7 +82,6 @@ void ojb_issue_reader_free(OjbIssueReader *reader)
     if (!reader)
         return;
     ojb_lines_free(reader->lines);
-    g_free(reader->source);
     g_free(reader->title);
     ojb_fact_clear(&reader->running);
     ojb_fact_clear(&reader->running_options.fact);
@@ -98,7 +90,6 @@ void ojb_issue_reader_free(OjbIssueReader *reader)
     ojb_failures_free(reader->failures);
     ojb_fact_clear(&reader->setting.jdk.fact);
     ojb_fact_clear(&reader->setting.platform.fact);
-    ojb_quote_clear(&reader->rates.rate.from);
     ojb_fact_clear(&reader->options.fact);
     g_free(reader);
 }
@@ -132,7 +123,7 @@ static void end_unjudged(OjbIssueReader *reader)
     const bool between_tests = reader->line.in_log && !reader->running.value;
 
     if (reader->running.value) {
-        ojb_targets_unfinished(reader->targets, &reader->running);
+        ojb_targets_add(reader->targets, reader->running.value, reader->running.from);
         focus(reader);
     }
     end_stretch(reader, !between_tests || (!reader->saw_pass && !reader->saw_failure));
@@ -144,7 +135,7 @@ static void begin_post(OjbIssueReader *reader)
     /* An issue's title and body are one post. */
     if (!reader->title || reader->line.order > 1)
         reader->line.post++;
-    reader->fenced = reader->line.under_test = false;
+    reader->fenced = false;
 }
 
 static void follow_tkg(OjbIssueReader *reader, const OjbTkgLine *said)
@@ -161,7 +152,6 @@ static void follow_tkg(OjbIssueReader *reader, const OjbTkgLine *said)
             ojb_rates_line(&reader->rates, line);
         else
             ojb_targets_result(reader->targets, line, said->name, failed);
-        ojb_mentions_result(reader->mentions, line, failed);
         if (failed)
             focus(reader);
         if (reader->running.value || line->in_log)
@@ -191,28 +181,22 @@ static void read_first_line(OjbIssueReader *reader, bool stamped)
     reader->may_be_log = !strchr("#`", *line->text) &&
                          (!line->is_title || stamped || !ojb_wording_read(line->text).side);
     if (line->is_title) {
-        OjbIssueLine bare = *line;
+        const OjbQuote quote = ojb_line_quote(line);
 
-        bare.text += strspn(line->text, "# ");
-        OjbQuote quote = ojb_line_quote(&bare);
-        reader->title = g_steal_pointer(&quote.text);
-        ojb_quote_clear(&quote);
+        reader->title = g_strdup(quote.text + strspn(quote.text, "# "));
     }
 }
 
 /* For a line that only Jenkins or TKG prints. */
 static void follow_console(OjbIssueReader *reader)
 {
-    static OjbPattern frame = {"^=(?:JAVA VERSION OUTPUT|RELEASE INFO) (BEGIN|END)="};
     OjbIssueLine *line = &reader->line;
-    g_autofree char *edge = ojb_pattern_find(&frame, line->text);
 
-    if (edge)
-        line->under_test = *edge == 'B';
     if (reader->may_be_log && !reader->fenced && !line->in_log && !line->is_title) {
         line->in_log = true;
         g_clear_pointer(&reader->title, g_free);
         ojb_failures_forget_words(reader->failures);
+        ojb_mentions_forget_builds(reader->mentions);
     }
 }
 
@@ -257,7 +241,7 @@ static void read_facts(OjbIssueReader *reader)
     ojb_setting_line(&reader->setting, line);
     ojb_targets_line(reader->targets, line);
     ojb_rates_line(&reader->rates, line);
-    reader->mentions->failures += ojb_failures_line(reader->failures, line);
+    reader->mentions->sightings += ojb_failures_line(reader->failures, line);
     if (line->hints & OJB_HINT_OPTIONS && !reader->options.fact.value) {
         g_autofree char *options = ojb_options_read(line, &rank);
 
@@ -297,7 +281,11 @@ static void read_line(OjbIssueReader *reader, char *raw, unsigned number)
         line->kind = OJB_LINE_OUTPUT;
     if (line->kind != OJB_LINE_OUTPUT)
         line->hints = UINT32_MAX;
-    ojb_mentions_line(reader->mentions, line);
+    ojb_mentions_line(reader->mentions, line,
+                      said.event == OJB_TKG_PASSED   ? OJB_SIDE_GOOD
+                      : said.event == OJB_TKG_FAILED ? OJB_SIDE_BAD
+                                                     : OJB_SIDE_NONE);
+    line->under_test = reader->mentions->banners.in_frame;
     if (line->role == OJB_TEXT_GOOD_BUILD)
         return;
     if (said.event && !line->is_title)
@@ -307,7 +295,7 @@ static void read_line(OjbIssueReader *reader, char *raw, unsigned number)
 }
 
 /* A carriage return alone ends a line too, but editors do not count it. */
-static void read_parts(char *raw, unsigned number, void *reader)
+void ojb_issue_reader_line(char *raw, unsigned number, void *reader)
 {
     for (char *part; (part = strsep(&raw, "\r"));)
         read_line(reader, part, number);
@@ -318,16 +306,15 @@ static void end_text(OjbIssueReader *reader)
     if (reader->lines)
         ojb_lines_flush(reader->lines);
     g_clear_pointer(&reader->lines, ojb_lines_free);
+    ojb_mentions_end_text(reader->mentions, &reader->line);
     begin_post(reader);
 }
 
 void ojb_issue_reader_begin(OjbIssueReader *reader, const char *source, OjbTextRole role)
 {
     end_text(reader);
-    g_free(reader->source);
-    reader->source = g_strdup(source);
-    reader->lines = ojb_lines_new(read_parts, reader);
-    reader->line.source = reader->source;
+    reader->lines = ojb_lines_new(ojb_issue_reader_line, reader);
+    reader->line.source = g_intern_string(source);
     reader->line.role = role;
     reader->line.in_log = role != OJB_TEXT_REPORT;
     reader->line.post += role != OJB_TEXT_REPORT;
@@ -348,25 +335,16 @@ void ojb_issue_reader_add(OjbIssueReader *reader, const char *source, const char
     ojb_issue_reader_feed(reader, text, strlen(text));
 }
 
-static OjbFact take(OjbFact *fact)
-{
-    const OjbFact taken = *fact;
-
-    *fact = (OjbFact){0};
-    return taken;
-}
-
 OjbIssueFacts *ojb_issue_reader_finish(OjbIssueReader *reader)
 {
     g_autoptr(OjbIssueFacts) report = ojb_issue_new();
 
     end_text(reader);
-    ojb_mentions_finish(reader->mentions);
-    report->jdk = take(&reader->setting.jdk.fact);
-    report->platform = take(&reader->setting.platform.fact);
-    report->jvm_options = take(&reader->options.fact);
+    ojb_fact_set(&report->jdk, reader->setting.jdk.fact.value, &reader->setting.jdk.fact.from);
+    ojb_fact_set(&report->platform, reader->setting.platform.fact.value,
+                 &reader->setting.platform.fact.from);
+    ojb_fact_set(&report->jvm_options, reader->options.fact.value, &reader->options.fact.from);
     report->rate = reader->rates.rate;
-    reader->rates.rate = (OjbIssueRate){0};
     ojb_ranges_resolve(reader->mentions, report);
     ojb_targets_finish(reader->targets, report);
     const bool shows_failure = ojb_failures_finish(reader->failures, report);
@@ -379,21 +357,4 @@ OjbIssueFacts *ojb_issue_reader_finish(OjbIssueReader *reader)
     report->is_failure = true;
     report->title = g_steal_pointer(&reader->title);
     return g_steal_pointer(&report);
-}
-
-OjbCandidate *ojb_issue_build_commits(const char *text)
-{
-    g_autoptr(OjbIssueReader) reader = ojb_issue_reader_new();
-    OjbCandidate *candidate = ojb_candidate_new();
-
-    ojb_issue_reader_begin(reader, "build", OJB_TEXT_BAD_BUILD);
-    ojb_issue_reader_feed(reader, text, strlen(text));
-    g_autoptr(OjbIssueFacts) report = ojb_issue_reader_finish(reader);
-    for (unsigned i = 0; i < report->ranges->len; i++) {
-        const OjbIssueRange *range = report->ranges->pdata[i];
-
-        if (range->bad.value)
-            ojb_candidate_set(candidate, range->component, range->bad.value);
-    }
-    return candidate;
 }

@@ -4,8 +4,6 @@
 
 #include "wording.h"
 
-#include <string.h>
-
 #define MOST_IN_A_LINE 32
 #define HEX "[[:xdigit:]]{7,64}+"
 #define REPOSITORY "([A-Za-z][\\w.-]{0,46}+)"
@@ -14,33 +12,6 @@
     "(?<![a-z/_.])(?<!\\w-)((?i:openj9-openjdk-jdk\\d*+|(?:openj9-)?omr|openj9|j9vm|jcl|openjdk "  \
     "?\\d{0,2}"                                                                                    \
     "(?!\\w)|openjdknext|aqa-tests|openjdk-tests))(?![\\w/])"
-
-bool ojb_sha_same(const char *a, const char *b)
-{
-    return g_str_has_prefix(a, b) || g_str_has_prefix(b, a);
-}
-
-OjbComponentName ojb_component_of_repository(const char *repository)
-{
-    static OjbPattern library = {
-        "^(?:jcl|(?:openj9-openjdk-jdk|openjdk ?)(\\d*+)(?:next|u|-zos)?)$"};
-    static const char *const aliases[][2] = {
-        {"openj9-omr", "omr"}, {"j9vm", "openj9"}, {"openjdk-tests", "aqa-tests"}};
-    g_autofree char *name = g_ascii_strdown(repository, -1);
-    g_autoptr(GMatchInfo) match = NULL;
-    OjbComponentName component = {0};
-
-    if (g_str_has_suffix(name, ".git"))
-        name[strlen(name) - strlen(".git")] = '\0';
-    if (ojb_pattern_match(&library, name, &match))
-        return (OjbComponentName){"jcl", ojb_match_number(match, 1)};
-    g_strlcpy(component.name, name, sizeof component.name);
-    for (size_t i = 0; i < G_N_ELEMENTS(aliases); i++) {
-        if (strcmp(name, aliases[i][0]) == 0)
-            g_strlcpy(component.name, aliases[i][1], sizeof component.name);
-    }
-    return component;
-}
 
 OjbComponentName ojb_component_named(const char *text)
 {
@@ -109,25 +80,25 @@ static char *spell_out_row(const char *row, const char *const *columns)
 }
 
 /* Dates, addresses, counts and words such as "defaced" are hex too. */
-static bool is_plausible(const OjbShaToken *token, bool has_company)
+static bool is_plausible(const OjbShaToken *token, const char *line)
 {
     static OjbPattern date = {"^20[12]\\d[01]\\d[0-3]\\d(?:\\d{4})?$|^0++$"};
-    static OjbPattern mixed = {"^(?=.*\\d)(?=.*[a-f])(?!0000)[\\da-f]++$"};
-    static OjbPattern numbered = {"(?i)\\b(?:builds?|jobs?|id|number|issue|pid)\\W*+$"};
+    static OjbPattern mixed = {"\\b(?=[\\da-f]*\\d)(?=[\\da-f]*[a-f])(?!0000)[\\da-f]{7,}+\\b"};
     static OjbPattern other_id = {
         "(?i)\\b(?:image|container|layer|digest|checksum|sha-?256(?:sum)?|md5(?:sum)?|id|host|node|"
         "machine|agent|address|offset|pc)(?: is| was)?[\\s:=(]*+$"};
+    static OjbPattern numbered = {"(?i)\\b(?:builds?|jobs?|number|issue|pid)\\W*+$"};
     const size_t length = strlen(token->sha);
 
-    if (token->tie < OJB_TIE_LINK && ojb_pattern_match(&other_id, token->before, NULL))
-        return false;
     if ((length > 40 && length != 64) || ojb_pattern_match(&date, token->sha, NULL))
         return false;
-    if (token->tie >= OJB_TIE_LINK || ojb_pattern_match(&mixed, token->sha, NULL))
+    if (token->tie >= OJB_TIE_LINK || token->joint == OJB_JOINT_RANGE)
         return true;
-    /* One short SHA in 27 has no letter. */
-    return has_company && strspn(token->sha, G_CSET_DIGITS) == length &&
-           !ojb_pattern_match(&numbered, token->before, NULL);
+    /* One short SHA in 27 has no letter, so its neighbours vouch for it. */
+    const bool is_number = strspn(token->sha, G_CSET_DIGITS) == length &&
+                           !ojb_pattern_match(&numbered, token->before, NULL);
+    return ojb_pattern_match(&mixed, is_number ? line : token->sha, NULL) &&
+           !ojb_pattern_match(&other_id, token->before, NULL);
 }
 
 static void tie_to_component(OjbShaToken *token, const char *repository)
@@ -156,36 +127,27 @@ static void tie_to_component(OjbShaToken *token, const char *repository)
     }
 }
 
-/* "A..B", "A -> B", "from A to B" and "between A and B"; remarks in brackets may follow A. */
+/* Remarks in brackets may follow the first SHA. */
 static OjbJoint joint_between(const OjbShaToken *previous, const OjbShaToken *token)
 {
+    static OjbPattern backward = {"^[\\s,(]*+(?:(?:up )?from|(?<=[(,]|, )was|previously):?\\s*+$"};
+    static OjbPattern undone = {"(?i)revert|\\bback|downgrad|cherry|pick"};
     static OjbPattern form = {
         "^[\\s\\])]*+(?:\\([^()]{0,60}\\)\\s*+)?(?:(" DOTS
-        "|-{1,2}>|=>|\xe2\x86\x92|(?:up )?to|through|(?:and|but) (?:(?:at or )?before|no later "
-        "than))|"
-        "(and|&|-|\xe2\x80\x93|,)|/|vs\\.?)?(?:\\s++(?:commit|sha))?[\\s\\[(]*+$"};
-    static OjbPattern opens = {"(?i)\\b(?:between|range|window|interval)\\b"};
+        "|-{1,2}>|=>|\xe2\x86\x92|(?:up )?to|through|"
+        "(?:and|but) before)|and|[-&,/]|\xe2\x80\x93|vs\\.?)?(?:\\s++(?:commit|sha))?[\\s\\[(]*+$"};
     g_autoptr(GMatchInfo) match = NULL;
 
-    if (previous->joint || !ojb_pattern_match(&form, token->before, &match) ||
-        (token->tie != OJB_TIE_NONE &&
-         strcmp(token->component.name, previous->component.name) != 0))
+    if (previous->joint ||
+        (token->tie && !ojb_component_same(token->component, previous->component)))
+        return OJB_JOINT_NONE;
+    if (ojb_pattern_match(&backward, token->before, NULL))
+        return ojb_pattern_match(&undone, previous->before, NULL) ? OJB_JOINT_NONE
+                                                                  : OJB_JOINT_BACKWARD;
+    if (!ojb_pattern_match(&form, token->before, &match))
         return OJB_JOINT_NONE;
     g_autofree char *arrow = ojb_match_text(match, 1);
-    g_autofree char *conjunction = ojb_match_text(match, 2);
-    if (arrow || (conjunction && ojb_pattern_match(&opens, previous->before, NULL)))
-        return OJB_JOINT_RANGE;
-    return token->tie == OJB_TIE_NONE ? OJB_JOINT_LIST : OJB_JOINT_NONE;
-}
-
-/* "to B from A" and "B (was A)". */
-static bool is_backward(const OjbShaToken *previous, const OjbShaToken *token)
-{
-    static OjbPattern form = {"^[\\s,(]*+(?:(?:up )?from|(?<=[(,]|, )was|previously):?\\s*+$"};
-    static OjbPattern undone = {"(?i)revert|\\bback|downgrad|cherry|pick"};
-
-    return !previous->joint && ojb_pattern_match(&form, token->before, NULL) &&
-           !ojb_pattern_match(&undone, previous->before, NULL);
+    return arrow ? OJB_JOINT_RANGE : token->tie <= OJB_TIE_LINK ? OJB_JOINT_LIST : OJB_JOINT_NONE;
 }
 
 static void token_clear(void *data)
@@ -196,52 +158,24 @@ static void token_clear(void *data)
     g_free(token->after);
 }
 
-/* The words around what turns out to be no SHA still belong to its neighbours. */
-static void drop(GArray *tokens, unsigned first, unsigned count)
-{
-    OjbShaToken *all = (OjbShaToken *)(void *)tokens->data;
-    const unsigned next = first + count;
-
-    if (next < tokens->len) {
-        g_autofree char *rest = all[next].before;
-
-        all[next].before = g_strconcat(all[first].before, "N", rest, NULL);
-    }
-    if (first > 0) {
-        g_autofree char *start = all[first - 1].after;
-
-        all[first - 1].after = g_strconcat(start, "N", all[next - 1].after, NULL);
-    }
-    g_array_remove_range(tokens, first, count);
-    if (first < tokens->len)
-        g_array_index(tokens, OjbShaToken, first).joint = OJB_JOINT_NONE;
-}
-
-/* Lets the ends of a range vouch for each other, then drops what is no SHA. */
-static void settle(GArray *tokens)
+/* A SHA with no component of its own has the one after it, as in "A..B in OMR", or that before. */
+static void append(GArray *tokens, OjbShaToken *token, OjbShaToken *previous)
 {
     static OjbPattern trailing = {"^[\\s\\])]*+(?:\\(|(?:in|of|for|on) (?:the )?)" COMPONENT};
-    OjbShaToken *all = (OjbShaToken *)(void *)tokens->data;
-    bool has_company = false;
+    g_autofree char *word =
+        token->tie <= OJB_TIE_NEARBY ? ojb_pattern_find(&trailing, token->after) : NULL;
 
-    for (unsigned i = 0; i < tokens->len; i++)
-        has_company |= is_plausible(&all[i], false);
-    for (unsigned i = tokens->len; i-- > 0;) {
-        const unsigned first = all[i].joint == OJB_JOINT_RANGE ? i - 1 : i;
-        g_autofree char *word = ojb_pattern_find(&trailing, all[i].after);
-
-        for (unsigned k = first; word && k <= i && all[k].tie <= OJB_TIE_NEARBY; k++) {
-            all[k].component = ojb_component_of_repository(word);
-            all[k].tie = OJB_TIE_NEARBY;
-        }
-        if (!is_plausible(&all[first], has_company) && !is_plausible(&all[i], has_company))
-            drop(tokens, first, i - first + 1);
-        i = first;
+    if (previous)
+        previous->after[strlen(token->before)] = '\0';
+    if (word || (previous && previous->tie && !token->tie)) {
+        token->component = word ? ojb_component_of_repository(word) : previous->component;
+        token->tie = OJB_TIE_NEARBY;
     }
-    for (unsigned i = 0; i < tokens->len; i++) {
-        for (char *digit = all[i].sha; *digit; digit++)
-            *digit = g_ascii_tolower(*digit);
+    if (word && previous && token->joint && previous->tie <= OJB_TIE_NEARBY) {
+        previous->component = token->component;
+        previous->tie = OJB_TIE_NEARBY;
     }
+    g_array_append_val(tokens, *token);
 }
 
 GArray *ojb_shas_read(const char *line, const char *const *columns)
@@ -264,30 +198,25 @@ GArray *ojb_shas_read(const char *line, const char *const *columns)
          g_match_info_next(match, NULL)) {
         g_autofree char *repository = ojb_match_text(match, 1);
         g_autofree char *sha = ojb_match_text(match, 2);
+        OjbShaToken *previous =
+            tokens->len ? &g_array_index(tokens, OjbShaToken, tokens->len - 1) : NULL;
         OjbShaToken token = {0};
-        const int from = done;
         int start = 0;
+        int end = 0;
 
-        g_match_info_fetch_pos(match, 0, &start, &done);
-        g_strlcpy(token.sha, sha, sizeof token.sha);
-        token.before = g_strndup(text + from, (size_t)(start - from));
-        token.after = g_strdup(text + done);
+        g_match_info_fetch_pos(match, 0, &start, &end);
+        for (size_t i = 0; sha[i]; i++)
+            token.sha[i] = g_ascii_tolower(sha[i]);
+        token.before = g_strndup(text + done, (size_t)(start - done));
+        token.after = g_strdup(text + end);
         tie_to_component(&token, repository);
-        if (tokens->len > 0) {
-            OjbShaToken *previous = &g_array_index(tokens, OjbShaToken, tokens->len - 1);
-
-            previous->after[strlen(token.before)] = '\0';
-            token.joint = joint_between(previous, &token);
-            token.is_backward = is_backward(previous, &token);
-            if (token.is_backward)
-                token.joint = OJB_JOINT_RANGE;
-            if (token.tie == OJB_TIE_NONE && previous->tie != OJB_TIE_NONE) {
-                token.component = previous->component;
-                token.tie = OJB_TIE_NEARBY;
-            }
+        token.joint = previous ? joint_between(previous, &token) : OJB_JOINT_NONE;
+        if (is_plausible(&token, text)) {
+            append(tokens, &token, previous);
+            done = end;
+        } else {
+            token_clear(&token);
         }
-        g_array_append_val(tokens, token);
     }
-    settle(tokens);
     return tokens;
 }

@@ -43,22 +43,19 @@ void ojb_targets_free(OjbTargets *self)
     g_free(self);
 }
 
-void ojb_targets_unfinished(OjbTargets *self, const OjbFact *target)
+void ojb_targets_add(OjbTargets *self, const char *name, OjbQuote from)
 {
     static OjbPattern numbered = {"_\\d{1,3}$"};
-    GPtrArray *list =
-        ojb_pattern_match(&numbered, target->value, NULL) ? self->variations : self->families;
+    GPtrArray *list = ojb_pattern_match(&numbered, name, NULL) ? self->variations : self->families;
 
-    if (!ojb_target_is_plain(target->value) || strlen(target->value) >= NAME_BYTES ||
-        list->len >= MOST_TARGETS)
+    if (!ojb_target_is_plain(name) || strlen(name) >= NAME_BYTES || list->len >= MOST_TARGETS)
         return;
     for (unsigned i = 0; i < list->len; i++) {
-        if (strcmp(((OjbFact *)list->pdata[i])->value, target->value) == 0)
+        if (strcmp(((OjbFact *)list->pdata[i])->value, name) == 0)
             return;
     }
-    OjbFact *copy = g_new0(OjbFact, 1);
-    ojb_fact_set(copy, target->value, &target->from);
-    g_ptr_array_add(list, copy);
+    const OjbFact target = {g_strdup(name), from};
+    g_ptr_array_add(list, g_memdup2(&target, sizeof target));
 }
 
 static void add(OjbTargets *self, const OjbIssueLine *line, const char *name)
@@ -69,11 +66,9 @@ static void add(OjbTargets *self, const OjbIssueLine *line, const char *name)
         "(?:linux|aix|zos|win|osx|x86|ppc\\w*|s390x?|aarch64)_|TLSv|jdk\\d)|testList|^(?!.*TEST)[A-"
         "Z\\d_]++$|"
         "^(?:Compiled_method|Method_being_compiled|Module_base_address)$"};
-    OjbFact target = {g_strdup(name), ojb_line_quote(line)};
 
     if (!ojb_pattern_match(&other, name, NULL))
-        ojb_targets_unfinished(self, &target);
-    ojb_fact_clear(&target);
+        ojb_targets_add(self, name, ojb_line_quote(line));
 }
 
 static void add_matches(OjbTargets *self, const OjbIssueLine *line, OjbPattern *form,
@@ -101,12 +96,8 @@ void ojb_targets_result(OjbTargets *self, const OjbIssueLine *line, const char *
         tally->runs++;
         tally->failures += failed;
     }
-    if (failed) {
-        OjbFact target = {g_strdup(name), ojb_line_quote(line)};
-
-        ojb_targets_unfinished(self, &target);
-        ojb_fact_clear(&target);
-    }
+    if (failed)
+        ojb_targets_add(self, name, ojb_line_quote(line));
 }
 
 #define ALONE "(?<![\\w/\\\\.$=:@-])"
@@ -178,5 +169,5 @@ void ojb_targets_finish(OjbTargets *self, OjbIssueFacts *report)
     const OjbFact *first = report->tests->pdata[0];
     const Tally *tally = g_hash_table_lookup(self->tallies, first->value);
     if (tally && tally->runs > 1 && tally->failures > 0)
-        report->rate = (OjbIssueRate){tally->failures, tally->runs, ojb_quote_copy(&first->from)};
+        report->rate = (OjbIssueRate){tally->failures, tally->runs, first->from};
 }

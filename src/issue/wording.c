@@ -6,86 +6,15 @@
 
 #define FAILS                                                                                      \
     "(?:fail\\w*+|crash\\w*+|repro\\w*+|recreate\\w*+|assert(?:s|ed|ion)?|hangs?|hung|hanging|"    \
-    "dead ?lock(?:s|ed)|"                                                                          \
-    "regress\\w++|affected|segfault\\w*+|time[sd] out(?! of))"
-#define TROUBLE                                                                                    \
-    "(?:" FAILS "|problems?|issues?|errors?|bug|occur\\w*+|happen\\w*+|seen?|saw|show\\w*+|hit|"   \
-    "appear\\w*+|present|trouble|exhibit\\w*+|throw\\w*+)"
+    "dead ?lock(?:s|ed)|regress\\w++|affected|segfault\\w*+|time[sd] out(?! of))"
+#define SEEN "(?:occur\\w*+|happen\\w*+|seen?|saw|appear(?:s|ed)(?! to)|present|there|throws)"
+#define TROUBLE "(?:" FAILS "|" SEEN "|problems?|issues?|errors?|bug|show\\w*+|hit|trouble)"
 #define PASSES                                                                                     \
     "(?:pass(?:e[sd]|ing)?|work(?:s|ed|ing)?|succe\\w++|good|clean(?:ly)?|green|ok(?:ay)?|fine|"   \
-    "healthy|normally|correct(?:ly)?)"
-#define BUILD                                                                                      \
-    "(?:i?build|night|run|one|version|release|level|sdk|jdk|jvm|driver|sha|commit|day|week|image|" \
-    "openj9|omr|jcl|pipeline|job)"
-#define LONGEST_CLAUSE 400
-#define CHECK_MARK "\xe2\x9c[\x85\x93\x94]|:\\w+_check_mark:"
-#define CROSS_MARK "\xe2\x9d\x8c|\xe2\x9c[\x97\x98]|:x:"
+    "healthy|stable|survive[sd]|normally|correct(?:ly)?|fast(?:er)?|baseline|unaffected)"
 #define NOT "(?:\\b(?:not|no|never|cannot|unable|without|zero|none)|n(?:'|\xe2\x80\x99)t)"
-
-/* Group 1 speaks for a good build and group 2 for a bad one. Longer phrases come first. */
-static OjbPattern verdicts = {
-    "(?i)(\\b" TROUBLE "(?: \\w++){0,2}? ?" NOT "(?: \\w++)?? (?:" TROUBLE "|there|exist)\\b|"
-    "\\b(?:introduced|started|began|broke|came in)(?: \\w++)? after (?:this|the following) "
-    "(?:build|nightly)|"
-    "(?:" NOT "|\\b(?:before|prior to))(?: [\\w-]++){0,3}? " TROUBLE "\\b(?: fail\\w*+)?|"
-    "\\b0(?: ?/ ?\\d++| (?:out )?of \\d++)? " FAILS "|\\b" FAILS ":? 0\\b|\\bunaffected\\b|"
-    "\\b" TROUBLE " (?:(?:go(?:es)?|went) away|disappear\\w*+|vanish\\w*+|(?:is|are|was) "
-    "(?:gone|absent))|\\bsurvive[sd]\\b|"
-    "\\b(?:" PASSES "|fast(?:er)?|baseline)\\b)|"
-    "((?:" NOT "|\\bstopped)(?: [\\w-]++){0,1}? " PASSES "\\b|"
-    "\\b(?!(\\d++) ?/ ?\\3\\b)\\d++ ?/ ?\\d++ passed|"
-    "^(?:and|but) before\\b|\\b(?:" FAILS
-    "|bad|broken?|breaks|slow(?:er)?|red|buggy|faulty|(?:wrong|incorrect)(?:ly)?)\\b)"};
-
 /* Words further back label nothing, and would make the patterns slow. */
-static const char *ending(const char *text)
-{
-    const size_t length = strlen(text);
-
-    return text + length - MIN(length, LONGEST_CLAUSE);
-}
-
-static void read_sides(const char *text, OjbWording *wording)
-{
-    static OjbPattern earlier = {
-        "(?i)\\b(?:(?:previous|prior|preceding|earlier|old(?:er)?)(?=\\s*+(?:\\W|$)|(?: "
-        "\\S++){0,2}? " BUILD ")|before(?=\\s*+(?:\\W|$)|(?: "
-        "(?:it|that|this|the|was|had|is)\\b))|downgrad\\w++|(?:roll|go)\\w*+ back)\\b|" CHECK_MARK};
-    static OjbPattern later = {"(?i)\\b(?:after|new(?:er)?|next|current)\\b|" CROSS_MARK};
-    static OjbPattern sighted = {
-        "(?i)\\b(?:(?:ha[sd]|shows?|showed|hits?|exhibits?) (?:it|the (?:same )?" TROUBLE ")|"
-        "(?:see|saw|get) (?:it|this)|seen|occur\\w*+|happen\\w*+|appear(?:s|ed)(?! to)|"
-        "(?:not|didn\\S++|doesn\\S++) help|no luck|same "
-        "(?:thing|result|problem|issue|error|behaviou?r)|show(?:s|ed) up|(?<!not "
-        ")present|(?:is|was) (?:\\w++ )?there|throws)\\b"};
-    static OjbPattern elliptic = {"(?i)\\b(?:does|did|is|was|has)(?: not|n't)\\W*+$"};
-    g_autoptr(GMatchInfo) match = NULL;
-
-    for (ojb_pattern_match(&verdicts, text, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        g_autofree char *good = ojb_match_text(match, 1);
-
-        wording->side = good ? OJB_SIDE_GOOD : OJB_SIDE_BAD;
-        if (!wording->opening)
-            wording->opening = wording->side;
-    }
-    /* "This one crashes, the next does not." */
-    if (wording->side && ojb_pattern_match(&elliptic, text, NULL))
-        wording->side = wording->side == OJB_SIDE_BAD ? OJB_SIDE_GOOD : OJB_SIDE_BAD;
-    if (wording->side)
-        return;
-    if (ojb_pattern_match(&sighted, text, NULL)) {
-        wording->side = wording->opening = OJB_SIDE_BAD;
-        return;
-    }
-    wording->is_contrary = ojb_pattern_match(&elliptic, text, NULL);
-    const bool is_earlier = ojb_pattern_match(&earlier, text, NULL);
-    const bool is_later = ojb_pattern_match(&later, text, NULL);
-    if (is_earlier != is_later)
-        wording->side = wording->opening = is_earlier ? OJB_SIDE_GOOD : OJB_SIDE_BAD;
-    wording->is_implied = is_earlier != is_later;
-    wording->is_pair |= is_earlier && is_later;
-}
+#define LONGEST_CLAUSE 400
 
 bool ojb_wording_is_variant(const char *text)
 {
@@ -100,99 +29,114 @@ bool ojb_wording_is_variant(const char *text)
     return ojb_pattern_match(&form, text, NULL);
 }
 
-bool ojb_wording_is_fix(const char *text)
+static OjbWording read_verdicts(const char *text)
 {
-    static OjbPattern form = {
-        "(?i)\\b(?:(?<!before )(?:a|my|the|proposed) (?:fix|patch|revert)|reverted)\\b"};
+    /* Group 1 speaks for a good build and group 2 for a bad one. Longer phrases come first. */
+    static OjbPattern verdicts = {
+        "(?i)((?:\\b" TROUBLE "(?: \\w++){0,2}? ?)?(?:" NOT "|\\b(?:before|prior to))"
+        "(?: [\\w-]++){0,3}? " TROUBLE "\\b(?: " FAILS ")?|\\b" TROUBLE " (?:go|goes|went) away|"
+        "\\b0(?: ?/ ?\\d++| (?:out )?of \\d++)? " FAILS "|\\b" FAILS ":? 0\\b|\\b" PASSES "\\b|"
+        "\\w++ (?:was )?(?:introduced|began|started) after (?:this|the "
+        "following)|\xe2\x9c[\x85\x93\x94]|_check_mark:)|"
+        "((?:" NOT "|\\bstopped)(?: [\\w-]++)?? (?:" PASSES
+        "|help)\\b|^(?:and|but) before\\b|\xe2\x9d\x8c|:x:|"
+        "\\b(?!(\\d++) ?/ ?\\3\\b)\\d++ ?/ ?\\d++ passed|"
+        "\\b(?:" FAILS "|bad|broken|slow(?:er)?|red|wrong|incorrect)\\b)"};
+    static OjbPattern both = {
+        "(?i)\\b(?:and|to the|vs|versus|then)\\b|[,/|]|^\\W*+\\w++\\s++\\w++\\W*+$"};
+    g_autoptr(GMatchInfo) match = NULL;
+    OjbWording wording = {0};
 
-    return ojb_pattern_match(&form, text, NULL);
+    for (ojb_pattern_match(&verdicts, text, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *good = ojb_match_text(match, 1);
+
+        wording.side = good ? OJB_SIDE_GOOD : OJB_SIDE_BAD;
+        wording.opening = wording.opening ? wording.opening : wording.side;
+    }
+    /* "A crash in the inlining pass" is about one build, and a bad one. */
+    if (!ojb_pattern_match(&both, text, NULL))
+        wording.side = wording.opening;
+    return wording;
+}
+
+/* For words that have no verdict. */
+static OjbWording read_hints(const char *text)
+{
+    static OjbPattern pair = {"(?i)\\b(?:between|range|window|interval|consecutive)\\b|\\bfrom\\b(?"
+                              ":.{1,80}\\bto\\b|:\\W*+$)"};
+    static OjbPattern sighted = {
+        "(?i)\\b(?:" SEEN "(?<!there)|(?:is|was) there|again|another|began|"
+        "(?:ha[sd]|have|shows?|hits?|same) (?:it|(?:the )?(?:problem|issue|bug|error)))\\b"};
+    static OjbPattern earlier = {
+        "(?i)\\b(?:previous|prior|earlier|old(?:er)?|before)(?:\\s*+(?:[^\\w\\s]|$)| "
+        "(?:it|that|this)\\b|"
+        "(?: \\S++)?? (?:i?build|night|run|one|version|release|level|sdk|jdk|sha|commit))"};
+    static OjbPattern later = {"(?i)\\b(?:after|new(?:er)?|next|current)\\b"};
+    const bool is_earlier = ojb_pattern_match(&earlier, text, NULL);
+    const bool is_later = ojb_pattern_match(&later, text, NULL);
+    const OjbSide side = is_earlier ? OJB_SIDE_GOOD : is_later ? OJB_SIDE_BAD : OJB_SIDE_NONE;
+
+    if ((is_earlier && is_later) || ojb_pattern_match(&pair, text, NULL))
+        return (OjbWording){OJB_SIDE_BAD, OJB_SIDE_GOOD, true};
+    if (ojb_pattern_match(&sighted, text, NULL))
+        return (OjbWording){OJB_SIDE_BAD, OJB_SIDE_BAD};
+    return (OjbWording){side, side, true};
 }
 
 OjbWording ojb_wording_read(const char *text)
 {
-    static OjbPattern edge = {
-        "(?i)\\b(?:first|earliest|last|start(?:s|ed)|began)\\b(?! (?:night|week|month|year)\\b)"};
-    static OjbPattern repeat = {
-        "(?i)\\b(?:again|another|recurr\\w++|re-?occurr\\w++|latest|last night|(?:also|still) "
-        "(?:seen|observed)|(?:seen|observed) (?:in|on|at)|(?:similar|same) "
-        "(?:failure|crash|assert\\w*+)|one more)\\b"};
-    static OjbPattern pair = {
-        "(?i)\\bbetween\\b|\\bfrom\\b.{1,80}\\bto\\b|\\bconsecutive\\b|^\\W*+from:\\W*+$|"
-        "\\b(?:two|2) (?:\\w++ )?(?:builds|nightlies|levels|SDKs|versions)"};
-    static OjbPattern both = {"(?i)\\b(?:both|all|each) (?:of )?(?:these|the|those|builds|fail)"};
     static OjbPattern narrows = {
-        "(?i)\\b(?:narrow\\w*+|leaves|leaving|down to|bisect\\w*+|smaller|tighter|reduce[sd]|"
-        "shrinks|refined|correct(?:ion|ed)|actually|updated?|instead|edit|(?:right|correct) "
-        "(?:one|link|range)|should (?:be|have been)|meant)\\b"};
-    static OjbPattern suspect = {
-        "(?i)\\b(?:suspect\\w*+|suspicious|guess\\w*+|culprit|blame|(?<!not "
-        ")(?:caused|introduced|added|"
-        "broken|fixed|resolved) (?:by|in|via)|due to|"
-        "related to|looks like|similar to|dup(?:licate)? of|cherry.?pick\\w*+|backport\\w*+)\\b"};
-    static OjbPattern widens = {"(?i)\\b(?:full|whole|wider|larger|entire|original|overall) "
-                                "(?:\\w++ )?(?:range|diff|set|list|window|nightly|build|failure)"};
-    static OjbPattern same = {"(?i)\\b(?:unchanged|identical|the "
-                              "same|stay(?:s|ed)|keeping|kept|held|pinned|(?:in|for) both)\\b|" NOT
-                              " (?:\\w++ )?(?:change[sd]?|moved?)\\b"};
-    static OjbPattern since = {"(?i)\\b(?:no longer|any ?more|now|again|today|current|"
-                               "latest(?! (?:known )?" PASSES "))\\b"};
-    static OjbPattern elsewhere = {
-        "(?i)^\\W*+(?:(?:the|my|a|proposed|candidate|it was|it is|this was) )*+"
-        "(?:fix(?:e[sd])?|backport(?:ed)?|unrelated)\\b(?! (?:link|range|URL|to)\\b)|"
-        "\\b(?:different|separate|unrelated|other|another) "
-        "(?:issue|bug|problem|regression)\\b|\\b(?:went away|disappeared|stopped failing|got "
-        "fixed|was fixed)\\b"};
-    static OjbPattern untested = {
-        "(?i)\\binfra(?:structure)? \\w|" NOT
-        " (?:yet )?(?:tested|been tested|build|compile)\\W*+$|"
-        "\\btests "
-        "(?:did|were)(?: not|n't) run|(?:\\b(?:whether|to (?:check|see) if|will (?:try|test|run)|"
-        "(?:start|launch)(?:ed|ing) (?:\\w++ ){1,2}grinder))(?!.*\\b(?:fail|crash|pass)ed)"};
-    static OjbPattern two_parts = {"(?i)\\b(?:and|to the|vs|versus|then|last night)\\b|[,/|]|"
-                                   "\\blast\\b.*\\bfirst\\b|\\bfirst\\b.*\\blast\\b"};
+        "(?i)\\b(?:narrow\\w*+|leaves|down "
+        "to|bisect\\w*+|smaller|tighter|correct(?:ion|ed)|actually|"
+        "updated?|instead|edit|(?:right|correct) (?:one|link|range)|first fail\\w*+|earliest)\\b"};
+    static OjbPattern between = {"(?i)\\bbetween\\b|\\b(?:range|window)\\W*+(?:is\\W*+)?$"};
+    static OjbPattern denies = {"(?i)\\b(?:do|does|did|is|was|has)(?: not|n't)\\W*+$"};
+    static OjbPattern no_end = {
+        "(?i)\\b(?:suspect\\w*+|suspicious|guess\\w*+|culprit|blame|due to|related to|similar to|"
+        "(?<!not )(?:caused|introduced|added|broken|fixed) (?:by|in|via)|cherry.?pick\\w*+|"
+        "backport\\w*+|infra(?:structure)?|untested|not (?:yet )?tested|to (?:check|see) if)\\b"};
+    static OjbPattern since = {
+        "(?i)\\b(?:no longer|any ?more|now\\W*+$|latest(?! (?:known )?" PASSES "))"};
 
-    text = ending(text);
-    OjbWording wording = {
-        .is_edge = ojb_pattern_match(&edge, text, NULL),
-        .is_repeat = ojb_pattern_match(&repeat, text, NULL),
-        .is_pair = ojb_pattern_match(&pair, text, NULL) && !ojb_pattern_match(&both, text, NULL),
-        .narrows = ojb_pattern_match(&narrows, text, NULL),
-        .widens = ojb_pattern_match(&widens, text, NULL),
-        .is_elsewhere = ojb_pattern_match(&elsewhere, text, NULL),
-        .is_same = ojb_pattern_match(&same, text, NULL),
-    };
-
-    read_sides(text, &wording);
-    /* "The last build to pass the test that fails" is one build, and a good one. */
-    if (wording.is_edge && !ojb_pattern_match(&two_parts, text, NULL))
-        wording.side = wording.opening;
-    if (wording.side != OJB_SIDE_BAD && !wording.is_pair && ojb_wording_is_variant(text))
-        wording.side = wording.opening = OJB_SIDE_ASIDE;
-    /* A pass after the failure shows a fix, not where the failure began. */
-    if (wording.side == OJB_SIDE_GOOD && wording.opening == OJB_SIDE_GOOD && !wording.is_edge &&
-        ojb_pattern_match(&since, text, NULL))
-        wording.side = wording.opening = OJB_SIDE_ASIDE;
-    if (!wording.is_pair && !wording.is_edge && ojb_pattern_match(&suspect, text, NULL))
-        wording.side = wording.opening = OJB_SIDE_ASIDE;
-    if (wording.side && ojb_pattern_match(&untested, text, NULL))
+    text += strlen(text) - MIN(strlen(text), LONGEST_CLAUSE);
+    OjbWording wording = read_verdicts(text);
+    if (!wording.side ||
+        (wording.side == wording.opening && ojb_pattern_match(&between, text, NULL)))
+        wording = read_hints(text);
+    /* "These don't", and "this one crashes, the next does not". */
+    if (ojb_pattern_match(&denies, text, NULL)) {
+        wording.side = wording.side == OJB_SIDE_GOOD ? OJB_SIDE_BAD : OJB_SIDE_GOOD;
+        wording.opening = wording.opening ? wording.opening : wording.side;
+    }
+    wording.narrows = ojb_pattern_match(&narrows, text, NULL);
+    /* A pass with a fix or after the failure does not show where the failure began. */
+    if (wording.side == wording.opening &&
+        (ojb_pattern_match(&no_end, text, NULL) ||
+         (wording.side != OJB_SIDE_BAD && ojb_wording_is_variant(text)) ||
+         (wording.side == OJB_SIDE_GOOD && ojb_pattern_match(&since, text, NULL))))
         wording.side = wording.opening = OJB_SIDE_ASIDE;
     return wording;
 }
 
-bool ojb_wording_is_label(const char *text)
+OjbWording ojb_wording_after(const char *text)
 {
-    static OjbPattern form = {
-        "(?i)(?:^|[,;:.(|] ?|\\s\\s|\\b(?:is|was|and|but|while|it|test|still|already|the) )\\W*+"
-        "(?:(?:last|first|latest|earliest|known|most|recent|openj9|omr|jcl)[ -])*+"
-        "(?:(?:does |did )?" NOT " |doesn't |didn't )?"
-        "(?:" PASSES "|" FAILS "|bad|broken|previous|current|baseline|before|after|old|new)"
-        "(?:[ -](?:build|nightly|run|commit|sha|level|rev\\w*+|version|openj9|omr|jcl|one|fine|"
-        "known|is|was|at|with|on|in|since|from|as of|of|for|up to|until|\\d[\\d./-]*+)s?\\b)*+"
-        "(?: ?\\([^()]{0,40}\\))?[^\\w.]*+$"};
+    /* Words before a colon are about what follows them. */
+    static OjbPattern own = {
+        "^[\\s\\])]*+(.{0,80}?)(?:(?<!\\w:|\\w: )$|[.;!?](?:\\s|$)|(?<=\\w)[,)]|"
+        "\\b(?:and|but|while|than|vs|because)\\b)"};
+    /* A bare count is of failures. "25/25" is left alone, as it is as often of passes. */
+    static OjbPattern count = {"^[-:|=>(\\s]++(\\d{1,5}) ?/ ?(\\d{1,6})[\\s|]*+$"};
+    g_autofree char *words = ojb_pattern_find(&own, text);
+    g_autoptr(GMatchInfo) match = NULL;
+    OjbWording wording = ojb_wording_read(words ? words : "");
 
-    static OjbPattern mark = {"^[-\\s]*+(?:" CHECK_MARK "|" CROSS_MARK ")\\W*+$"};
-
-    return ojb_pattern_match(&form, ending(text), NULL) || ojb_pattern_match(&mark, text, NULL);
+    if (words && ojb_pattern_match(&count, words, &match) &&
+        2 * ojb_match_number(match, 1) <= ojb_match_number(match, 2))
+        wording =
+            (OjbWording){.opening = ojb_match_number(match, 1) ? OJB_SIDE_BAD : OJB_SIDE_GOOD};
+    wording.side = wording.opening = wording.is_implied ? OJB_SIDE_NONE : wording.opening;
+    return wording;
 }
 
 char *ojb_wording_plain(const char *text)
@@ -211,4 +155,16 @@ GStrv ojb_wording_clauses(const char *text)
     g_autofree char *marked = ojb_pattern_replace(&end, text, "\n");
 
     return g_strsplit(marked, "\n", -1);
+}
+
+char *ojb_wording_lead(const char *text)
+{
+    static OjbPattern word = {"[A-Za-z]{2}|:x:|\xe2"};
+    g_auto(GStrv) clauses = ojb_wording_clauses(text);
+
+    for (unsigned i = g_strv_length(clauses); i-- > 0;) {
+        if (ojb_pattern_match(&word, clauses[i], NULL))
+            return g_strdup(g_strstrip(clauses[i]));
+    }
+    return g_strdup("");
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-/* What people's words say about a build, a run or a range. */
+/* What people's words say about a build. Dates, versions and git settle what these leave open. */
 
 #include <glib.h>
 #include <stdbool.h>
@@ -13,29 +13,21 @@ typedef enum {
 } OjbSide;
 
 typedef struct {
-    OjbSide side;      /* by the last words that tell */
-    OjbSide opening;   /* by the first; it differs in "the last good and the first bad build" */
-    bool is_edge;      /* the first failure or the last pass */
-    bool is_repeat;    /* one more failure, which says nothing of where they began */
-    bool is_pair;      /* two builds follow, with the change between them */
-    bool narrows;      /* it replaces a range that was given before */
-    bool widens;       /* it gives a wider range, for reference */
-    bool is_loose;     /* a sentence that may be about something other than what follows it */
-    bool is_implied;   /* the side is only that of "previous" or "new" */
-    bool is_contrary;  /* "March 7 doesn't": the opposite of the build before */
-    bool is_elsewhere; /* about a fix, or about another failure */
-    bool is_same;      /* a component did not change */
+    OjbSide side;
+    OjbSide opening; /* differs if the words are about two builds: "between", "good and bad" */
+    bool is_implied; /* the side is only that of "previous", "new" or "doesn't" */
+    bool narrows;    /* it replaces what was given before */
 } OjbWording;
 
 OjbWording ojb_wording_read(const char *text);
-/* Whether the text is only a label, such as "Last good build:" or "fails with". */
-bool ojb_wording_is_label(const char *text);
 /* Whether the words are about a build or options other than those that first failed. */
 bool ojb_wording_is_variant(const char *text);
-/* Whether they tell of a change that is meant to end the failure. */
-bool ojb_wording_is_fix(const char *text);
+/* What the words right after a build say of it: "passes", "(bad)" or "| 0/50". */
+OjbWording ojb_wording_after(const char *text);
 
 /* The words of a line: links give way to their text; other URLs, and emphasis, are dropped. */
 char *ojb_wording_plain(const char *text);
 /* Splits at the ends of sentences, and where "but" and the like turn to something else. */
 GStrv ojb_wording_clauses(const char *text);
+/* The clause that leads up to something: the last one that has words. */
+char *ojb_wording_lead(const char *text);

@@ -1,4 +1,5 @@
 core_sources += files(
+  'banner.c',
   'console.c',
   'harness/cmdlinetester.c',
   'harness/harness.c',

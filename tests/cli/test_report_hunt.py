@@ -91,6 +91,20 @@ def test_a_conflict_stops_the_hunt_until_its_flag_settles_it(jdk):
     assert jdk.culprit(hunt(jdk, *jdk.ranges()[2:])) == "omr-2"
 
 
+@pytest.mark.parametrize("first, second", [("", ""), ("Passes:\n", "Fails:\n")])
+def test_git_orders_two_builds_whatever_the_words_say(jdk, first, second):
+    jdk.plant("has omr-2")
+    jdk.write("issue.md", f"Some_0 fails\n\n{first}{banner(jdk, -1)}\n{second}{banner(jdk, 0)}")
+    assert "a guess: the older" in jdk.run("plan", "--report", "issue.md").stderr
+    assert jdk.culprit(hunt(jdk)) == "omr-2"
+
+
+def test_ends_that_run_both_ways_are_not_turned(jdk):
+    jdk.plant("true")
+    jdk.write("issue.md", "Some_0 fails\n\n" + compare(jdk, "openj9") + compare(jdk, "omr", -1, 0))
+    assert "reversed range for omr" in refusal(jdk)
+
+
 def test_a_sha_that_no_repository_has_is_named(jdk):
     jdk.plant("true")
     jdk.write("issue.md", f"Crash\n\nOMR: {jdk.commits['omr'][0]}..deadbeef1\n")

@@ -9,6 +9,7 @@ typedef struct {
     OjbRecipe *recipe;
     GPtrArray *ranges;   /* of OjbRange, which it owns */
     unsigned reported;   /* so many of the last ranges come from a report */
+    bool unordered;      /* the report does not say which of their ends is the good one */
     OjbSymptom *symptom; /* or NULL */
     OjbStage until;
     bool find_fix;

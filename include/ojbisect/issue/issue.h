@@ -2,15 +2,15 @@
 
 /* What a failure report says. It supplies data only: SHAs are hex, and names are plain. */
 
-#include "ojbisect/base/candidate.h"
+#include "ojbisect/base/json.h"
 #include "ojbisect/net/http.h"
 #include "ojbisect/verdict/symptom.h"
 
 /* Where something was read. */
 typedef struct {
-    char *source;  /* the name of the text, such as a path or "comment 3" */
-    unsigned line; /* within that text, from 1 */
-    char *text;    /* the line, cleaned and shortened */
+    const char *source; /* the interned name of the text, such as a file's or "comment 3" */
+    unsigned line;      /* within that text, from 1 */
+    char text[208];     /* the line, cleaned and shortened */
 } OjbQuote;
 
 typedef struct {
@@ -25,6 +25,8 @@ typedef struct {
     OjbFact bad;
     /* NULL, or a message that ends with the flag that settles it. Ends in doubt are unknown. */
     char *conflict;
+    /* Set with the conflict if the ends are known, but not which is which. Git can tell. */
+    char *unordered[2];
 } OjbIssueRange;
 
 typedef struct {
@@ -90,7 +92,5 @@ OjbIssueFacts *ojb_issue_reader_finish(OjbIssueReader *reader);
 OjbIssueFacts *ojb_issue_load(OjbHttp *http, const char *report, const char *good, const char *bad,
                               GError **error);
 
-/* The SHAs in a `release` file or in the output of `java -version`. It may have no pins. */
-OjbCandidate *ojb_issue_build_commits(const char *text);
 /* Whether a test's name holds only letters, digits, `_`, `.` and `-`, and starts with a letter. */
 bool ojb_target_is_plain(const char *name);

@@ -2,15 +2,16 @@
 
 #include "ojbisect/base/lines.h"
 #include "ojbisect/base/text.h"
-#include "ojbisect/issue/issue.h"
+#include "ojbisect/verdict/banner.h"
 #include "ojbisect/verdict/judge.h"
+#include "ojbisect/verdict/log.h"
 
 #include <stdio.h>
 
 typedef struct {
     const OjbHunt *hunt;
     OjbLogRuns *runs;
-    OjbIssueReader *banners;
+    OjbBanners banners;
     GChecksum *digest;
     FILE *copy;        /* for the judge, since the source may be a pipe or a URL */
     GHashTable *apart; /* from why an iteration is no evidence to how often */
@@ -18,7 +19,6 @@ typedef struct {
 
 static void reading_clear(Reading *reading)
 {
-    g_clear_pointer(&reading->banners, ojb_issue_reader_free);
     g_clear_pointer(&reading->digest, g_checksum_free);
     g_clear_pointer(&reading->copy, fclose);
     g_clear_pointer(&reading->apart, g_hash_table_unref);
@@ -78,15 +78,14 @@ static bool count_runs(Reading *reading, GError **error)
     return verdicts != NULL;
 }
 
-static void on_line(char *line, unsigned number G_GNUC_UNUSED, void *data)
+static void on_line(char *line, unsigned number, void *data)
 {
     Reading *reading = data;
     const size_t length = strlen(line);
 
     g_checksum_update(reading->digest, (const guchar *)line, (gssize)length + 1);
-    ojb_issue_reader_feed(reading->banners, line, length);
-    ojb_issue_reader_feed(reading->banners, "\n", 1);
     fprintf(reading->copy, "%s\n", line);
+    ojb_banners_line(&reading->banners, ojb_log_clean(line, NULL), number);
 }
 
 static void on_bytes(const char *bytes, size_t size, void *lines)
@@ -111,23 +110,22 @@ static bool read_source(Reading *reading, OjbHttp *http, const char *source, GEr
 
 static bool take_commits(Reading *reading, GError **error)
 {
-    g_autoptr(OjbIssueFacts) report = ojb_issue_reader_finish(reading->banners);
     const OjbTimeline *timeline = reading->hunt->timeline;
 
-    for (unsigned i = 0; i < report->ranges->len; i++) {
-        const OjbIssueRange *range = report->ranges->pdata[i];
+    for (unsigned i = 0; i < reading->banners.count; i++) {
+        const OjbPrintedCommit *printed = &reading->banners.commits[i];
+        const char *name = printed->component.name;
 
-        if (range->bad.value && ojb_candidate_get(timeline->end, range->component))
-            ojb_candidate_set(reading->runs->commits, range->component, range->bad.value);
-    }
-    for (unsigned i = 0; i < timeline->n_chains; i++) {
-        const OjbIssueRange *range = ojb_issue_range(report, timeline->chains[i].component);
-
-        if (range && range->conflict)
-            return ojb_fail_usage(error,
-                                  "the log shows several commits of '%s'; record each build's "
-                                  "results apart, with --failures and --runs",
-                                  range->component);
+        for (unsigned k = 0; k < timeline->n_chains; k++) {
+            if (!strcmp(timeline->chains[k].component, name) &&
+                ojb_candidate_get(reading->runs->commits, name))
+                return ojb_fail_usage(error,
+                                      "the log shows several commits of '%s'; record each build's "
+                                      "results apart, with --failures and --runs",
+                                      name);
+        }
+        if (ojb_candidate_get(timeline->end, name))
+            ojb_candidate_set(reading->runs->commits, name, printed->commit);
     }
     return true;
 }
@@ -161,7 +159,6 @@ bool ojb_manual_read_log(const OjbHunt *hunt, OjbHttp *http, const char *source,
     g_auto(Reading) reading = {
         .hunt = hunt,
         .runs = runs,
-        .banners = ojb_issue_reader_new(),
         .digest = g_checksum_new(G_CHECKSUM_SHA256),
         .copy = tmpfile(),
         .apart = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -172,7 +169,6 @@ bool ojb_manual_read_log(const OjbHunt *hunt, OjbHttp *http, const char *source,
                                      "ones as failures, with --failures and --runs");
     *runs = (OjbLogRuns){g_array_new(FALSE, FALSE, sizeof(OjbManualResult)),
                          g_string_chunk_new(256), ojb_candidate_new()};
-    ojb_issue_reader_begin(reading.banners, name, OJB_TEXT_BAD_BUILD);
     if (reading.copy && !read_source(&reading, http, source, error))
         return false;
     if (!reading.copy || fflush(reading.copy) != 0 || ferror(reading.copy))

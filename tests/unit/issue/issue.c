@@ -1,6 +1,7 @@
 #include "suite.h"
 
 #include "ojbisect/issue/issue.h"
+#include "ojbisect/verdict/banner.h"
 
 static const char *const case_files[] = {"ranges.txt", "facts.txt", "labels.txt", "threads.txt"};
 
@@ -209,14 +210,14 @@ START_TEST(a_product_names_its_commits)
 {
     static const char *const texts[][2] = {
         {"IMPLEMENTOR=\"IBM\"\nSOURCE=\"OpenJDK:eeee555 OpenJ9:aaaa111 OMR:cccc333\"\n",
-         "openj9=aaaa111,omr=cccc333,jcl=eeee555"},
+         "jcl=eeee555,openj9=aaaa111,omr=cccc333"},
         {"BUILD_SOURCE=\"git:9999aaa\"\nSOURCE=\".:git:eeee555\"\n", "jcl=eeee555"},
         {"OpenJ9   - aaaa111\nIBM      - 9999aaa)\nJCL - 20210108_01 based on", "openj9=aaaa111"},
         {"JAVA_VERSION=\"17\"\n", ""},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
-        g_autoptr(OjbCandidate) candidate = ojb_issue_build_commits(texts[i][0]);
+        g_autoptr(OjbCandidate) candidate = ojb_banner_commits(texts[i][0]);
         g_autofree char *text = ojb_candidate_text(candidate);
 
         ck_assert_str_eq(text, texts[i][1]);
