@@ -102,92 +102,86 @@ char *ojb_issue_describe(const OjbIssueFacts *report)
     return g_string_free(page.text, FALSE);
 }
 
-static json_t *quote_json(const OjbQuote *from)
+/* Takes the value. Its line goes under "evidence", by the path that `format` gives. */
+G_GNUC_PRINTF(5, 6)
+static void put(json_t *into, json_t *evidence, json_t *value, const OjbQuote *from,
+                const char *format, ...)
 {
-    return json_pack("{so sI so}", "source", ojb_json_text(from->source), "line",
-                     (json_int_t)from->line, "text", ojb_json_text(from->text));
-}
+    va_list args;
 
-/* Takes the value. Its line goes under "evidence", by the path of the value. */
-static void put(json_t *object, json_t *evidence, const char *path, json_t *value,
-                const OjbQuote *from)
-{
-    const char *dot = strrchr(path, '.');
-
-    json_object_set_new(object, dot ? dot + 1 : path, value);
+    va_start(args, format);
+    g_autofree char *path = g_strdup_vprintf(format, args);
+    va_end(args);
+    if (json_is_array(into))
+        json_array_append_new(into, value);
+    else
+        json_object_set_new(into, strchr(path, '.') ? strrchr(path, '.') + 1 : path, value);
     if (from->source)
-        json_object_set_new(evidence, path, quote_json(from));
+        json_object_set_new(evidence, path,
+                            json_pack("{so sI so}", "source", ojb_json_text(from->source), "line",
+                                      (json_int_t)from->line, "text", ojb_json_text(from->text)));
 }
 
-static void put_fact(json_t *object, json_t *evidence, const char *path, const OjbFact *fact)
+static json_t *range_json(const OjbIssueRange *range, json_t *evidence)
 {
-    if (fact->value)
-        put(object, evidence, path, ojb_json_text(fact->value), &fact->from);
-}
+    json_t *ends = json_object();
 
-static json_t *ranges_json(const OjbIssueFacts *report, json_t *evidence)
-{
-    json_t *ranges = json_object();
-
-    for (unsigned i = 0; i < report->ranges->len; i++) {
-        const OjbIssueRange *range = report->ranges->pdata[i];
-        g_autofree char *good = g_strdup_printf("ranges.%s.good", range->component);
-        g_autofree char *bad = g_strdup_printf("ranges.%s.bad", range->component);
-        json_t *ends = json_object();
-
-        put_fact(ends, evidence, good, &range->good);
-        put_fact(ends, evidence, bad, &range->bad);
-        if (range->conflict)
-            json_object_set_new(ends, "conflict", ojb_json_text(range->conflict));
-        json_object_set_new(ranges, range->component, ends);
-    }
-    return ranges;
+    if (range->conflict)
+        json_object_set_new(ends, "conflict", ojb_json_text(range->conflict));
+    if (range->good.value)
+        put(ends, evidence, json_string(range->good.value), &range->good.from, "ranges.%s.good",
+            range->component);
+    if (range->bad.value)
+        put(ends, evidence, json_string(range->bad.value), &range->bad.from, "ranges.%s.bad",
+            range->component);
+    return ends;
 }
 
 json_t *ojb_issue_to_json(const OjbIssueFacts *report)
 {
-    json_t *json = json_pack("{si sb}", "format", 1, "is_failure", report->is_failure);
-
     if (!report->is_failure)
-        return json;
-    json_t *evidence = json_object();
-    json_t *tests = json_array();
-    json_t *others = json_array();
-    json_t *notes = json_array();
+        return json_pack("{si sb}", "format", 1, "is_failure", false);
+    json_t *json = json_pack("{si sb so s{} s[] s[] s[] s{}}", "format", 1, "is_failure", true,
+                             "title", ojb_json_text(report->title), "ranges", "tests",
+                             "other_failures", "notes", "evidence");
+    json_t *evidence = json_object_get(json, "evidence");
 
-    json_object_set_new(json, "title", ojb_json_text(report->title));
-    json_object_set_new(json, "ranges", ranges_json(report, evidence));
+    for (unsigned i = 0; i < report->ranges->len; i++) {
+        const OjbIssueRange *range = report->ranges->pdata[i];
+
+        json_object_set_new(json_object_get(json, "ranges"), range->component,
+                            range_json(range, evidence));
+    }
     for (unsigned i = 0; i < report->tests->len; i++) {
         const OjbFact *test = report->tests->pdata[i];
-        g_autofree char *path = g_strdup_printf("tests.%u", i);
 
-        json_array_append_new(tests, ojb_json_text(test->value));
-        json_object_set_new(evidence, path, quote_json(&test->from));
+        put(json_object_get(json, "tests"), evidence, json_string(test->value), &test->from,
+            "tests.%u", i);
     }
-    json_object_set_new(json, "tests", tests);
     if (report->jdk.value)
-        put(json, evidence, "jdk", json_integer(g_ascii_strtoll(report->jdk.value, NULL, 10)),
-            &report->jdk.from);
-    put_fact(json, evidence, "platform", &report->platform);
-    put_fact(json, evidence, "jvm_options", &report->jvm_options);
+        put(json, evidence, json_integer(g_ascii_strtoll(report->jdk.value, NULL, 10)),
+            &report->jdk.from, "jdk");
+    if (report->platform.value)
+        put(json, evidence, json_string(report->platform.value), &report->platform.from,
+            "platform");
+    if (report->jvm_options.value)
+        put(json, evidence, ojb_json_text(report->jvm_options.value), &report->jvm_options.from,
+            "jvm_options");
     if (report->rate.runs > 0)
-        put(json, evidence, "rate",
-            json_pack("{sI sI}", "failures", (json_int_t)report->rate.failures, "runs",
-                      (json_int_t)report->rate.runs),
-            &report->rate.from);
-    put(json, evidence, "failure", ojb_symptom_to_json(report->failure.symptom),
-        &report->failure.from);
+        put(json, evidence,
+            json_pack("{si si}", "failures", (int)report->rate.failures, "runs",
+                      (int)report->rate.runs),
+            &report->rate.from, "rate");
+    put(json, evidence, ojb_symptom_to_json(report->failure.symptom), &report->failure.from,
+        "failure");
     for (unsigned i = 0; i < report->other_failures->len; i++) {
         const OjbIssueSymptom *other = report->other_failures->pdata[i];
-        g_autofree char *path = g_strdup_printf("other_failures.%u", i);
 
-        json_array_append_new(others, ojb_symptom_to_json(other->symptom));
-        json_object_set_new(evidence, path, quote_json(&other->from));
+        put(json_object_get(json, "other_failures"), evidence, ojb_symptom_to_json(other->symptom),
+            &other->from, "other_failures.%u", i);
     }
     for (unsigned i = 0; i < report->notes->len; i++)
-        json_array_append_new(notes, ojb_json_text(report->notes->pdata[i]));
-    json_object_set_new(json, "other_failures", others);
-    json_object_set_new(json, "notes", notes);
-    json_object_set_new(json, "evidence", evidence);
+        json_array_append_new(json_object_get(json, "notes"),
+                              ojb_json_text(report->notes->pdata[i]));
     return json;
 }

@@ -1,5 +1,7 @@
 /* Where the test ran: JDK version, platform and JVM options. */
 
+#include "ojbisect/verdict/banner.h"
+
 #include "facts.h"
 #include "wording.h"
 
@@ -14,89 +16,10 @@ enum {
     TESTED
 };
 
-#define END "(?![a-z\\d])"
-#define NAME(pattern) "(?i)(?<![a-z\\d])(?:" pattern ")" END
-#define X64 "(?:x86[-_]64|amd64|x64)"
-#define ARM64 "(?:aarch64|arm64)"
-#define WINDOWS "Windows[\\w .]{0,20}? "
-#define LINUX "(?:linux|(?:ubuntu|debian|rhel|sles|centos|fedora) ?[\\d.]*+)"
-#define ON "[-_ /]"
-
-typedef struct {
-    const char *name;
-    OjbPattern printed; /* in the name of a job or archive, or in a banner */
-    OjbPattern spoken;
-} Platform;
-
-/* Where one spelling starts with another, the longer comes first. */
-static Platform platforms[] = {
-    {"x86-64_alpine-linux", {NAME(X64 "_alpine-linux")}, {NAME("alpine")}},
-    {"x86-64_linux",
-     {NAME(X64 "_linux|linux[-_ ]" X64)},
-     {NAME("x-?linux|xa64|linux hammer|x86 linux|linux (?:on )?x86(?![-_ ]?32)|" X64 ON LINUX
-           "|" LINUX ON "(?:on )?" X64)}},
-    {"x86-32_linux",
-     {NAME("x86-32_linux|linux_x86|Linux x86-32")},
-     {NAME("xi32|xlinux 32(?:-?bit)?|linux ia32")}},
-    {"ppc64le_linux",
-     {NAME("ppc64le_linux|linux[-_ ]ppc64le|linux_ppc-64\\w*?_le")},
-     {NAME(
-         "p-?linux(?: ?le)?|power linux|linux on power|ppc64le|ppcle|xl64|linux ppc ?le(?: 64)?")}},
-    {"ppc64_linux", {NAME("ppc64_linux|linux_ppc-64|Linux ppc64-64")}, {NAME("xp64|linux ppc64")}},
-    {"ppc32_linux", {NAME("ppc32_linux|linux_ppc|Linux ppc-32")}, {NAME("xp32|linux ppc")}},
-    {"s390x_linux",
-     {NAME("s390x_linux|linux_390-64|linux[-_ ]s390x")},
-     {NAME("z-?linux|xz64|linux on z|s390x(?!.zos)|linux s390 64")}},
-    {"s390_linux", {NAME("s390_linux|linux_390|Linux s390-31")}, {NAME("xz31|linux s390")}},
-    {"aarch64_linux",
-     {NAME("aarch64_linux|linux[-_ ]aarch64")},
-     {NAME("alinux(?:64)?|graviton\\d?|xr64|" ARM64 ON LINUX "|" LINUX ON "(?:on )?" ARM64)}},
-    {"arm_linux", {NAME("arm_linux|linux_arm|Linux arm-32")}, {NAME("aarch32|arm32")}},
-    {"riscv64_linux", {NAME("riscv64_linux|linux[-_ ]riscv64")}, {NAME("risc-?v(?:64)?")}},
-    {"ppc64_aix", {NAME("ppc64_aix|aix_ppc-64|aix[- ]ppc64")}, {NAME("ap64|aix ?64|aix(?! ?32)")}},
-    {"ppc32_aix", {NAME("ppc32_aix|aix_ppc|AIX ppc-32")}, {NAME("ap32|aix ?32")}},
-    {"s390x_zos", {NAME("s390x_zos|zos_390-64|z/OS s390x")}, {NAME("mz64|z/?os(?! ?31)")}},
-    {"s390_zos", {NAME("s390_zos|zos_390|z/OS s390-31")}, {NAME("mz31|z/?os ?31")}},
-    {"aarch64_mac",
-     {NAME("aarch64_mac|osx_aarch64|Mac OS X aarch64|macosx-aarch64")},
-     {NAME("amac|apple silicon|" ARM64 ON "mac(?:os)?|mac(?:os)?" ON ARM64)}},
-    {"x86-64_mac",
-     {NAME(X64 "_mac|osx_x86-64|Mac OS X " X64 "|macosx-x86_64")},
-     {NAME("xmac|" X64 ON "mac(?:os)?|(?:mac(?:os)?|osx)" ON X64)}},
-    {"aarch64_windows", {NAME("aarch64_windows|" WINDOWS "aarch64-64")}, {NAME("windows " ARM64)}},
-    {"x86-64_windows",
-     {NAME(X64 "_windows|win_x86-64|windows-x86_64|" WINDOWS "amd64-64")},
-     {NAME("win(?:dows)?[ -]?64|wa64|windows hammer|windows " X64 "|(?:64[ -]?bit|" X64
-           ") windows")}},
-    {"x86-32_windows",
-     {NAME("x86-32_windows|win_x86|" WINDOWS "x86-32")},
-     {NAME("win(?:dows)?[ -]?32|wi32|windows ia32|32[ -]?bit windows")}},
-};
-
-/* The platform that the text names first. */
-static const char *find_platform(const char *text, bool spoken)
-{
-    const char *name = NULL;
-    int first = G_MAXINT;
-
-    for (size_t i = 0; i < G_N_ELEMENTS(platforms); i++) {
-        g_autoptr(GMatchInfo) match = NULL;
-        int start = 0;
-
-        if (ojb_pattern_match(spoken ? &platforms[i].spoken : &platforms[i].printed, text,
-                              &match) &&
-            g_match_info_fetch_pos(match, 0, &start, NULL) && start < first) {
-            first = start;
-            name = platforms[i].name;
-        }
-    }
-    return name;
-}
-
 #define VERSION "([89]|[1-9]\\d)"
 
 /* A release file has the system and the processor in two lines, in either order. */
-static void read_release(OjbIssueEnvironment *self, const OjbIssueLine *line, unsigned rank)
+static void read_release(OjbFactReader *self, const OjbIssueLine *line, unsigned rank)
 {
     static OjbPattern form = {"^OS_(?:NAME=\"(\\w++)|ARCH=\"(\\w++))"};
     g_autoptr(GMatchInfo) match = NULL;
@@ -110,29 +33,26 @@ static void read_release(OjbIssueEnvironment *self, const OjbIssueLine *line, un
     else
         g_strlcpy(self->processor, processor, sizeof self->processor);
     g_autofree char *name = g_strdup_printf("%s_%s", self->processor, self->system);
-    ojb_claim_offer(&self->platform, line, rank, find_platform(name, false));
+    ojb_fact_offer(&self->report->platform, line, rank, ojb_platform_named(name, false));
 }
 
-static void read_printed(OjbIssueEnvironment *self, const OjbIssueLine *line)
+static void read_printed(OjbFactReader *self, const OjbIssueLine *line)
 {
     static OjbPattern jdk = {
         "(?:Test_openjdk|Build[_-]JDK|Test-[\\w.]++-JDK|JDK_VERSION[=:] ?|"
         "JAVA_VERSION=\"(?:1\\.)?|\\bJRE (?:1\\.)?|\\b(?:openjdk|java) version "
         "\"(?:1\\.)?)" VERSION "(?!\\d)"};
     const unsigned rank = line->under_test ? TESTED : PRINTED;
+    g_autofree char *version = ojb_pattern_find(&jdk, line->text);
 
-    if (ojb_claim_is_open(&self->jdk, line, rank)) {
-        g_autofree char *version = ojb_pattern_find(&jdk, line->text);
-
-        ojb_claim_offer(&self->jdk, line, rank, version);
-    }
-    if (ojb_claim_is_open(&self->platform, line, rank)) {
-        ojb_claim_offer(&self->platform, line, rank, find_platform(line->text, false));
+    ojb_fact_offer(&self->report->jdk, line, rank, version);
+    if (ojb_fact_is_open(&self->report->platform, line, rank)) {
+        ojb_fact_offer(&self->report->platform, line, rank, ojb_platform_named(line->text, false));
         read_release(self, line, rank);
     }
 }
 
-static void read_spoken(OjbIssueEnvironment *self, const OjbIssueLine *line)
+static void read_spoken(OjbFactReader *self, const OjbIssueLine *line)
 {
     static OjbPattern jdk = {"(?i)(?<![a-z\\d])(?:(?:open)?jdk|(?<!\\.)java|semeru)(?:(?: version| "
                              "level)?: ++| version |[ _-])?(?:1\\.)?" VERSION
@@ -144,52 +64,37 @@ static void read_spoken(OjbIssueEnvironment *self, const OjbIssueLine *line)
     g_auto(GStrv) clauses = ojb_wording_clauses(words);
     g_autofree char *implied = ojb_pattern_find(&repository, line->text);
 
-    ojb_claim_offer(&self->jdk, line, GUESSED, implied);
+    ojb_fact_offer(&self->report->jdk, line, GUESSED, implied);
     for (char **clause = clauses; *clause && line->kind == OJB_LINE_PROSE && !implied; clause++) {
         g_autofree char *version = ojb_pattern_find(&jdk, *clause);
-        const char *platform =
-            ojb_claim_is_open(&self->platform, line, rank) ? find_platform(*clause, true) : NULL;
+        const char *platform = ojb_platform_named(*clause, true);
+        const OjbWording wording = ojb_wording_read(version || platform ? *clause : "");
+        const unsigned sure = wording.opening == OJB_SIDE_GOOD ? GUESSED : rank;
 
         /* Where the test passes is not where to hunt. */
-        const OjbWording wording =
-            version || platform ? ojb_wording_read(*clause) : (OjbWording){0};
-        if (wording.opening != OJB_SIDE_GOOD || wording.side == OJB_SIDE_BAD) {
-            const unsigned sure = wording.opening == OJB_SIDE_GOOD ? GUESSED : rank;
-
-            ojb_claim_offer(&self->jdk, line, sure, version);
-            ojb_claim_offer(&self->platform, line, sure, platform);
-        }
+        if (wording.opening == OJB_SIDE_GOOD && wording.side != OJB_SIDE_BAD)
+            continue;
+        ojb_fact_offer(&self->report->jdk, line, sure, version);
+        ojb_fact_offer(&self->report->platform, line, sure, platform);
     }
 }
 
-void ojb_setting_line(OjbIssueEnvironment *self, const OjbIssueLine *line)
-{
-    if (!(line->hints & OJB_HINT_SETTING) || strstr(line->text, "Boot JDK"))
-        return;
-    read_printed(self, line);
-    if (ojb_claim_is_open(&self->jdk, line, TITLE) ||
-        ojb_claim_is_open(&self->platform, line, TITLE))
-        read_spoken(self, line);
-}
-
-char *ojb_options_read(const OjbIssueLine *line, unsigned *rank)
+static void read_options(OjbFactReader *self, const OjbIssueLine *line)
 {
     static OjbPattern option = {"(?<![^\\s`\"(])-X[\\w:=,.+/{}*|$<>-]++"};
     static OjbPattern listed = {"^`?-X|_\\d++`?[\\s:(-]++`?-?X|\\bMode\\d++\\S*+ `?-X|"
                                 "(?i:^\\W*+(?:the )?(?:jvm )?options\\b.{0,40}?)-X"};
-    static OjbPattern command = {"^Running command: "};
     g_autoptr(GString) options = g_string_new(NULL);
     g_autoptr(GMatchInfo) match = NULL;
+    unsigned rank = PROSE;
 
     if (g_str_has_prefix(line->text, "JVM_OPTIONS:"))
-        *rank = PRINTED;
+        rank = PRINTED;
     else if (line->kind != OJB_LINE_OUTPUT && ojb_pattern_match(&listed, line->text, NULL) &&
              ojb_wording_read(line->text).side != OJB_SIDE_ASIDE)
-        *rank = TITLE;
-    else if (line->is_title || ojb_pattern_match(&command, line->text, NULL))
-        *rank = PROSE;
-    else
-        return NULL;
+        rank = TITLE;
+    else if (!line->is_title && !g_str_has_prefix(line->text, "Running command: "))
+        return;
     for (ojb_pattern_match(&option, line->text, &match);
          g_match_info_matches(match) && options->len < OPTIONS_BYTES;
          g_match_info_next(match, NULL)) {
@@ -197,5 +102,17 @@ char *ojb_options_read(const OjbIssueLine *line, unsigned *rank)
 
         g_string_append_printf(options, "%s%s", options->len ? " " : "", word);
     }
-    return options->len ? g_strdup(options->str) : NULL;
+    ojb_fact_offer(&self->options, line, rank, options->len ? options->str : NULL);
+}
+
+void ojb_environment_line(OjbFactReader *self, const OjbIssueLine *line)
+{
+    if (!(line->hints & OJB_HINT_SETTING) || strstr(line->text, "Boot JDK"))
+        return;
+    read_printed(self, line);
+    if (ojb_fact_is_open(&self->report->jdk, line, TITLE) ||
+        ojb_fact_is_open(&self->report->platform, line, TITLE))
+        read_spoken(self, line);
+    if (!self->report->jvm_options.value)
+        read_options(self, line);
 }

@@ -1,40 +1,33 @@
 #pragma once
 
-/* The readers of the facts other than commits. Each starts zeroed unless it has a constructor. */
+/* The readers of the facts other than commits. They write into the report as they go. */
 
 #include "line.h"
 
-/* The JDK version and the platform. */
 typedef struct {
-    OjbClaim jdk;
-    OjbClaim platform;
+    OjbIssueFacts *report;
     char system[16]; /* as a release file names them */
     char processor[16];
-} OjbIssueEnvironment;
+    OjbFact options; /* those of the test whose output is being read */
+    unsigned rate_rank;
+    unsigned grinder_size; /* of the one that was last announced */
+    unsigned grinder_post;
+    GHashTable *tallies; /* from a target's name to two counts: its passes and failures in a log */
+    bool has_variations; /* names with their number, such as NAME_0, which beat those without */
+    bool in_failed_list;
+} OjbFactReader;
 
-void ojb_setting_line(OjbIssueEnvironment *self, const OjbIssueLine *line);
-/* The JVM options in a line, or NULL. A higher *rank is a surer source. */
-char *ojb_options_read(const OjbIssueLine *line, unsigned *rank);
+/* The JDK version, the platform and the JVM options. */
+void ojb_environment_line(OjbFactReader *self, const OjbIssueLine *line);
+void ojb_rates_line(OjbFactReader *self, const OjbIssueLine *line);
 
-typedef struct {
-    unsigned rank;
-    unsigned size; /* of the Grinder that was last announced */
-    unsigned size_post;
-    OjbIssueRate rate;
-} OjbIssueRates;
-
-void ojb_rates_line(OjbIssueRates *self, const OjbIssueLine *line);
-
-typedef struct OjbTargets OjbTargets;
-
-OjbTargets *ojb_targets_new(void);
-void ojb_targets_free(OjbTargets *self);
-void ojb_targets_line(OjbTargets *self, const OjbIssueLine *line);
+void ojb_targets_line(OjbFactReader *self, const OjbIssueLine *line);
+void ojb_targets_add(OjbFactReader *self, const char *name, OjbQuote from);
 /* TKG's word on one run of a variation. */
-void ojb_targets_result(OjbTargets *self, const OjbIssueLine *line, const char *name, bool failed);
-void ojb_targets_add(OjbTargets *self, const char *name, OjbQuote from);
-/* Fills in the tests, and the rate if a log shows several runs of the first. */
-void ojb_targets_finish(OjbTargets *self, OjbIssueFacts *report);
+void ojb_targets_result(OjbFactReader *self, const OjbIssueLine *line, const char *name,
+                        bool failed);
+/* Fills in the rate, if a log shows several runs of the first test. */
+void ojb_targets_finish(OjbFactReader *self);
 
 typedef struct OjbFailures OjbFailures;
 

@@ -23,7 +23,7 @@ struct OjbFailures {
     GArray *sightings;
     Sighting titled; /* what the title says */
     Sighting spoken; /* what the running text first says */
-    Sighting signal; /* a crash that the running text names by its signal */
+    Sighting signal; /* a crash that it goes on to name by its signal */
     bool title_tells_of_failure;
 };
 
@@ -154,15 +154,12 @@ static void read_prose(OjbFailures *self, const OjbIssueLine *line)
     g_auto(GStrv) clauses = ojb_wording_clauses(words);
 
     for (char **clause = clauses; *clause; clause++) {
-        g_autoptr(OjbSymptom) symptom = self->spoken.symptom ? NULL : described(*clause);
-        const bool signalled = !self->signal.symptom && ojb_pattern_match(&signal, *clause, NULL);
+        Sighting *slot = self->spoken.symptom ? &self->signal : &self->spoken;
 
-        if ((!symptom && !signalled) || ojb_wording_read(*clause).side == OJB_SIDE_GOOD)
-            continue;
-        if (symptom)
-            self->spoken = (Sighting){g_steal_pointer(&symptom), ojb_line_quote(line)};
-        if (signalled)
-            self->signal = (Sighting){ojb_symptom_new(OJB_SYMPTOM_CRASH), ojb_line_quote(line)};
+        if (!slot->symptom &&
+            (slot == &self->spoken || ojb_pattern_match(&signal, *clause, NULL)) &&
+            ojb_wording_read(*clause).side != OJB_SIDE_GOOD)
+            *slot = (Sighting){described(*clause), ojb_line_quote(line)};
     }
 }
 
@@ -306,7 +303,9 @@ bool ojb_failures_finish(OjbFailures *self, OjbIssueFacts *report)
         if (sighting->weight > 1)
             add_other(report, sighting);
     }
-    if (self->signal.symptom && report->failure.symptom->kind != OJB_SYMPTOM_ASSERT)
-        add_other(report, &self->signal);
+    const Sighting *said = self->signal.symptom ? &self->signal : &self->spoken;
+    if (said->symptom && said->symptom->kind == OJB_SYMPTOM_CRASH &&
+        report->failure.symptom->kind != OJB_SYMPTOM_ASSERT)
+        add_other(report, said);
     return chosen != &self->spoken || self->title_tells_of_failure;
 }

@@ -36,30 +36,29 @@ void ojb_fact_clear(OjbFact *fact)
     *fact = (OjbFact){0};
 }
 
-void ojb_fact_free(void *fact)
+static void fact_free(void *fact)
 {
     ojb_fact_clear(fact);
     g_free(fact);
 }
 
-/* The log of the bad build counts as earlier than any report. */
-static unsigned precedence(const OjbIssueLine *line)
+/* Later posts tell of repeats, and the log of the bad build counts as earlier than any. */
+static uint64_t strength(const OjbIssueLine *line, unsigned rank)
 {
-    return line->role == OJB_TEXT_BAD_BUILD ? 0 : line->post;
+    return (uint64_t)(G_MAXUINT - (line->role == OJB_TEXT_BAD_BUILD ? 0 : line->post)) << 8 | rank;
 }
 
-bool ojb_claim_is_open(const OjbClaim *claim, const OjbIssueLine *line, unsigned rank)
+bool ojb_fact_is_open(const OjbFact *fact, const OjbIssueLine *line, unsigned rank)
 {
-    return !claim->fact.value || precedence(line) < claim->post ||
-           (precedence(line) == claim->post && rank > claim->rank);
+    return strength(line, rank) > fact->strength;
 }
 
-void ojb_claim_offer(OjbClaim *claim, const OjbIssueLine *line, unsigned rank, const char *value)
+void ojb_fact_offer(OjbFact *fact, const OjbIssueLine *line, unsigned rank, const char *value)
 {
-    if (!value || !ojb_claim_is_open(claim, line, rank))
+    if (!value || !ojb_fact_is_open(fact, line, rank))
         return;
-    ojb_fact_clear(&claim->fact);
-    *claim = (OjbClaim){{g_strdup(value), ojb_line_quote(line)}, precedence(line), rank};
+    g_free(fact->value);
+    *fact = (OjbFact){g_strdup(value), ojb_line_quote(line), strength(line, rank)};
 }
 
 static void range_free(void *data)
@@ -86,7 +85,7 @@ OjbIssueFacts *ojb_issue_new(void)
     OjbIssueFacts *report = g_new0(OjbIssueFacts, 1);
 
     report->ranges = g_ptr_array_new_with_free_func(range_free);
-    report->tests = g_ptr_array_new_with_free_func(ojb_fact_free);
+    report->tests = g_ptr_array_new_with_free_func(fact_free);
     report->failure.symptom = ojb_symptom_new(OJB_SYMPTOM_UNKNOWN);
     report->other_failures = g_ptr_array_new_with_free_func(failure_free);
     report->notes = g_ptr_array_new_with_free_func(g_free);

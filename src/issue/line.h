@@ -13,12 +13,10 @@ typedef enum {
 
 /* What a line may hold, going by its keywords. Prose may hold anything. */
 typedef enum {
-    OJB_HINT_SHA = 1 << 0,
-    OJB_HINT_SETTING = 1 << 1,
-    OJB_HINT_OPTIONS = 1 << 2,
-    OJB_HINT_TKG = 1 << 3,
-    OJB_HINT_TARGET = 1 << 4,
-    OJB_HINT_CONSOLE = 1 << 5,
+    OJB_HINT_SETTING = 1 << 0,
+    OJB_HINT_TKG = 1 << 1,
+    OJB_HINT_TARGET = 1 << 2,
+    OJB_HINT_CONSOLE = 1 << 3,
 } OjbHint;
 
 typedef struct {
@@ -40,20 +38,10 @@ OjbQuote ojb_line_quote(const OjbIssueLine *line);
 /* Copies the value. */
 void ojb_fact_set(OjbFact *fact, const char *value, const OjbQuote *from);
 void ojb_fact_clear(OjbFact *fact);
-void ojb_fact_free(void *fact);
-
-/* A fact that several lines may claim. */
-typedef struct {
-    OjbFact fact;
-    unsigned post;
-    unsigned rank;
-} OjbClaim;
-
-/* Whether a claim of this rank would win. The first post beats later ones, which tell of repeats.
- */
-bool ojb_claim_is_open(const OjbClaim *claim, const OjbIssueLine *line, unsigned rank);
-/* Does nothing for a NULL value. */
-void ojb_claim_offer(OjbClaim *claim, const OjbIssueLine *line, unsigned rank, const char *value);
+/* Sets the fact unless `value` is NULL or its source is surer. An earlier post beats any rank. */
+void ojb_fact_offer(OjbFact *fact, const OjbIssueLine *line, unsigned rank, const char *value);
+/* Whether an offer of this rank would win. */
+bool ojb_fact_is_open(const OjbFact *fact, const OjbIssueLine *line, unsigned rank);
 
 /* An OjbLineFunc for the text that an OjbIssueReader has begun. */
 void ojb_issue_reader_line(char *raw, unsigned number, void *reader);

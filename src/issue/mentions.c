@@ -312,7 +312,7 @@ void ojb_mentions_line(OjbMentions *self, const OjbIssueLine *line, OjbSide resu
 {
     OjbVmLine vm;
 
-    ojb_banners_line(&self->banners, line->text, line->number);
+    const bool may_be_banner = ojb_banners_line(&self->banners, line->text, line->number);
     if (line->post != self->post || line->order > self->open_until + LIST_GAP || result)
         close_build(self);
     if (line->post != self->post || line->order > self->heading.until ||
@@ -324,8 +324,9 @@ void ojb_mentions_line(OjbMentions *self, const OjbIssueLine *line, OjbSide resu
         last_build(self)->trailer = result;
     if (line->kind == OJB_LINE_OUTPUT || !strchr(line->text, '|'))
         g_clear_pointer(&self->columns, g_strfreev);
-    if (!(line->hints & OJB_HINT_SHA) || strstr(line->text, "Boot JDK") ||
-        (line->in_log && !strstr(line->text, "/compare/")))
+    if (strstr(line->text, "Boot JDK") ||
+        (line->kind == OJB_LINE_OUTPUT && (line->in_log || !may_be_banner) &&
+         !strstr(line->text, "/compare/")))
         return;
     const bool is_banner = ojb_vm_line_read(line->text, &vm);
     if (is_banner) {

@@ -96,47 +96,35 @@ static bool read_fraction(const char *text, OjbIssueRate *rate)
         if (not_runs || some > all ||
             (before && !passes && !ojb_pattern_match(&rate_of, text, NULL)))
             continue;
-        rate->failures = passes ? all - some : some;
-        rate->runs = all;
+        *rate = (OjbIssueRate){passes ? all - some : some, all};
         if (rate->failures > 0)
             return true;
     }
-    return rate->runs > 0;
+    return false;
 }
 
-/* "45 passed, 5 failed", in either order. */
-static bool read_both(const char *text, OjbIssueRate *rate)
-{
-    static OjbPattern form = {"(?i)^(?=.*?" START "(" COUNT ") (?:" RUNS " )?pass(?:e[sd])\\b)"
-                              "(?=.*?" START "(" COUNT ") (?:" RUNS " )?" FAILURES
-                              "\\b)(?!.*\\btests\\b)"};
-    g_autoptr(GMatchInfo) match = NULL;
-
-    if (!ojb_pattern_match(&form, text, &match))
-        return false;
-    rate->failures = ojb_match_number(match, 2);
-    rate->runs = rate->failures + ojb_match_number(match, 1);
-    return true;
-}
-
-/* "(2 failures)", "failed twice" and "all failed", of a number of runs that is known. */
+/* "45 passed, 5 failed", or of `size` runs: "(2 failures)", "failed twice" and "all failed". */
 static bool read_tally(const char *text, unsigned size, OjbIssueRate *rate)
 {
-    static OjbPattern some = {"(?i)(?|" START SOME " (?:of (?:them|which) |more )?" FAILURES "\\b|"
+    static OjbPattern all = {"(?i)\\ball (?:of them |\\d++ |" RUNS
+                             " )*+failed|\\bfail(?:s|ed) (?:in |on )?(?:all|every)"};
+    /* Group 1 counts the failures, and group 2 the passes. */
+    static OjbPattern some = {"(?i)(?|^(?=.*?" START "(" COUNT ") (?:" RUNS " )?" FAILURES "\\b)"
+                              "(?=.*?" START "(" COUNT ") (?:" RUNS
+                              " )?pass(?:e[sd])\\b)(?!.*\\btests\\b)|" START
+                              "(?<!that |this |previous |last |first |other )" SOME
+                              " (?:of (?:them|which) |more )?" FAILURES "\\b|"
                               "\\b(?:failed|crashed|reproduced|hung|hit)(?: it| on| in)? " SOME
                               "(?:(?<=ce)| times?| runs?| iterations?)\\b)"};
-    static OjbPattern all = {"(?i)\\ball (?:of them |\\d++ |" RUNS
-                             " )*+failed|\\bfailed (?:all|every)"};
     g_autoptr(GMatchInfo) match = NULL;
 
     if (ojb_pattern_match(&some, text, &match))
-        rate->failures = count_of(match, 1);
-    else if (ojb_pattern_match(&all, text, NULL))
-        rate->failures = size;
+        *rate = (OjbIssueRate){count_of(match, 1), g_match_info_get_match_count(match) > 2
+                                                       ? count_of(match, 1) + count_of(match, 2)
+                                                       : size};
     else
-        return false;
-    rate->runs = size;
-    return true;
+        *rate = (OjbIssueRate){size, ojb_pattern_match(&all, text, NULL) ? size : 0};
+    return rate->runs > 0;
 }
 
 /* "fails 5% of the time", "a failure rate of 1-3%" and "fails every time". */
@@ -162,44 +150,37 @@ static bool read_share(const char *text, OjbIssueRate *rate)
     return true;
 }
 
-static void read_clause(OjbIssueRates *self, const OjbIssueLine *line, const char *clause)
+static void read_clause(OjbFactReader *self, const OjbIssueLine *line, const char *clause)
 {
     static OjbPattern earlier = {"(?i)\\b(?:old(?:er)?|previous|earlier|good|baseline) (?:\\w++ )?"
                                  "(?:i?build|nightly|SDK|JDK|level|release)"};
-    static OjbPattern every = {"(?i)\\bfail(?:s|ed) (?:in |on )?all \\d"};
     const unsigned size = read_size(clause);
     OjbIssueRate rate = {0};
     unsigned rank = COUNTED;
 
-    if (size > 0) {
-        self->size = size;
-        self->size_post = line->post;
-    }
-    if (size > 0 && ojb_pattern_match(&every, clause, NULL))
-        rate = (OjbIssueRate){size, size};
-    else if (!read_fraction(clause, &rate) && !read_both(clause, &rate) &&
-             !(self->size_post == line->post && read_tally(clause, self->size, &rate))) {
-        if (!read_share(clause, &rate))
-            return;
+    if (size > 0 || self->grinder_post != line->post)
+        self->grinder_size = size;
+    self->grinder_post = line->post;
+    if (!read_fraction(clause, &rate) && !read_tally(clause, self->grinder_size, &rate) &&
+        read_share(clause, &rate))
         rank = ROUGH;
-    }
     if (ojb_pattern_match(&earlier, clause, NULL))
         rank = OTHER_BUILD;
     if (ojb_wording_is_variant(clause))
         rank = OTHER_OPTIONS;
-    if (rank > self->rank && rate.failures > 0 && rate.failures <= rate.runs &&
+    if (rank > self->rate_rank && rate.failures > 0 && rate.failures <= rate.runs &&
         rate.runs <= MOST_RUNS) {
-        self->rate = (OjbIssueRate){rate.failures, rate.runs, ojb_line_quote(line)};
-        self->rank = rank;
+        self->report->rate = (OjbIssueRate){rate.failures, rate.runs, ojb_line_quote(line)};
+        self->rate_rank = rank;
     }
 }
 
-void ojb_rates_line(OjbIssueRates *self, const OjbIssueLine *line)
+void ojb_rates_line(OjbFactReader *self, const OjbIssueLine *line)
 {
     /* TKG sums up the repeats of a test. */
     const bool is_summary = line->hints & OJB_HINT_TARGET && strstr(line->text, "(success rate: ");
 
-    if ((line->kind != OJB_LINE_PROSE && !is_summary) || self->rank == COUNTED)
+    if ((line->kind != OJB_LINE_PROSE && !is_summary) || self->rate_rank == COUNTED)
         return;
     g_autofree char *words = ojb_wording_plain(line->text);
     g_auto(GStrv) clauses = ojb_wording_clauses(words);

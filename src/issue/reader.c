@@ -11,9 +11,8 @@
 #define MOST_PROSE_BYTES (256 << 10)
 
 struct OjbIssueReader {
-    OjbLines *lines;   /* NULL before the first text */
-    OjbIssueLine line; /* the current one */
-    char *title;
+    OjbLines *lines;     /* NULL before the first text */
+    OjbIssueLine line;   /* the current one */
     bool has_begun;      /* a report has had its first line */
     uint64_t text_start; /* the order before the first line of this text */
     bool all_stamped;    /* so timestamps do not tell output from prose */
@@ -22,32 +21,21 @@ struct OjbIssueReader {
     size_t prose_bytes;
 
     OjbFact running; /* the TKG variation whose output is being read */
-    OjbClaim running_options;
     bool is_focused; /* a test has failed in this text */
     bool saw_pass;
     bool saw_failure;
     bool has_bad_build;
 
     OjbMentions *mentions;
-    OjbTargets *targets;
     OjbFailures *failures;
-    OjbIssueEnvironment setting;
-    OjbIssueRates rates;
-    OjbClaim options;
+    OjbFactReader facts;
 };
 
 static const OjbKeyword keywords[] = {
-    {"OpenJ9 ", OJB_HINT_SHA},
-    {"OpenJ9:", OJB_HINT_SHA},
-    {"J9VM ", OJB_HINT_SHA},
-    {"OMR", OJB_HINT_SHA},
-    {"JCL", OJB_HINT_SHA | OJB_HINT_SETTING},
-    {"OpenJDK", OJB_HINT_SHA},
-    {"1CI", OJB_HINT_SHA},
-    {"/compare/", OJB_HINT_SHA},
+    {"JCL ", OJB_HINT_SETTING},
     {"=JAVA VERSION", OJB_HINT_CONSOLE},
     {"=RELEASE INFO", OJB_HINT_CONSOLE},
-    {"JRE ", OJB_HINT_SHA | OJB_HINT_SETTING},
+    {"JRE ", OJB_HINT_SETTING},
     {" version \"", OJB_HINT_SETTING},
     {"_VERSION", OJB_HINT_SETTING},
     {"Test_openjdk", OJB_HINT_SETTING},
@@ -56,8 +44,8 @@ static const OjbKeyword keywords[] = {
     {"OS_NAME=", OJB_HINT_SETTING},
     {"OS_ARCH=", OJB_HINT_SETTING},
     {"PLATFORM=", OJB_HINT_SETTING},
-    {"JVM_OPTIONS:", OJB_HINT_OPTIONS},
-    {"Running command:", OJB_HINT_OPTIONS},
+    {"JVM_OPTIONS:", OJB_HINT_SETTING},
+    {"Running command:", OJB_HINT_SETTING},
     {"test targets", OJB_HINT_TARGET},
     {"(success rate", OJB_HINT_TARGET},
     {"not ok ", OJB_HINT_TARGET},
@@ -72,7 +60,8 @@ OjbIssueReader *ojb_issue_reader_new(void)
     OjbIssueReader *reader = g_new0(OjbIssueReader, 1);
 
     reader->mentions = ojb_mentions_new();
-    reader->targets = ojb_targets_new();
+    reader->facts.report = ojb_issue_new();
+    reader->facts.tallies = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     reader->failures = ojb_failures_new();
     return reader;
 }
@@ -82,29 +71,24 @@ void ojb_issue_reader_free(OjbIssueReader *reader)
     if (!reader)
         return;
     ojb_lines_free(reader->lines);
-    g_free(reader->title);
     ojb_fact_clear(&reader->running);
-    ojb_fact_clear(&reader->running_options.fact);
     ojb_mentions_free(reader->mentions);
-    ojb_targets_free(reader->targets);
     ojb_failures_free(reader->failures);
-    ojb_fact_clear(&reader->setting.jdk.fact);
-    ojb_fact_clear(&reader->setting.platform.fact);
-    ojb_fact_clear(&reader->options.fact);
+    ojb_issue_free(reader->facts.report);
+    ojb_fact_clear(&reader->facts.options);
+    g_hash_table_unref(reader->facts.tallies);
     g_free(reader);
 }
 
 /* Ends the output of a test, or what lies between tests. */
 static void end_stretch(OjbIssueReader *reader, bool keep)
 {
-    OjbClaim *options = &reader->running_options;
+    OjbFact *options = &reader->facts.options;
 
     ojb_failures_cut(reader->failures, keep);
-    if (keep && options->fact.value && !reader->options.fact.value)
-        reader->options = *options;
-    else
-        ojb_fact_clear(&options->fact);
-    *options = (OjbClaim){0};
+    if (keep && options->value)
+        ojb_fact_set(&reader->facts.report->jvm_options, options->value, &options->from);
+    ojb_fact_clear(options);
     ojb_fact_clear(&reader->running);
 }
 
@@ -112,7 +96,7 @@ static void end_stretch(OjbIssueReader *reader, bool keep)
 static void focus(OjbIssueReader *reader)
 {
     if (reader->line.in_log && !reader->is_focused &&
-        (!reader->title || reader->line.role == OJB_TEXT_BAD_BUILD))
+        (!reader->facts.report->title || reader->line.role == OJB_TEXT_BAD_BUILD))
         ojb_failures_drop(reader->failures, reader->line.role);
     reader->is_focused = true;
 }
@@ -123,7 +107,7 @@ static void end_unjudged(OjbIssueReader *reader)
     const bool between_tests = reader->line.in_log && !reader->running.value;
 
     if (reader->running.value) {
-        ojb_targets_add(reader->targets, reader->running.value, reader->running.from);
+        ojb_targets_add(&reader->facts, reader->running.value, reader->running.from);
         focus(reader);
     }
     end_stretch(reader, !between_tests || (!reader->saw_pass && !reader->saw_failure));
@@ -133,7 +117,7 @@ static void begin_post(OjbIssueReader *reader)
 {
     end_unjudged(reader);
     /* An issue's title and body are one post. */
-    if (!reader->title || reader->line.order > 1)
+    if (!reader->facts.report->title || reader->line.order > 1)
         reader->line.post++;
     reader->fenced = false;
 }
@@ -149,9 +133,9 @@ static void follow_tkg(OjbIssueReader *reader, const OjbTkgLine *said)
     } else if (failed || said->event == OJB_TKG_PASSED) {
         /* After the repeats of a variation, TKG sums them up in one more result. */
         if (strstr(line->text, "(success rate"))
-            ojb_rates_line(&reader->rates, line);
+            ojb_rates_line(&reader->facts, line);
         else
-            ojb_targets_result(reader->targets, line, said->name, failed);
+            ojb_targets_result(&reader->facts, line, said->name, failed);
         if (failed)
             focus(reader);
         if (reader->running.value || line->in_log)
@@ -183,7 +167,7 @@ static void read_first_line(OjbIssueReader *reader, bool stamped)
     if (line->is_title) {
         const OjbQuote quote = ojb_line_quote(line);
 
-        reader->title = g_strdup(quote.text + strspn(quote.text, "# "));
+        reader->facts.report->title = g_strdup(quote.text + strspn(quote.text, "# "));
     }
 }
 
@@ -194,7 +178,7 @@ static void follow_console(OjbIssueReader *reader)
 
     if (reader->may_be_log && !reader->fenced && !line->in_log && !line->is_title) {
         line->in_log = true;
-        g_clear_pointer(&reader->title, g_free);
+        g_clear_pointer(&reader->facts.report->title, g_free);
         ojb_failures_forget_words(reader->failures);
         ojb_mentions_forget_builds(reader->mentions);
     }
@@ -231,22 +215,6 @@ static bool classify(OjbIssueReader *reader, bool stamped, bool indented)
         return false;
     }
     return true;
-}
-
-static void read_facts(OjbIssueReader *reader)
-{
-    const OjbIssueLine *line = &reader->line;
-    unsigned rank = 0;
-
-    ojb_setting_line(&reader->setting, line);
-    ojb_targets_line(reader->targets, line);
-    ojb_rates_line(&reader->rates, line);
-    reader->mentions->sightings += ojb_failures_line(reader->failures, line);
-    if (line->hints & OJB_HINT_OPTIONS && !reader->options.fact.value) {
-        g_autofree char *options = ojb_options_read(line, &rank);
-
-        ojb_claim_offer(&reader->running_options, line, rank, options);
-    }
 }
 
 static void read_line(OjbIssueReader *reader, char *raw, unsigned number)
@@ -288,10 +256,14 @@ static void read_line(OjbIssueReader *reader, char *raw, unsigned number)
     line->under_test = reader->mentions->banners.in_frame;
     if (line->role == OJB_TEXT_GOOD_BUILD)
         return;
-    if (said.event && !line->is_title)
+    if (said.event && !line->is_title) {
         follow_tkg(reader, &said);
-    else
-        read_facts(reader);
+        return;
+    }
+    ojb_environment_line(&reader->facts, line);
+    ojb_targets_line(&reader->facts, line);
+    ojb_rates_line(&reader->facts, line);
+    reader->mentions->sightings += ojb_failures_line(reader->failures, line);
 }
 
 /* A carriage return alone ends a line too, but editors do not count it. */
@@ -337,24 +309,18 @@ void ojb_issue_reader_add(OjbIssueReader *reader, const char *source, const char
 
 OjbIssueFacts *ojb_issue_reader_finish(OjbIssueReader *reader)
 {
-    g_autoptr(OjbIssueFacts) report = ojb_issue_new();
+    OjbIssueFacts *report = reader->facts.report;
 
     end_text(reader);
-    ojb_fact_set(&report->jdk, reader->setting.jdk.fact.value, &reader->setting.jdk.fact.from);
-    ojb_fact_set(&report->platform, reader->setting.platform.fact.value,
-                 &reader->setting.platform.fact.from);
-    ojb_fact_set(&report->jvm_options, reader->options.fact.value, &reader->options.fact.from);
-    report->rate = reader->rates.rate;
     ojb_ranges_resolve(reader->mentions, report);
-    ojb_targets_finish(reader->targets, report);
+    ojb_targets_finish(&reader->facts);
     const bool shows_failure = ojb_failures_finish(reader->failures, report);
-    const bool all_passed = reader->line.in_log && !reader->title && reader->saw_pass &&
-                            !reader->has_bad_build && report->tests->len == 0;
+    const bool all_passed = reader->line.in_log && !reader->facts.report->title &&
+                            reader->saw_pass && !reader->has_bad_build && report->tests->len == 0;
 
     if (all_passed || (!shows_failure && !reader->has_bad_build && report->ranges->len == 0 &&
                        report->tests->len == 0 && report->rate.runs == 0))
         return ojb_issue_new();
     report->is_failure = true;
-    report->title = g_steal_pointer(&reader->title);
-    return g_steal_pointer(&report);
+    return g_steal_pointer(&reader->facts.report);
 }

@@ -7,58 +7,33 @@
 #define MOST_TALLIES 20000
 #define NAME_BYTES 200
 
-typedef struct {
-    unsigned failures;
-    unsigned runs;
-} Tally;
-
-struct OjbTargets {
-    GPtrArray *variations; /* of OjbFact: names with their number, such as NAME_0 */
-    GPtrArray *families;   /* names without one */
-    GHashTable *tallies;   /* name: Tally */
-    bool in_failed_list;
-};
-
 bool ojb_target_is_plain(const char *name)
 {
     return g_ascii_isalpha(*name) &&
            name[strspn(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_.-")] == '\0';
 }
 
-OjbTargets *ojb_targets_new(void)
-{
-    OjbTargets *self = g_new0(OjbTargets, 1);
-
-    self->variations = g_ptr_array_new_with_free_func(ojb_fact_free);
-    self->families = g_ptr_array_new_with_free_func(ojb_fact_free);
-    self->tallies = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    return self;
-}
-
-void ojb_targets_free(OjbTargets *self)
-{
-    g_ptr_array_unref(self->variations);
-    g_ptr_array_unref(self->families);
-    g_hash_table_unref(self->tallies);
-    g_free(self);
-}
-
-void ojb_targets_add(OjbTargets *self, const char *name, OjbQuote from)
+void ojb_targets_add(OjbFactReader *self, const char *name, OjbQuote from)
 {
     static OjbPattern numbered = {"_\\d{1,3}$"};
-    GPtrArray *list = ojb_pattern_match(&numbered, name, NULL) ? self->variations : self->families;
+    const bool is_variation = ojb_pattern_match(&numbered, name, NULL);
+    GPtrArray *list = self->report->tests;
 
-    if (!ojb_target_is_plain(name) || strlen(name) >= NAME_BYTES || list->len >= MOST_TARGETS)
+    if (!ojb_target_is_plain(name) || strlen(name) >= NAME_BYTES ||
+        is_variation < self->has_variations)
         return;
+    if (is_variation && !self->has_variations)
+        g_ptr_array_set_size(list, 0);
+    self->has_variations = is_variation;
     for (unsigned i = 0; i < list->len; i++) {
         if (strcmp(((OjbFact *)list->pdata[i])->value, name) == 0)
             return;
     }
-    const OjbFact target = {g_strdup(name), from};
-    g_ptr_array_add(list, g_memdup2(&target, sizeof target));
+    if (list->len < MOST_TARGETS)
+        g_ptr_array_add(list, g_memdup2(&(OjbFact){g_strdup(name), from}, sizeof(OjbFact)));
 }
 
-static void add(OjbTargets *self, const OjbIssueLine *line, const char *name)
+static void add(OjbFactReader *self, const OjbIssueLine *line, const char *name)
 {
     /* Jobs, groups of tests, platforms and encodings look like targets. */
     static OjbPattern other = {
@@ -71,7 +46,7 @@ static void add(OjbTargets *self, const OjbIssueLine *line, const char *name)
         ojb_targets_add(self, name, ojb_line_quote(line));
 }
 
-static void add_matches(OjbTargets *self, const OjbIssueLine *line, OjbPattern *form,
+static void add_matches(OjbFactReader *self, const OjbIssueLine *line, OjbPattern *form,
                         const char *text)
 {
     g_autoptr(GMatchInfo) match = NULL;
@@ -84,18 +59,15 @@ static void add_matches(OjbTargets *self, const OjbIssueLine *line, OjbPattern *
     }
 }
 
-void ojb_targets_result(OjbTargets *self, const OjbIssueLine *line, const char *name, bool failed)
+void ojb_targets_result(OjbFactReader *self, const OjbIssueLine *line, const char *name,
+                        bool failed)
 {
-    Tally *tally = g_hash_table_lookup(self->tallies, name);
+    unsigned *tally = g_hash_table_lookup(self->tallies, name);
 
-    if (!tally && g_hash_table_size(self->tallies) < MOST_TALLIES) {
-        tally = g_new0(Tally, 1);
-        g_hash_table_insert(self->tallies, g_strdup(name), tally);
-    }
-    if (tally && line->in_log) {
-        tally->runs++;
-        tally->failures += failed;
-    }
+    if (!tally && line->in_log && g_hash_table_size(self->tallies) < MOST_TALLIES)
+        g_hash_table_insert(self->tallies, g_strdup(name), tally = g_new0(unsigned, 2));
+    if (tally)
+        tally[failed]++;
     if (failed)
         ojb_targets_add(self, name, ojb_line_quote(line));
 }
@@ -104,7 +76,7 @@ void ojb_targets_result(OjbTargets *self, const OjbIssueLine *line, const char *
 #define VARIATION                                                                                  \
     "((?:[A-Z]\\w*+\\.)*[A-Za-z][\\w-]*?_\\d{1,3})(?:_FAILED)?(?![\\w/\\\\(=$-]|\\.\\w)"
 
-static void read_prose(OjbTargets *self, const OjbIssueLine *line)
+static void read_prose(OjbFactReader *self, const OjbIssueLine *line)
 {
     static OjbPattern variation = {ALONE "_?" VARIATION};
     /* Without its number, a target is known by its shape, and only where it is sure to be named. */
@@ -122,13 +94,13 @@ static void read_prose(OjbTargets *self, const OjbIssueLine *line)
         if (!line->is_title && wording.side == OJB_SIDE_GOOD && wording.opening == OJB_SIDE_GOOD)
             continue;
         add_matches(self, line, &variation, *clause);
-        if (self->families->len == 0)
+        if (self->report->tests->len == 0)
             add_matches(self, line, line->is_title || !strchr(words, ' ') ? &family : &suite,
                         *clause);
     }
 }
 
-void ojb_targets_line(OjbTargets *self, const OjbIssueLine *line)
+void ojb_targets_line(OjbFactReader *self, const OjbIssueLine *line)
 {
     static OjbPattern stated = {
         "(?:^not ok \\d++ - |\\bmake _|(?<!\\w)TARGET=|\\bTESTLIST(?:=|%3D)|"
@@ -159,15 +131,11 @@ void ojb_targets_line(OjbTargets *self, const OjbIssueLine *line)
         add(self, line, *each);
 }
 
-void ojb_targets_finish(OjbTargets *self, OjbIssueFacts *report)
+void ojb_targets_finish(OjbFactReader *self)
 {
-    GPtrArray *list = self->variations->len > 0 ? self->variations : self->families;
+    const OjbFact *first = self->report->tests->len ? self->report->tests->pdata[0] : NULL;
+    const unsigned *tally = first ? g_hash_table_lookup(self->tallies, first->value) : NULL;
 
-    g_ptr_array_extend_and_steal(report->tests, g_ptr_array_ref(list));
-    if (report->tests->len == 0 || report->rate.runs > 0)
-        return;
-    const OjbFact *first = report->tests->pdata[0];
-    const Tally *tally = g_hash_table_lookup(self->tallies, first->value);
-    if (tally && tally->runs > 1 && tally->failures > 0)
-        report->rate = (OjbIssueRate){tally->failures, tally->runs, first->from};
+    if (tally && tally[1] > 0 && tally[0] + tally[1] > 1 && self->report->rate.runs == 0)
+        self->report->rate = (OjbIssueRate){tally[1], tally[0] + tally[1], first->from};
 }

@@ -33,10 +33,8 @@ bool ojb_component_same(OjbComponentName a, OjbComponentName b)
 bool ojb_vm_line_read(const char *text, OjbVmLine *vm)
 {
     static OjbPattern form = {"(?:J9 VM [^(]{0,60}\\(build ([^,]{1,200}+), |^|1CIJAVAVERSION\\s++)"
-                              "JRE (?:1\\.)?(\\d{1,2})\\b(?:\\S*+ (.{1,60}?)-\\d\\d\\b)?"
+                              "JRE (?:1\\.)?(\\d{1,2})\\b"
                               "(?:.*?\\b(20\\d{6})_(\\d{1,7})\\b)?"};
-    /* "Windows 10 amd64" and "Windows Server 2019 amd64" are one platform. */
-    static OjbPattern edition = {" .* "};
     static OjbPattern own_commit = {"-([\\da-f]{7,40})$"};
     static OjbPattern own_release = {"(?:openj9-|\\bv)(0\\.\\d{1,3}\\.\\d{1,2})\\b"};
     static OjbPattern official = {"(?:^|-)(?:master|HEAD|openj9-\\d|v\\d.*release)|^2\\.\\d$"};
@@ -45,15 +43,13 @@ bool ojb_vm_line_read(const char *text, OjbVmLine *vm)
     if (!strstr(text, "JRE ") || !ojb_pattern_match(&form, text, &match))
         return false;
     g_autofree char *name = ojb_match_text(match, 1);
-    g_autofree char *system = ojb_match_text(match, 3);
-    g_autofree char *platform = system ? ojb_pattern_replace(&edition, system, " ") : NULL;
     g_autofree char *commit = name ? ojb_pattern_find(&own_commit, name) : NULL;
     g_autofree char *release = name ? ojb_pattern_find(&own_release, name) : NULL;
 
-    *vm = (OjbVmLine){ojb_match_number(match, 2), platform ? g_str_hash(platform) : 0};
+    *vm = (OjbVmLine){ojb_match_number(match, 2), ojb_platform_named(text, false)};
     if (!name || ojb_pattern_match(&official, name, NULL)) {
-        vm->day = ojb_match_number(match, 4);
-        vm->number = ojb_match_number(match, 5);
+        vm->day = ojb_match_number(match, 3);
+        vm->number = ojb_match_number(match, 4);
     }
     g_strlcpy(vm->commit, commit ? commit : "", sizeof vm->commit);
     g_strlcpy(vm->release, release ? release : "", sizeof vm->release);
@@ -113,7 +109,7 @@ static void read_tests(OjbBanners *self, const char *text, unsigned number)
         self->awaits_tests = *text == 'F' && ojb_pattern_match(&fetched, text, NULL);
 }
 
-void ojb_banners_line(OjbBanners *self, const char *text, unsigned number)
+bool ojb_banners_line(OjbBanners *self, const char *text, unsigned number)
 {
     static const OjbKeyword words[] = {{"OpenJ9", 1}, {"J9VM", 1},    {"OMR", 1},     {"JCL", 1},
                                        {"JRE ", 1},   {"OpenJDK", 1}, {"SOURCE=", 1}, {NULL, 0}};
@@ -133,9 +129,10 @@ void ojb_banners_line(OjbBanners *self, const char *text, unsigned number)
         self->in_frame = strstr(text, "BEGIN") != NULL;
     }
     /* configure prints the banner of the JDK that it builds with. */
-    if (self->has_frame != self->in_frame || !ojb_sieve_flags(&sieve, text) ||
-        strstr(text, "Boot JDK"))
-        return;
+    if (!ojb_sieve_flags(&sieve, text) || strstr(text, "Boot JDK"))
+        return false;
+    if (self->has_frame != self->in_frame)
+        return true;
     if (ojb_vm_line_read(text, &vm) && !self->jdk)
         self->jdk = vm.jdk;
     if (*vm.commit)
@@ -147,17 +144,24 @@ void ojb_banners_line(OjbBanners *self, const char *text, unsigned number)
 
         add(self, name ? name : "jcl", commit, text, number);
     }
+    return true;
+}
+
+OjbCandidate *ojb_banners_commits(const OjbBanners *self)
+{
+    OjbCandidate *candidate = ojb_candidate_new();
+
+    for (unsigned i = 0; i < self->count; i++)
+        ojb_candidate_set(candidate, self->commits[i].component.name, self->commits[i].commit);
+    return candidate;
 }
 
 OjbCandidate *ojb_banner_commits(const char *text)
 {
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    OjbCandidate *candidate = ojb_candidate_new();
     OjbBanners banners = {0};
 
     for (char **line = lines; *line; line++)
         ojb_banners_line(&banners, ojb_log_clean(*line, NULL), 0);
-    for (unsigned i = 0; i < banners.count; i++)
-        ojb_candidate_set(candidate, banners.commits[i].component.name, banners.commits[i].commit);
-    return candidate;
+    return ojb_banners_commits(&banners);
 }

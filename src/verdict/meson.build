@@ -10,6 +10,7 @@ core_sources += files(
   'log.c',
   'match.c',
   'pattern.c',
+  'platform.c',
   'scan.c',
   'sighting.c',
   'symptom.c',

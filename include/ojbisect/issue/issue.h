@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     char *value; /* NULL if the report does not say */
     OjbQuote from;
+    uint64_t strength; /* of its source, for choosing among the lines that claim it */
 } OjbFact;
 
 /* Equal ends mean that the component did not move. An end may be unknown. */

@@ -15,13 +15,17 @@ typedef struct {
 OjbComponentName ojb_component_of_repository(const char *repository);
 bool ojb_component_same(OjbComponentName a, OjbComponentName b);
 
-/* The line of a banner that names the VM. What it does not say is 0 or empty. */
+/* TKG's name for the first platform that a program's text, or a person's, names. Static, or NULL.
+ */
+const char *ojb_platform_named(const char *text, bool spoken);
+
+/* The line of a banner that names the VM. What it does not say is 0, NULL or empty. */
 typedef struct {
     unsigned jdk;
-    unsigned platform; /* a hash of its name */
-    unsigned day;      /* such as 20240508; 0 for a private build, whose commit may be any age */
-    unsigned number;   /* of the build */
-    char release[16];  /* such as "0.43.0" */
+    const char *platform;
+    unsigned day;     /* such as 20240508; 0 for a private build, whose commit may be any age */
+    unsigned number;  /* of the build */
+    char release[16]; /* such as "0.43.0" */
     char commit[OJB_SHA_BYTES];
 } OjbVmLine;
 
@@ -49,7 +53,9 @@ typedef struct {
     bool awaits_tests; /* the next SHA is that of aqa-tests */
 } OjbBanners;
 
-/* Takes a line that ojb_log_clean() has cleaned. */
-void ojb_banners_line(OjbBanners *self, const char *text, unsigned number);
-/* The SHAs in a `release` file or in the output of `java -version`. It may have no pins. */
+/* Takes a line that ojb_log_clean() has cleaned. Returns whether it may be part of a banner. */
+bool ojb_banners_line(OjbBanners *self, const char *text, unsigned number);
+/* Of two commits of one component it has the later. It may have no pins. */
+OjbCandidate *ojb_banners_commits(const OjbBanners *self);
+/* The SHAs in a `release` file or in the output of `java -version`. */
 OjbCandidate *ojb_banner_commits(const char *text);
