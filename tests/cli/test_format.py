@@ -1,11 +1,13 @@
 """A state folder that the first version wrote is opened whole by every later one."""
 import shutil
 import sqlite3
+import tarfile
 from contextlib import closing
 
 import pytest
 
 from project import SOURCE
+from test_narrow import METHOD, jdk  # noqa: F401
 
 WRITTEN_IN = "/tmp/format-1"
 
@@ -58,3 +60,36 @@ def test_an_overruled_hunt_stays_overruled_and_keeps_its_options(old):
 def test_a_hunt_that_was_out_of_budget_still_is(old):
     rewrite(old, 3, "status = 'out-of-budget'")
     assert old.json("status", 3, status=1)["status"] == "out-of-budget"
+
+
+@pytest.fixture
+def killed(project):
+    """Its sessions are a hunt, a JIT search and a swap, each killed during a run."""
+    project.repository("vm", 12).plant("has vm-7")
+    with tarfile.open(SOURCE / "tests/data/state-1-unfinished.tar.xz") as archive:
+        archive.extractall(project.root)
+    with closing(sqlite3.connect(project.state / "ojbisect.db")) as db, db:
+        assert db.execute("PRAGMA user_version").fetchone() == (1,)
+        db.execute("UPDATE sessions SET recipe = replace(recipe, ?, ?)",
+                   (WRITTEN_IN, str(project.root)))
+    return project
+
+
+def test_a_killed_hunt_goes_on(killed):
+    assert killed.json("status", 1)["runs"] == 5
+    assert killed.culprit(killed.json("resume", 1)) == "vm-7"
+
+
+def test_a_killed_jit_search_keeps_its_runs(killed, jdk):
+    killed.env["VM"] = str(jdk / "vm")
+    assert killed.json("status", 2)["runs"] == 23
+    found = killed.json("resume", 2)["narrow"]
+    assert (found["methods"], found["opt_index"], found["opt_sub_index"]) == ([METHOD], 7, 3)
+    # The whole search takes over 30 runs.
+    assert len(killed.lines("count")) < 16
+
+
+def test_a_killed_swap_keeps_its_runs(killed):
+    result = killed.json("resume", 3)
+    assert result["files"] == ["lib/03", "lib/09"]
+    assert result["runs"] == 13 + len(killed.lines("count")) < 30

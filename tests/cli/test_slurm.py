@@ -4,8 +4,10 @@ import time
 
 import pytest
 
+from nightlies import tree
 from project import wait_for
 from slurm_cluster import Cluster, Unavailable
+from test_narrow import METHOD, jdk  # noqa: F401
 from traces import files_with, finish, outcomes, runs
 
 pytestmark = pytest.mark.heavy
@@ -216,3 +218,22 @@ def test_program_that_the_nodes_lack_is_named(project, cluster):
     lost = next(line for line in grind(project, 1).stderr if "a job was lost" in line)
 
     assert "/absent/ojbisect" in lost
+
+
+def test_the_jit_search_finds_what_its_runs_left_on_the_nodes(project, cluster, jdk):
+    project.recipe = {"test": {"run": '"$OJB_PRODUCT/vm" methods=6 pass=0', "cost": "1m"},
+                      "search": {"confidence": 0.9},
+                      "executor": {"kind": "slurm", "jobs": 3, "poll": "300ms"}}
+    project.save()
+    process = project.start("narrow", "--product", jdk)
+    assert any(f"needs the compiled method {METHOD}" in line for line in process.stderr)
+
+
+def test_a_swap_tests_its_mixes_on_the_nodes(project, cluster):
+    plant(project)
+    for side in ("good", "bad"):
+        tree(project.root / side, {name: side for name in "abc"})
+    result = project.json("swap", "--good", "good", "--bad", "bad", "--confidence", "0.9",
+                          "--test", 'grep good "$OJB_PRODUCT/b"')
+    assert result["files"] == ["b"]
+    assert any(call.startswith("sbatch") for call in project.lines("calls"))
