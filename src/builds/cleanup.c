@@ -9,9 +9,8 @@
 #include <errno.h>
 #include <stdio.h>
 
-/* In a session's folder: a farm's workspaces, a person's, test material, and swap's products. */
-static const char *const session_folders[] = {OJB_STATE_WORKSPACES, "workspace", "material",
-                                              "mixes"};
+static char *(*const session_folders[])(const char *) = {
+    ojb_path_workspaces, ojb_path_manual_workspace, ojb_path_test_dirs, ojb_path_mixes};
 
 bool ojb_cleanup_discard(const char *folder, GError **error)
 {
@@ -23,10 +22,8 @@ bool ojb_cleanup_discard(const char *folder, GError **error)
            ojb_tree_remove(bin, error);
 }
 
-static bool discard(const char *owner, const char *name, OjbCleanup *removed, GError **error)
+static bool discard(const char *path, OjbCleanup *removed, GError **error)
 {
-    g_autofree char *path = g_build_filename(owner, name, NULL);
-
     removed->folders += g_file_test(path, G_FILE_TEST_IS_DIR);
     removed->bytes += ojb_tree_size(path);
     return ojb_cleanup_discard(path, error);
@@ -46,7 +43,9 @@ static bool clear_session(OjbStore *store, unsigned id, bool all, GPtrArray *wan
         claimed = ojb_session_claim(store, id, NULL);
     if (claimed && ojb_result_has_ended(claimed->result)) {
         for (size_t i = 0; i < G_N_ELEMENTS(session_folders); i++) {
-            if (!discard(claimed->dir, session_folders[i], removed, error))
+            g_autofree char *path = session_folders[i](claimed->dir);
+
+            if (!discard(path, removed, error))
                 return false;
         }
     } else if (!all || ojb_session_is_busy(session)) {
@@ -73,17 +72,18 @@ static bool clear_shared(const char *folder, const char *name, OjbCleanup *remov
 {
     g_autofree char *dir = g_build_filename(folder, name, NULL);
     g_autofree char *path = g_build_filename(dir, "lock", NULL);
+    g_autofree char *sources = g_build_filename(dir, "sources", NULL);
     g_autoptr(OjbLock) lock = NULL;
 
     /* The lock file stays, or a process that has it open would hold one that nobody else sees. */
     return !g_file_test(dir, G_FILE_TEST_IS_DIR) ||
            (ojb_lock_take(path, OJB_LOCK_EXCLUSIVE, 0, &lock, error) &&
-            (!lock || discard(dir, "sources", removed, error)));
+            (!lock || discard(sources, removed, error)));
 }
 
 bool ojb_cleanup_remove(OjbStore *store, bool all, OjbCleanup *removed, GError **error)
 {
-    g_autofree char *folder = g_build_filename(ojb_store_folder(store), OJB_STATE_WORKSPACES, NULL);
+    g_autofree char *folder = ojb_path_workspaces(ojb_store_folder(store));
     g_auto(GStrv) names = ojb_folder_list(folder);
     g_autoptr(GPtrArray) wanted = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) ids = ojb_session_ids(store, error);

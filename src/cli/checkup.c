@@ -185,7 +185,7 @@ static void check_state(const OjbCheckup *checkup, const char *state, const char
 static void check_disk(const OjbCheckup *checkup, const OjbStorageRecipe *storage,
                        const char *state, const char *existing)
 {
-    g_autofree char *cache = g_build_filename(state, OJB_STATE_CACHE, NULL);
+    g_autofree char *cache = ojb_path_cache(state);
     const uint64_t free_bytes = ojb_disk_free(existing);
     g_autofree char *free_text = ojb_size_format(free_bytes);
     g_autofree char *min_free = ojb_size_format(storage->min_free);

@@ -17,7 +17,7 @@ static char *cache_path(const OjbCli *cli)
 {
     g_autofree char *state = ojb_cli_state_path(cli);
 
-    return g_build_filename(state, OJB_STATE_CACHE, NULL);
+    return ojb_path_cache(state);
 }
 
 static uint64_t total_size(const GPtrArray *products)

@@ -5,7 +5,7 @@
 OjbHistory *ojb_history_open(const OjbRecipe *recipe, const char *state,
                              const OjbObserver *observer)
 {
-    g_autofree char *folder = g_build_filename(state, OJB_STATE_CLONES, NULL);
+    g_autofree char *folder = ojb_path_clones(state);
 
     return ojb_history_new(recipe, folder, observer);
 }

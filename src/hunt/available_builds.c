@@ -62,7 +62,7 @@ OjbAvailableBuilds *ojb_available_builds_new(const OjbRecipe *recipe, const char
     OjbAvailableBuilds *available = g_new(OjbAvailableBuilds, 1);
 
     *available =
-        (OjbAvailableBuilds){recipe, g_build_filename(state, OJB_STATE_CACHE, NULL),
+        (OjbAvailableBuilds){recipe, ojb_path_cache(state),
                              g_ptr_array_new_with_free_func((GDestroyNotify)ojb_product_free)};
     ojb_available_builds_refresh(available);
     return available;

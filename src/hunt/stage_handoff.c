@@ -119,7 +119,7 @@ static bool write_manifest(const OjbHunter *hunter, const Side *culprit, const S
 static bool run_outside(OjbHunter *hunter, const Side *culprit, GError **error)
 {
     OjbHandoffResult *handoff = hunter->result->handoff;
-    g_autofree char *dir = g_build_filename(hunter->session->dir, "engine", NULL);
+    g_autofree char *dir = ojb_path_engine(hunter->session->dir);
     g_autoptr(OjbJob) job = ojb_job_new(dir);
 
     job->cwd = g_build_filename(dir, "run", NULL);
@@ -202,7 +202,7 @@ static bool run_engine(OjbHunter *hunter, const Side *side, bool *out_of_budget,
 
 static char *manifest_path(const OjbSession *session)
 {
-    return g_build_filename(session->dir, "manifest.json", NULL);
+    return ojb_path_manifest(session->dir);
 }
 
 bool ojb_handoff_has_moved(const OjbSession *session)

@@ -5,12 +5,13 @@
 
 #include "stages.h"
 
+#include "ojbisect/runner/set.h"
+
 #define NO_PARTNER_PRIOR 0.7
 
 typedef struct {
     const OjbHunter *hunter;
-    OjbPoint failing;          /* the end of this round */
-    bool held[OJB_MAX_CHAINS]; /* a line that stays as it is there */
+    OjbPoint held; /* 0 on the chains that are still open */
 } Round;
 
 static bool describe(void *data, const OjbPoint *point, OjbRunSpec *subject,
@@ -20,18 +21,9 @@ static bool describe(void *data, const OjbPoint *point, OjbRunSpec *subject,
     OjbPoint whole = *point;
 
     for (unsigned i = 0; i < OJB_MAX_CHAINS; i++)
-        whole.at[i] = round->held[i] ? round->failing.at[i] : point->at[i];
+        whole.at[i] = MAX(round->held.at[i], point->at[i]);
     subject->candidate = ojb_timeline_candidate(round->hunter->timeline, &whole);
     return true;
-}
-
-static OjbPoint end_of(const Round *round)
-{
-    OjbPoint end = round->failing;
-
-    for (unsigned i = 0; i < OJB_MAX_CHAINS; i++)
-        end.at[i] = round->held[i] ? 0 : end.at[i];
-    return end;
 }
 
 /* Over the timeline up to `end`. */
@@ -58,37 +50,35 @@ static OjbSearch *search_before(const OjbHunter *hunter, const OjbPoint *end)
     return ojb_timeline_search(&part, &problem);
 }
 
-/* Adds to `needs` and `name` if the status is FOUND. */
-static bool play(Round *round, GString *name, GPtrArray *needs, OjbStatus *status, GError **error)
+/* Adds to `needs` and `name` if it finds a partner. */
+static bool play(Round *round, GString *name, GPtrArray *needs, OjbSet *set, GError **error)
 {
     const OjbHunter *hunter = round->hunter;
-    const OjbPoint end = end_of(round);
     const OjbQuestion question = {name->str, describe, .data = round};
+    g_autoptr(OjbSearch) search = search_before(hunter, &set->open);
+    OjbStatus status = OJB_STATUS_RUNNING;
 
-    *status = OJB_STATUS_NOT_IN_RANGE;
-    if (ojb_point_equal(&end, &(OjbPoint){0}))
-        return true;
-    g_autoptr(OjbSearch) search = search_before(hunter, &end);
-    if (!ojb_hunter_offer(hunter, &question, &end, search, error) ||
-        !ojb_runner_search(hunter->runner, &question, search, status, error))
+    if (!ojb_hunter_offer(hunter, &question, &set->open, search, error) ||
+        !ojb_runner_search(hunter->runner, &question, search, &status, error))
         return false;
-    if (*status == OJB_STATUS_FOUND) {
+    ojb_set_take(set, search, status);
+    if (status == OJB_STATUS_FOUND) {
         const OjbSuspect partner = ojb_leader_of(search);
         const OjbCommitChain *chain = &hunter->timeline->chains[partner.chain];
 
-        round->held[partner.chain] = true;
-        round->failing.at[partner.chain] = partner.position;
+        round->held.at[partner.chain] = partner.position;
         g_ptr_array_add(needs, ojb_named_commit_new(chain, &chain->steps[partner.position - 1]));
         g_string_append_printf(name, "+%.10s", chain->steps[partner.position - 1].commit);
     }
     return true;
 }
 
-static const char *note_for(OjbStatus status, bool any)
+static const char *note_for(OjbStatus status)
 {
+    if (status == OJB_STATUS_FOUND)
+        return "The failure needs these commits together.";
     if (status == OJB_STATUS_NOT_IN_RANGE)
-        return any ? "The failure needs these commits together."
-                   : "The failure needs no other component's commit from the range.";
+        return "The failure needs no other component's commit from the range.";
     if (status == OJB_STATUS_AMBIGUOUS)
         return "Whether it needs another component's commit is open: the candidates that would "
                "tell could not be built and tested.";
@@ -101,23 +91,23 @@ bool ojb_stage_partner(OjbHunter *hunter, GError **error)
     g_autoptr(GString) name = g_string_new(first_name);
     g_autoptr(GPtrArray) needs = g_ptr_array_new_with_free_func(ojb_struct_free);
     const char *obstacle = ojb_hunter_obstacle(hunter, false);
-    Round round = {hunter, hunter->failing};
-    OjbStatus status = OJB_STATUS_FOUND;
+    g_auto(OjbSet) set = ojb_set_begin(hunter->failing, true);
+    Round round = {hunter};
 
-    round.held[hunter->chain_index] = true;
-    const OjbPoint end = end_of(&round);
-    if (obstacle && !ojb_point_equal(&end, &(OjbPoint){0})) {
+    round.held.at[hunter->chain_index] = hunter->failing.at[hunter->chain_index];
+    set.open.at[hunter->chain_index] = 0;
+    if (obstacle && ojb_set_is_open(&set)) {
         ojb_hunter_end_stage(hunter, OJB_STAGE_PARTNER, "Left out, because %s.", obstacle);
         return true;
     }
-    while (status == OJB_STATUS_FOUND) {
-        if (!play(&round, name, needs, &status, error))
+    while (ojb_set_is_open(&set) && set.status != OJB_STATUS_AMBIGUOUS) {
+        if (!play(&round, name, needs, &set, error))
             return false;
     }
-    if (status == OJB_STATUS_OUT_OF_BUDGET)
+    if (set.status == OJB_STATUS_OUT_OF_BUDGET)
         return true;
-    ojb_hunter_end_stage(hunter, OJB_STAGE_PARTNER, "%s", note_for(status, needs->len > 0));
-    if (status == OJB_STATUS_NOT_IN_RANGE || needs->len > 0)
+    ojb_hunter_end_stage(hunter, OJB_STAGE_PARTNER, "%s", note_for(set.status));
+    if (set.status == OJB_STATUS_NOT_IN_RANGE || needs->len > 0)
         hunter->culprit->needs = g_steal_pointer(&needs);
     return true;
 }

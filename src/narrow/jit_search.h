@@ -8,7 +8,7 @@
  */
 
 #include "dialects/dialect.h"
-#include "ojbisect/runner/runner.h"
+#include "ojbisect/runner/set.h"
 
 struct OjbJitSearch {
     OjbRunner *runner;
@@ -108,6 +108,7 @@ typedef struct {
     const double *weights; /* or NULL */
     double base_prior;
     bool reproduced; /* the last position is known to fail */
+    OjbSet *set;     /* NULL, or the set of which this is a round */
 } OjbSweep;
 
 typedef struct {

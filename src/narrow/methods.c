@@ -219,38 +219,33 @@ static bool include(Hunt *hunt, Inclusion *state)
 {
     OjbJitSearch *jit = hunt->jit;
     OjbJitOptions alone = hunt->open;
-    OjbSweep sweep = {.length = jit->methods->len, .base_prior = NOT_JIT_PRIOR};
+    g_auto(OjbSet) set = ojb_set_begin((OjbPoint){{jit->methods->len}}, false);
 
     alone.to = jit->methods->len;
     alone.kept = jit->culprits;
     alone.closed = true;
-    if (sweep.length == 0)
-        return end_without_jit(jit, alone);
+    for (*state = INCLUSION_GOES_ON; *state == INCLUSION_GOES_ON && ojb_set_is_open(&set);) {
+        const unsigned found = set.items->len;
+        const OjbSweep sweep = {.length = set.open.at[0],
+                                .base_prior = found ? 0.05 : NOT_JIT_PRIOR,
+                                .reproduced = found > 0,
+                                .set = &set};
+        OjbBoundary boundary;
 
-    for (*state = INCLUSION_GOES_ON; *state == INCLUSION_GOES_ON;) {
-        const bool first = jit->culprits->len == 0;
-        OjbBoundary boundary = {.status = OJB_STATUS_INCONCLUSIVE};
-
-        if (sweep.length > 0 && !sweep_methods(hunt, &alone, sweep, &boundary))
+        if (!sweep_methods(hunt, &alone, sweep, &boundary))
             return false;
-        if (first)
+        if (found == 0)
             hunt->bound = MAX(boundary.first_failure, 1);
-        if (first && boundary.status == OJB_STATUS_NOT_REPRODUCED && loosen(hunt))
+        if (found == 0 && set.status == OJB_STATUS_NOT_REPRODUCED && loosen(hunt))
             return include(hunt, state);
-        if (boundary.status != OJB_STATUS_FOUND || (boundary.position == 0 && !first)) {
-            *state = INCLUSION_FAILED;
+        if (set.status != OJB_STATUS_FOUND || set.items->len == found)
             break;
-        }
-        jit->confidence *= boundary.probability;
-        if (boundary.position == 0)
-            return end_without_jit(jit, alone);
-
-        sweep = (OjbSweep){.length = boundary.position - 1, .base_prior = 0.05, .reproduced = true};
-        g_array_append_val(jit->culprits, sweep.length);
+        g_array_append_val(jit->culprits, g_array_index(set.items, unsigned, found));
         if (!judge_culprits(hunt, &alone, state))
             return false;
     }
-    return true;
+    jit->confidence *= set.confidence;
+    return set.status != OJB_STATUS_NOT_IN_RANGE || end_without_jit(jit, alone);
 }
 
 /* Sets *culprit to a method that is needed although all others are compiled, if there is one. */

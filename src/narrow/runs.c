@@ -262,6 +262,8 @@ bool ojb_jit_sweep(OjbJitSearch *jit, const OjbJitOptions *setting, const OjbSwe
         return false;
     if (boundary->status == OJB_STATUS_OUT_OF_BUDGET)
         return ojb_jit_out_of_budget(jit);
+    if (sweep->set)
+        ojb_set_take(sweep->set, search, boundary->status);
     read_belief(search, boundary);
     return find_first_failure(jit, name, boundary) &&
            (boundary->status != OJB_STATUS_FOUND ||

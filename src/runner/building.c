@@ -136,7 +136,7 @@ static OjbBuildWorkspace *take_workspace(const OjbRunner *runner, GError **error
     const char *owner = ojb_executor_for(&runner->recipe->build_executor)->outlives_us
                             ? runner->session->dir
                             : ojb_store_folder(runner->session->store);
-    g_autofree char *folder = g_build_filename(owner, OJB_STATE_WORKSPACES, NULL);
+    g_autofree char *folder = ojb_path_workspaces(owner);
 
     return ojb_build_workspace_take(folder, runner->recipe_key, error);
 }

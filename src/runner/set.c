@@ -1,17 +1,53 @@
-/*
- * Each round finds the last item that is needed: with the items found so far held, it looks for
- * the shortest prefix of those before them that still fails.
- */
-
 #include "ojbisect/runner/set.h"
 
 #define NOTHING_MORE_PRIOR 0.7
+
+OjbSet ojb_set_begin(OjbPoint all, bool cumulative)
+{
+    return (OjbSet){OJB_STATUS_NOT_IN_RANGE, g_array_new(FALSE, FALSE, sizeof(unsigned)), 1, all,
+                    cumulative};
+}
+
+void ojb_set_clear(OjbSet *set)
+{
+    g_clear_pointer(&set->items, g_array_unref);
+}
+
+bool ojb_set_is_open(const OjbSet *set)
+{
+    return !ojb_point_equal(&set->open, &(OjbPoint){0});
+}
+
+void ojb_set_take(OjbSet *set, OjbSearch *search, OjbStatus status)
+{
+    g_autoptr(GArray) suspects = ojb_search_suspects(search);
+    const bool group = status == OJB_STATUS_AMBIGUOUS;
+    const unsigned found = group ? ojb_search_shortlist(search) : status == OJB_STATUS_FOUND;
+    double probability = status == OJB_STATUS_FOUND ? 0 : ojb_search_base_probability(search);
+
+    for (unsigned i = 0; i < MIN(found, suspects->len); i++) {
+        const OjbSuspect *suspect = &g_array_index(suspects, OjbSuspect, i);
+        const unsigned item = suspect->position - 1;
+
+        g_array_append_val(set->items, item);
+        set->open.at[suspect->chain] =
+            set->cumulative ? 0 : MIN(set->open.at[suspect->chain], item);
+        probability += suspect->probability;
+    }
+    if (found > 0 || status == OJB_STATUS_NOT_IN_RANGE)
+        set->confidence *= probability;
+    if (found == 0)
+        set->open = (OjbPoint){0};
+    /* That no more items are needed changes nothing, and one group leaves the set ambiguous. */
+    if (status != OJB_STATUS_NOT_IN_RANGE &&
+        (status != OJB_STATUS_FOUND || set->status != OJB_STATUS_AMBIGUOUS))
+        set->status = status;
+}
 
 typedef struct {
     const OjbSetQuestion *question;
     bool *held;
     bool *members;
-    unsigned open; /* the items before this one are still in question */
 } Round;
 
 static const bool *members_at(Round *round, const OjbPoint *point)
@@ -38,28 +74,6 @@ static bool review(void *data, const OjbPoint *point, const OjbRun *run, OjbRunV
            question->review(question->data, members_at(round, point), run, verdict, error);
 }
 
-void ojb_set_clear(OjbSet *set)
-{
-    g_clear_pointer(&set->items, g_array_unref);
-}
-
-/* Holds the suspects that the search names. */
-static void hold_found(Round *round, OjbSearch *search, bool group, OjbSet *set)
-{
-    g_autoptr(GArray) suspects = ojb_search_suspects(search);
-    const unsigned count = group ? ojb_search_shortlist(search) : 1;
-    double probability = group ? ojb_search_base_probability(search) : 0;
-
-    for (unsigned i = 0; i < MIN(count, suspects->len); i++) {
-        const OjbSuspect *suspect = &g_array_index(suspects, OjbSuspect, i);
-
-        round->held[suspect->position - 1] = true;
-        round->open = MIN(round->open, suspect->position - 1);
-        probability += suspect->probability;
-    }
-    set->confidence *= probability;
-}
-
 static char *name_round(const Round *round)
 {
     GString *name = g_string_new(round->question->name);
@@ -75,29 +89,28 @@ static char *name_round(const Round *round)
 }
 
 static bool play_round(OjbRunner *runner, Round *round, OjbProblem *known, OjbSet *set,
-                       OjbStatus *status, GError **error)
+                       GError **error)
 {
-    const bool first = round->open == round->question->count;
-    const OjbChain chain = {.length = round->open, .weights = round->question->weights};
+    const OjbChain chain = {.length = set->open.at[0], .weights = round->question->weights};
     g_autofree char *name = name_round(round);
     const OjbQuestion question = {name, describe, review, round,
                                   .skips_early = round->question->skips_early};
     OjbProblem problem = *known;
+    OjbStatus status = OJB_STATUS_RUNNING;
 
     problem.chains = &chain;
     problem.n_chains = 1;
-    if (!first) {
+    if (set->items->len > 0) {
         problem.base_prior = NOTHING_MORE_PRIOR;
         problem.reproduced = true;
     }
     g_autoptr(OjbSearch) search = ojb_search_new(&problem);
-    if (!ojb_runner_search(runner, &question, search, status, error) ||
+    if (!ojb_runner_search(runner, &question, search, &status, error) ||
         !ojb_runner_carry_rates(runner, name, search, known, error))
         return false;
-    if (*status == OJB_STATUS_FOUND || *status == OJB_STATUS_AMBIGUOUS)
-        hold_found(round, search, *status == OJB_STATUS_AMBIGUOUS, set);
-    else if (*status == OJB_STATUS_NOT_IN_RANGE)
-        set->confidence *= ojb_search_base_probability(search);
+    ojb_set_take(set, search, status);
+    for (unsigned i = 0; i < set->items->len; i++)
+        round->held[g_array_index(set->items, unsigned, i)] = true;
     return true;
 }
 
@@ -106,20 +119,14 @@ bool ojb_runner_find_set(OjbRunner *runner, const OjbSetQuestion *question, OjbP
 {
     g_autofree bool *held = g_new0(bool, question->count + 1);
     g_autofree bool *members = g_new0(bool, question->count + 1);
-    Round round = {question, held, members, question->count};
+    Round round = {question, held, members};
 
-    *set = (OjbSet){question->count > 0 ? OJB_STATUS_FOUND : OJB_STATUS_NOT_IN_RANGE,
-                    g_array_new(FALSE, FALSE, sizeof(unsigned)), 1};
-    for (unsigned before = UINT_MAX; round.open > 0 && round.open < before;) {
-        OjbStatus status = OJB_STATUS_RUNNING;
-
-        before = round.open;
-        if (!play_round(runner, &round, problem, set, &status, error))
+    *set = ojb_set_begin((OjbPoint){{question->count}}, false);
+    while (ojb_set_is_open(set)) {
+        if (!play_round(runner, &round, problem, set, error))
             return false;
-        const bool complete = status == OJB_STATUS_NOT_IN_RANGE && before < question->count;
-        if (status != OJB_STATUS_FOUND && !complete)
-            set->status = status;
     }
+    g_array_set_size(set->items, 0);
     for (unsigned i = 0; i < question->count; i++) {
         if (held[i])
             g_array_append_val(set->items, i);

@@ -43,7 +43,9 @@ bool ojb_tasks_share_hosts(const OjbRunner *runner, OjbTaskKind one, OjbTaskKind
 
 char *ojb_task_folder(const OjbRunner *runner, gint64 id)
 {
-    return g_strdup_printf("%s/jobs/%" G_GINT64_FORMAT, runner->session->dir, id);
+    g_autofree char *jobs = ojb_path_jobs(runner->session->dir);
+
+    return g_strdup_printf("%s/%" G_GINT64_FORMAT, jobs, id);
 }
 
 bool ojb_task_open(OjbLoop *loop, OjbTask *task, unsigned repeats, GError **error)

@@ -78,7 +78,8 @@ OjbSession *ojb_session_open(OjbStore *store, unsigned id, GError **error)
         ojb_fail_usage(error, "there is no session in '%s' yet", store->folder);
     if (!read || !recipe)
         return NULL;
-    session->dir = g_strdup_printf("%s/" OJB_STATE_SESSIONS "/%u", store->folder, session->id);
+    g_autofree char *sessions = ojb_path_sessions(store->folder);
+    session->dir = g_strdup_printf("%s/%u", sessions, session->id);
     if (session->result->narrow)
         ojb_narrow_result_locate(session->result->narrow, store->folder);
     session->recipe = ojb_recipe_from_json(recipe, error);

@@ -25,7 +25,7 @@ static bool read_format(OjbStore *store, gint64 *format, GError **error)
 /* Starting afresh beside the folders of earlier sessions would overwrite their logs. */
 static bool check_unused(OjbStore *store, GError **error)
 {
-    g_autofree char *sessions = g_build_filename(store->folder, OJB_STATE_SESSIONS, NULL);
+    g_autofree char *sessions = ojb_path_sessions(store->folder);
     gint64 tables = 0;
 
     if (!ojb_sql_query(store, "SELECT count(*) FROM sqlite_schema", NULL, ojb_sql_read_integer,

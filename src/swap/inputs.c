@@ -23,14 +23,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Copies, copies_clear)
 
 char *ojb_swap_folder(const OjbSession *session)
 {
-    return g_build_filename(session->dir, "mixes", NULL);
+    return ojb_path_mixes(session->dir);
 }
 
 static bool make_copies(const OjbStore *store, const OjbRecipe *recipe, const char *good,
                         const char *bad, const OjbObserver *observer, Copies *copies,
                         GError **error)
 {
-    g_autofree char *cache = g_build_filename(ojb_store_folder(store), OJB_STATE_CACHE, NULL);
+    g_autofree char *cache = ojb_path_cache(ojb_store_folder(store));
     g_autoptr(OjbDifference) difference = NULL;
 
     if (!(copies->good = ojb_prebuilt_fetch(cache, good, recipe, observer, error)) ||

@@ -25,7 +25,8 @@ def check_no_token_in(path):
 def test_an_imported_jdk_sees_no_token(project):
     project.env.update(TOKENS, SEEN=str(project.root / "seen"))
     project.repository("openj9", 1).plant("false")
-    jdk(project.root / "jdk", files={"release": "", "bin/java": '#!/bin/sh\nenv >"$SEEN"\n'})
+    jdk(project.root / "jdk",
+        files={"release": "", "bin/java": '#!/bin/sh\nenv | grep -e dummy -e KEPT >"$SEEN"\n'})
     project.run("builds", "import", "jdk", status=None)
     check_no_token_in(project.root / "seen")
 
@@ -34,8 +35,8 @@ def test_neither_the_start_check_nor_the_test_of_a_swap_sees_a_token(project):
     project.env.update(TOKENS, SEEN=str(project.root / "seen"))
     for side in ("good", "bad"):
         tree(project.root / side, {"file": side})
-    project.run("swap", "--good", "good", "--bad", "bad", "--starts", 'env >"$SEEN-start"',
-                "--test", 'env >"$SEEN"; grep good "$OJB_PRODUCT/file"')
+    project.run("swap", "--good", "good", "--bad", "bad", "--starts", 'env | grep -e dummy -e KEPT >"$SEEN-start"',
+                "--test", 'env | grep -e dummy -e KEPT >"$SEEN"; grep good "$OJB_PRODUCT/file"')
     check_no_token_in(project.root / "seen-start")
     check_no_token_in(project.root / "seen")
 

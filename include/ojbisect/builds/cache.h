@@ -29,7 +29,7 @@ typedef struct {
 void ojb_product_free(OjbProduct *product);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbProduct, ojb_product_free)
 
-/* `cache` is the folder OJB_STATE_CACHE. All products, the last used first. None is in use. */
+/* `cache` is ojb_path_cache(). All products, the last used first. None is in use. */
 GPtrArray *ojb_cache_list(const char *cache);
 /* *product is NULL if there is none. It is in use, and so never evicted, until it is freed. */
 OJB_MUST_CHECK bool ojb_cache_acquire(const char *cache, const char *key, OjbProduct **product,

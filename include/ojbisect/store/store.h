@@ -3,6 +3,7 @@
 /* A state folder and its database. Every change is committed before its call returns. */
 
 #include "ojbisect/base/json.h"
+#include "ojbisect/store/paths.h"
 
 typedef struct OjbStore OjbStore;
 
@@ -27,8 +28,4 @@ OJB_MUST_CHECK bool ojb_store_remember(OjbStore *store, const char *key, const j
 /* An object of everything remembered under keys with that prefix. */
 json_t *ojb_store_recall_all(OjbStore *store, const char *prefix, GError **error);
 
-/* The parts of a state folder. */
-#define OJB_STATE_CACHE "cache"
 #define OJB_STATE_CLONES "repositories"
-#define OJB_STATE_SESSIONS "sessions"
-#define OJB_STATE_WORKSPACES "workspaces"
