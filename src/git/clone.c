@@ -243,3 +243,22 @@ char *ojb_clone_read_file(const OjbClone *clone, const git_commit *commit, const
         return NULL;
     return g_strndup(git_blob_rawcontent(blob), (size_t)git_blob_rawsize(blob));
 }
+
+git_diff *ojb_clone_diff(const OjbClone *clone, const git_commit *from, const git_commit *to,
+                         GStrv pathspecs, GError **error)
+{
+    git_diff_options options = GIT_DIFF_OPTIONS_INIT;
+    g_autoptr(git_tree) before = NULL;
+    g_autoptr(git_tree) after = NULL;
+    git_diff *diff = NULL;
+
+    options.flags = GIT_DIFF_INCLUDE_TYPECHANGE;
+    options.pathspec = (git_strarray){pathspecs, pathspecs ? g_strv_length(pathspecs) : 0};
+
+    int code = git_commit_tree(&before, from);
+    if (code == 0)
+        code = git_commit_tree(&after, to);
+    if (code == 0)
+        code = git_diff_tree_to_tree(&diff, clone->repository, before, after, &options);
+    return ojb_clone_check(clone, code, error) ? diff : NULL;
+}

@@ -52,3 +52,6 @@ git_commit *ojb_clone_commit(OjbClone *clone, const char *component, const char 
 /* NULL, and no error, if the commit has no such file. */
 char *ojb_clone_read_file(const OjbClone *clone, const git_commit *commit, const char *path,
                           GError **error);
+/* The files that differ, among those that the pathspecs match; NULL matches all. */
+git_diff *ojb_clone_diff(const OjbClone *clone, const git_commit *from, const git_commit *to,
+                         GStrv pathspecs, GError **error);

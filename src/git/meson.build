@@ -1,5 +1,8 @@
 core_sources += files(
+  'ancestry.c',
+  'change.c',
   'clone.c',
+  'combine.c',
   'git.c',
   'history.c',
   'local.c',

@@ -151,6 +151,7 @@ const char *refusal(OjbHistory *history, const char *ranges)
 void ojb_test_add(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
+    add_change_tests(tests);
     add_clone_tests(tests);
     add_property_tests(tests);
     add_replay_tests(tests);

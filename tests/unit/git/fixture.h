@@ -4,6 +4,7 @@
 
 #include "ojbisect/git/timeline.h"
 
+void add_change_tests(TCase *tests);
 void add_clone_tests(TCase *tests);
 void add_property_tests(TCase *tests);
 void add_replay_tests(TCase *tests);

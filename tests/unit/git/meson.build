@@ -1,3 +1,3 @@
 unit_tests += {
-  'git': files('clones.c', 'fixture.c', 'properties.c', 'replays.c', 'timelines.c', 'workspaces.c'),
+  'git': files('changes.c', 'clones.c', 'fixture.c', 'properties.c', 'replays.c', 'timelines.c', 'workspaces.c'),
 }
