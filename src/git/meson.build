@@ -1,5 +1,6 @@
 core_sources += files(
   'ancestry.c',
+  'chain.c',
   'change.c',
   'clone.c',
   'combine.c',

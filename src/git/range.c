@@ -2,7 +2,12 @@
 
 OjbRange *ojb_range_new(const char *component, const char *good, const char *bad)
 {
-    const OjbRange range = {g_strdup(component), g_strdup(good), g_strdup(bad)};
+    const OjbRange range = {.component = g_strdup(component),
+                            .good = g_strdup(good),
+                            .bad = g_strdup(bad),
+                            .also_good = g_ptr_array_new_with_free_func(g_free),
+                            .skips = g_ptr_array_new_with_free_func(g_free),
+                            .paths = g_ptr_array_new_with_free_func(g_free)};
 
     return g_memdup2(&range, sizeof range);
 }
@@ -14,6 +19,9 @@ void ojb_range_free(OjbRange *range)
     g_free(range->component);
     g_free(range->good);
     g_free(range->bad);
+    g_ptr_array_unref(range->also_good);
+    g_ptr_array_unref(range->skips);
+    g_ptr_array_unref(range->paths);
     g_free(range);
 }
 
@@ -40,12 +48,13 @@ OjbRange *ojb_range_parse(const char *component, const char *text, GError **erro
         g_regex_split_simple("\\s*(?:\\.{2,3}|…)\\s*", revisions ? revisions : "", G_REGEX_RAW, 0);
     const unsigned count = g_strv_length(ends);
 
-    if (count == 0 || count > 2 || !*ends[count - 1] || *ends[count - 1] == '.') {
+    if (count == 0 || count > 2 || (!*ends[0] && !*ends[count - 1]) || *ends[count - 1] == '.') {
         ojb_fail_usage(error,
-                       "invalid range '%s' for --%s: expected GOOD..BAD, ..BAD, one revision or "
-                       "a compare URL",
+                       "invalid range '%s' for --%s: expected GOOD..BAD, GOOD.., ..BAD, one "
+                       "revision or a compare URL",
                        text, component);
         return NULL;
     }
-    return ojb_range_new(component, *ends[0] ? ends[0] : NULL, ends[count - 1]);
+    return ojb_range_new(component, *ends[0] ? ends[0] : NULL,
+                         *ends[count - 1] ? ends[count - 1] : "HEAD");
 }

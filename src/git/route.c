@@ -1,5 +1,7 @@
 #include "route.h"
 
+#include "ancestry.h"
+
 /* A walk down the first parents. */
 typedef struct {
     GPtrArray *commits; /* the newest first */
@@ -31,7 +33,7 @@ static bool walk_start(Walk *walk, const OjbRoute *route, const char *revision, 
 {
     git_commit *commit = ojb_repository_pin(&route->repository, revision, error);
 
-    walk->commits = g_ptr_array_new_with_free_func((GDestroyNotify)git_commit_free);
+    walk->commits = ojb_commits_new();
     walk->seen = g_hash_table_new(hash_id, equal_ids);
     if (commit)
         walk_add(walk, commit);
@@ -85,16 +87,9 @@ static bool meet(Walk *good, Walk *bad)
     }
 }
 
-static bool contains(const git_commit *commit, const git_commit *ancestor)
-{
-    return git_oid_equal(git_commit_id(commit), git_commit_id(ancestor)) ||
-           git_graph_descendant_of(git_commit_owner(commit), git_commit_id(commit),
-                                   git_commit_id(ancestor)) == 1;
-}
-
 static bool lacks(const git_commit *ancestor, const git_commit *commit)
 {
-    return !contains(commit, ancestor);
+    return !ojb_commit_contains(commit, ancestor);
 }
 
 /* How many of a walk's commits pass a test that holds up to some point and never after it. */
@@ -115,29 +110,62 @@ static unsigned count_while(const Walk *walk, bool (*test)(const git_commit *, c
     return low;
 }
 
-static void add_commit(OjbRoute *route, git_commit *commit)
-{
-    git_commit *copy = NULL;
-
-    git_commit_dup(&copy, commit);
-    g_ptr_array_add(route->commits, copy);
-}
-
-static void add_forward(OjbRoute *route, const Walk *bad, unsigned from)
+/* Adds the commits of a list that has the newest first, from the index `from` up to the newest. */
+static void add_forward(OjbRoute *route, const GPtrArray *commits, unsigned from)
 {
     for (unsigned i = from + 1; i-- > 0;)
-        add_commit(route, bad->commits->pdata[i]);
+        g_ptr_array_add(route->commits, ojb_commit_ref(commits->pdata[i]));
 }
 
-static bool refuse_reversed(const OjbRange *range, bool find_fix, GError **error)
+static bool refuse_reversed(const OjbRange *range, const char *good, bool find_fix, GError **error)
 {
     return ojb_fail_usage(error,
                           "reversed range for %s: '%s' is an ancestor of '%s'. Name the older "
                           "commit first: %s",
-                          range->component, range->bad, range->good,
+                          range->component, range->bad, good,
                           find_fix ? "--find-fix takes FAILING..PASSING"
                                    : "GOOD..BAD, or FAILING..PASSING with --find-fix if the newer "
                                      "one passes");
+}
+
+static bool find_also_good(OjbRoute *route, const git_commit *bad, bool find_fix, GError **error)
+{
+    const OjbRange *range = route->range;
+
+    for (unsigned i = 0; i < range->also_good->len; i++) {
+        git_commit *good = ojb_repository_pin(&route->repository, range->also_good->pdata[i], error);
+
+        if (!good)
+            return false;
+        g_ptr_array_add(route->also_good, good);
+        if (ojb_commit_contains(good, bad))
+            return refuse_reversed(range, range->also_good->pdata[i], find_fix, error);
+    }
+    return true;
+}
+
+/* Every commit on this route contains a good one, so none lacks what the good end had. */
+static bool follow_ancestry(OjbRoute *route, git_commit *bad, const GPtrArray *good, GError **error)
+{
+    g_autoptr(GPtrArray) path = ojb_ancestry_path(route->repository.clone, bad, good, error);
+
+    if (path)
+        add_forward(route, path, path->len - 1);
+    return path != NULL;
+}
+
+/* From a good end on another branch, back to where the first parents meet, and then forward. */
+static void turn_at_fork(OjbRoute *route, const Walk *good, const Walk *bad)
+{
+    /* A branch that took in the main line after it forked shares a later commit with it. */
+    const unsigned fork = bad->commits->len - 1;
+    const unsigned base = MIN(fork, count_while(bad, lacks, good->commits->pdata[0]));
+
+    route->turn = base == fork ? good->commits->len - 1
+                               : count_while(good, ojb_commit_contains, bad->commits->pdata[base]);
+    for (unsigned i = 0; i < route->turn; i++)
+        g_ptr_array_add(route->commits, ojb_commit_ref(good->commits->pdata[i]));
+    add_forward(route, bad->commits, base);
 }
 
 static bool connect_ends(OjbRoute *route, const OjbRange *range, bool find_fix, GError **error)
@@ -149,29 +177,34 @@ static bool connect_ends(OjbRoute *route, const OjbRange *range, bool find_fix, 
         !walk_start(&bad, route, range->bad, error))
         return false;
 
+    git_commit *good_end = good.commits->pdata[0];
+    git_commit *bad_end = bad.commits->pdata[0];
+    if (!find_also_good(route, bad_end, find_fix, error))
+        return false;
+
+    /* The usual range needs no walk of the whole graph, which a shallow clone may not allow. */
     const bool met = meet(&good, &bad);
     const bool straight = met && good.commits->len == 1;
-    if (!straight &&
-        ((met && bad.commits->len == 1) || contains(good.commits->pdata[0], bad.commits->pdata[0])))
-        return refuse_reversed(range, find_fix, error);
+    if (straight && route->also_good->len == 0) {
+        add_forward(route, bad.commits, bad.commits->len - 1);
+        return true;
+    }
+    if (!straight && ((met && bad.commits->len == 1) || ojb_commit_contains(good_end, bad_end)))
+        return refuse_reversed(range, range->good, find_fix, error);
+
+    g_autoptr(GPtrArray) all_good = g_ptr_array_new();
+    g_ptr_array_add(all_good, good_end);
+    g_ptr_array_extend(all_good, route->also_good, NULL, NULL);
+    if (ojb_commit_contains_any(bad_end, all_good))
+        return follow_ancestry(route, bad_end, all_good, error);
     if (!met)
         return walk_check(&good, route, error) && walk_check(&bad, route, error) &&
                ojb_fail_usage(error,
-                              "unrelated histories for %s: the first parents of '%s' and '%s' "
-                              "never meet in '%s'",
+                              "unrelated histories for %s: '%s' is no ancestor of '%s', and their "
+                              "first parents never meet in '%s'",
                               range->component, range->good, range->bad,
                               route->repository.clone->label);
-
-    /* A branch that took in the main line after it forked shares a later commit with it. */
-    unsigned base = bad.commits->len - 1;
-    if (!straight)
-        base = MIN(base, count_while(&bad, lacks, good.commits->pdata[0]));
-    route->turn = base == bad.commits->len - 1
-                      ? good.commits->len - 1
-                      : count_while(&good, contains, bad.commits->pdata[base]);
-    for (unsigned i = 0; i < route->turn; i++)
-        add_commit(route, good.commits->pdata[i]);
-    add_forward(route, &bad, base);
+    turn_at_fork(route, &good, &bad);
     return true;
 }
 
@@ -190,7 +223,7 @@ static bool reach_back(OjbRoute *route, const OjbRange *range, bool find_fix, GE
         walk_on(&bad);
     route->open = true;
     route->capped = !bad.end && git_commit_parentcount(walk_last(&bad)) > 0;
-    add_forward(route, &bad, bad.commits->len - 1);
+    add_forward(route, bad.commits, bad.commits->len - 1);
     return walk_check(&bad, route, error);
 }
 
@@ -198,7 +231,9 @@ OjbRoute *ojb_route_find(OjbHistory *history, const OjbRange *range, bool find_f
 {
     g_autoptr(OjbRoute) route = g_new0(OjbRoute, 1);
 
-    route->commits = g_ptr_array_new_with_free_func((GDestroyNotify)git_commit_free);
+    route->range = range;
+    route->commits = ojb_commits_new();
+    route->also_good = ojb_commits_new();
     return ojb_repository_open(history, range->component, &route->repository, error) &&
                    (range->good ? connect_ends : reach_back)(route, range, find_fix, error)
                ? g_steal_pointer(&route)
@@ -207,7 +242,9 @@ OjbRoute *ojb_route_find(OjbHistory *history, const OjbRange *range, bool find_f
 
 void ojb_route_free(OjbRoute *route)
 {
-    if (route)
-        g_ptr_array_unref(route->commits);
+    if (!route)
+        return;
+    g_ptr_array_unref(route->commits);
+    g_ptr_array_unref(route->also_good);
     g_free(route);
 }

@@ -8,11 +8,15 @@ static void chain_clear(OjbCommitChain *chain)
         g_free(chain->steps[i].commit);
         g_free(chain->steps[i].head);
         g_free(chain->steps[i].subject);
+        g_free(chain->steps[i].stand_in);
     }
     g_free(chain->steps);
     g_free(chain->component);
     g_free(chain->web);
     g_free(chain->start);
+    g_strfreev(chain->also_good);
+    g_strfreev(chain->skipped);
+    g_strfreev(chain->paths);
 }
 
 void ojb_timeline_free(OjbTimeline *timeline)
@@ -32,6 +36,20 @@ const char *ojb_chain_head(const OjbCommitChain *chain, unsigned position)
 {
     g_assert(position <= chain->length);
     return position == 0 ? chain->start : chain->steps[position - 1].head;
+}
+
+const char *ojb_chain_tested(const OjbCommitChain *chain, unsigned position)
+{
+    const char *head = ojb_chain_head(chain, position);
+    const char *stand_in = position > 0 ? chain->steps[position - 1].stand_in : NULL;
+
+    return stand_in ? stand_in : head;
+}
+
+bool ojb_chain_is_skipped(const OjbCommitChain *chain, unsigned position)
+{
+    return position > 0 && position < chain->length &&
+           g_strv_contains((const char *const *)chain->skipped, ojb_chain_tested(chain, position));
 }
 
 int ojb_chain_find(const OjbCommitChain *chain, const char *commit)
@@ -92,7 +110,7 @@ OjbCandidate *ojb_timeline_candidate(const OjbTimeline *timeline, const OjbPoint
 
     for (unsigned i = 0; i < timeline->n_chains; i++)
         ojb_candidate_set(candidate, timeline->chains[i].component,
-                          ojb_chain_head(&timeline->chains[i], point->at[i]));
+                          ojb_chain_tested(&timeline->chains[i], point->at[i]));
     return candidate;
 }
 

@@ -9,15 +9,22 @@ static json_t *chain_to_json(const OjbCommitChain *chain)
     for (unsigned i = 0; i < chain->length; i++) {
         const OjbStep *step = &chain->steps[i];
 
-        json_array_append_new(
-            steps, json_pack("{ss ss so sI sI sb sf}", "commit", step->commit, "head", step->head,
-                             "subject", ojb_json_text(step->subject), "time",
-                             (json_int_t)step->time, "pull_request", (json_int_t)step->pull_request,
-                             "removes", step->removes, "weight", step->weight));
+        json_t *json = json_pack(
+            "{ss ss so sI sI sb sf ss*}", "commit", step->commit, "head", step->head, "subject",
+            ojb_json_text(step->subject), "time", (json_int_t)step->time, "pull_request",
+            (json_int_t)step->pull_request, "removes", step->removes, "weight", step->weight,
+            "stand_in", step->stand_in);
+
+        if (step->outside)
+            json_object_set_new(json, "outside", json_true());
+        json_array_append_new(steps, json);
     }
-    return json_pack("{so so sb ss so}", "component", ojb_json_text(chain->component), "web",
-                     ojb_json_text(chain->web), "needs_build", chain->needs_build, "start",
-                     chain->start, "steps", steps);
+    return json_pack("{so so sb ss so so so so}", "component", ojb_json_text(chain->component),
+                     "web", ojb_json_text(chain->web), "needs_build", chain->needs_build, "start",
+                     chain->start, "steps", steps, "also_good",
+                     ojb_json_strings((const char *const *)chain->also_good), "skipped",
+                     ojb_json_strings((const char *const *)chain->skipped), "paths",
+                     ojb_json_strings((const char *const *)chain->paths));
 }
 
 json_t *ojb_timeline_to_json(const OjbTimeline *timeline)
@@ -45,6 +52,8 @@ static bool read_step(const json_t *json, OjbStep *step)
         .pull_request = ojb_json_get_count(json, "pull_request"),
         .removes = json_is_true(json_object_get(json, "removes")),
         .weight = ojb_json_get_number(json, "weight"),
+        .outside = json_is_true(json_object_get(json, "outside")),
+        .stand_in = g_strdup(ojb_json_get_text(json, "stand_in")),
     };
     return step->commit && step->head && step->subject && step->weight > 0;
 }
@@ -60,6 +69,9 @@ static bool read_chain(const json_t *json, OjbCommitChain *chain)
         .start = g_strdup(ojb_json_get_text(json, "start")),
         .steps = g_new0(OjbStep, json_array_size(steps)),
         .length = (unsigned)json_array_size(steps),
+        .also_good = ojb_json_dup_strings(json, "also_good"),
+        .skipped = ojb_json_dup_strings(json, "skipped"),
+        .paths = ojb_json_dup_strings(json, "paths"),
     };
     for (unsigned i = 0; i < chain->length; i++) {
         if (!read_step(json_array_get(steps, i), &chain->steps[i]))

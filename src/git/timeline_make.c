@@ -1,11 +1,7 @@
 /* From the ranges that were asked for to a timeline. */
 
-#include "route.h"
-#include "unlikely.h"
-#include "web.h"
+#include "chain.h"
 
-/* Such commits were a quarter of real merges and one of twelve culprits. */
-#define UNLIKELY_WEIGHT 0.25
 /* Without a good commit, a suspect this many steps before the bad end has half the prior. */
 #define HALF_WEIGHT_AGE 5.0
 
@@ -96,47 +92,6 @@ static void align_open_routes(const GPtrArray *routes, const OjbObserver *observ
                       git_oid_tostr_s(git_commit_id(commit_at(busiest, 0))));
 }
 
-static OjbStep make_step(git_commit *from, git_commit *to, bool removes, const GPtrArray *unlikely)
-{
-    git_commit *suspect = removes ? from : to;
-    OjbStep step = {
-        .commit = ojb_sha_text(git_commit_id(suspect)),
-        .head = ojb_sha_text(git_commit_id(to)),
-        .subject = ojb_commit_subject(suspect),
-        .time = git_commit_time(suspect),
-        .removes = removes,
-        .weight = ojb_unlikely_change(unlikely, from, to) ? UNLIKELY_WEIGHT : 1,
-    };
-
-    step.pull_request = ojb_web_pull_request(step.subject);
-    return step;
-}
-
-static OjbCommitChain make_chain(const OjbRoute *route, bool find_fix)
-{
-    const OjbComponent *component = route->repository.component;
-    g_autoptr(GPtrArray) unlikely = ojb_unlikely_compile((const char *const *)component->unlikely);
-    const unsigned length = route->commits->len - 1;
-    const OjbCommitChain chain = {
-        .component = g_strdup(component->name),
-        .web = component->web ? g_strdup(component->web)
-                              : ojb_web_address(route->repository.clone->upstream),
-        .needs_build = component->role == OJB_ROLE_BUILD,
-        .start = ojb_sha_text(git_commit_id(commit_at(route, find_fix ? length : 0))),
-        .steps = g_new(OjbStep, length),
-        .length = length,
-    };
-
-    for (unsigned i = 0; i < length; i++) {
-        const unsigned from = find_fix ? length - i : i;
-        const unsigned to = find_fix ? from - 1 : from + 1;
-        const bool removes = find_fix ? from > route->turn : from < route->turn;
-
-        chain.steps[i] = make_step(commit_at(route, from), commit_at(route, to), removes, unlikely);
-    }
-    return chain;
-}
-
 /* Back in time until every chain has turned, and then forward. */
 static bool comes_before(const OjbStep *step, const OjbStep *other)
 {
@@ -212,7 +167,8 @@ OjbTimeline *ojb_timeline_make(OjbHistory *history, const GPtrArray *ranges, boo
         const git_commit *failing = find_fix ? commit_at(route, 0) : last_commit(route);
         ojb_candidate_set(pins, component->name, git_oid_tostr_s(git_commit_id(failing)));
         if (moves(route)) {
-            timeline->chains[timeline->n_chains++] = make_chain(route, find_fix);
+            if (!ojb_chain_make(route, find_fix, &timeline->chains[timeline->n_chains++], error))
+                return NULL;
             timeline->length += route->commits->len - 1;
             timeline->open_ended |= route->open;
         }

@@ -10,9 +10,13 @@ typedef struct {
     char *component;
     char *good; /* NULL: no good commit is known. The same as `bad`: hold it still */
     char *bad;
+    /* These own their strings, and may be empty. */
+    GPtrArray *also_good; /* further good commits */
+    GPtrArray *skips;     /* what is not to be tested: each a revision, or A..B as in git */
+    GPtrArray *paths;     /* pathspecs, one of which a suspect has to touch */
 } OjbRange;
 
-/* Reads GOOD..BAD, GOOD...BAD, a compare URL, ..BAD or REV. */
+/* Reads GOOD..BAD, GOOD...BAD, a compare URL, GOOD.., ..BAD or REV. */
 OjbRange *ojb_range_parse(const char *component, const char *text, GError **error);
 OjbRange *ojb_range_new(const char *component, const char *good, const char *bad);
 void ojb_range_free(OjbRange *range);
@@ -27,6 +31,8 @@ typedef struct {
     unsigned pull_request; /* or 0 */
     bool removes;          /* backwards: down from a release tag, or in the search for a fix */
     double weight;         /* its prior, 1 for an ordinary commit */
+    bool outside;          /* it touches none of the chain's paths, so only runs can blame it */
+    char *stand_in;        /* NULL, or what is tested in place of `head` */
 } OjbStep;
 
 typedef struct {
@@ -36,7 +42,13 @@ typedef struct {
     char *start; /* the commit at position 0, the passing end */
     OjbStep *steps;
     unsigned length;
+    GStrv also_good; /* further commits that were given as good */
+    GStrv skipped;   /* the commits that are not to be tested, those inside merges too */
+    GStrv paths;     /* the pathspecs that limit the suspects */
 } OjbCommitChain;
+
+/* The prior of a commit outside the paths, beside 1 for one inside them. */
+#define OJB_OUTSIDE_WEIGHT 1e-5
 
 typedef struct {
     OjbCommitChain *chains; /* the components that move; each is a chain of the search */
@@ -63,6 +75,10 @@ OjbTimeline *ojb_timeline_from_json(const json_t *json, GError **error);
 
 /* The commit checked out at a position of a chain. */
 const char *ojb_chain_head(const OjbCommitChain *chain, unsigned position);
+/* What is built and tested there: the same, unless the step has a stand-in. */
+const char *ojb_chain_tested(const OjbCommitChain *chain, unsigned position);
+/* Whether the user asked that it not be tested. The two ends never are skipped. */
+bool ojb_chain_is_skipped(const OjbCommitChain *chain, unsigned position);
 /* The position of a full or short SHA on a chain, or -1 if it is not there or is ambiguous. */
 int ojb_chain_find(const OjbCommitChain *chain, const char *commit);
 /* These give NULL if the chain has no web address, or the step no pull request. */

@@ -89,6 +89,18 @@ static void check_chain(const Graph *graph, const OjbCommitChain *chain, int fro
     ck_assert_int_eq(at, to);
 }
 
+/* From an ancestor, each step adds to it, and leaves the first parents only where they lack it. */
+static void check_descent(const Graph *graph, const OjbCommitChain *chain, int good)
+{
+    for (unsigned i = 0; i < chain->length; i++) {
+        const int older = number_of(graph, ojb_chain_head(chain, i));
+        const int first = graph->first_parent[number_of(graph, chain->steps[i].commit)];
+
+        ck_assert(!chain->steps[i].removes && contains(graph, older, good));
+        ck_assert(older == first || !contains(graph, first, good));
+    }
+}
+
 /* Nothing that the good end has is added, and the bad end's first parents are all there. */
 static void check_suspects(const Graph *graph, const OjbCommitChain *chain, int good, int bad)
 {
@@ -161,7 +173,9 @@ static void check_timeline(GRand *random, OjbHistory *history, const Graph *grap
     for (size_t k = 0; k < COMPONENTS; k++) {
         check_chain(&graphs[k], &timeline->chains[k], find_fix ? bad[k] : good[k],
                     find_fix ? good[k] : bad[k]);
-        if (!find_fix)
+        if (!find_fix && contains(&graphs[k], bad[k], good[k]))
+            check_descent(&graphs[k], &timeline->chains[k], good[k]);
+        else if (!find_fix)
             check_suspects(&graphs[k], &timeline->chains[k], good[k], bad[k]);
     }
     check_order(timeline);

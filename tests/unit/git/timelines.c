@@ -24,11 +24,12 @@ START_TEST(ranges_are_read_as_people_write_them)
         {"a1b2…c3d4", "a1b2", "c3d4"},
         {"v0.46.0..v0.48.0", "v0.46.0", "v0.48.0"},
         {"..c3d4", NULL, "c3d4"},
+        {"a1b2..", "a1b2", "HEAD"},
         {"topic/x", "topic/x", "topic/x"},
         {"https://example.org/o/r/compare/a1b2...topic%2Fx?w=1#diff", "a1b2", "topic/x"},
         {"https://example.org/o/r/commit/c3d4", "c3d4", "c3d4"},
     };
-    static const char *const mistakes[] = {"",        "..",     "a..",
+    static const char *const mistakes[] = {"",        "..",
                                            "a..b..c", "a....b", "https://example.org/o/r/pull/1"};
 
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
@@ -87,7 +88,58 @@ START_TEST(a_good_end_inside_a_pull_request_leaves_out_what_it_contains)
        "git checkout -q main; change 3 v2; merge 4 merged topic; change 5 v3");
     const OjbTimeline *timeline = timeline_of(history_of("vm: {repo: vm}"), "vm=inner..v3", false);
 
-    ck_assert_str_eq(story(timeline), "-inner v2 #4 v3");
+    ck_assert_str_eq(story(timeline), "Merge pull request #4 from topic v3");
+    ck_assert_str_eq(timeline->chains->start, sha("vm", "inner"));
+}
+END_TEST
+
+START_TEST(a_good_end_is_reached_by_whatever_parent)
+{
+    sh("repo vm; change 0 m0; git checkout -qb topic; change 1 t1; git checkout -q main\n"
+       "change 2 m1; change 3 m2; git checkout -q topic; git merge -qm foxtrot main\n"
+       "git checkout -q --orphan new; git rm -qrf .; change 4 n0\n"
+       "git merge -q --allow-unrelated-histories -m import topic; change 5 n1");
+
+    ck_assert_str_eq(story(timeline_of(history_of("vm: {repo: vm}"), "vm=m1..n1", false)),
+                     "m2 foxtrot import n1");
+}
+END_TEST
+
+static const OjbTimeline *limited(const char *also_good, const char *skip, const char *path,
+                                  GError **error)
+{
+    g_autoptr(GPtrArray) ranges = g_ptr_array_new_with_free_func((GDestroyNotify)ojb_range_free);
+    OjbRange *range = ojb_range_new("vm", "v0", "v4");
+
+    g_ptr_array_add(ranges, range);
+    if (also_good)
+        g_ptr_array_add(range->also_good, g_strdup(also_good));
+    if (skip)
+        g_ptr_array_add(range->skips, g_strdup(skip));
+    if (path)
+        g_ptr_array_add(range->paths, g_strdup(path));
+    return keep(ojb_timeline_make(history_of("vm: {repo: vm}"), ranges, false, error),
+                (GDestroyNotify)ojb_timeline_free);
+}
+
+START_TEST(good_commits_skips_and_paths_limit_the_suspects)
+{
+    sh("repo vm; change 0 v0; change 1 v1 jit/a=1; change 2 v2; change 3 v3 jit/a=2; change 4 v4\n"
+       "git checkout -q v2; change 5 release");
+    g_autoptr(GError) error = NULL;
+
+    ck_assert_str_eq(story(limited("release", NULL, NULL, NULL)), "v3 v4");
+
+    const OjbCommitChain *chain = limited(NULL, "v1..v4", "./jit/", NULL)->chains;
+    for (unsigned position = 1; position <= 4; position++) {
+        ck_assert_int_eq(ojb_chain_is_skipped(chain, position), position == 2 || position == 3);
+        ck_assert_int_eq(chain->steps[position - 1].outside, position % 2 == 0);
+    }
+    ck_assert_ptr_null(limited(NULL, NULL, "gc", &error));
+    ck_assert_has(error->message, "no commit in the range of vm touches 'gc'");
+    g_clear_error(&error);
+    ck_assert_ptr_null(limited(NULL, "v3..v1", NULL, &error));
+    ck_assert_has(error->message, "no commits to skip");
 }
 END_TEST
 
@@ -114,7 +166,7 @@ START_TEST(a_release_branch_that_took_in_the_main_line_turns_there)
        "git checkout -q m0; change 3 early; merge 4 caught-up m2; change 5 old");
     const OjbTimeline *timeline = timeline_of(history_of("vm: {repo: vm}"), "vm=old..m3", false);
 
-    ck_assert_str_eq(story(timeline), "-old -#4 m3");
+    ck_assert_str_eq(story(timeline), "-old -Merge pull request #4 from m2 m3");
     ck_assert_str_eq(ojb_chain_head(timeline->chains, 2), sha("vm", "m2"));
 }
 END_TEST
@@ -228,6 +280,8 @@ void add_timeline_tests(TCase *tests)
     tcase_add_test(tests, chains_merge_by_time_and_turn_round_for_a_fix);
     tcase_add_test(tests, merges_name_their_pull_requests);
     tcase_add_test(tests, a_good_end_inside_a_pull_request_leaves_out_what_it_contains);
+    tcase_add_test(tests, a_good_end_is_reached_by_whatever_parent);
+    tcase_add_test(tests, good_commits_skips_and_paths_limit_the_suspects);
     tcase_add_test(tests, release_tags_are_joined_through_their_merge_base);
     tcase_add_test(tests, a_release_branch_that_took_in_the_main_line_turns_there);
     tcase_add_test(tests, without_a_good_commit_priors_fall_with_age);
