@@ -25,6 +25,9 @@ void ojb_clone_free(OjbClone *clone)
     g_free(clone->git_dir);
     g_free(clone->source);
     g_free(clone->upstream);
+    g_free(clone->remote);
+    g_free(clone->lfs_url);
+    g_free(clone->tags);
     g_free(clone->promisor);
     g_free(clone);
 }
@@ -144,6 +147,7 @@ OjbClone *ojb_clone_open(const char *folder, const char *location, const OjbObse
             return NULL;
     } else {
         clone->upstream = g_strdup(clone->label);
+        clone->remote = g_strdup(location);
         if (!g_file_test(clone->git_dir, G_FILE_TEST_IS_DIR) &&
             !(ojb_folder_make(folder, error) && download(clone, error)))
             return NULL;
@@ -167,7 +171,51 @@ bool ojb_clone_refresh(OjbClone *clone, GError **error)
         return false;
     }
     clone->fetched = true;
+    g_clear_pointer(&clone->tags, g_free);
     return true;
+}
+
+static bool has_commit(const OjbClone *clone, const char *sha)
+{
+    g_autoptr(git_commit) commit = NULL;
+    git_oid id;
+
+    return git_oid_fromstr(&id, sha) == 0 && git_commit_lookup(&commit, clone->repository, &id) == 0;
+}
+
+bool ojb_clone_obtain(OjbClone *clone, const char *sha, GError **error)
+{
+    const OjbGit git = {.git_dir = clone->git_dir, .remote = true, .user_settings = true};
+    g_autofree char *refspec = g_strconcat(sha, ":refs/ojbisect/keep/", sha, NULL);
+    g_auto(OjbProcessResult) ignored = {0};
+
+    if (has_commit(clone, sha))
+        return true;
+    if (!ojb_clone_refresh(clone, error) || !ojb_clone_accept_stale(clone, false, error))
+        return false;
+    /* Most servers give a commit that only a pull request reaches, if it is asked for by name. */
+    if (!clone->source && !has_commit(clone, sha)) {
+        g_autoptr(OjbLock) lock = lock_clone(clone, error);
+
+        if (!lock || !ojb_git_run(&git,
+                                  OJB_ARGV("fetch", "--quiet", "--no-tags", "--no-write-fetch-head",
+                                           "--no-recurse-submodules", "--", clone->location, refspec),
+                                  &ignored, error))
+            return false;
+    }
+    return has_commit(clone, sha) ||
+           ojb_fail_machine(error, "its commit %.10s is not in '%s'", sha, clone->label);
+}
+
+const char *ojb_clone_tags(OjbClone *clone, GError **error)
+{
+    const OjbGit git = ojb_clone_refs(clone);
+
+    if (!clone->tags &&
+        !ojb_git_check(&git, OJB_ARGV("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"),
+                       &clone->tags, error))
+        return NULL;
+    return clone->tags;
 }
 
 bool ojb_clone_accept_stale(OjbClone *clone, bool enough, GError **error)

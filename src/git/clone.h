@@ -14,6 +14,9 @@ typedef struct {
     char *git_dir;
     char *source;   /* the user's git folder; NULL for a URL */
     char *upstream; /* the URL that it came from, or NULL */
+    char *remote;   /* the same with its credentials, or else the location */
+    char *lfs_url;  /* the lfs.url of the user's repository, or NULL */
+    char *tags;     /* as in packed-refs; NULL until they are needed */
     char *promisor; /* where a partial clone gets what it lacks; NULL for a whole one */
     git_repository *repository;
     const OjbObserver *observer;
@@ -31,6 +34,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbClone, ojb_clone_free)
 OJB_MUST_CHECK bool ojb_clone_refresh(OjbClone *clone, GError **error);
 /* After a failed fetch, warns if what we have is `enough`, and fails if it is not. */
 OJB_MUST_CHECK bool ojb_clone_accept_stale(OjbClone *clone, bool enough, GError **error);
+/* Makes sure that it has a commit, which no branch or tag need reach. */
+OJB_MUST_CHECK bool ojb_clone_obtain(OjbClone *clone, const char *sha, GError **error);
+/* Its tags, in the form of a packed-refs file. The text is lent. */
+const char *ojb_clone_tags(OjbClone *clone, GError **error);
 /* Protects a commit and its ancestors from gc. */
 OJB_MUST_CHECK bool ojb_clone_keep(OjbClone *clone, const git_oid *commit, GError **error);
 /* For running git where the branches and tags are. */
@@ -40,7 +47,7 @@ char *ojb_clone_shallow(const OjbClone *clone);
 /* Turns a libgit2 result below 0 into an error, which names a shallow or partial clone. */
 OJB_MUST_CHECK bool ojb_clone_check(const OjbClone *clone, int code, GError **error);
 
-/* Fills in `source`, `upstream` and `promisor` from the local repository at `location`. */
+/* Fills in `source`, `upstream`, `remote`, `lfs_url` and `promisor` from the local repository at `location`. */
 OJB_MUST_CHECK bool ojb_clone_inspect(OjbClone *clone, GError **error);
 
 /* The commit that a revision names; `component` is for messages. Heed `fetch_error` afterwards. */

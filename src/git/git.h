@@ -37,7 +37,7 @@ OJB_MUST_CHECK bool ojb_git_check(const OjbGit *git, const char *const *args, ch
 /* Git's standard error as one line, without the credentials of any URL. */
 char *ojb_git_complaint(const OjbProcessResult *result);
 
-/* Makes or mends a repository. It borrows from the object folder `lender`, if any. */
+/* Makes or mends a repository. It borrows from the object folders in the lines of `lender`. */
 OJB_MUST_CHECK bool ojb_git_dir_make(const char *git_dir, const char *config, const char *lender,
                                      GError **error);
 /* The text of a file in a repository's folder, or NULL. */

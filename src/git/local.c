@@ -18,14 +18,20 @@ static bool refuse(const OjbClone *clone, const OjbProcessResult *result, GError
     return ojb_fail_usage(error, "cannot read the repository '%s': %s", clone->label, complaint);
 }
 
-static char *remote_setting(git_config *config, const char *remote, const char *key)
+static char *setting(git_config *config, const char *name)
 {
-    g_autofree char *name = g_strjoin(".", "remote", remote, key, NULL);
     git_buf value = {0};
     char *text = git_config_get_string_buf(&value, config, name) == 0 ? g_strdup(value.ptr) : NULL;
 
     git_buf_dispose(&value);
     return text;
+}
+
+static char *remote_setting(git_config *config, const char *remote, const char *key)
+{
+    g_autofree char *name = g_strjoin(".", "remote", remote, key, NULL);
+
+    return setting(config, name);
 }
 
 static void read_remotes(OjbClone *clone)
@@ -35,13 +41,16 @@ static void read_remotes(OjbClone *clone)
 
     if (git_config_open_ondisk(&config, path) < 0)
         return;
+    clone->lfs_url = setting(config, "lfs.url");
     /* Where both exist, origin is the user's fork. */
     for (const char *const *remote = OJB_ARGV("upstream", "origin"); *remote; remote++) {
         g_autofree char *url = remote_setting(config, *remote, "url");
         g_autofree char *promisor = remote_setting(config, *remote, "promisor");
 
-        if (url && !clone->upstream)
+        if (url && !clone->upstream) {
             clone->upstream = ojb_web_redact(url);
+            clone->remote = g_strdup(url);
+        }
         if (!clone->promisor && g_strcmp0(promisor, "true") == 0)
             clone->promisor = g_steal_pointer(&url);
     }
@@ -71,5 +80,7 @@ bool ojb_clone_inspect(OjbClone *clone, GError **error)
         return ojb_fail_usage(error, "unsupported repository '%s': it uses SHA-256", clone->label);
     clone->source = g_strdup(lines[2]);
     read_remotes(clone);
+    if (!clone->remote)
+        clone->remote = g_strdup(clone->location);
     return true;
 }

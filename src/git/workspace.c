@@ -1,6 +1,7 @@
 #include "ojbisect/git/workspace.h"
 
 #include "ojbisect/base/files.h"
+#include "lfs.h"
 #include "patch.h"
 #include "repository.h"
 #include "submodule.h"
@@ -9,8 +10,9 @@
 /* What one folder is to hold. */
 typedef struct {
     OjbClone *clone;
-    const char *name; /* the component that it is, or is a submodule of */
-    const char *path; /* in the workspace */
+    const OjbComponent *component; /* that it is, or is a submodule of */
+    const char *path;              /* in the workspace */
+    const char *prefix;            /* in the component: "" unless it is a submodule */
     const char *commit;
     const GPtrArray *patches;
 } Part;
@@ -82,13 +84,13 @@ static bool patch_tree(const Part *part, const OjbWorktree *worktree, git_oid *t
 static git_commit *find_commit(const Part *part, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    git_commit *commit = ojb_clone_commit(part->clone, part->name, part->commit, &cause);
+    git_commit *commit = ojb_clone_commit(part->clone, part->component->name, part->commit, &cause);
 
     if (g_error_matches(cause, OJB_ERROR, OJB_ERROR_USAGE))
         ojb_fail_usage(error,
                        "commit %s of %s is no longer in '%s', whose history may have been "
                        "rewritten: fetch it back there, and try again",
-                       part->commit, part->name, part->clone->label);
+                       part->commit, part->component->name, part->clone->label);
     else if (cause)
         g_propagate_error(error, g_steal_pointer(&cause));
     return commit;
@@ -112,51 +114,63 @@ static bool check_out(OjbHistory *history, const char *root, const Part *part, c
     if (!patch_tree(part, worktree, &tree, conflict, error) ||
         !make_room(part->clone, nested, &tree, error))
         return false;
-    return *conflict || (ojb_worktree_checkout(worktree, git_commit_id(commit), &tree, error) &&
-                         check_out_submodules(history, root, part, &tree, error));
+    if (*conflict)
+        return true;
+    if (!ojb_worktree_checkout(worktree, git_commit_id(commit), &tree, error))
+        return false;
+    if (!ojb_lfs_bring(worktree, part->component, part->prefix, error))
+        return false;
+    return check_out_submodules(history, root, part, &tree, error);
 }
 
-/* A build may not need a submodule, so one that is out of reach is left empty, never stale. */
-static bool leave_empty(OjbHistory *history, const char *root, const Part *part,
-                        const GError *cause, GError **error)
+/* A build without its sources fails or does something else, and either would blame a commit. */
+static bool refuse_missing(const Part *part, const GError *cause, GError **error)
 {
-    g_autofree char *folder = g_build_filename(root, part->path, NULL);
+    const char *name = part->component->name;
 
     if (g_error_matches(cause, OJB_ERROR, OJB_ERROR_INTERRUPTED)) {
         g_propagate_error(error, g_error_copy(cause));
         return false;
     }
-    if (g_hash_table_add(history->said, g_strdup(part->path)))
-        ojb_observer_note(history->observer, OJB_NOTE_WARNING,
-                          "the submodule '%s' of %s stays empty: %s", part->path, part->name,
-                          cause->message);
-    return ojb_tree_remove(folder, error) && ojb_folder_make(folder, error);
+    return ojb_fail_machine(error,
+                            "cannot get the submodule '%s' of %s: %s. If the build and the test do "
+                            "not need it, list it under components.%s.omit in the recipe",
+                            part->prefix, name, cause->message, name);
+}
+
+static bool check_out_submodule(OjbHistory *history, const char *root, const Part *outer,
+                                const OjbSubmodule *submodule, GError **error)
+{
+    g_autofree char *path = strcmp(outer->path, ".") == 0
+                                ? g_strdup(submodule->path)
+                                : g_build_filename(outer->path, submodule->path, NULL);
+    g_autofree char *prefix = g_build_filename(outer->prefix, submodule->path, NULL);
+    g_autoptr(GPtrArray) no_patches = g_ptr_array_new();
+    g_autoptr(GError) cause = NULL;
+    char *no_conflict = NULL;
+
+    if (ojb_component_omits(outer->component, prefix)) {
+        g_autofree char *folder = g_build_filename(root, path, NULL);
+
+        return ojb_tree_remove(folder, error) && ojb_folder_make(folder, error);
+    }
+
+    const Part part = {ojb_submodule_clone(history, submodule, &cause), outer->component, path,
+                       prefix, submodule->commit, no_patches};
+    return part.clone ? check_out(history, root, &part, &no_conflict, error)
+                      : refuse_missing(&part, cause, error);
 }
 
 static bool check_out_submodules(OjbHistory *history, const char *root, const Part *outer,
                                  const git_oid *tree, GError **error)
 {
-    g_autofree char *folder = g_build_filename(root, outer->path, NULL);
-    g_autoptr(GPtrArray) submodules = ojb_submodules_read(outer->clone, tree, folder);
-    g_autoptr(GPtrArray) no_patches = g_ptr_array_new();
+    g_autoptr(GPtrArray) submodules = ojb_submodules_read(outer->clone, tree, error);
 
-    for (unsigned i = 0; i < submodules->len; i++) {
-        const OjbSubmodule *submodule = submodules->pdata[i];
-        g_autofree char *path = strcmp(outer->path, ".") == 0
-                                    ? g_strdup(submodule->path)
-                                    : g_build_filename(outer->path, submodule->path, NULL);
-        g_autoptr(GError) cause = NULL;
-        const Part part = {ojb_history_clone(history, submodule->location, &cause), outer->name,
-                           path, submodule->commit, no_patches};
-        g_autoptr(git_commit) commit =
-            part.clone ? ojb_clone_commit(part.clone, part.name, part.commit, &cause) : NULL;
-        char *no_conflict = NULL;
-
-        if (commit ? !check_out(history, root, &part, &no_conflict, error)
-                   : !leave_empty(history, root, &part, cause, error))
+    for (unsigned i = 0; submodules && i < submodules->len; i++) {
+        if (!check_out_submodule(history, root, outer, submodules->pdata[i], error))
             return false;
     }
-    return true;
+    return submodules != NULL;
 }
 
 bool ojb_workspace_checkout(OjbHistory *history, const char *folder, const OjbCandidate *candidate,
@@ -180,7 +194,7 @@ bool ojb_workspace_checkout(OjbHistory *history, const char *folder, const OjbCa
         if (!patches || !ojb_repository_open(history, component->name, &repository, error))
             return false;
 
-        const Part part = {repository.clone, component->name, component->path, commit, patches};
+        const Part part = {repository.clone, component, component->path, "", commit, patches};
         if (!check_out(history, folder, &part, conflict, error))
             return false;
     }

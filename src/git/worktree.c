@@ -9,14 +9,28 @@
 #define DONE "ojbisect-done"       /* starts with the tree of the last checkout */
 #define PENDING "ojbisect-pending" /* the tree of a checkout that has begun and not ended */
 
-static void append_url(GString *config, const char *remote, const char *url)
+static void append_value(GString *config, const char *start, const char *value)
 {
-    g_autoptr(GString) quoted = g_string_new(url);
+    g_autoptr(GString) quoted = g_string_new(value);
 
     g_string_replace(quoted, "\\", "\\\\", 0);
     g_string_replace(quoted, "\"", "\\\"", 0);
     g_string_replace(quoted, "\n", "\\n", 0);
-    g_string_append_printf(config, "[remote \"%s\"]\nurl = \"%s\"\n", remote, quoted->str);
+    g_string_append_printf(config, "%s = \"%s\"\n", start, quoted->str);
+}
+
+/* A checkout writes pointers, which lfs.c then replaces. All workspaces share the downloads. */
+static void append_lfs(GString *config, const OjbClone *clone)
+{
+    g_autofree char *program = g_find_program_in_path("git-lfs");
+    g_autofree char *storage = g_build_filename(clone->git_dir, "lfs", NULL);
+
+    if (!program)
+        return;
+    g_string_append(config, "[filter \"lfs\"]\nclean = git-lfs clean -- %f\n"
+                            "smudge = git-lfs smudge --skip -- %f\n"
+                            "process = git-lfs filter-process --skip\nrequired = true\n");
+    append_value(config, "[lfs]\nrepositoryformatversion = 0\nstorage", storage);
 }
 
 /* These outrank the user's settings, also for the git commands of a build. */
@@ -28,9 +42,10 @@ static char *make_config(const OjbClone *clone)
                                    "ignoreStat = false\n[index]\nskipHash = false\n"
                                    "[gc]\nauto = 0\n[maintenance]\nauto = false\n");
 
-    append_url(config, "origin", clone->label);
+    append_lfs(config, clone);
+    append_value(config, "[remote \"origin\"]\nurl", clone->label);
     if (clone->promisor) {
-        append_url(config, "promisor", clone->promisor);
+        append_value(config, "[remote \"promisor\"]\nurl", clone->promisor);
         g_string_append(config, "promisor = true\npartialCloneFilter = blob:none\n");
     }
     return g_string_free(config, FALSE);
@@ -85,25 +100,39 @@ static bool undo_pending(const OjbWorktree *worktree, GError **error)
            ojb_git_dir_write(worktree->git_dir, PENDING, NULL, error);
 }
 
+/* Git LFS looks beside each of these folders for files, so the user's is named as well. */
+static char *lenders_of(const OjbClone *clone)
+{
+    return clone->source ? g_strconcat(clone->git_dir, "/objects\n", clone->source, "/objects", NULL)
+                         : g_build_filename(clone->git_dir, "objects", NULL);
+}
+
+static bool lay_out(const OjbWorktree *worktree, GError **error)
+{
+    const char *git_dir = worktree->git_dir;
+    g_autofree char *lenders = lenders_of(worktree->clone);
+    g_autofree char *config = make_config(worktree->clone);
+    g_autofree char *shallow = ojb_clone_shallow(worktree->clone);
+    g_autofree char *head = ojb_git_dir_read(git_dir, "HEAD");
+    const char *tags = ojb_clone_tags(worktree->clone, error);
+
+    if (!tags || !ojb_git_dir_make(git_dir, config, lenders, error))
+        return false;
+    if (!(head && *head) && !ojb_git_dir_write(git_dir, "HEAD", "ref: refs/heads/none\n", error))
+        return false;
+    return ojb_git_dir_write(git_dir, "shallow", shallow, error) &&
+           ojb_git_dir_write(git_dir, "packed-refs", tags, error);
+}
+
 OjbWorktree *ojb_worktree_open(OjbClone *clone, const char *folder, GError **error)
 {
     g_autoptr(OjbWorktree) worktree = g_new0(OjbWorktree, 1);
-    g_autofree char *lender = g_build_filename(clone->git_dir, "objects", NULL);
-    g_autofree char *config = make_config(clone);
-    g_autofree char *shallow = ojb_clone_shallow(clone);
 
     worktree->clone = clone;
     worktree->folder = g_canonicalize_filename(folder, NULL);
     worktree->git_dir = g_build_filename(worktree->folder, ".git", NULL);
-
-    g_autofree char *head = ojb_git_dir_read(worktree->git_dir, "HEAD");
-    return ojb_git_dir_make(worktree->git_dir, config, lender, error) &&
-                   ojb_git_dir_write(worktree->git_dir, "HEAD",
-                                     head && *head ? head : "ref: refs/heads/none\n", error) &&
-                   ojb_git_dir_write(worktree->git_dir, "shallow", shallow, error) &&
-                   undo_pending(worktree, error)
-               ? g_steal_pointer(&worktree)
-               : NULL;
+    return lay_out(worktree, error) && undo_pending(worktree, error) ? g_steal_pointer(&worktree)
+                                                                     : NULL;
 }
 
 void ojb_worktree_free(OjbWorktree *worktree)

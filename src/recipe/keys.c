@@ -39,6 +39,7 @@ static const OjbKey component[] = {
      .fallback = "build"},
     {FIELD(OjbComponent, patches), "patch files to put on every candidate", LIST,
      .value = OJB_VALUE_FILE},
+    {FIELD(OjbComponent, omit), "globs of submodules and Git LFS files that are not needed", LIST},
     {FIELD(OjbComponent, unlikely), "globs of paths whose changes rarely cause a failure", LIST},
     {"only_on", OJB_UNSTORED, "globs of platforms, each with paths that are unlikely elsewhere",
      .shape = OJB_SHAPE_LISTS},

@@ -35,6 +35,7 @@ typedef struct {
     char *web;  /* where pull requests are, such as https://github.com/O/R, if not at `repo` */
     OjbRole role;
     GStrv patches;
+    GStrv omit;     /* globs of the submodules and LFS files that are not fetched */
     GStrv unlikely; /* globs of paths; with the folders of other platforms already added */
 } OjbComponent;
 

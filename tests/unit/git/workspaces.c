@@ -221,14 +221,81 @@ START_TEST(submodules_follow_their_pins)
 }
 END_TEST
 
-START_TEST(a_submodule_out_of_reach_stays_empty_with_a_warning)
+/* The message of the machine error that a checkout gives. */
+static const char *stop(OjbHistory *history, const char *pins)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(OjbCandidate) candidate = ojb_candidate_parse(pins, &error);
+    char *conflict = NULL;
+
+    ck_assert(!ojb_workspace_checkout(history, "a wörk", candidate, OJB_SOURCES_ALL, &conflict, &error));
+    ck_assert_msg(g_error_matches(error, OJB_ERROR, OJB_ERROR_MACHINE), "%s", error->message);
+    return keep(g_strdup(error->message), g_free);
+}
+
+START_TEST(a_submodule_out_of_reach_stops_the_checkout_unless_it_is_omitted)
 {
     make_submodule();
     move_to(history_of(VM), "vm=v0");
     sh("mv lib away");
-    move_to(history_of(VM), "vm=v1");
+    ck_assert_has(stop(history_of(VM), "vm=v1"), "cannot get the submodule 'ext/lib' of vm");
+    move_to(history_of("vm: {repo: vm, omit: [ext]}"), "vm=v1");
     ck_assert_str_eq(contents(), "");
-    ck_assert_has(notes(), "the submodule 'vm/ext/lib' of vm stays empty");
+}
+END_TEST
+
+START_TEST(a_submodule_comes_from_its_url_where_the_users_clone_is_behind)
+{
+    make_submodule();
+    sh("git init -q vm/ext/lib; git -C vm/ext/lib fetch -q \"$PWD/lib\" tag l0");
+    move_to(history_of(VM), "vm=v1");
+    ck_assert_str_eq(contents(), "vm/ext/lib/f=1");
+}
+END_TEST
+
+static void make_lfs(void)
+{
+    sh("repo up; git lfs install --local --skip-repo\n"
+       "change 0 v0 '.gitattributes=*.bin filter=lfs -text' 'ä b.bin=old' big/c.bin=c\n"
+       "change 1 v1 'ä b.bin=new'; change 2 v2");
+}
+
+START_TEST(lfs_files_come_from_the_users_clone_or_its_remote)
+{
+    make_lfs();
+    sh("git clone -q up vm; cd vm; git lfs install --local --skip-repo; git lfs pull");
+    OjbHistory *history = history_of(VM);
+
+    sh("mv up away");
+    move_to(history, "vm=v1");
+    ck_assert_str_eq(sh("cat 'a wörk/vm/ä b.bin'"), "new");
+    age_files();
+    move_to(history, "vm=v2");
+    ck_assert_str_eq(rewritten(), "vm/v2");
+    ck_assert_has(stop(history, "vm=v0"), "cannot get the Git LFS file 'ä b.bin' of vm");
+
+    sh("mv away up");
+    move_to(history, "vm=v0");
+    ck_assert_str_eq(sh("cd 'a wörk/vm'; cat 'ä b.bin'; git status --porcelain"), "old");
+}
+END_TEST
+
+START_TEST(omitted_lfs_files_are_not_fetched)
+{
+    make_lfs();
+    move_to(history_of("vm: {repo: up, omit: [big]}"), "vm=v0");
+    ck_assert_str_eq(sh("cd 'a wörk/vm'; cat 'ä b.bin'; head -c 7 big/c.bin"), "old\nversion");
+}
+END_TEST
+
+START_TEST(a_workspace_has_the_tags)
+{
+    sh("repo vm; change 0 v0; git tag -am first 1.0; change 1 v1");
+    move_to(history_of(VM), "vm=v1");
+    ck_assert_has(sh("git -C 'a wörk/vm' describe"), "1.0-1-g");
+
+    move_to(history_of(sh("echo \"vm: {repo: 'file://$PWD/vm'}\"")), "vm=v0");
+    ck_assert_str_eq(sh("git -C 'a wörk/vm' describe"), "1.0");
 }
 END_TEST
 
@@ -254,6 +321,10 @@ void add_workspace_tests(TCase *tests)
     tcase_add_test(tests, a_killed_checkout_is_mended);
     tcase_add_test(tests, a_lost_or_damaged_index_leaves_no_stale_source);
     tcase_add_test(tests, submodules_follow_their_pins);
-    tcase_add_test(tests, a_submodule_out_of_reach_stays_empty_with_a_warning);
+    tcase_add_test(tests, a_submodule_out_of_reach_stops_the_checkout_unless_it_is_omitted);
+    tcase_add_test(tests, a_submodule_comes_from_its_url_where_the_users_clone_is_behind);
+    tcase_add_test(tests, lfs_files_come_from_the_users_clone_or_its_remote);
+    tcase_add_test(tests, omitted_lfs_files_are_not_fetched);
+    tcase_add_test(tests, a_workspace_has_the_tags);
     tcase_add_test(tests, a_partial_clone_gets_the_files_that_it_lacks);
 }
