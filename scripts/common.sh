@@ -10,7 +10,7 @@ build_packages=(
 	libjansson-dev libarchive-dev
 )
 test_packages=(
-	check make procps python3-pytest python3-pytest-xdist python3-jsonschema python3-yaml
+	check git-lfs make procps python3-pytest python3-pytest-xdist python3-jsonschema python3-yaml
 	chromium cmark-gfm default-jdk-headless groff-base zsh
 )
 lint_packages=(check clang-format clang-tidy shellcheck mypy)

@@ -81,7 +81,8 @@ static bool add_skipped(const OjbRepository *repository, const char *text, GStrv
                         GError **error)
 {
     g_autoptr(OjbRange) range = ojb_range_parse(repository->component->name, text, error);
-    g_autoptr(git_commit) last = range ? ojb_repository_commit(repository, range->bad, error) : NULL;
+    g_autoptr(git_commit) last =
+        range ? ojb_repository_commit(repository, range->bad, error) : NULL;
     g_autoptr(git_commit) before = NULL;
     g_autoptr(git_revwalk) walk = NULL;
     git_oid id;

@@ -180,7 +180,8 @@ static bool has_commit(const OjbClone *clone, const char *sha)
     g_autoptr(git_commit) commit = NULL;
     git_oid id;
 
-    return git_oid_fromstr(&id, sha) == 0 && git_commit_lookup(&commit, clone->repository, &id) == 0;
+    return git_oid_fromstr(&id, sha) == 0 &&
+           git_commit_lookup(&commit, clone->repository, &id) == 0;
 }
 
 bool ojb_clone_obtain(OjbClone *clone, const char *sha, GError **error)
@@ -197,10 +198,11 @@ bool ojb_clone_obtain(OjbClone *clone, const char *sha, GError **error)
     if (!clone->source && !has_commit(clone, sha)) {
         g_autoptr(OjbLock) lock = lock_clone(clone, error);
 
-        if (!lock || !ojb_git_run(&git,
-                                  OJB_ARGV("fetch", "--quiet", "--no-tags", "--no-write-fetch-head",
-                                           "--no-recurse-submodules", "--", clone->location, refspec),
-                                  &ignored, error))
+        if (!lock ||
+            !ojb_git_run(&git,
+                         OJB_ARGV("fetch", "--quiet", "--no-tags", "--no-write-fetch-head",
+                                  "--no-recurse-submodules", "--", clone->location, refspec),
+                         &ignored, error))
             return false;
     }
     return has_commit(clone, sha) ||
@@ -212,7 +214,8 @@ const char *ojb_clone_tags(OjbClone *clone, GError **error)
     const OjbGit git = ojb_clone_refs(clone);
 
     if (!clone->tags &&
-        !ojb_git_check(&git, OJB_ARGV("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"),
+        !ojb_git_check(&git,
+                       OJB_ARGV("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"),
                        &clone->tags, error))
         return NULL;
     return clone->tags;

@@ -47,7 +47,8 @@ char *ojb_clone_shallow(const OjbClone *clone);
 /* Turns a libgit2 result below 0 into an error, which names a shallow or partial clone. */
 OJB_MUST_CHECK bool ojb_clone_check(const OjbClone *clone, int code, GError **error);
 
-/* Fills in `source`, `upstream`, `remote`, `lfs_url` and `promisor` from the local repository at `location`. */
+/* Fills in `source`, `upstream`, `remote`, `lfs_url` and `promisor` from the local repository at
+ * `location`. */
 OJB_MUST_CHECK bool ojb_clone_inspect(OjbClone *clone, GError **error);
 
 /* The commit that a revision names; `component` is for messages. Heed `fetch_error` afterwards. */

@@ -270,8 +270,9 @@ OjbGraph *ojb_graph_enter(const OjbGraph *outer, const char *onto, const OjbPinM
     if (!clone || !ojb_clone_obtain(clone, move->to, error))
         return NULL;
 
-    const OjbGraph graph = {outer->history, {outer->repository.component, clone}, outer,
-                            g_strdup(onto), g_strdup(move->path), prefix_of(outer, move->path)};
+    const OjbGraph graph = {
+        outer->history,       {outer->repository.component, clone}, outer, g_strdup(onto),
+        g_strdup(move->path), prefix_of(outer, move->path)};
     return g_memdup2(&graph, sizeof graph);
 }
 
@@ -285,6 +286,7 @@ char *ojb_graph_lift(const OjbGraph *graph, const char *commit, GError **error)
     if (!graph->outer)
         return g_strdup(commit);
 
-    g_autofree char *pinned = ojb_graph_repin(graph->outer, graph->onto, graph->path, commit, error);
+    g_autofree char *pinned =
+        ojb_graph_repin(graph->outer, graph->onto, graph->path, commit, error);
     return pinned ? ojb_graph_lift(graph->outer, pinned, error) : NULL;
 }

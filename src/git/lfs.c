@@ -102,8 +102,8 @@ static bool pull(const OjbWorktree *worktree, const Pointers *pointers, OjbProce
     const OjbGit git = {.cwd = worktree->folder, .remote = true, .user_settings = true};
 
     return ojb_git_run(&git,
-                       OJB_ARGV("-c", remote, "-c", server ? server : remote, "lfs", "pull", include,
-                                "--exclude=", "lfs"),
+                       OJB_ARGV("-c", remote, "-c", server ? server : remote, "lfs", "pull",
+                                include, "--exclude=", "lfs"),
                        result, error);
 }
 

@@ -133,7 +133,8 @@ static bool find_also_good(OjbRoute *route, const git_commit *bad, bool find_fix
     const OjbRange *range = route->range;
 
     for (unsigned i = 0; i < range->also_good->len; i++) {
-        git_commit *good = ojb_repository_pin(&route->repository, range->also_good->pdata[i], error);
+        git_commit *good =
+            ojb_repository_pin(&route->repository, range->also_good->pdata[i], error);
 
         if (!good)
             return false;

@@ -12,10 +12,10 @@ typedef struct {
     OjbRepository repository;
     const OjbRange *range;
     GPtrArray *also_good; /* of git_commit */
-    GPtrArray *commits; /* of git_commit, both ends included; just one if it is held still */
-    unsigned turn;      /* the index of the oldest: the route runs back to it, and then forward */
-    bool open;          /* no good commit is known */
-    bool capped;        /* it is open, and older commits were left out */
+    GPtrArray *commits;   /* of git_commit, both ends included; just one if it is held still */
+    unsigned turn;        /* the index of the oldest: the route runs back to it, and then forward */
+    bool open;            /* no good commit is known */
+    bool capped;          /* it is open, and older commits were left out */
 } OjbRoute;
 
 /* The route borrows the range. */

@@ -9,11 +9,11 @@ static json_t *chain_to_json(const OjbCommitChain *chain)
     for (unsigned i = 0; i < chain->length; i++) {
         const OjbStep *step = &chain->steps[i];
 
-        json_t *json = json_pack(
-            "{ss ss so sI sI sb sf ss*}", "commit", step->commit, "head", step->head, "subject",
-            ojb_json_text(step->subject), "time", (json_int_t)step->time, "pull_request",
-            (json_int_t)step->pull_request, "removes", step->removes, "weight", step->weight,
-            "stand_in", step->stand_in);
+        json_t *json =
+            json_pack("{ss ss so sI sI sb sf ss*}", "commit", step->commit, "head", step->head,
+                      "subject", ojb_json_text(step->subject), "time", (json_int_t)step->time,
+                      "pull_request", (json_int_t)step->pull_request, "removes", step->removes,
+                      "weight", step->weight, "stand_in", step->stand_in);
 
         if (step->outside)
             json_object_set_new(json, "outside", json_true());

@@ -1,7 +1,7 @@
 #include "ojbisect/git/workspace.h"
 
-#include "ojbisect/base/files.h"
 #include "lfs.h"
+#include "ojbisect/base/files.h"
 #include "patch.h"
 #include "repository.h"
 #include "submodule.h"
@@ -155,8 +155,12 @@ static bool check_out_submodule(OjbHistory *history, const char *root, const Par
         return ojb_tree_remove(folder, error) && ojb_folder_make(folder, error);
     }
 
-    const Part part = {ojb_submodule_clone(history, submodule, &cause), outer->component, path,
-                       prefix, submodule->commit, no_patches};
+    const Part part = {ojb_submodule_clone(history, submodule, &cause),
+                       outer->component,
+                       path,
+                       prefix,
+                       submodule->commit,
+                       no_patches};
     return part.clone ? check_out(history, root, &part, &no_conflict, error)
                       : refuse_missing(&part, cause, error);
 }

@@ -103,8 +103,9 @@ static bool undo_pending(const OjbWorktree *worktree, GError **error)
 /* Git LFS looks beside each of these folders for files, so the user's is named as well. */
 static char *lenders_of(const OjbClone *clone)
 {
-    return clone->source ? g_strconcat(clone->git_dir, "/objects\n", clone->source, "/objects", NULL)
-                         : g_build_filename(clone->git_dir, "objects", NULL);
+    return clone->source
+               ? g_strconcat(clone->git_dir, "/objects\n", clone->source, "/objects", NULL)
+               : g_build_filename(clone->git_dir, "objects", NULL);
 }
 
 static bool lay_out(const OjbWorktree *worktree, GError **error)

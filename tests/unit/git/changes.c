@@ -66,8 +66,8 @@ START_TEST(a_conflict_names_its_change_and_files)
     const OjbApplied *applied = apply("rework", off, 2);
     ck_assert_ptr_null(applied->commit);
     ck_assert_uint_eq(applied->failed, 1);
-    ck_assert(g_strv_equal((const char *const *)applied->conflicts,
-                           (const char *const[]){"b", NULL}));
+    ck_assert(
+        g_strv_equal((const char *const *)applied->conflicts, (const char *const[]){"b", NULL}));
 }
 END_TEST
 

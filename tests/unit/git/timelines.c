@@ -29,8 +29,8 @@ START_TEST(ranges_are_read_as_people_write_them)
         {"https://example.org/o/r/compare/a1b2...topic%2Fx?w=1#diff", "a1b2", "topic/x"},
         {"https://example.org/o/r/commit/c3d4", "c3d4", "c3d4"},
     };
-    static const char *const mistakes[] = {"",        "..",
-                                           "a..b..c", "a....b", "https://example.org/o/r/pull/1"};
+    static const char *const mistakes[] = {"", "..", "a..b..c", "a....b",
+                                           "https://example.org/o/r/pull/1"};
 
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
         g_autoptr(GError) error = NULL;

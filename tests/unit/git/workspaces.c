@@ -228,7 +228,8 @@ static const char *stop(OjbHistory *history, const char *pins)
     g_autoptr(OjbCandidate) candidate = ojb_candidate_parse(pins, &error);
     char *conflict = NULL;
 
-    ck_assert(!ojb_workspace_checkout(history, "a wörk", candidate, OJB_SOURCES_ALL, &conflict, &error));
+    ck_assert(
+        !ojb_workspace_checkout(history, "a wörk", candidate, OJB_SOURCES_ALL, &conflict, &error));
     ck_assert_msg(g_error_matches(error, OJB_ERROR, OJB_ERROR_MACHINE), "%s", error->message);
     return keep(g_strdup(error->message), g_free);
 }
