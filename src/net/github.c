@@ -2,6 +2,7 @@
 
 #define PUBLIC_API "https://api.github.com"
 #define MEDIA_TYPE "application/vnd.github+json"
+#define API_VERSION "X-GitHub-Api-Version: 2022-11-28"
 #define MOST_PAGES 100
 
 const char *ojb_github_api(const char *configured)
@@ -72,6 +73,7 @@ static OjbGithubIssue *issue_read(const json_t *json)
         .is_pull_request = json_is_object(json_object_get(json, "pull_request")),
         .labels = g_new0(char *, json_array_size(labels) + 1),
         .opening = post_read(json),
+        .comment_count = ojb_json_get_count(json, "comments"),
         .comments = g_ptr_array_new_with_free_func(post_free),
     };
     for (size_t i = 0; i < json_array_size(labels); i++)
@@ -104,6 +106,7 @@ static json_t *call(const OjbGithub *github, OjbHttpRequest request, json_type e
                     OjbHttpReply *reply, GError **error)
 {
     request.accept = MEDIA_TYPE;
+    request.header = API_VERSION;
     g_autoptr(json_t) value = ojb_http_json(github->http, &request, reply, error);
 
     if (value && json_typeof(value) != expected) {
@@ -159,12 +162,37 @@ OjbGithubIssue *ojb_github_issue(const OjbGithub *github, unsigned number, GErro
     if (!comments)
         return NULL;
     OjbGithubIssue *issue = issue_read(json);
+    ojb_github_issue_set_comments(issue, comments);
+    return issue;
+}
+
+json_t *ojb_github_comments(const OjbGithub *github, unsigned number, GError **error)
+{
+    g_autofree char *url =
+        api_url(github, "repos/%s/issues/%u/comments?per_page=100", github->repo, number);
+    g_autoptr(json_t) items = get_list(github, url, error);
+    json_t *comments = items ? json_array() : NULL;
+
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        OjbGithubPost post = post_read(json_array_get(items, i));
+
+        json_array_append_new(comments, json_pack("{sI s{ss} ss ss}", "id", (json_int_t)post.id,
+                                                  "user", "login", post.author,
+                                                  "author_association", post.association, "body",
+                                                  post.body));
+        post_clear(&post);
+    }
+    return comments;
+}
+
+void ojb_github_issue_set_comments(OjbGithubIssue *issue, const json_t *comments)
+{
+    g_ptr_array_set_size(issue->comments, 0);
     for (size_t i = 0; i < json_array_size(comments); i++) {
         const OjbGithubPost post = post_read(json_array_get(comments, i));
 
         g_ptr_array_add(issue->comments, g_memdup2(&post, sizeof post));
     }
-    return issue;
 }
 
 GPtrArray *ojb_github_issues(const OjbGithub *github, const char *const *labels, GError **error)
@@ -172,7 +200,7 @@ GPtrArray *ojb_github_issues(const OjbGithub *github, const char *const *labels,
     g_autofree char *joined = labels ? g_strjoinv(",", (char **)labels) : g_strdup("");
     g_autofree char *escaped = g_uri_escape_string(joined, ",", FALSE);
     g_autofree char *url =
-        api_url(github, "repos/%s/issues?state=open&sort=created&direction=asc&per_page=100%s%s",
+        api_url(github, "repos/%s/issues?state=open&sort=created&direction=desc&per_page=100%s%s",
                 github->repo, *escaped ? "&labels=" : "", escaped);
     g_autoptr(json_t) items = get_list(github, url, error);
 
@@ -191,12 +219,23 @@ GPtrArray *ojb_github_issues(const OjbGithub *github, const char *const *labels,
 char *ojb_github_login(const OjbGithub *github, GError **error)
 {
     g_autofree char *url = api_url(github, "user");
-    g_autoptr(json_t) user = call(github, (OjbHttpRequest){.url = url}, JSON_OBJECT, NULL, error);
-    const char *login = ojb_json_get_text(user, "login");
+    g_auto(OjbHttpReply) reply = {0};
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(json_t) user = call(github, (OjbHttpRequest){.url = url}, JSON_OBJECT, &reply, &cause);
 
-    if (user && !login)
-        ojb_fail_machine(error, "the GitHub API named no login for the token");
-    return g_strdup(login);
+    if (user)
+        return dup_text(user, "login");
+    /* A rate limit has this status too, but is not a usage error. */
+    if (reply.status == 403 && g_error_matches(cause, OJB_ERROR, OJB_ERROR_USAGE))
+        return g_strdup("");
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return NULL;
+}
+
+/* No person's login can hold brackets. */
+bool ojb_github_post_is_by_app(const OjbGithubPost *post)
+{
+    return g_str_has_suffix(post->author, "[bot]");
 }
 
 static bool send_comment(const OjbGithub *github, OjbHttpMethod method, const char *url,

@@ -5,15 +5,14 @@
 #include "ojbisect/base/signals.h"
 #include "ojbisect/base/units.h"
 
+#include "rate_limit.h"
 #include "transfer.h"
 
-#include <curl/curl.h>
 #include <math.h>
 
 #define MOST_REDIRECTS 10
 #define FIRST_PAUSE 0.25 /* seconds; each further one is four times as long */
 #define LONGEST_PAUSE 60.0
-#define UNSTATED_RATE_WAIT 60.0
 #define MESSAGE_CHARACTERS 200
 
 typedef struct {
@@ -40,14 +39,17 @@ OjbHttp *ojb_http_new(const OjbObserver *observer)
         .patience = 120,
         .observer = observer,
         .credentials = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, credential_free),
+        .quotas = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
     };
     return http;
 }
 
 void ojb_http_free(OjbHttp *http)
 {
-    if (http)
-        g_hash_table_unref(http->credentials);
+    if (!http)
+        return;
+    g_hash_table_unref(http->credentials);
+    g_hash_table_unref(http->quotas);
     g_free(http);
 }
 
@@ -120,29 +122,6 @@ static void hide_secrets(const OjbHttp *http, char **text)
     *text = g_string_free(hidden, FALSE);
 }
 
-static double stated_wait(const OjbHttpReply *reply)
-{
-    const char *after = ojb_http_header(reply, "retry-after");
-    const char *reset = ojb_http_header(reply, "x-ratelimit-reset");
-    const double now = (double)g_get_real_time() / G_USEC_PER_SEC;
-
-    if (after && g_ascii_isdigit(*after))
-        return (double)g_ascii_strtoull(after, NULL, 10);
-    if (after && curl_getdate(after, NULL) > 0)
-        return MAX(0, (double)curl_getdate(after, NULL) - now);
-    if (reset && g_strcmp0(ojb_http_header(reply, "x-ratelimit-remaining"), "0") == 0)
-        return MAX(0, (double)g_ascii_strtoull(reset, NULL, 10) + 1 - now);
-    return NAN;
-}
-
-static bool rate_limited(const OjbHttpReply *reply)
-{
-    return reply->status == 429 ||
-           (reply->status == 403 &&
-            (!isnan(stated_wait(reply)) || strstr(reply->body->str, "rate limit") ||
-             g_strcmp0(ojb_http_header(reply, "x-ratelimit-remaining"), "0") == 0));
-}
-
 /* What a JSON API said about its refusal, with a colon before it; or nothing. */
 static char *server_message(const OjbHttp *http, const OjbHttpReply *reply)
 {
@@ -164,9 +143,8 @@ static void refuse(const OjbHttp *http, const OjbHttpReply *reply, GError **erro
     const unsigned status = reply->status;
     const bool anonymous = !credential_for(http, reply->url);
 
-    if (rate_limited(reply)) {
-        const double wait = stated_wait(reply);
-        g_autofree char *time = ojb_duration_format(isnan(wait) ? UNSTATED_RATE_WAIT : wait);
+    if (ojb_reply_is_rate_limited(reply)) {
+        g_autofree char *time = ojb_duration_format(ojb_reply_rate_wait(reply));
 
         ojb_fail_machine(error, "rate limit reached at '%s' (HTTP %u): try again in %s%s", label,
                          status, time, anonymous ? ", or set a token" : "");
@@ -184,12 +162,12 @@ static double pause_after(const OjbHttpRequest *request, const OjbHttpReply *rep
                           OjbTransferResult result, unsigned attempt)
 {
     const double usual = MIN(FIRST_PAUSE * pow(4, attempt), LONGEST_PAUSE);
-    const double stated = stated_wait(reply);
+    const double stated = ojb_reply_stated_wait(reply);
 
     if (result == OJB_TRANSFER_HOPELESS)
         return NAN;
-    if (result == OJB_TRANSFER_DONE && rate_limited(reply))
-        return isnan(stated) ? UNSTATED_RATE_WAIT : stated;
+    if (result == OJB_TRANSFER_DONE && ojb_reply_is_rate_limited(reply))
+        return ojb_reply_rate_wait(reply);
     if (request->method == OJB_HTTP_POST && reply->sent)
         return NAN;
     if (result == OJB_TRANSFER_BROKEN)
@@ -205,12 +183,15 @@ static bool send_patiently(const OjbHttp *http, const OjbHttpRequest *request, O
 {
     const Credential *credential = credential_for(http, request->url);
 
+    if (!ojb_quota_check(http, request->url, error))
+        return false;
     for (unsigned attempt = 0; http->finish || ojb_signals_check(error); attempt++) {
         g_autoptr(GError) problem = NULL;
 
         ojb_http_reply_clear(reply);
         const OjbTransferResult result =
             ojb_transfer(http, request, credential ? credential->header : NULL, reply, &problem);
+        ojb_quota_note(http, reply);
         if (result == OJB_TRANSFER_DONE && reply->status < 400)
             return true;
         if (!problem)
@@ -253,7 +234,7 @@ static char *redirect_target(const OjbHttpRequest *request, const OjbHttpReply *
         problem = "there are too many in a row";
     else if (g_str_has_prefix(from, "https:") && !g_str_has_prefix(to, "https:"))
         problem = "it leads from https:// to http://";
-    else if (request->method != OJB_HTTP_GET && strcmp(from, to) != 0)
+    else if (ojb_http_has_body(request) && strcmp(from, to) != 0)
         problem = "it would take the request's body to another server";
     if (!problem)
         return g_steal_pointer(&target);
@@ -306,4 +287,29 @@ json_t *ojb_http_json(OjbHttp *http, const OjbHttpRequest *request, OjbHttpReply
                          label, problem.position);
     }
     return value;
+}
+
+static void feed_lines(const char *bytes, size_t size, void *lines)
+{
+    ojb_lines_feed(lines, bytes, size);
+}
+
+bool ojb_http_lines(OjbHttp *http, const char *url, OjbLineFunc func, void *data,
+                    OjbHttpReply *reply, GError **error)
+{
+    g_autoptr(OjbLines) lines = ojb_lines_new(func, data);
+    const OjbHttpRequest request = {.url = url, .sink = feed_lines, .data = lines};
+
+    if (!ojb_http_send(http, &request, reply, error))
+        return false;
+    ojb_lines_flush(lines);
+    return true;
+}
+
+bool ojb_http_is_gone(OjbHttp *http, const char *url)
+{
+    g_auto(OjbHttpReply) reply = {0};
+
+    return !ojb_http_send(http, &(OjbHttpRequest){OJB_HTTP_HEAD, url}, &reply, NULL) &&
+           (reply.status == 404 || reply.status == 410);
 }

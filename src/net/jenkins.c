@@ -5,12 +5,24 @@ void ojb_http_add_jenkins(OjbHttp *http, const char *url)
     ojb_http_add_basic(http, url, g_getenv("JENKINS_USER"), g_getenv("JENKINS_TOKEN"));
 }
 
+void ojb_http_add_artifactory(OjbHttp *http)
+{
+    const char *url = g_getenv("ARTIFACTORY_URL");
+    const char *user = g_getenv("ARTIFACTORY_USER");
+
+    if (user && *user)
+        ojb_http_add_basic(http, url, user, g_getenv("ARTIFACTORY_TOKEN"));
+    else
+        ojb_http_add_bearer(http, url, g_getenv("ARTIFACTORY_TOKEN"));
+}
+
 OjbJenkins *ojb_jenkins_new(const char *url, const char *job, const OjbObserver *observer)
 {
     OjbJenkins *jenkins = g_new0(OjbJenkins, 1);
     g_auto(GStrv) folders = g_strsplit(job, "/", -1);
 
     jenkins->http = ojb_http_new(observer);
+    ojb_http_add_artifactory(jenkins->http);
     ojb_http_add_jenkins(jenkins->http, url);
     jenkins->job = g_strdup(job);
     jenkins->root = g_strconcat(url, g_str_has_suffix(url, "/") ? "" : "/", NULL);
@@ -45,11 +57,19 @@ char *ojb_jenkins_build_url(const OjbJenkins *jenkins, unsigned number)
 
 static bool conclude(OjbJenkins *jenkins, const OjbHttpReply *reply, bool succeeded, GError **error)
 {
+    g_autofree char *ours = ojb_url_origin(jenkins->root);
+    g_autofree char *theirs = ojb_url_origin(reply->url);
+
     jenkins->status = reply->status;
-    if (!succeeded && (reply->status == 401 || reply->status == 403))
+    if (succeeded || (reply->status != 401 && reply->status != 403))
+        return succeeded;
+    if (g_strcmp0(ours, theirs) == 0)
         g_prefix_error(error, "no access to Jenkins as $JENKINS_USER with the API token in "
                               "$JENKINS_TOKEN: ");
-    return succeeded;
+    else
+        g_prefix_error(error, "no access to the server that holds the build's files; set "
+                              "$ARTIFACTORY_URL and $ARTIFACTORY_TOKEN: ");
+    return false;
 }
 
 json_t *ojb_jenkins_get(OjbJenkins *jenkins, const char *url, const char *tree, GError **error)

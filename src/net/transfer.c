@@ -114,7 +114,22 @@ static Headers *make_headers(const OjbHttpRequest *request, const char *authoriz
 
     headers = with_header(headers, "Authorization", authorization);
     headers = with_header(headers, "Accept", request->accept);
+    if (request->header)
+        headers = curl_slist_append(headers, request->header);
     return with_header(headers, "Content-Type", request->json ? "application/json" : NULL);
+}
+
+/* The curl program reads these variables, but its library does not. */
+static void name_authorities(CURL *curl)
+{
+    const char *bundle = g_getenv("CURL_CA_BUNDLE");
+    const char *file = bundle && *bundle ? bundle : g_getenv("SSL_CERT_FILE");
+    const char *folder = g_getenv("SSL_CERT_DIR");
+
+    if (file && *file)
+        curl_easy_setopt(curl, CURLOPT_CAINFO, file);
+    if (folder && *folder)
+        curl_easy_setopt(curl, CURLOPT_CAPATH, folder);
 }
 
 static void configure(Transfer *transfer)
@@ -136,10 +151,12 @@ static void configure(Transfer *transfer)
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, transfer);
     curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, on_progress);
     curl_easy_setopt(curl, CURLOPT_NOPROGRESS, (long)transfer->http->finish);
+    curl_easy_setopt(curl, CURLOPT_NOBODY, (long)(request->method == OJB_HTTP_HEAD));
+    name_authorities(curl);
     /* Logs shrink tenfold. Archives must stay as they are, whatever a server calls them. */
     if (!request->file)
         curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "");
-    if (request->method != OJB_HTTP_GET) {
+    if (ojb_http_has_body(request)) {
         g_autofree char *body =
             request->json ? ojb_json_dump(request->json) : encode_form(request->form);
 
@@ -167,10 +184,16 @@ static OjbTransferResult explain(const Transfer *transfer, CURLcode code, GError
         ojb_fail_usage(error, "reply too large from '%s': the limit is %s", label, limit);
         return OJB_TRANSFER_HOPELESS;
     }
+    if (code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE) {
+        ojb_fail_machine(error,
+                         "cannot fetch '%s': %s. For a private certificate authority, name its "
+                         "PEM file in $SSL_CERT_FILE",
+                         label, curl_easy_strerror(code));
+        return OJB_TRANSFER_HOPELESS;
+    }
     ojb_fail_machine(error, "cannot fetch '%s': %s", label,
                      cut ? "the reply was cut short" : curl_easy_strerror(code));
-    return transfer->delivered || code == CURLE_PEER_FAILED_VERIFICATION ? OJB_TRANSFER_HOPELESS
-                                                                         : OJB_TRANSFER_BROKEN;
+    return transfer->delivered ? OJB_TRANSFER_HOPELESS : OJB_TRANSFER_BROKEN;
 }
 
 static CURLcode perform(Transfer *transfer, const char *authorization)

@@ -18,3 +18,8 @@ static inline bool ojb_http_status_is_success(unsigned status)
 {
     return status >= 200 && status < 300;
 }
+
+static inline bool ojb_http_has_body(const OjbHttpRequest *request)
+{
+    return request->method == OJB_HTTP_POST || request->method == OJB_HTTP_PATCH;
+}

@@ -59,24 +59,27 @@ class _Handler(BaseHTTPRequestHandler):
             for name, value in {"Content-Length": len(body), **reply.headers}.items():
                 self.send_header(name, str(value))
             self.end_headers()
-            self.wfile.write(body[:reply.cut])
+            if self.command != "HEAD":
+                self.wfile.write(body[:reply.cut])
         except ConnectionError:
             pass  # clients hang up on replies that they refuse
 
-    do_GET = do_POST = do_PATCH = do_PUT = do_DELETE = answer
+    do_GET = do_HEAD = do_POST = do_PATCH = do_PUT = do_DELETE = answer
 
     def log_message(self, *args):
         pass
 
 
 class Loopback:
-    def __init__(self):
+    def __init__(self, tls=None):
         self.requests = []
         self._routes = []
         self._lock = threading.Lock()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.loopback = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"http{'s' if tls else ''}://127.0.0.1:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
 
     def __enter__(self):
@@ -110,7 +113,7 @@ class Loopback:
             self.requests.append(request)
             for method, pattern, answers in self._routes:
                 match = pattern.fullmatch(request.path)
-                if match and method in (None, request.method):
+                if match and method in (None, request.method.replace("HEAD", "GET")):
                     request.groups = match.groups()
                     answer = answers.pop(0) if len(answers) > 1 else answers[0]
                     break

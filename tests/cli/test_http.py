@@ -1,5 +1,7 @@
 """Reports from GitHub and Jenkins, which loopback servers stand in for."""
 import base64
+import ssl
+import subprocess
 import time
 
 import pytest
@@ -153,3 +155,20 @@ def test_every_command_gives_the_jenkins_token_to_the_recipes_server_only(projec
 
     assert "authorization" in ours.requests[0].headers
     assert "authorization" not in other.requests[0].headers
+
+
+@pytest.mark.parametrize("variable", ["SSL_CERT_FILE", "CURL_CA_BUNDLE"])
+def test_private_certificate_authority_can_be_named(project, variable):
+    subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
+                    "ec_paramgen_curve:prime256v1", "-nodes", "-subj", "/CN=127.0.0.1", "-addext",
+                    "subjectAltName=IP:127.0.0.1", "-keyout", "key.pem", "-out", "ca.pem"],
+                   cwd=project.root, check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(project.root / "ca.pem", project.root / "key.pem")
+    project.env.update(SSL_CERT_FILE=None, CURL_CA_BUNDLE=None)
+    with Loopback(tls) as private:
+        private.route("/log", LOG)
+        assert "$SSL_CERT_FILE" in project.run("parse", private.url + "/log", status=3).stderr
+
+        project.env[variable] = str(project.root / "ca.pem")
+        assert "Some_0" in project.run("parse", private.url + "/log").stdout

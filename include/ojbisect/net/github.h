@@ -21,6 +21,7 @@ typedef struct {
     bool is_pull_request;
     GStrv labels;
     OjbGithubPost opening;
+    unsigned comment_count;
     GPtrArray *comments; /* of OjbGithubPost, oldest first; empty in a listing */
 } OjbGithubIssue;
 
@@ -41,10 +42,15 @@ typedef struct {
 
 /* With all its comments. */
 OjbGithubIssue *ojb_github_issue(const OjbGithub *github, unsigned number, GError **error);
-/* The open issues that have all the labels, oldest first, without pull requests. */
+/* The open issues that have all the labels, newest first, without pull requests. */
 GPtrArray *ojb_github_issues(const OjbGithub *github, const char *const *labels, GError **error);
-/* The login that the token belongs to. */
+/* The comments of a listed issue, as an array that can be stored. */
+json_t *ojb_github_comments(const OjbGithub *github, unsigned number, GError **error);
+/* Gives the issue the comments of such an array. */
+void ojb_github_issue_set_comments(OjbGithubIssue *issue, const json_t *comments);
+/* The login that the token belongs to. It is empty for the token of an app or of GitHub Actions. */
 char *ojb_github_login(const OjbGithub *github, GError **error);
+bool ojb_github_post_is_by_app(const OjbGithubPost *post);
 /* GitHub refuses a body of over 65,536 characters. `id` may be NULL. */
 OJB_MUST_CHECK bool ojb_github_comment(const OjbGithub *github, unsigned issue, const char *body,
                                        int64_t *id, GError **error);

@@ -3,6 +3,7 @@
 /* Synchronous HTTP and HTTPS. A client keeps no connection, so it may be used after a fork. */
 
 #include "ojbisect/base/json.h"
+#include "ojbisect/base/lines.h"
 #include "ojbisect/base/observer.h"
 
 #include <stdint.h>
@@ -18,6 +19,7 @@ typedef struct {
     bool finish;      /* requests go on although a signal was caught: for cleaning up */
     const OjbObserver *observer;
     GHashTable *credentials; /* private */
+    GHashTable *quotas;      /* private */
 } OjbHttp;
 
 /* Without credentials. The observer, which may be NULL, hears of waits; it is borrowed. */
@@ -36,6 +38,7 @@ typedef enum {
     OJB_HTTP_GET,
     OJB_HTTP_POST,
     OJB_HTTP_PATCH,
+    OJB_HTTP_HEAD,
 } OjbHttpMethod;
 
 typedef void (*OjbHttpSink)(const char *bytes, size_t size, void *data);
@@ -44,6 +47,7 @@ typedef struct {
     OjbHttpMethod method;
     const char *url;
     const char *accept;      /* NULL: anything */
+    const char *header;      /* a further one, as "Name: value"; or NULL */
     const char *const *form; /* a body of name, value, name, value, NULL; not yet escaped */
     const json_t *json;      /* or a JSON body */
     /* The body of a successful reply goes to one of these, or else into memory. */
@@ -68,7 +72,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbHttpReply, ojb_http_reply_clear)
  * Succeeds for a complete reply with a status of 2xx. Follows redirects, waits out rate limits,
  * and retries after outages; a POST is repeated only if the server cannot have acted on it, and a
  * 302 or 303 in answer to one is its success. A bad URL, a reply over the limit and a status of
- * 4xx (but for rate limits and 408) are usage errors. `reply` starts zeroed, is filled in after a
+ * 4xx (but for rate limits and 408) are usage errors. Once a rate limit is too long to wait out,
+ * requests to that server fail unsent until it ends. `reply` starts zeroed, is filled in after a
  * failure too, and may be NULL.
  */
 OJB_MUST_CHECK bool ojb_http_send(OjbHttp *http, const OjbHttpRequest *request, OjbHttpReply *reply,
@@ -76,6 +81,13 @@ OJB_MUST_CHECK bool ojb_http_send(OjbHttp *http, const OjbHttpRequest *request, 
 /* The same, for a reply that must be JSON. */
 json_t *ojb_http_json(OjbHttp *http, const OjbHttpRequest *request, OjbHttpReply *reply,
                       GError **error);
+/* The same, for a text of any length, which is read line by line. */
+OJB_MUST_CHECK bool ojb_http_lines(OjbHttp *http, const char *url, OjbLineFunc func, void *data,
+                                   OjbHttpReply *reply, GError **error);
+/* Whether the server says that it no longer has the file. No answer, or a refusal, says nothing. */
+bool ojb_http_is_gone(OjbHttp *http, const char *url);
+/* How many more requests the server's rate limit allows for now; G_MAXUINT if it named none. */
+unsigned ojb_http_requests_left(const OjbHttp *http, const char *url);
 
 /* `name` is in lower case, such as "x-text-size". NULL if the reply lacks it. */
 const char *ojb_http_header(const OjbHttpReply *reply, const char *name);

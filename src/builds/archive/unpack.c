@@ -171,6 +171,7 @@ bool ojb_archive_unpack(const char *archive, const char *folder, GError **error)
         return ojb_fail_usage(error, "cannot read the archive: %s", g_strerror(errno));
     archive_read_support_filter_gzip(reader);
     archive_read_support_filter_bzip2(reader);
+    archive_read_support_filter_compress(reader); /* `pax -z` on z/OS */
     archive_read_support_filter_xz(reader);
     archive_read_support_filter_zstd(reader);
     archive_read_support_format_tar(reader);
