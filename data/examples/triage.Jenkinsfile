@@ -5,7 +5,10 @@ pipeline {
     triggers { cron('H 2 * * *') }
     options { disableConcurrentBuilds() }
     environment {
+        // Each of these credentials is a secret text. JENKINS_TOKEN is that user's API token.
         GITHUB_TOKEN = credentials('ojbisect-github-token')
+        JENKINS_USER = credentials('ojbisect-jenkins-user')
+        JENKINS_TOKEN = credentials('ojbisect-jenkins-token')
         // Outside the workspace, which Jenkins may wipe.
         OJBISECT_STATE = '/var/lib/ojbisect'
     }

@@ -27,8 +27,8 @@ static GStrv environ_without_tokens(void)
     for (char **token = names; *token; token++) {
         const char *value = g_getenv(*token);
 
-        if (!strchr("GJ", **token) ||
-            !g_regex_match_simple("^(GH|GITHUB|JENKINS)_(\\w+_)?(TOKEN|PAT|PASSWORD|OAUTH)$",
+        if (!strchr("AGJ", **token) ||
+            !g_regex_match_simple("^(ARTIFACTORY|GH|GITHUB|JENKINS)_(\\w+_)?(TOKEN|PAT|PASSWORD|OAUTH)$",
                                   *token, 0, 0))
             continue;
         env = g_environ_unsetenv(env, *token);

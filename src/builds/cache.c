@@ -25,11 +25,17 @@ void ojb_product_free(OjbProduct *product)
     g_free(product->dir);
     g_free(product->path);
     g_free(product->url);
+    g_free(product->test_image_url);
     g_free(product->origin);
     g_free(product->recipe);
     ojb_candidate_free(product->candidate);
     ojb_lock_free(product->lock);
     g_free(product);
+}
+
+char *ojb_product_urls(const OjbProduct *product)
+{
+    return g_strjoin(" ", product->url, product->test_image_url, NULL);
 }
 
 static OjbProduct *read_entry(const char *cache, const char *key)
@@ -48,6 +54,7 @@ static OjbProduct *read_entry(const char *cache, const char *key)
     if (!g_file_test(product->path, G_FILE_TEST_IS_DIR))
         g_clear_pointer(&product->path, g_free);
     product->url = g_strdup(ojb_json_get_text(json, "url"));
+    product->test_image_url = g_strdup(ojb_json_get_text(json, "test_image_url"));
     product->candidate = ojb_candidate_from_json(json_object_get(json, "candidate"));
     product->origin = g_strdup(ojb_json_get_text(json, "origin"));
     product->recipe = g_strdup(ojb_json_get_text(json, "recipe"));
@@ -168,9 +175,9 @@ OjbProduct *ojb_draft_publish(OjbDraft *draft, const char *cache, const OjbProdu
     g_autofree char *about_path = g_build_filename(entry, ABOUT, NULL);
     g_autofree char *place = g_build_filename(cache, about->key, NULL);
     g_autoptr(json_t) json =
-        json_pack("{so so so so sI}", "candidate", ojb_candidate_to_json(about->candidate),
+        json_pack("{so so so so so sI}", "candidate", ojb_candidate_to_json(about->candidate),
                   "origin", ojb_json_text(about->origin), "recipe", ojb_json_text(about->recipe),
-                  "url", ojb_json_text(about->url), "size", (json_int_t)ojb_tree_size(entry));
+                  "url", ojb_json_text(about->url), "test_image_url", ojb_json_text(about->test_image_url), "size", (json_int_t)ojb_tree_size(entry));
     g_autoptr(OjbLock) lock = NULL;
     OjbProduct *product = NULL;
 
@@ -221,6 +228,18 @@ static bool evict(const char *cache, const OjbProduct *product, bool *evicted, G
         return false;
     *evicted = rename(product->dir, bin->product) == 0 || errno == ENOENT;
     return *evicted || ojb_fail_errno(error, "cannot remove '%s'", product->dir);
+}
+
+bool ojb_cache_drop_link(const char *cache, const OjbProduct *product, GError **error)
+{
+    /* Another holder may have replaced it by a new build already. */
+    g_autoptr(OjbProduct) current = read_entry(cache, product->key);
+
+    if (!current || g_strcmp0(current->url, product->url) != 0)
+        return true;
+    g_autoptr(OjbDraft) bin = ojb_draft_new(cache, error);
+    return bin && (rename(product->dir, bin->product) == 0 || errno == ENOENT ||
+                   ojb_fail_errno(error, "cannot remove '%s'", product->dir));
 }
 
 GPtrArray *ojb_cache_prune(const char *cache, uint64_t limit, bool kept_too, GError **error)

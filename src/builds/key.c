@@ -1,6 +1,7 @@
 #include "ojbisect/builds/key.h"
 
 #include "ojbisect/exec/executor.h"
+#include "ojbisect/recipe/listed_build.h"
 
 #define KEY_DIGITS 24
 
@@ -137,8 +138,11 @@ char *ojb_key_of_build(const OjbRecipe *recipe, const char *recipe_key,
 char *ojb_key_of_url(const OjbRecipe *recipe, const char *url)
 {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autoptr(OjbListedBuild) listed = ojb_listed_build_find(recipe, url);
 
     add(sum, url);
+    if (listed && listed->extras->len > 0)
+        add_pairs(sum, listed->extras);
     add_form(sum, recipe);
     return finish(sum);
 }

@@ -7,6 +7,7 @@
 #include "ojbisect/recipe/credentials.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -141,4 +142,15 @@ OjbDraft *ojb_prebuilt_fetch(const char *cache, const char *source, const OjbRec
     if (!filled)
         g_prefix_error(error, "cannot use '%s': ", label);
     return filled ? g_steal_pointer(&draft) : NULL;
+}
+
+bool ojb_draft_fetch_extra(OjbDraft *draft, const char *name, const char *source,
+                           const OjbRecipe *recipe, const OjbObserver *observer, GError **error)
+{
+    g_autofree char *place = g_build_filename(draft->extras, name, NULL);
+    g_autoptr(OjbDraft) extra = ojb_prebuilt_fetch(draft->scratch, source, recipe, observer, error);
+
+    if (!extra || !ojb_folder_make(draft->extras, error))
+        return false;
+    return rename(extra->product, place) == 0 || ojb_fail_errno(error, "cannot make '%s'", place);
 }

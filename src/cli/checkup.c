@@ -227,6 +227,8 @@ static bool ask_github(const OjbGithub *github, char **login, GError **error)
 
     /* An app's token reads and comments, but belongs to no user. */
     *login = repo && is_set("GITHUB_TOKEN") ? ojb_github_login(github, NULL) : NULL;
+    if (*login && !**login)
+        g_clear_pointer(login, g_free);
     return repo != NULL;
 }
 
@@ -255,6 +257,19 @@ static void check_github(const OjbCheckup *checkup, const OjbTriageRecipe *triag
             login ? " of " : "", login ? login : "");
 }
 
+static void check_watched_job(const OjbCheckup *checkup, const char *server, const char *name)
+{
+    g_autoptr(OjbJenkins) jenkins = ojb_jenkins_new(server, name, NULL);
+    g_autoptr(GError) error = NULL;
+
+    jenkins->http->retries = 0;
+    g_autoptr(json_t) job = ojb_jenkins_get(jenkins, jenkins->job_url, "name", &error);
+    if (job)
+        say(checkup, OJB_HEALTH_OK, "jenkins", "the job '%s' can be read", name);
+    else
+        ojb_checkup_fail(checkup, "jenkins", error);
+}
+
 static void check_jenkins(const OjbCheckup *checkup, const OjbRecipe *recipe)
 {
     const bool starts_jobs = !ojb_executor_for(&recipe->build_executor)->takes_files ||
@@ -269,17 +284,8 @@ static void check_jenkins(const OjbCheckup *checkup, const OjbRecipe *recipe)
         (starts_jobs && !is_set("JENKINS_TOKEN")))
         say(checkup, OJB_HEALTH_WARNING, "jenkins",
             "logging in needs both JENKINS_USER and JENKINS_TOKEN");
-    if (!server)
-        return;
-
-    g_autoptr(OjbJenkins) jenkins = ojb_jenkins_new(server, recipe->triage.jenkins_job, NULL);
-    jenkins->http->retries = 0;
-    g_autoptr(json_t) job = ojb_jenkins_get(jenkins, jenkins->job_url, "name", &error);
-    if (job)
-        say(checkup, OJB_HEALTH_OK, "jenkins", "the job '%s' can be read",
-            recipe->triage.jenkins_job);
-    else
-        ojb_checkup_fail(checkup, "jenkins", error);
+    for (char **job = recipe->triage.jenkins_jobs; server && *job; job++)
+        check_watched_job(checkup, server, *job);
 }
 
 void ojb_checkup_run(const OjbCheckup *checkup, const OjbRecipe *recipe, const char *state)

@@ -32,6 +32,8 @@ static const char closing[] =
     ".TP\n.B OJBISECT_STATE\nthe state folder\n"
     ".TP\n.BR GITHUB_TOKEN \", \" GITHUB_API_URL\nfor reading issues and posting comments\n"
     ".TP\n.BR JENKINS_USER \", \" JENKINS_TOKEN \", \" JENKINS_URL\nfor Jenkins\n"
+    ".TP\n.BR ARTIFACTORY_URL \", \" ARTIFACTORY_USER \", \" ARTIFACTORY_TOKEN\n"
+    "for the server that holds a Jenkins build's files\n"
     ".TP\n.B NO_COLOR\nif not empty, turns colour off\n"
     ".SH FILES\n"
     ".TP\n.I " OJB_RECIPE_FILE "\nthe recipe, looked for here and in each folder above\n"

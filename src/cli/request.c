@@ -2,6 +2,7 @@
 
 #include "ojbisect/base/text.h"
 #include "ojbisect/cli/sessions.h"
+#include "ojbisect/hunt/farm.h"
 #include "ojbisect/recipe/credentials.h"
 
 bool ojb_cli_until(const OjbCli *cli, OjbStage *until, GError **error)
@@ -72,8 +73,9 @@ bool ojb_cli_request(const OjbCli *cli, OjbRequest *request, GError **error)
     if (!request->recipe || !ojb_cli_until(cli, &request->until, error) ||
         !add_ranges(cli, request, error) || !add_report(cli, request, error))
         return false;
+    ojb_request_fit_farm(request, &cli->observer);
     if (request->ranges->len > 0)
-        return true;
+        return ojb_recipe_add_nightlies(request->recipe, &cli->observer, error);
 
     const GPtrArray *components = request->recipe->components;
     if (components->len == 0)

@@ -30,6 +30,8 @@ void ojb_job_result_free(OjbJobResult *result)
         return;
     g_array_unref(result->parts);
     g_free(result->artifact);
+    g_free(result->test_image);
+    g_free(result->warning);
     g_clear_error(&result->error);
     g_free(result);
 }
@@ -61,7 +63,7 @@ bool ojb_job_result_save(const OjbJobResult *result, const char *path, GError **
                                         part->service_died, "console", part->console));
     }
     g_autoptr(json_t) json =
-        json_pack("{so so so sb}", "parts", parts, "artifact", ojb_json_text(result->artifact),
+        json_pack("{so so so so so sb}", "parts", parts, "artifact", ojb_json_text(result->artifact), "test_image", ojb_json_text(result->test_image), "warning", ojb_json_text(result->warning),
                   "error", ojb_json_text(result->error ? result->error->message : NULL), "usage",
                   g_error_matches(result->error, OJB_ERROR, OJB_ERROR_USAGE));
     return ojb_json_write(path, json, error);
@@ -78,6 +80,8 @@ OjbJobResult *ojb_job_result_load(const char *path)
         return NULL;
     OjbJobResult *result = ojb_job_result_new();
     result->artifact = g_strdup(ojb_json_get_text(json, "artifact"));
+    result->test_image = g_strdup(ojb_json_get_text(json, "test_image"));
+    result->warning = g_strdup(ojb_json_get_text(json, "warning"));
     if (ojb_json_get_text(json, "error"))
         ojb_error_set(&result->error,
                       json_is_true(json_object_get(json, "usage")) ? OJB_ERROR_USAGE

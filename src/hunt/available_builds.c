@@ -3,6 +3,7 @@
 #include "ojbisect/base/sha.h"
 #include "ojbisect/builds/key.h"
 #include "ojbisect/builds/prebuilt.h"
+#include "ojbisect/recipe/listed_build.h"
 
 /* A candidate's clean build has another key, and is only for the stage that asks for it. */
 static bool is_ours(const OjbRecipe *recipe, const char *recipe_key, const OjbProduct *product)
@@ -13,18 +14,17 @@ static bool is_ours(const OjbRecipe *recipe, const char *recipe_key, const OjbPr
     return strcmp(key, product->key) == 0;
 }
 
-/* The recipe has checked the form "URL NAME=SHA,NAME=SHA". */
 static OjbProduct *listed_product(const OjbRecipe *recipe, const char *entry)
 {
-    const char *blank = strrchr(entry, ' ');
-    OjbCandidate *candidate = blank ? ojb_candidate_parse(blank + 1, NULL) : NULL;
+    g_autoptr(OjbListedBuild) build = ojb_listed_build_parse(entry, NULL);
 
-    if (!candidate)
+    if (!build)
         return NULL;
     OjbProduct *product = g_new0(OjbProduct, 1);
-    product->url = g_strchomp(g_strndup(entry, (size_t)(blank - entry)));
+    product->url = g_strdup(build->url);
+    product->test_image_url = g_strdup(ojb_pairs_get(build->extras, OJB_EXTRA_TEST_IMAGE));
     product->key = ojb_key_of_url(recipe, product->url);
-    product->candidate = candidate;
+    product->candidate = g_steal_pointer(&build->commits);
     product->origin = g_strdup(OJB_ORIGIN_LISTED);
     return product;
 }

@@ -11,7 +11,7 @@ bool ojb_hunt_check_recipe(const OjbRecipe *recipe, const char *state, GError **
 {
     g_autoptr(OjbAvailableBuilds) available = ojb_available_builds_new(recipe, state);
 
-    if (!ojb_recipe_can_build(recipe) && available->foreign == 0)
+    if (!ojb_recipe_can_build(recipe) && available->foreign == 0 && !recipe->build.nightly_job)
         return ojb_fail_usage(error,
                               "no build command: give --build, or build.run in a recipe (see "
                               "'ojbisect init'), or import builds with 'ojbisect builds import'");
@@ -47,6 +47,12 @@ OjbSession *ojb_hunt_create(OjbStore *store, const OjbRecipe *recipe, const OjbT
     const OjbSessionRequest request = {
         .timeline = (OjbTimeline *)timeline, .symptom = (OjbSymptom *)symptom, .until = until};
 
+    for (unsigned i = 0; i < timeline->n_chains; i++) {
+        const OjbCommitChain *chain = &timeline->chains[i];
+
+        if (chain->length > 0 && !ojb_jenkins_check_moving(recipe, chain->component, error))
+            return NULL;
+    }
     return ojb_session_create(store, OJB_SESSION_HUNT, title, recipe, &request, error);
 }
 

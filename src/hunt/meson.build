@@ -4,6 +4,7 @@ core_sources += files(
   'build_origin.c',
   'clean_build_check.c',
   'culprit.c',
+  'farm.c',
   'grind.c',
   'hunt.c',
   'hunter.c',

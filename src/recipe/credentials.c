@@ -7,7 +7,7 @@
 static bool add_jenkins_servers(OjbHttp *http, const OjbRecipe *recipe)
 {
     const char *const servers[] = {recipe->build_executor.url, recipe->test_executor.url,
-                                   recipe->triage.jenkins_url};
+                                   recipe->build.nightly_url, recipe->triage.jenkins_url};
     bool named = false;
 
     for (size_t i = 0; i < G_N_ELEMENTS(servers); i++) {
@@ -21,6 +21,7 @@ OjbHttp *ojb_recipe_http(const OjbRecipe *recipe, const OjbObserver *observer)
 {
     OjbHttp *http = ojb_http_new(observer);
 
+    ojb_http_add_artifactory(http);
     ojb_http_add_github(http, recipe ? recipe->triage.github_api : NULL);
     /* Any Jenkins job sets $JENKINS_URL to its own server, which may not be the token's. */
     if (!recipe || !add_jenkins_servers(http, recipe))

@@ -32,7 +32,10 @@ static bool read_executor(OjbRecipe *recipe, const char *side, OjbExecutorRecipe
     return true;
 }
 
-/* Refuses keys that none of `kinds` takes, unless a later file chose the kind. */
+/*
+ * Refuses keys that none of `kinds` takes, unless a later file chose the kind. A stored recipe no
+ * longer knows its files, and was checked before.
+ */
 static bool check_executor_keys(const OjbNode *root, const char *path, unsigned kinds,
                                 GError **error)
 {
@@ -44,7 +47,7 @@ static bool check_executor_keys(const OjbNode *root, const char *path, unsigned 
         const OjbKey *key = ojb_key_find(&ojb_executor_key, node->key);
 
         if (key && key->executors && !(key->executors & kinds) && node->kind != OJB_NODE_NULL &&
-            (!kind || kind->origin.name == node->origin.name))
+            node->origin.dir && (!kind || kind->origin.name == node->origin.name))
             return ojb_node_fail(node, path, error, "key '%s' needs 'kind: %s'", node->key,
                                  ojb_executor_names[g_bit_nth_lsf(key->executors, -1)]);
     }

@@ -46,6 +46,15 @@ static const OjbKey component[] = {
     {NULL},
 };
 
+static const OjbKey nightly[] = {
+    {"url", offsetof(OjbBuildRecipe, nightly_url), "the Jenkins server, if not the executor's",
+     .value = OJB_VALUE_URL},
+    {"job", offsetof(OjbBuildRecipe, nightly_job), "the job that builds every night",
+     .takes_vars = true, .required = true},
+    {"artifact", offsetof(OjbBuildRecipe, nightly_artifact), "a glob for the JDK among its files"},
+    {NULL},
+};
+
 static const OjbKey build[] = {
     {FIELD(OjbBuildRecipe, run), "the commands that build, in the workspace root", LIST},
     {FIELD(OjbBuildRecipe, clean), "the command that cleans before a failed build is tried again"},
@@ -58,6 +67,8 @@ static const OjbKey build[] = {
      .value = OJB_VALUE_FILE},
     {FIELD(OjbBuildRecipe, prebuilt), "archives of finished builds, each as URL NAME=SHA,NAME=SHA",
      LIST, .value = OJB_VALUE_PREBUILT},
+    {"nightly", 0, "a Jenkins job whose archived builds are used before any is made",
+     SECTION(nightly)},
     {FIELD(OjbBuildRecipe, timeout), "the longest that a build may take", TIME},
     {FIELD(OjbBuildRecipe, cost), "a build's time for planning, in place of measured times", TIME},
     {NULL},
@@ -162,7 +173,7 @@ static const OjbKey executor[] = {
     {FIELD(OjbExecutorRecipe, program), "ojbisect on Slurm's nodes, if not at this machine's path",
      SLURM},
     {FIELD(OjbExecutorRecipe, url), "the Jenkins server", .value = OJB_VALUE_URL, JENKINS},
-    {FIELD(OjbExecutorRecipe, job), "the Jenkins job", JENKINS},
+    {FIELD(OjbExecutorRecipe, job), "the Jenkins job", .takes_vars = true, JENKINS},
     {FIELD(OjbExecutorRecipe, parameters), "the job's parameters, which may hold ${OJB_...}",
      .shape = OJB_SHAPE_PAIRS, .value = OJB_VALUE_ANY, JENKINS},
     {FIELD(OjbExecutorRecipe, artifact), "a glob for the product among the artifacts", JENKINS},
@@ -181,18 +192,20 @@ static const OjbKey executor_sides[] = {
 };
 
 static const OjbKey github[] = {
-    {"api", offsetof(OjbTriageRecipe, github_api), "the API's root", .value = OJB_VALUE_URL,
-     .fallback = "https://api.github.com"},
+    {"api", offsetof(OjbTriageRecipe, github_api), "the API's root", .value = OJB_VALUE_URL},
     {"repo", offsetof(OjbTriageRecipe, github_repo), "OWNER/NAME", .value = OJB_VALUE_SLUG,
      .required = true},
     {"labels", offsetof(OjbTriageRecipe, github_labels), "labels of the issues to read", LIST},
+    {"token_command", offsetof(OjbTriageRecipe, github_token_command),
+     "a command that prints a fresh token, for one that expires"},
     {NULL},
 };
 
 static const OjbKey jenkins[] = {
     {"url", offsetof(OjbTriageRecipe, jenkins_url), "the server", .value = OJB_VALUE_URL,
      .required = true},
-    {"job", offsetof(OjbTriageRecipe, jenkins_job), "the job", .required = true},
+    {"job", offsetof(OjbTriageRecipe, jenkins_jobs), "the nightly test job, or several", LIST,
+     .takes_vars = true, .required = true},
     {NULL},
 };
 

@@ -4,6 +4,7 @@ core_sources += files(
   'document.c',
   'fields.c',
   'keys.c',
+  'listed_build.c',
   'load.c',
   'node.c',
   'recipe.c',

@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/ojbisect/presets">
     <file>jitserver.yaml</file>
+    <file>openj9-jenkins.yaml</file>
     <file>openj9.yaml</file>
     <file>tkg.yaml</file>
   </gresource>

@@ -85,6 +85,19 @@ static OjbNode *nest(char **keys, const char *value, const OjbOrigin *origin)
     return node;
 }
 
+/* Takes `root`, and makes the recipe what that says. */
+static bool rederive(OjbRecipe *recipe, OjbNode *root, GError **error)
+{
+    g_autoptr(OjbRecipe) changed = ojb_recipe_derive(root, recipe->source, recipe->dir, error);
+
+    if (!changed)
+        return false;
+    const OjbRecipe old = *recipe;
+    *recipe = *changed;
+    *changed = old;
+    return true;
+}
+
 bool ojb_recipe_set(OjbRecipe *recipe, const char *key, const char *value, const char *origin,
                     GError **error)
 {
@@ -100,14 +113,24 @@ bool ojb_recipe_set(OjbRecipe *recipe, const char *key, const char *value, const
     if (test && strcmp(key, "test.run") == 0)
         make_way_for_test(test);
     ojb_node_merge(root, change);
+    return rederive(recipe, root, error);
+}
 
-    g_autoptr(OjbRecipe) changed = ojb_recipe_derive(root, recipe->source, recipe->dir, error);
-    if (!changed)
-        return false;
-    const OjbRecipe old = *recipe;
-    *recipe = *changed;
-    *changed = old;
-    return true;
+bool ojb_recipe_set_list(OjbRecipe *recipe, const char *key, const char *const *values,
+                         const char *origin, GError **error)
+{
+    g_auto(GStrv) keys = g_strsplit(key, ".", -1);
+    const OjbOrigin from = {g_intern_string(origin), g_intern_string(recipe->dir)};
+    g_autoptr(OjbNode) change = nest(keys, "", &from);
+    OjbNode *list = ojb_node_find(change, key);
+    OjbNode *root = ojb_node_copy(recipe->tree->root);
+
+    list->kind = OJB_NODE_LIST;
+    g_clear_pointer(&list->text, g_free);
+    for (; *values; values++)
+        g_ptr_array_add(list->children, nest((char *[]){NULL}, *values, &from));
+    ojb_node_merge(root, change);
+    return rederive(recipe, root, error);
 }
 
 bool ojb_recipe_check(const OjbRecipe *recipe, GError **error)

@@ -1,8 +1,8 @@
 #include "values.h"
 
-#include "ojbisect/base/candidate.h"
 #include "ojbisect/base/text.h"
 #include "ojbisect/base/units.h"
+#include "ojbisect/recipe/listed_build.h"
 
 #include <limits.h>
 
@@ -86,18 +86,23 @@ static char *inside_path(const char *text, GError **error)
     return g_strdup(rooted[1] ? rooted + 1 : ".");
 }
 
+static void locate(char **archive, const char *dir)
+{
+    g_autofree char *written = *archive;
+
+    *archive = location(written, dir);
+}
+
 static char *prebuilt(const char *text, const char *dir, GError **error)
 {
-    const char *blank = strrchr(text, ' ');
-    g_autoptr(OjbCandidate) candidate = blank ? ojb_candidate_parse(blank + 1, NULL) : NULL;
+    g_autoptr(OjbListedBuild) build = ojb_listed_build_parse(text, error);
 
-    if (!candidate) {
-        ojb_fail_usage(error, "invalid archive '%s': expected URL NAME=SHA,NAME=SHA", text);
+    if (!build)
         return NULL;
-    }
-    g_autofree char *archive = g_strstrip(g_strndup(text, (size_t)(blank - text)));
-    g_autofree char *where = location(archive, dir);
-    return g_strconcat(where, blank, NULL);
+    locate(&build->url, dir);
+    for (unsigned i = 0; i < build->extras->len; i++)
+        locate(&((OjbPair *)build->extras->pdata[i])->value, dir);
+    return ojb_listed_build_text(build);
 }
 
 char *ojb_value_text(OjbValue kind, const char *text, const char *dir, GError **error)

@@ -8,7 +8,8 @@
 #include "ojbisect/builds/key.h"
 #include "ojbisect/builds/prebuilt.h"
 #include "ojbisect/builds/resource_errors.h"
-#include "ojbisect/net/http.h"
+#include "ojbisect/recipe/credentials.h"
+#include "ojbisect/recipe/listed_build.h"
 
 /* `task` and `part` are NULL where no command ran. */
 static bool record(OjbLoop *loop, const OjbPointState *state, const OjbTask *task,
@@ -54,22 +55,20 @@ static bool give_up(OjbLoop *loop, OjbPointState *state, const OjbTask *task,
     return record(loop, state, task, part, OJB_BUILT_BROKEN, note, error);
 }
 
-static bool publish(OjbLoop *loop, OjbPointState *state, OjbDraft *draft, const char *url,
+/* `about` gives its URLs, and its commits if they may differ from the candidate's. */
+static bool publish(OjbLoop *loop, OjbPointState *state, OjbDraft *draft, OjbProduct about,
                     GError **error)
 {
     OjbRunner *runner = loop->runner;
     const bool imported = state->spec.url != NULL;
     g_autoptr(OjbCandidate) sources =
         ojb_candidate_of_role(runner->recipe, state->spec.candidate, OJB_ROLE_BUILD);
-    const OjbProduct about = {
-        .key = state->key,
-        .url = (char *)url,
-        .candidate = sources,
-        .origin = (char *)(imported ? OJB_ORIGIN_LISTED : OJB_ORIGIN_BUILT),
-        .recipe = imported ? NULL : runner->recipe_key,
-    };
-    OjbProduct *product = ojb_draft_publish(draft, runner->cache, &about, error);
 
+    about.key = state->key;
+    about.candidate = about.candidate ? about.candidate : sources;
+    about.origin = (char *)(imported ? OJB_ORIGIN_LISTED : OJB_ORIGIN_BUILT);
+    about.recipe = imported ? NULL : runner->recipe_key;
+    OjbProduct *product = ojb_draft_publish(draft, runner->cache, &about, error);
     if (!product)
         return false;
     ojb_point_state_hold(loop, state, product);
@@ -83,9 +82,10 @@ static bool needs_files(const OjbRunner *runner)
     return ojb_executor_for(&runner->recipe->test_executor)->takes_files;
 }
 
-static bool fetch_artifact(const OjbRunner *runner, const char *url, OjbDraft *draft,
+static bool fetch_artifact(const OjbRunner *runner, const OjbJobResult *result, OjbDraft *draft,
                            GError **error)
 {
+    const char *url = result->artifact;
     const OjbExecutorRecipe *farm = &runner->recipe->build_executor;
     g_autofree char *archive = g_build_filename(draft->scratch, "archive", NULL);
     g_autofree char *label = ojb_url_label(url);
@@ -93,8 +93,12 @@ static bool fetch_artifact(const OjbRunner *runner, const char *url, OjbDraft *d
     if (!needs_files(runner))
         return true;
     ojb_observer_note(runner->observer, OJB_NOTE_STEP, "downloading %s", label);
-    return ojb_executor_for(farm)->download(farm, url, archive, error) &&
-           ojb_draft_unpack(draft, archive, error);
+    if (!ojb_executor_for(farm)->download(farm, url, archive, error) ||
+        !ojb_draft_unpack(draft, archive, error))
+        return false;
+    return !result->test_image ||
+           ojb_draft_fetch_extra(draft, OJB_EXTRA_TEST_IMAGE, result->test_image, runner->recipe,
+                                 runner->observer, error);
 }
 
 /* A product that was made elsewhere is gone. Building it is left to the search's choice. */
@@ -112,17 +116,59 @@ static bool do_without(OjbLoop *loop, OjbPointState *state, const char *why, GEr
     return state->key != NULL;
 }
 
+bool ojb_build_drop_expired(OjbLoop *loop, OjbPointState *state, bool *expired, GError **error)
+{
+    const OjbRunner *runner = loop->runner;
+    const OjbProduct *product = state->product;
+
+    *expired = false;
+    if (!product || product->path)
+        return true;
+    g_autoptr(OjbHttp) http = ojb_recipe_http(runner->recipe, NULL);
+    http->retries = 0;
+    *expired = ojb_http_is_gone(http, product->url);
+    if (!*expired)
+        return true;
+    if (!ojb_cache_drop_link(runner->cache, product, error))
+        return false;
+    g_clear_pointer(&state->product, ojb_product_free);
+    g_ptr_array_remove(loop->holding, state);
+    return do_without(loop, state, "its archive has expired", error);
+}
+
+/* `listed` may be NULL. */
+static OjbDraft *fetch_listed(const OjbRunner *runner, const char *url,
+                              const OjbListedBuild *listed, GError **error)
+{
+    if (!needs_files(runner))
+        return ojb_draft_new(runner->cache, error);
+    g_autoptr(OjbDraft) draft =
+        ojb_prebuilt_fetch(runner->cache, url, runner->recipe, runner->observer, error);
+
+    for (unsigned i = 0; draft && listed && i < listed->extras->len; i++) {
+        const OjbPair *extra = listed->extras->pdata[i];
+
+        if (!ojb_draft_fetch_extra(draft, extra->name, extra->value, runner->recipe,
+                                   runner->observer, error))
+            return NULL;
+    }
+    return g_steal_pointer(&draft);
+}
+
 static bool fetch_prebuilt(OjbLoop *loop, OjbPointState *state, GError **error)
 {
     const OjbRunner *runner = loop->runner;
     g_autoptr(GError) cause = NULL;
-    g_autoptr(OjbDraft) draft =
-        needs_files(runner) ? ojb_prebuilt_fetch(runner->cache, state->spec.url,
-                                                 runner->session->recipe, runner->observer, &cause)
-                            : ojb_draft_new(runner->cache, &cause);
+    g_autoptr(OjbListedBuild) listed = ojb_listed_build_find(runner->recipe, state->spec.url);
+    g_autoptr(OjbDraft) draft = fetch_listed(runner, state->spec.url, listed, &cause);
+    OjbProduct about = {.url = state->spec.url};
 
+    if (listed) {
+        about.candidate = listed->commits;
+        about.test_image_url = (char *)ojb_pairs_get(listed->extras, OJB_EXTRA_TEST_IMAGE);
+    }
     if (draft)
-        return publish(loop, state, draft, state->spec.url, error);
+        return publish(loop, state, draft, about, error);
     /* Archives of nightlies expire, while an outage says nothing about this one. */
     if (g_error_matches(cause, OJB_ERROR, OJB_ERROR_USAGE))
         return do_without(loop, state, cause->message, error);
@@ -212,9 +258,10 @@ static bool collect(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, ch
     if (task->build_workspace
             ? !ojb_build_workspace_harvest(task->build_workspace, &runner->recipe->build, draft,
                                            missing, error)
-            : !fetch_artifact(runner, result->artifact, draft, error))
+            : !fetch_artifact(runner, result, draft, error))
         return false;
-    return *missing || publish(loop, task->state, draft, result->artifact, error);
+    const OjbProduct about = {.url = result->artifact, .test_image_url = result->test_image};
+    return *missing || publish(loop, task->state, draft, about, error);
 }
 
 static bool failed(OjbLoop *loop, OjbTask *task, const OjbJobPart *part, const char *missing,

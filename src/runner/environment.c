@@ -63,6 +63,16 @@ static void add_extras(GPtrArray *env, const OjbProduct *product)
     }
 }
 
+static void add_links(GPtrArray *env, const OjbProduct *product)
+{
+    g_autofree char *urls = ojb_product_urls(product);
+    g_autofree char *commits = ojb_candidate_text(product->candidate);
+
+    ojb_environment_add(env, "OJB_PRODUCT_URL", product->url);
+    ojb_environment_add(env, "OJB_PRODUCT_URLS", urls);
+    ojb_environment_add(env, "OJB_PRODUCT_COMMITS", commits);
+}
+
 static void add_spec(GPtrArray *env, const OjbRunSpec *spec)
 {
     g_autofree char *options = spec->options ? g_strjoinv(" ", spec->options) : g_strdup("");
@@ -82,7 +92,7 @@ GPtrArray *ojb_environment_of_test(const OjbRunner *runner, const OjbRunSpec *sp
     if (folder)
         ojb_environment_add(env, "OJB_PRODUCT", folder);
     if (product && product->url)
-        ojb_environment_add(env, "OJB_PRODUCT_URL", product->url);
+        add_links(env, product);
     if (product)
         add_extras(env, product);
     ojb_environment_add(env, "OJB_TARGET", recipe->test.target ? recipe->test.target : "");

@@ -143,9 +143,39 @@ static bool act(OjbLoop *loop, const OjbAction *action, Vacancy vacancy, bool *m
         return false;
     if (!*moved)
         return true;
+    bool expired = false;
+    if (at_hand && !ojb_build_drop_expired(loop, state, &expired, error))
+        return false;
+    if (expired)
+        return true;
     /* A run may find its product evicted, or not yet downloaded. */
     return at_hand ? ojb_run_start(loop, state, action->runs, error)
                    : ojb_build_start(loop, state, error);
+}
+
+static bool is_untried_archive(const OjbPointState *state)
+{
+    return state && state->spec.url && !state->has_result;
+}
+
+/*
+ * A farm has idle builders to spare, but one run of an archived build may show that most builds are
+ * needless. So they wait for the first results of the archives that the policy wants.
+ */
+static OjbAction choose(OjbLoop *loop, Vacancy vacancy, const OjbCosts *costs)
+{
+    const OjbPolicy *policy = loop->policy;
+
+    if (costs->builders == 1 || !vacancy.build || !loop->runner->recipe->build.prebuilt[0])
+        return policy->methods->next(policy->self, vacancy.run, vacancy.build);
+    const OjbAction run = vacancy.run ? policy->methods->next(policy->self, true, false)
+                                      : (OjbAction){OJB_ACTION_WAIT};
+    bool waiting = run.kind == OJB_ACTION_RUN &&
+                   is_untried_archive(ojb_point_state_get(loop, &run.point, NULL));
+
+    for (unsigned i = 0; i < loop->tasks->len; i++)
+        waiting |= is_untried_archive(((const OjbTask *)loop->tasks->pdata[i])->state);
+    return waiting ? run : policy->methods->next(policy->self, vacancy.run, true);
 }
 
 static bool start_jobs(OjbLoop *loop, GError **error)
@@ -160,7 +190,7 @@ static bool start_jobs(OjbLoop *loop, GError **error)
 
         if (!vacancy.run && !vacancy.build)
             break;
-        const OjbAction action = policy->methods->next(policy->self, vacancy.run, vacancy.build);
+        const OjbAction action = choose(loop, vacancy, &costs);
         if (action.kind == OJB_ACTION_WAIT || action.kind == OJB_ACTION_DONE)
             break;
         if (!ojb_signals_check(error) || !act(loop, &action, vacancy, &moved, error))
@@ -204,6 +234,7 @@ static bool finish_task(OjbLoop *loop, unsigned index, GError **error)
 
     /* A signal to the whole process tree reaches the supervisors too. */
     task->cancelled |= ojb_signals_caught() != 0;
+    task->state->has_result |= task->kind == OJB_TASK_RUN;
     return ojb_task_finish(loop, task, result, error);
 }
 

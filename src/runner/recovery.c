@@ -23,6 +23,8 @@ bool ojb_task_finish(OjbLoop *loop, OjbTask *task, OjbJobResult *result, GError 
     const OjbJobResult *usable = result && result->parts->len > 0 ? result : NULL;
     bool recorded = false;
 
+    if (result && result->warning)
+        ojb_observer_note(loop->runner->observer, OJB_NOTE_WARNING, "%s", result->warning);
     if (!result && !task->cancelled &&
         !call_off(ojb_task_place(loop->runner, task->kind), task->job->dir, error))
         return false;

@@ -3,7 +3,7 @@
 #include "bot.h"
 
 #include "ojbisect/base/process.h"
-#include "ojbisect/hunt/request.h"
+#include "ojbisect/hunt/farm.h"
 
 static bool check_platform(const OjbBot *bot, const char *platform, GError **error)
 {
@@ -72,9 +72,8 @@ static bool check_published(OjbHistory *history, const char *component, const ch
 
 static OjbTimeline *make_timeline(const OjbBot *bot, const OjbRequest *request, GError **error)
 {
-    g_autofree char *clones =
-        g_build_filename(ojb_store_folder(bot->store), OJB_STATE_CLONES, NULL);
-    g_autoptr(OjbHistory) history = ojb_history_new(request->recipe, clones, bot->observer);
+    g_autoptr(OjbHistory) history =
+        ojb_history_open(request->recipe, ojb_store_folder(bot->store), bot->observer);
 
     for (unsigned i = 0; i < request->ranges->len; i++) {
         const OjbRange *range = request->ranges->pdata[i];
@@ -139,6 +138,8 @@ static void note_options(OjbSession *session, const OjbRecipe *original)
 static bool create_hunt(const OjbBot *bot, OjbCase *item, const OjbRequest *request,
                         const OjbTimeline *timeline, const char *range, GError **error)
 {
+    if (!ojb_recipe_add_nightlies(request->recipe, bot->observer, error))
+        return false;
     g_autoptr(OjbSession) session = ojb_hunt_create(bot->store, request->recipe, timeline,
                                                     request->symptom, request->until, error);
 
@@ -216,7 +217,21 @@ static bool keep_or_join_hunt(const OjbBot *bot, OjbCase *item, const OjbRequest
         return false;
     g_autoptr(json_t) now = json_pack("{ss ss so}", "fingerprint", fingerprint, "hunt", item->hunt,
                                       "url", ojb_json_text(item->url));
+    if (item->nights.job)
+        json_object_set_new(now, "good", json_integer(item->nights.good));
     return ojb_bot_remember(bot, OJB_MEMORY_CASE, key, now, error);
+}
+
+/* Without a timeout, the first run of a test that hangs would never end. */
+static bool limit_hang(OjbRecipe *recipe, double seconds, GError **error)
+{
+    g_autofree char *limit = g_strdup_printf("%.0fs", seconds);
+
+    if (seconds == 0)
+        return true;
+    if (recipe->test.timeout == 0 && !ojb_recipe_set(recipe, "test.timeout", limit, "triage", error))
+        return false;
+    return ojb_recipe_set(recipe, "test.on_timeout", "fail", "triage", error);
 }
 
 bool ojb_bot_assign_hunt(const OjbBot *bot, OjbCase *item, GError **error)
@@ -227,7 +242,10 @@ bool ojb_bot_assign_hunt(const OjbBot *bot, OjbCase *item, GError **error)
         return false;
     if (!ojb_request_apply_report(&request, item->report, NULL, error))
         return false;
+    ojb_request_fit_farm(&request, NULL);
     if (!check_ends(request.ranges, error) || !check_target(request.recipe, error))
+        return false;
+    if (!limit_hang(request.recipe, item->timeout, error))
         return false;
     return keep_or_join_hunt(bot, item, &request, error);
 }

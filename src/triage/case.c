@@ -28,6 +28,17 @@ OjbCase *ojb_case_add(OjbTriageRun *pass, OjbSource source, const char *name, co
     return item;
 }
 
+OjbCase *ojb_case_find(const OjbTriageRun *pass, OjbSource source, const char *name)
+{
+    for (unsigned i = 0; i < pass->cases->len; i++) {
+        OjbCase *item = g_ptr_array_index(pass->cases, i);
+
+        if (item->source == source && strcmp(item->name, name) == 0)
+            return item;
+    }
+    return NULL;
+}
+
 void ojb_case_set_status(OjbCase *item, OjbCaseStatus status, const char *format, ...)
 {
     va_list args;
@@ -46,6 +57,15 @@ void ojb_case_set_error(OjbCase *item, const GError *error)
 
     ojb_case_set_status(item, bad_report ? OJB_CASE_PASSED_OVER : OJB_CASE_FAILED, "%s",
                         error->message);
+}
+
+json_t *ojb_case_nights_to_json(const OjbCaseNights *nights)
+{
+    if (!nights->job)
+        return json_null();
+    return json_pack("{so sI sI sI}", "job", ojb_json_text(nights->job), "good",
+                     (json_int_t)nights->good, "last_pass", (json_int_t)nights->last_pass,
+                     "first_failure", (json_int_t)nights->first_failure);
 }
 
 char *ojb_case_key(const OjbCase *item)
@@ -70,6 +90,7 @@ static void case_free(void *data)
     g_free(item->name);
     g_free(item->url);
     g_clear_pointer(&item->report, ojb_issue_free);
+    g_free(item->nights.job);
     g_free(item->hunt);
     g_free(item->detail);
     json_decref(item->culprit);

@@ -4,11 +4,20 @@
 
 #include "ojbisect/base/text.h"
 #include "ojbisect/base/units.h"
+#include "ojbisect/hunt/summary.h"
 #include "ojbisect/render/render.h"
 
 bool ojb_bot_hunt_is_over(const OjbSummary *summary)
 {
     return ojb_result_has_ended(summary->result) && !summary->stages_left;
+}
+
+bool ojb_bot_is_unfinished(const OjbBot *bot, unsigned id)
+{
+    g_autoptr(OjbSession) session = id ? ojb_session_open(bot->store, id, NULL) : NULL;
+    g_autoptr(OjbSummary) summary = session ? ojb_summary_make(session, NULL) : NULL;
+
+    return summary && !ojb_bot_hunt_is_over(summary);
 }
 
 static void name_culprit(OjbCase *item, const OjbSummary *summary)

@@ -36,12 +36,29 @@ static void name_other_test(GString *text, const OjbCase *item, const OjbSummary
                                ours);
 }
 
+static void name_nights(GString *text, const OjbCaseNights *nights)
+{
+    if (!nights->job)
+        return;
+    g_autofree char *job = ojb_render_markdown_text(nights->job);
+
+    /* GitHub would take a number after a hash sign for an issue. */
+    g_string_append_printf(text, "In %s, the test last passed in build %u and first failed in build %u.",
+                           job, nights->last_pass, nights->first_failure);
+    if (nights->good != nights->last_pass)
+        g_string_append_printf(text,
+                               " It does not fail every time, so the range starts at build %u.",
+                               nights->good);
+    g_string_append(text, "\n\n");
+}
+
 static char *compose(const OjbCase *item, const OjbSummary *summary)
 {
     g_autofree char *detail = ojb_render_markdown_text(item->detail);
     const bool names_commits = item->culprit || summary->status == OJB_STATUS_AMBIGUOUS;
     GString *text = g_string_new(NULL);
 
+    name_nights(text, &item->nights);
     name_other_test(text, item, summary);
     if (item->status == OJB_CASE_UNFINISHED)
         g_string_append_printf(text, "**Bisecting:** %s.\n\n", detail);
@@ -80,25 +97,29 @@ static const OjbGithubPost *find_remembered(const OjbGithubIssue *issue, const j
     return NULL;
 }
 
-/* Finds our comment after the state folder was lost. Anyone can copy the marker, so the author must
- * fit too. */
-static const OjbGithubPost *find_marked(const OjbBot *bot, const OjbGithubIssue *issue)
+/*
+ * Finds our comment after the state folder was lost. Anyone can copy the marker, so the author must
+ * fit too. An app cannot ask for its own name, but only the repository's owners can install one.
+ */
+static bool find_marked(const OjbBot *bot, const OjbGithubIssue *issue, const OjbGithubPost **ours,
+                        GError **error)
 {
     g_autofree char *login = NULL;
-    bool asked = false;
 
-    for (unsigned i = 0; i < issue->comments->len; i++) {
+    for (unsigned i = 0; i < issue->comments->len && !*ours; i++) {
         const OjbGithubPost *comment = g_ptr_array_index(issue->comments, i);
 
         if (!ojb_comment_is_marked(comment->body))
             continue;
-        if (!asked)
-            login = ojb_github_login(&bot->github, NULL); /* an app's token has none */
-        asked = true;
-        if (login ? g_ascii_strcasecmp(login, comment->author) == 0 : ojb_bot_trusts(bot, comment))
-            return comment;
+        if (!login)
+            login = ojb_github_login(&bot->github, error);
+        if (!login)
+            return false;
+        if (*login ? g_ascii_strcasecmp(login, comment->author) == 0
+                   : ojb_github_post_is_by_app(comment))
+            *ours = comment;
     }
-    return NULL;
+    return true;
 }
 
 static bool says(const OjbGithubPost *comment, const char *text)
@@ -118,17 +139,13 @@ static bool send(OjbBot *bot, OjbCase *item, const OjbGithubPost *ours, const ch
     return true;
 }
 
-bool ojb_bot_comment(OjbBot *bot, OjbCase *item, const OjbSummary *summary, GError **error)
+static bool update(OjbBot *bot, OjbCase *item, const OjbGithubIssue *issue, const char *text,
+                   json_t *memory, GError **error)
 {
-    g_autoptr(json_t) memory = ojb_bot_recall(bot, OJB_MEMORY_COMMENT, item->name, error);
-    /* The issue is read again, since the hunt may have taken hours. */
-    g_autoptr(OjbGithubIssue) issue =
-        memory ? ojb_github_issue(&bot->github, item->issue, error) : NULL;
-
-    if (!issue)
-        return false;
     const OjbGithubPost *ours = find_remembered(issue, memory);
-    ours = ours ? ours : find_marked(bot, issue);
+
+    if (!find_marked(bot, issue, &ours, error))
+        return false;
     int64_t id = ours ? ours->id : 0;
     if (!ours || !json_object_get(memory, "word")) {
         g_autofree char *word = g_uuid_string_random();
@@ -140,12 +157,31 @@ bool ojb_bot_comment(OjbBot *bot, OjbCase *item, const OjbSummary *summary, GErr
     }
 
     g_autofree char *marker = marker_line(memory);
-    g_autofree char *text = compose(item, summary);
     g_autofree char *body = g_strconcat(marker, "\n", text, NULL);
     if (ours && says(ours, text))
         item->comment = "unchanged";
     else if (!send(bot, item, ours, body, &id, error))
         return false;
     json_object_set_new(memory, "id", json_integer(id));
+    json_object_set_new(memory, "text", ojb_json_text(text));
     return ojb_bot_remember(bot, OJB_MEMORY_COMMENT, item->name, memory, error);
+}
+
+bool ojb_bot_comment(OjbBot *bot, OjbCase *item, const OjbSummary *summary, GError **error)
+{
+    g_autoptr(json_t) memory = ojb_bot_recall(bot, OJB_MEMORY_COMMENT, item->name, error);
+    g_autofree char *text = compose(item, summary);
+
+    if (!memory)
+        return false;
+    /* This costs no request, and a comment that somebody deleted stays away until there is news. */
+    if (g_strcmp0(ojb_json_get_text(memory, "text"), text) == 0) {
+        item->comment = "unchanged";
+        return true;
+    }
+    if (!ojb_bot_renew_token(bot, error))
+        return false;
+    /* The issue is read again, since the hunt may have taken hours. */
+    g_autoptr(OjbGithubIssue) issue = ojb_github_issue(&bot->github, item->issue, error);
+    return issue && (!issue->open || update(bot, item, issue, text, memory, error));
 }

@@ -1,4 +1,5 @@
 core_sources += files(
+  'adopt.c',
   'assign.c',
   'case.c',
   'case_status.c',
@@ -7,7 +8,13 @@ core_sources += files(
   'folder.c',
   'issues.c',
   'memory.c',
+  'night.c',
+  'night_history.c',
+  'night_log.c',
+  'night_report.c',
   'nightly.c',
+  'onset.c',
   'run.c',
   'schedule.c',
+  'token.c',
 )

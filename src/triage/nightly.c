@@ -1,100 +1,231 @@
-/* A Jenkins job that has begun to fail, as a report. */
+/*
+ * Each test that has begun to fail in a nightly job, as a report. The job's own result says
+ * nothing, since some test always fails.
+ */
 
-#include "bot.h"
+#include "nightly.h"
+#include "onset.h"
 
-#include "ojbisect/net/jenkins.h"
+#include "ojbisect/base/sha.h"
+#include "ojbisect/base/signals.h"
 
-#define MOST_LOGS 5
+/* A run of a test that hangs gets so many times its usual time, and at least ten minutes. */
+#define HANG_FACTOR 5
+#define LEAST_HANG_SECONDS 600
 
-/* Returns the last passing build, or 0, and adds the failing ones since then, the oldest first. */
-static unsigned find_streak(const json_t *builds, GArray *failing)
+/* One test over the nights of one job. */
+typedef struct {
+    const OjbJenkins *jenkins;
+    const GPtrArray *nights;
+    const OjbNightRun *latest; /* its newest failure */
+    OjbTally *tallies;         /* for each night; other failures than that one do not count */
+    double longest_pass;       /* in seconds */
+} History;
+
+static const OjbNight *night_at(const History *history, unsigned index)
 {
-    for (size_t i = 0; i < json_array_size(builds); i++) {
-        const json_t *build = json_array_get(builds, i);
-        const char *result = ojb_json_get_text(build, "result");
-        const unsigned number = ojb_json_get_count(build, "number");
+    return history->nights->pdata[index];
+}
 
-        if (!result || json_is_true(json_object_get(build, "building")))
+static bool fails_alike(const OjbNightRun *run, const OjbNightRun *other)
+{
+    return run->failure && run->hung == other->hung && strcmp(run->test, other->test) == 0 &&
+           (ojb_symptom_matches(run->failure, other->failure) ||
+            ojb_symptom_matches(other->failure, run->failure));
+}
+
+static void count_runs(History *history)
+{
+    for (unsigned i = 0; i < history->nights->len; i++) {
+        const OjbNight *night = night_at(history, i);
+
+        for (unsigned j = 0; night->commits && j < night->runs->len; j++) {
+            const OjbNightRun *run = night->runs->pdata[j];
+
+            history->tallies[i].failures += fails_alike(run, history->latest);
+            if (run->failure || strcmp(run->test, history->latest->test) != 0)
+                continue;
+            history->tallies[i].passes++;
+            if (run->seconds > history->longest_pass)
+                history->longest_pass = run->seconds;
+        }
+    }
+}
+
+static const OjbNightRun *failure_on(const History *history, const OjbNight *night)
+{
+    for (unsigned i = 0; i < night->runs->len; i++) {
+        if (fails_alike(night->runs->pdata[i], history->latest))
+            return night->runs->pdata[i];
+    }
+    return history->latest;
+}
+
+static bool have_same_sources(const OjbRecipe *recipe, const OjbNight *one, const OjbNight *other)
+{
+    for (unsigned i = 0; i < one->commits->count; i++) {
+        const OjbPin *pin = &one->commits->pins[i];
+        const char *commit = ojb_candidate_get(other->commits, pin->component);
+
+        if (ojb_recipe_component(recipe, pin->component) && commit &&
+            !ojb_sha_matches(commit, pin->commit))
+            return false;
+    }
+    return true;
+}
+
+static bool good_end_failed(const OjbBot *bot, const json_t *memory)
+{
+    g_autoptr(json_t) hunt =
+        ojb_bot_recall(bot, OJB_MEMORY_HUNT, ojb_json_get_text(memory, "hunt"), NULL);
+    const unsigned id = ojb_json_get_count(hunt, "session");
+    g_autoptr(OjbSession) session = id ? ojb_session_open(bot->store, id, NULL) : NULL;
+
+    return session && ojb_result_status(session->result) == OJB_STATUS_NOT_IN_RANGE;
+}
+
+/*
+ * Every night changes the estimate of a flaky test's rate, and a new good end would start a new
+ * hunt. So the first choice stands until its hunt sees the good end fail.
+ */
+static unsigned choose_good(const OjbBot *bot, const History *history, const OjbOnset *onset,
+                            const json_t *memory)
+{
+    const OjbNight *bad = night_at(history, onset->first_failure);
+    const unsigned chosen = ojb_json_get_count(memory, "good");
+    unsigned good = onset->good;
+
+    for (unsigned i = 0; i < onset->first_failure; i++) {
+        if (night_at(history, i)->number != chosen)
             continue;
-        if (strcmp(result, "SUCCESS") == 0)
-            return number;
-        if (strcmp(result, "UNSTABLE") == 0 || strcmp(result, "FAILURE") == 0)
-            g_array_prepend_val(failing, number);
+        if (!good_end_failed(bot, memory))
+            return i;
+        good = MIN(good, ojb_onset_widen(history->tallies, onset->first_failure, i));
     }
-    return 0;
-}
+    /* Sources that passed one night and failed another are not good. */
+    while (have_same_sources(bot->recipe, night_at(history, good), bad)) {
+        const unsigned earlier = ojb_onset_widen(history->tallies, onset->first_failure, good);
 
-static OjbIssueFacts *compare(const OjbJenkins *jenkins, unsigned good, unsigned bad,
-                              GError **error)
-{
-    g_autofree char *good_url = ojb_jenkins_build_url(jenkins, good);
-    g_autofree char *bad_url = ojb_jenkins_build_url(jenkins, bad);
-
-    return ojb_issue_load(jenkins->http, NULL, good_url, bad_url, error);
-}
-
-/* Higher for a build that got further: one that broke before its tests shows nothing to hunt. */
-static unsigned usefulness(const OjbIssueFacts *report)
-{
-    bool names_bad = false;
-
-    for (unsigned i = 0; i < report->ranges->len; i++) {
-        const OjbIssueRange *range = g_ptr_array_index(report->ranges, i);
-
-        names_bad |= range->bad.value != NULL;
+        if (earlier == good)
+            break;
+        good = earlier;
     }
-    return 2 * names_bad + (report->tests->len > 0);
+    return good;
 }
 
-static OjbCase *add_case(OjbBot *bot, const OjbJenkins *jenkins, unsigned number)
+static OjbCase *add_case(OjbBot *bot, const History *history, unsigned number)
 {
-    g_autofree char *name = g_strdup_printf("%s #%u", jenkins->job, number);
-    g_autofree char *url = ojb_jenkins_build_url(jenkins, number);
+    const char *test = history->latest->test;
+    g_autofree char *name =
+        g_strdup_printf("%s #%u%s%s", history->jenkins->job, number, *test ? " " : "", test);
+    g_autofree char *url = ojb_jenkins_build_url(history->jenkins, number);
     g_autofree char *label = ojb_url_label(url);
 
     return ojb_case_add(bot->pass, OJB_SOURCE_JENKINS, name, label);
 }
 
-static bool read_streak(OjbBot *bot, const OjbJenkins *jenkins, unsigned good,
-                        const GArray *failing, GError **error)
+static bool read_test(OjbBot *bot, const History *history, GError **error)
 {
-    g_autoptr(OjbIssueFacts) best = NULL;
-    unsigned first = 0;
+    const OjbOnset onset = ojb_onset_find(history->tallies, history->nights->len);
 
-    for (unsigned i = 0; i < MIN(failing->len, MOST_LOGS) && (!best || usefulness(best) < 3); i++) {
-        g_autoptr(OjbIssueFacts) report =
-            compare(jenkins, good, g_array_index(failing, unsigned, i), error);
+    if (onset.kind == OJB_ONSET_NONE)
+        return true;
+    const OjbNight *bad = night_at(history, onset.first_failure);
+    OjbCase *item = add_case(bot, history, bad->number);
+    g_autofree char *key = ojb_case_key(item);
+    g_autoptr(json_t) memory = ojb_bot_recall(bot, OJB_MEMORY_CASE, key, error);
 
-        if (!report)
+    if (!memory)
+        return false;
+    if (onset.kind == OJB_ONSET_OLD) {
+        /* Later nights can show that a failure is flaky, which does not end its hunt. */
+        if (!ojb_case_restore_hunt(bot, item, memory, error))
             return false;
-        if (!best || usefulness(report) > usefulness(best)) {
-            g_clear_pointer(&best, ojb_issue_free);
-            best = g_steal_pointer(&report);
-            first = g_array_index(failing, unsigned, i);
+        if (!item->hunt)
+            ojb_case_set_status(item, OJB_CASE_PASSED_OVER,
+                                "it failed %u of its last %u runs, and the known nights do not "
+                                "show when that began",
+                                onset.since.failures, onset.since.failures + onset.since.passes);
+        return true;
+    }
+
+    const OjbNight *good = night_at(history, choose_good(bot, history, &onset, memory));
+    item->report = ojb_night_report(good, bad, failure_on(history, bad), onset.since);
+    item->nights = (OjbCaseNights){g_strdup(history->jenkins->job), good->number,
+                                   night_at(history, onset.last_pass)->number, bad->number};
+    if (history->latest->hung)
+        item->timeout = MAX(HANG_FACTOR * history->longest_pass, LEAST_HANG_SECONDS);
+    return true;
+}
+
+static bool names_tests(const GPtrArray *nights)
+{
+    for (unsigned i = 0; i < nights->len; i++) {
+        const GPtrArray *runs = ((const OjbNight *)nights->pdata[i])->runs;
+
+        if (runs->len > 0 && *((const OjbNightRun *)runs->pdata[0])->test)
+            return true;
+    }
+    return false;
+}
+
+/* The newest failure of each test, as OjbNightRun, which it borrows. */
+static GPtrArray *latest_failures(const GPtrArray *nights)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    GPtrArray *failures = g_ptr_array_new();
+    /* Where there are tests, a build that fails without naming one broke before them. */
+    const bool by_test = names_tests(nights);
+
+    for (unsigned i = nights->len; i-- > 0;) {
+        const OjbNight *night = nights->pdata[i];
+
+        for (unsigned j = 0; night->commits && j < night->runs->len; j++) {
+            OjbNightRun *run = night->runs->pdata[j];
+
+            if (run->failure && (*run->test || !by_test) && g_hash_table_add(seen, run->test))
+                g_ptr_array_add(failures, run);
         }
     }
-    add_case(bot, jenkins, first)->report = g_steal_pointer(&best);
+    return failures;
+}
+
+static bool read_job(OjbBot *bot, const char *job, GError **error)
+{
+    g_autoptr(OjbJenkins) jenkins =
+        ojb_jenkins_new(bot->recipe->triage.jenkins_url, job, bot->observer);
+    g_autoptr(GPtrArray) nights = ojb_nights_read(bot, jenkins, error);
+
+    if (!nights)
+        return false;
+    const OjbNight *last = nights->len ? nights->pdata[nights->len - 1] : NULL;
+    if (last && !last->commits && last->runs->len > 0 && names_tests(nights))
+        ojb_observer_note(bot->observer, OJB_NOTE_WARNING,
+                          "%s #%u does not show the commits of its JDK, so it is left out", job,
+                          last->number);
+
+    g_autoptr(GPtrArray) failures = latest_failures(nights);
+    for (unsigned i = 0; i < failures->len; i++) {
+        g_autofree OjbTally *tallies = g_new0(OjbTally, nights->len);
+        History history = {jenkins, nights, failures->pdata[i], tallies};
+
+        count_runs(&history);
+        if (!read_test(bot, &history, error))
+            return false;
+    }
     return true;
 }
 
 bool ojb_bot_read_nightly(OjbBot *bot, GError **error)
 {
-    const OjbTriageRecipe *triage = &bot->recipe->triage;
+    for (char **job = bot->recipe->triage.jenkins_jobs; job && *job; job++) {
+        g_autoptr(GError) cause = NULL;
+        const bool read = read_job(bot, *job, &cause);
 
-    if (!triage->jenkins_job)
-        return true;
-    g_autoptr(OjbJenkins) jenkins =
-        ojb_jenkins_new(triage->jenkins_url, triage->jenkins_job, bot->observer);
-    g_autoptr(json_t) job =
-        ojb_jenkins_get(jenkins, jenkins->job_url, "builds[number,result,building]", error);
-    g_autoptr(GArray) failing = g_array_new(FALSE, FALSE, sizeof(unsigned));
-    const unsigned good = find_streak(json_object_get(job, "builds"), failing);
-
-    if (!job || failing->len == 0)
-        return job != NULL;
-    if (good)
-        return read_streak(bot, jenkins, good, failing, error);
-    ojb_case_set_status(add_case(bot, jenkins, g_array_index(failing, unsigned, failing->len - 1)),
-                        OJB_CASE_PASSED_OVER, "none of the builds that the job lists has passed");
+        if (!ojb_signals_check(error))
+            return false;
+        if (!read)
+            ojb_bot_problem(bot, "cannot read the Jenkins job %s: %s", *job, cause->message);
+    }
     return true;
 }

@@ -3,20 +3,21 @@
 #include "ojbisect/base/files.h"
 #include "ojbisect/base/signals.h"
 #include "ojbisect/base/text.h"
-#include "ojbisect/hunt/summary.h"
+#include "ojbisect/hunt/hunt.h"
 #include "ojbisect/recipe/credentials.h"
+#include "ojbisect/store/paths.h"
 
 bool ojb_triage_check(const OjbRecipe *recipe, const char *state, bool post, GError **error)
 {
     const OjbTriageRecipe *triage = &recipe->triage;
     const char *token = g_getenv("GITHUB_TOKEN");
 
-    if (!triage->github_repo && !triage->jenkins_job && !triage->folder)
+    if (!triage->github_repo && !triage->jenkins_url && !triage->folder)
         return ojb_fail_usage(error,
                               "no source of reports in %s: set triage.github, triage.jenkins or "
                               "triage.folder",
                               recipe->source);
-    if (post && triage->github_repo && (!token || !*token))
+    if (post && triage->github_repo && !triage->github_token_command && (!token || !*token))
         return ojb_fail_usage(error, "no token to post with: set $GITHUB_TOKEN");
 
     /* The reports will name the target. */
@@ -42,25 +43,6 @@ static bool forget_failed_hunts(const OjbBot *bot, GError **error)
     return hunts != NULL;
 }
 
-static OjbCase *find_case(const OjbTriageRun *pass, OjbSource source, const char *name)
-{
-    for (unsigned i = 0; i < pass->cases->len; i++) {
-        OjbCase *item = g_ptr_array_index(pass->cases, i);
-
-        if (item->source == source && strcmp(item->name, name) == 0)
-            return item;
-    }
-    return NULL;
-}
-
-static bool is_unfinished(const OjbBot *bot, unsigned id)
-{
-    g_autoptr(OjbSession) session = id ? ojb_session_open(bot->store, id, NULL) : NULL;
-    g_autoptr(OjbSummary) summary = session ? ojb_summary_make(session, NULL) : NULL;
-
-    return summary && !ojb_bot_hunt_is_over(summary);
-}
-
 /* Forgets the earlier cases that were not read now. With `keep`, those with unfinished hunts stay.
  */
 static bool carry_over(OjbBot *bot, OjbSource source, bool keep, GError **error)
@@ -73,12 +55,12 @@ static bool carry_over(OjbBot *bot, OjbSource source, bool keep, GError **error)
     json_object_foreach(cases, key, memory) {
         const char *name = key + strlen(prefix);
 
-        if (find_case(bot->pass, source, name))
+        if (ojb_case_find(bot->pass, source, name))
             continue;
         OjbCase *item = ojb_case_add(bot->pass, source, name, ojb_json_get_text(memory, "url"));
         if (!ojb_case_restore_hunt(bot, item, memory, error))
             return false;
-        if (keep && is_unfinished(bot, item->session))
+        if (keep && ojb_bot_is_unfinished(bot, item->session))
             continue;
         g_ptr_array_remove(bot->pass->cases, item);
         if (!ojb_store_remember(bot->store, key, NULL, error))
@@ -99,7 +81,7 @@ static bool read_sources(OjbBot *bot, GError **error)
         g_autoptr(GError) cause = NULL;
         const bool read = readers[source](bot, &cause);
         /* A closed issue or a removed file ends its hunt, but one lucky night does not. */
-        const bool lingers = source == OJB_SOURCE_JENKINS && bot->recipe->triage.jenkins_job;
+        const bool lingers = source == OJB_SOURCE_JENKINS && bot->recipe->triage.jenkins_url;
 
         if (!ojb_signals_check(error))
             return false;
@@ -121,6 +103,12 @@ static bool assign_hunts(OjbBot *bot, GError **error)
         if (item->report && !ojb_bot_assign_hunt(bot, item, &cause))
             ojb_case_set_error(item, cause);
     }
+    for (unsigned i = 0; i < bot->pass->cases->len; i++) {
+        OjbCase *item = g_ptr_array_index(bot->pass->cases, i);
+
+        if (item->report && !ojb_bot_adopt_nightly(bot, item, error))
+            return false;
+    }
     return ojb_signals_check(error);
 }
 
@@ -128,7 +116,7 @@ static bool write_digest(const OjbBot *bot, GError **error)
 {
     g_autofree char *text = ojb_triage_run_to_markdown(bot->pass);
 
-    bot->pass->digest = g_build_filename(ojb_store_folder(bot->store), "digest.md", NULL);
+    bot->pass->digest = ojb_path_digest(ojb_store_folder(bot->store));
     return ojb_file_write(bot->pass->digest, text, error);
 }
 
@@ -148,7 +136,7 @@ static bool run_pass(OjbBot *bot, GError **error)
 OjbTriageRun *ojb_triage_run(OjbStore *store, const OjbRecipe *recipe, bool post,
                              const OjbObserver *observer, GError **error)
 {
-    g_autofree char *lock_path = g_build_filename(ojb_store_folder(store), "triage.lock", NULL);
+    g_autofree char *lock_path = ojb_path_triage_lock(ojb_store_folder(store));
     g_autoptr(json_t) whole_recipe = ojb_recipe_to_json(recipe);
     g_autofree char *recipe_hash = ojb_bot_hash(whole_recipe);
     g_autoptr(OjbHttp) http = ojb_recipe_http(recipe, observer);

@@ -10,6 +10,7 @@
 typedef struct {
     const OjbCase *first; /* of those that share the hunt */
     json_t *memory;
+    bool over;
 } Turn;
 
 static void turn_clear(void *turn)
@@ -21,11 +22,15 @@ static int compare_waiting(const void *a, const void *b)
 {
     const double first = ojb_json_get_number(((const Turn *)a)->memory, "worked");
     const double second = ojb_json_get_number(((const Turn *)b)->memory, "worked");
+    const int over = ((const Turn *)b)->over - ((const Turn *)a)->over;
 
-    return (first > second) - (first < second);
+    return over ? over : (first > second) - (first < second);
 }
 
-/* The hunt that has waited longest comes first, so that a long one cannot starve the others. */
+/*
+ * Hunts that are over come first, so that their comments go out while the token is fresh. Then
+ * comes the one that has waited longest, so that a long one cannot starve the others.
+ */
 static GArray *order_hunts(const OjbBot *bot, GError **error)
 {
     g_autoptr(GArray) turns = g_array_new(FALSE, FALSE, sizeof(Turn));
@@ -40,6 +45,7 @@ static GArray *order_hunts(const OjbBot *bot, GError **error)
         turn.memory = ojb_bot_recall(bot, OJB_MEMORY_HUNT, turn.first->hunt, error);
         if (!turn.memory)
             return NULL;
+        turn.over = !ojb_bot_is_unfinished(bot, turn.first->session);
         g_array_append_val(turns, turn);
     }
     g_array_sort(turns, compare_waiting);

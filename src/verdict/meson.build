@@ -6,6 +6,7 @@ core_sources += files(
   'harness/jtreg.c',
   'harness/stf.c',
   'harness/tkg.c',
+  'harness/tkg_sources.c',
   'judge.c',
   'log.c',
   'match.c',

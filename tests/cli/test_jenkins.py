@@ -50,7 +50,7 @@ class Farm:
         with tarfile.open(fileobj=packed, mode="w:gz") as archive:
             for merge in range(self.merge(parameters) + 1):
                 archive.addfile(tarfile.TarInfo(f"jdk/vm-{merge}"))
-        return Build(artifacts={ARCHIVE: packed.getvalue(), "dist/test-images.tar.gz": b""})
+        return Build(artifacts={ARCHIVE: packed.getvalue(), "dist/debug-image.tar.gz": b""})
 
     def grind(self, parameters):
         source = self.builder.builds[int(urlsplit(parameters["SDK"]).path.split("/")[6]) - 1]
@@ -87,7 +87,8 @@ def test_hunt_builds_and_tests_on_jenkins(project, farm):
                                  for build in farm.grinder.builds)
     assert max(int(build.item.parameters["ITERATIONS"]) for build in farm.grinder.builds) <= 4
     assert {run["host"] for run in runs(project)} == {"agent1"}
-    assert not any("/artifact/" in request.path for request in farm.jenkins.requests)
+    assert not any("/artifact/" in request.path and request.method == "GET"
+                   for request in farm.jenkins.requests)
     assert result["culprit"]["inner_commit"] is None and result["culprit"]["revert"] is None
     assert project.run("report").stdout.count("where Jenkins cannot fetch them") == 2
     assert not files_with(project, TOKEN)
@@ -330,7 +331,7 @@ def test_artifact_glob_must_match_one_file(project, farm):
 
     message = project.run(*project.ranges(), status=2).stderr
 
-    assert "matches 2 files" in message and "'test-images.tar.gz'" in message
+    assert "matches 2 files" in message and "'debug-image.tar.gz'" in message
 
 
 def test_a_console_gets_one_verdict_from_the_executor_and_from_record(project, farm):

@@ -88,11 +88,13 @@ def test_shipped_and_documented_recipes_fit_the_program_and_the_schema(project, 
     assert len(texts) > len(SHIPPED) > 3
     for text in texts:
         validator.validate(yaml.safe_load(text))
+        # The preset for Jenkins leaves the server to its user.
+        text = text.replace("\n  kind: jenkins\n", "\n  kind: jenkins\n  url: http://127.0.0.1\n")
         project.run("generate", "components", "--recipe", project.write("sample.yaml", text))
 
 
 def test_every_preset_is_built_in(project):
-    files = sorted(SOURCE.glob("configs/*.yaml"))
+    files = sorted(SOURCE.glob("configs/*.yaml"), key=lambda path: path.stem)
     assert project.run("generate", "preset").stdout.split() == [path.stem for path in files]
     for path in files:
         assert project.run("generate", "preset", path.stem).stdout == path.read_text()

@@ -2,15 +2,17 @@
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 from pathlib import Path
 
 import pytest
+import yaml
 
 import github_stand_in
 import jenkins_stand_in
-from github_stand_in import BOT, LABEL, REPO, GitHub
+from github_stand_in import APP, BOT, LABEL, REPO, GitHub
 from jenkins_stand_in import PLANTED, Build, Jenkins, console
 from loopback import Reply
 from project import BINARY, SOURCE, git, wait_for
@@ -99,7 +101,7 @@ def test_several_nights(project, site):
     project.write("slow", "1")
     cases = site.run("--budget", "1s")
     assert set(cases) == {first, twin, crash, elsewhere, stranger}
-    assert [cases[n]["session"] for n in (first, twin, crash)] == [1, 1, 2]
+    assert [cases[n]["session"] for n in (first, twin, crash)] == [2, 2, 1]
     assert {cases[n]["status"] for n in (first, twin, crash)} == {"unfinished"}
     assert site.turns == [1] and len(runs(project, 1)) <= 1
     assert cases[elsewhere]["status"] == cases[stranger]["status"] == "passed-over"
@@ -124,7 +126,7 @@ def test_several_nights(project, site):
     cases = site.run("--post", status=3)
     assert "cannot read triage.github" in site.last["problems"][0]
     assert {(cases[name]["session"], site.blamed(cases[name]))
-            for name in ("Nightly #2", "mail.txt", f"{REPO}#{first}")} == {(1, 3)}
+            for name in ("Nightly #2 jitTest_0", "mail.txt", f"{REPO}#{first}")} == {(2, 3)}
 
     # Night 4: the answers are edited into the comments, with no further work.
     github.down = False
@@ -135,7 +137,7 @@ def test_several_nights(project, site):
         [comment] = github.said(issue)
         assert site.commits[merge][:10] in comment and str(project.root) not in comment
     assert "--target crashTest_0" in github.said(crash)[0]
-    assert "Hunted with `jitTest_0`" in github.said(twin)[0]
+    assert "Hunted with `otherTest_0`" in github.said(first)[0]
     assert (project.lines("builds"), project.lines("runs")) == work
 
     # Night 5: a maintainer gives the stranger's issue a range. The rest stays as it is.
@@ -197,7 +199,9 @@ def test_stranger_cannot_steer_a_hunt_or_take_over_the_comment(site):
     assert len(site.github.said(issue)) == 1
 
 
-def test_one_comment_survives_a_lost_answer_and_a_lost_state_folder(project, site):
+@pytest.mark.parametrize("login", [BOT, APP])
+def test_one_comment_survives_a_lost_answer_and_a_lost_state_folder(project, site, login):
+    site.github.login = login
     issue = site.github.open(site.report(good=2, bad=3))
     site.github.after_comment = lambda reply: Reply(status=502)
     site.run("--post", status=3)
@@ -207,7 +211,72 @@ def test_one_comment_survives_a_lost_answer_and_a_lost_state_folder(project, sit
     site.run("--post")
 
     assert [request.method for request in site.github.writes()].count("POST") == 1
-    assert [post["user"]["login"] for post in site.github.comments[issue]] == [BOT]
+    assert [post["user"]["login"] for post in site.github.comments[issue]] == [login]
+
+
+def test_rate_limit_goes_to_the_newest_issues_and_to_comments(site):
+    github = site.github
+    github.page, github.left = 100, 50
+    for _ in range(60):
+        github.comment(github.open("Could the docs say more?"), "Yes")
+    issue = github.open("It fails")
+    github.comment(issue, site.report(good=2, bad=3))
+
+    assert site.blamed(site.run("--post", status=3)[issue]) == 3
+    assert "the next pass reads the 42 remaining issues" in site.last["problems"][0]
+    assert github.said(issue) and not github.refused
+
+    github.left = 100
+    site.run("--post")
+    asked = len(github.requests)
+    assert len(site.run("--post")) == 61 and len(github.requests) == asked + 1
+    assert github.requests[-1].headers["x-github-api-version"]
+
+
+def test_no_request_follows_a_rate_limit(site):
+    for target in "jitTest", "otherTest":
+        site.github.open(site.report(target, good=2, bad=3))
+    site.github.left = 1
+
+    site.run("--post", status=3)
+
+    assert not site.github.refused and "rate limit" in site.last["problems"][0]
+
+
+def test_token_that_expires_during_a_hunt_is_renewed(project, site):
+    issue = site.github.open(site.report(good=2, bad=3))
+    site.triage["github"]["token_command"] = "cat token"
+    del project.env["GITHUB_TOKEN"]
+    project.write("token", github_stand_in.TOKEN + "\n")
+    hold = project.write("hold", "")
+    project.save()
+    process = project.start("triage", "--post", "--json")
+    wait_for(lambda: project.lines("runs"))
+    site.github.token = "the-token-of-the-next-hour"
+    project.write("token", site.github.token)
+    hold.unlink()
+
+    assert finish(process)["reports"][0]["comment"] == "created" and site.github.said(issue)
+
+
+def test_issue_that_was_closed_during_its_hunt_gets_no_comment(project, site):
+    issue = site.github.open(site.report(good=2, bad=3))
+    hold = project.write("hold", "")
+    process = project.start("triage", "--post", "--json")
+    wait_for(lambda: project.lines("runs"))
+    site.github.issues[issue]["state"] = "closed"
+    hold.unlink()
+
+    assert finish(process)["reports"][0]["comment"] is None and not site.github.writes()
+
+
+def test_job_without_tkg_counts_as_one_test(project, site):
+    project.recipe["test"]["run"] = 'sh "$OJB_RECIPE_DIR/test.sh"'
+    for merge, result, output in (2, "SUCCESS", ""), (3, "FAILURE", PLANTED):
+        site.nightly.add(Build(result, f"OpenJ9   - {site.commits[merge]}\n{output}\n",
+                               building=False))
+
+    assert site.blamed(site.run()["Nightly #2"]) == 3
 
 
 def test_tests_that_only_fail_do_not_share_a_hunt(site):
@@ -272,8 +341,8 @@ def test_stopped_pass_goes_on_in_the_next(project, site, number):
 
 
 def test_nightly_is_hunted_from_its_last_pass_to_its_first_test_failure(project, site):
-    site.night(0, PLANTED)
-    assert "has passed" in site.run()["Nightly #1"]["detail"]
+    site.night(0, CRASH)
+    assert "when that began" in site.run()["Nightly #1 jitTest_0"]["detail"]
     site.night(1, None)
     assert site.run() == {}
     site.nightly.add(Build("FAILURE", "cannot download the JDK", building=False))
@@ -281,7 +350,7 @@ def test_nightly_is_hunted_from_its_last_pass_to_its_first_test_failure(project,
     site.night(4, PLANTED)
     site.night(6, PLANTED)
 
-    assert site.blamed(site.run()["Nightly #5"]) == 3
+    assert site.blamed(site.run()["Nightly #5 jitTest_0"]) == 3
     assert f"{site.commits[1][:10]}..{site.commits[4][:10]}" in project.run("list").stdout
 
 
@@ -296,7 +365,7 @@ def test_failed_hunt_spares_the_others_and_restarts_with_a_mended_recipe(project
 
     project.recipe["build"]["run"] = build
     cases = site.run()
-    assert site.blamed(cases[broken]) == 3 and cases[sound]["session"] == 2
+    assert site.blamed(cases[broken]) == 3 and cases[sound]["session"] == 1
 
 
 def test_report_supplies_the_target_and_jdk_that_the_recipe_needs(project, site):
@@ -341,6 +410,25 @@ def test_example_crontab_makes_a_pass_that_posts(project, site):
 
     assert (mail.returncode, mail.stderr) == (0, "")
     assert mail.stdout.startswith("Found:") and site.github.said(issue)
+
+
+def test_example_workflow_makes_a_pass_that_posts(project, site):
+    site.github.login = APP
+    issue = site.github.open(site.report(good=2, bad=3))
+    workflow = yaml.safe_load((SOURCE / "data/examples/triage-workflow.yml").read_text())
+    env = {**os.environ, **project.env, "OJBISECT_STATE": str(project.state),
+           "GITHUB_STEP_SUMMARY": "summary.md", "no_proxy": "127.0.0.1",
+           "PATH": f"{BINARY.parent}:{os.environ['PATH']}"}
+
+    for step in workflow["jobs"]["triage"]["steps"]:
+        subprocess.run(step.get("run", ""), shell=True, env=env, cwd=project.root, check=True)
+
+    assert "Found" in (project.root / "summary.md").read_text() and site.github.said(issue)
+
+
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
+def test_example_workflow_passes_actionlint():
+    subprocess.run(["actionlint", SOURCE / "data/examples/triage-workflow.yml"], check=True)
 
 
 @pytest.mark.parametrize("missing, message", [("triage", "no source of reports"),

@@ -12,11 +12,15 @@
 /* Those of build.prebuilt. */
 #define OJB_ORIGIN_LISTED "listed in the recipe"
 
+/* The extra that holds a JDK's native test libraries. */
+#define OJB_EXTRA_TEST_IMAGE "test_image"
+
 typedef struct {
     char *key;
     char *dir;               /* its entry in the cache */
     char *path;              /* the product's folder; NULL if it exists only at `url` */
     char *url;               /* where it was downloaded from, or can be; or NULL */
+    char *test_image_url;    /* the same for its test image */
     OjbCandidate *candidate; /* an import's SHAs may be short, and some may be missing */
     char *origin;            /* OJB_ORIGIN_BUILT, or "imported" and who made it */
     char *recipe;            /* a hash of how it was built; NULL for an import */
@@ -28,6 +32,8 @@ typedef struct {
 
 void ojb_product_free(OjbProduct *product);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbProduct, ojb_product_free)
+/* Its URL and that of any test image, with a blank between them, as a Grinder takes them. */
+char *ojb_product_urls(const OjbProduct *product);
 
 /* `cache` is ojb_path_cache(). All products, the last used first. None is in use. */
 GPtrArray *ojb_cache_list(const char *cache);
@@ -36,6 +42,9 @@ OJB_MUST_CHECK bool ojb_cache_acquire(const char *cache, const char *key, OjbPro
                                       GError **error);
 /* Exempts it from the size limit, until it has not been used for 30 days. */
 OJB_MUST_CHECK bool ojb_product_keep(const OjbProduct *product, GError **error);
+/* Removes a product that is only a link, although it is in use: the link has expired. */
+OJB_MUST_CHECK bool ojb_cache_drop_link(const char *cache, const OjbProduct *product,
+                                        GError **error);
 
 /* A product in the making. Nobody sees it before it is published, and freeing it removes it. */
 typedef struct {
@@ -53,7 +62,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbDraft, ojb_draft_free)
 /* Fills the draft's product from an archive. */
 OJB_MUST_CHECK bool ojb_draft_unpack(OjbDraft *draft, const char *archive, GError **error);
 /*
- * Publishes it by rename, with the key, url, candidate, origin and recipe of `about`, and acquires
+ * Publishes it by rename, with the key, URLs, candidate, origin and recipe of `about`, and acquires
  * it. If the key is taken, the product that is there wins.
  */
 OjbProduct *ojb_draft_publish(OjbDraft *draft, const char *cache, const OjbProduct *about,

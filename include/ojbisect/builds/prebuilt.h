@@ -14,6 +14,10 @@ char *ojb_prebuilt_label(const char *source);
 /* A draft with a copy of a located source. No link in it leads back into the source. */
 OjbDraft *ojb_prebuilt_fetch(const char *cache, const char *source, const OjbRecipe *recipe,
                              const OjbObserver *observer, GError **error);
+/* Adds a copy of a located source to a draft, as the extra of that name. */
+OJB_MUST_CHECK bool ojb_draft_fetch_extra(OjbDraft *draft, const char *name, const char *source,
+                                          const OjbRecipe *recipe, const OjbObserver *observer,
+                                          GError **error);
 
 /* The keys and values of a product's `release` file, as an object; empty if it has none. */
 json_t *ojb_prebuilt_release(const char *product);

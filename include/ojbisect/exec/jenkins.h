@@ -8,3 +8,6 @@
  * they work on. It asks no server.
  */
 OJB_MUST_CHECK bool ojb_jenkins_check_recipe(const OjbRecipe *recipe, GError **error);
+/* The same for a component of the recipe that has a range: the test job must get its commits. */
+OJB_MUST_CHECK bool ojb_jenkins_check_moving(const OjbRecipe *recipe, const char *name,
+                                             GError **error);

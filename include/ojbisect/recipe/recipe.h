@@ -45,7 +45,11 @@ typedef struct {
     char *product;     /* a glob, relative to the workspace */
     GPtrArray *extras; /* name to glob */
     GStrv inputs;
-    GStrv prebuilt; /* archives, each "URL NAME=SHA,NAME=SHA", downloaded when chosen */
+    GStrv prebuilt; /* archives that are downloaded when chosen: see listed_build.h */
+    /* A Jenkins job whose archived builds are added to `prebuilt` when a hunt starts */
+    char *nightly_url; /* NULL: the recipe's other Jenkins server */
+    char *nightly_job;
+    char *nightly_artifact;
     double timeout;
     double cost;
 } OjbBuildRecipe;
@@ -141,8 +145,9 @@ typedef struct {
     char *github_api;
     char *github_repo;
     GStrv github_labels;
+    char *github_token_command;
     char *jenkins_url;
-    char *jenkins_job;
+    GStrv jenkins_jobs;
     char *folder;
     GStrv trusted;
     GStrv platforms; /* globs; by default the tests' platform, or empty if that is unknown */
@@ -182,6 +187,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbRecipe, ojb_recipe_free)
  */
 OJB_MUST_CHECK bool ojb_recipe_set(OjbRecipe *recipe, const char *key, const char *value,
                                    const char *origin, GError **error);
+/* The same for a list, which ends with NULL. */
+OJB_MUST_CHECK bool ojb_recipe_set_list(OjbRecipe *recipe, const char *key,
+                                        const char *const *values, const char *origin,
+                                        GError **error);
 
 /* What can be judged only once every override is in, such as a pass threshold without runs. */
 OJB_MUST_CHECK bool ojb_recipe_check(const OjbRecipe *recipe, GError **error);

@@ -28,4 +28,3 @@ OJB_MUST_CHECK bool ojb_store_remember(OjbStore *store, const char *key, const j
 /* An object of everything remembered under keys with that prefix. */
 json_t *ojb_store_recall_all(OjbStore *store, const char *prefix, GError **error);
 
-#define OJB_STATE_CLONES "repositories"

@@ -16,7 +16,7 @@ typedef enum {
 typedef enum {
     OJB_CASE_UNFINISHED, /* its hunt goes on in the next pass */
     OJB_CASE_FOUND,
-    OJB_CASE_DOUBTFUL, /* one commit stands out, but the test still fails with it reverted */
+    OJB_CASE_DOUBTFUL, /* one commit stands out, but the hunt could not confirm it */
     OJB_CASE_NO_ANSWER,
     OJB_CASE_PASSED_OVER,
     OJB_CASE_FAILED, /* the machine or a service did; the next pass tries again */
@@ -26,13 +26,23 @@ typedef enum {
 extern const char *const ojb_source_names[];
 extern const char *const ojb_case_status_names[];
 
+/* Where a nightly job shows a test to fail. The numbers are those of the job's builds. */
+typedef struct {
+    char *job; /* NULL if no nightly gave the range */
+    unsigned good;
+    unsigned last_pass;
+    unsigned first_failure;
+} OjbCaseNights;
+
 /* A report, and what became of it. */
 typedef struct {
     OjbSource source;
-    char *name;            /* unique in its source: "OWNER/NAME#12", "JOB #40", or a file's name */
+    char *name;            /* unique in its source: "OWNER/NAME#12", "JOB #40 TEST" or a file's name */
     char *url;             /* or NULL */
     unsigned issue;        /* or 0 */
     OjbIssueFacts *report; /* NULL unless it was read in this pass */
+    OjbCaseNights nights;
+    double timeout; /* for the runs of a test that hangs, in seconds; or 0 */
     char *hunt;       /* the same for all reports of one symptom and range; NULL without a hunt */
     unsigned session; /* of that hunt */
     OjbCaseStatus status;

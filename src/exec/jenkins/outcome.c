@@ -1,11 +1,21 @@
 #include "outcome.h"
 
+#include "commits.h"
+
 #include "ojbisect/base/files.h"
-#include "ojbisect/net/http.h"
+
+#define TAIL_LINES 300
 
 static bool result_is(const OjbJenkinsBuild *build, const char *result)
 {
     return g_strcmp0(ojb_json_get_text(build->json, "result"), result) == 0;
+}
+
+static bool ends_with(const OjbJenkinsBuild *build, const char *pattern)
+{
+    g_autofree char *tail = ojb_file_tail(build->console, TAIL_LINES);
+
+    return g_regex_match_simple(pattern, tail, 0, 0);
 }
 
 /* How the build was cut short, or NULL if it ran its course. */
@@ -20,125 +30,107 @@ static const char *interruption(const OjbJenkinsBuild *build)
         return NULL;
     if (!result_is(build, "FAILURE"))
         return result_is(build, "ABORTED") ? "was aborted" : "was not built";
-
-    g_autofree char *tail = ojb_file_tail(build->console, 300);
-    return g_regex_match_simple(agent_lost, tail, 0, 0) ? "lost its agent" : NULL;
+    return ends_with(build, agent_lost) ? "lost its agent" : NULL;
 }
 
-static double seconds_of(const OjbJenkinsBuild *build)
+/* How a failed build job shows that its commits are not to blame, or NULL if they may be. */
+static char *excuse(const OjbJenkinsBuild *build, const OjbJenkinsConsole *console)
 {
-    return ojb_json_get_number(build->json, "duration") / 1000;
-}
+    static const char other_work[] =
+        "^(Queue|Setup|Get Source|Archive)$|(?i)checkout|clone|upload|publish|deploy";
+    static const char unreachable[] =
+        "fatal: unable to access|Could not resolve host|Could not read from remote repository|"
+        "Error cloning remote repo|Failed to fetch from|Connection timed out";
 
-/* A pipeline has none, and names its agents in the console. */
-static char *agent_of(const OjbJenkinsBuild *build)
-{
-    const char *agent = ojb_json_get_text(build->json, "builtOn");
-
-    return agent && *agent ? g_strdup(agent) : NULL;
+    if (console->stage && g_regex_match_simple(other_work, console->stage, 0, 0))
+        return g_strdup_printf("failed in the stage '%s'", console->stage);
+    if (console->is_pipeline && !console->stage)
+        return g_strdup("failed before its first stage");
+    /* OpenJ9's pipeline reports its own time limit as a failure. */
+    if (ends_with(build, OJB_JENKINS_TIMED_OUT "|Aborted by "))
+        return g_strdup("was interrupted");
+    return ends_with(build, unreachable) ? g_strdup("could not reach a server") : NULL;
 }
 
 /* Adds a part that stands for the whole build. `what` it did may be NULL. */
-static void add_whole(const OjbJenkinsBuild *build, OjbJobPart part, const char *what,
-                      OjbJobResult *result)
+static void add_part(const OjbJenkinsBuild *build, OjbJobPart part, const char *what,
+                     OjbJobResult *result)
 {
     g_autofree char *label = ojb_url_label(build->url);
+    /* A pipeline has none, and names its agents in the console. */
+    const char *agent = ojb_json_get_text(build->json, "builtOn");
 
-    part.seconds = seconds_of(build);
-    part.host = agent_of(build);
+    part.started = ojb_json_get_number(build->json, "timestamp") / 1000;
+    part.seconds = ojb_json_get_number(build->json, "duration") / 1000;
+    part.host = agent && *agent ? g_strdup(agent) : NULL;
     part.log = g_strdup(build->console);
     part.note = what ? g_strdup_printf("the Jenkins build %s %s", label, what) : NULL;
     g_array_append_val(result->parts, part);
 }
 
-/* Adds the URLs of the files that the build archived, then those that its description links. */
-static void list_artifacts(const OjbJenkinsBuild *build, GPtrArray *archived, GPtrArray *linked)
+void ojb_jenkins_cut_short(const OjbJenkinsBuild *build, OjbJobEnd end, const char *what,
+                           OjbJobResult *result)
 {
-    const json_t *artifacts = json_object_get(build->json, "artifacts");
-    const char *description = ojb_json_get_text(build->json, "description");
-    g_autoptr(GRegex) link = g_regex_new("https?://[^\\s\"'<>]+", 0, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-
-    for (size_t i = 0; i < json_array_size(artifacts); i++) {
-        const char *path = ojb_json_get_text(json_array_get(artifacts, i), "relativePath");
-        g_autofree char *escaped = g_uri_escape_string(path ? path : "", "/", FALSE);
-
-        g_ptr_array_add(archived, g_strconcat(build->url, "artifact/", escaped, NULL));
-    }
-    for (g_regex_match(link, description ? description : "", 0, &match);
-         g_match_info_matches(match); g_match_info_next(match, NULL)) {
-        g_autofree char *html = g_match_info_fetch(match, 0);
-        g_autoptr(GString) url = g_string_new(html);
-
-        g_string_replace(url, "&amp;", "&", 0);
-        if (!g_ptr_array_find_with_equal_func(linked, url->str, g_str_equal, NULL))
-            g_ptr_array_add(linked, g_strdup(url->str));
-    }
+    add_part(build, (OjbJobPart){.end = end, .console = true}, what, result);
 }
 
-/* Counts the URLs whose path ends as the glob says, lends the last, and lists all in `seen`. */
-static unsigned match_artifacts(const GPtrArray *urls, const char *glob, const char **found,
-                                GString *seen)
+static bool read_build_job(const OjbExecutorRecipe *where, const OjbJob *job,
+                           const OjbJenkinsBuild *build, const OjbJenkinsConsole *console,
+                           OjbJobResult *result, GError **error)
 {
-    unsigned count = 0;
-    unsigned depth = 1;
+    g_autofree char *lost = g_strdup(interruption(build));
 
-    for (const char *at = glob; *at; at++)
-        depth += *at == '/';
-    for (unsigned i = 0; i < urls->len; i++) {
-        g_autofree char *label = ojb_url_label(g_ptr_array_index(urls, i));
-        g_autofree char *path = g_uri_unescape_string(label, NULL);
-        const char *end = path ? path + strlen(path) : NULL;
-
-        if (!path)
-            continue;
-        for (unsigned left = depth; end > path && (end[-1] != '/' || --left > 0);)
-            end--;
-        g_string_append_printf(seen, "%s'%s'", seen->len ? ", " : "", end);
-        if (g_pattern_match_simple(glob, end)) {
-            *found = g_ptr_array_index(urls, i);
-            count++;
-        }
+    if (!lost && result_is(build, "FAILURE"))
+        lost = excuse(build, console);
+    if (lost) {
+        add_part(build, (OjbJobPart){.end = OJB_END_LOST}, lost, result);
+        return true;
     }
-    return count;
+    if (result_is(build, "FAILURE")) {
+        add_part(build, (OjbJobPart){.status = 1}, "failed", result);
+        return true;
+    }
+    if (!ojb_jenkins_check_built(job, console, build->url, error))
+        return false;
+    result->artifact = ojb_jenkins_product(build->json, build->url, where->artifact, error);
+    if (!result->artifact)
+        return false;
+    result->test_image = ojb_jenkins_test_image(build->json, build->url);
+    add_part(build, (OjbJobPart){.status = 0}, NULL, result);
+    return true;
 }
 
-static char *find_artifact(const OjbJenkinsBuild *build, const char *glob, GError **error)
+static bool read_test_job(const OjbJenkinsBuild *build, OjbJobResult *result, GError **error)
 {
-    g_autoptr(GPtrArray) archived = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) linked = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GString) seen = g_string_new(NULL);
-    g_autofree char *label = ojb_url_label(build->url);
-    const char *found = NULL;
+    const char *lost = interruption(build);
+    bool was_cut = false;
 
-    list_artifacts(build, archived, linked);
-    unsigned count = match_artifacts(archived, glob, &found, seen);
-    if (count == 0)
-        count = match_artifacts(linked, glob, &found, seen);
-    if (count == 1)
-        return g_strdup(found);
-    ojb_fail_usage(error, "the executor's artifact '%s' matches %u files of %s, which has %s", glob,
-                   count, label, seen->len ? seen->str : "none");
-    return NULL;
+    if (!ojb_jenkins_console_cut(build->console, &was_cut, error))
+        return false;
+    if (lost || was_cut)
+        ojb_jenkins_cut_short(build, OJB_END_LOST, lost ? lost : "was interrupted", result);
+    else
+        add_part(build, (OjbJobPart){.console = true}, "executed no test", result);
+    return true;
+}
+
+bool ojb_jenkins_check_console(const OjbExecutorRecipe *where, const OjbJob *job,
+                               const OjbJenkinsBuild *build, GError **error)
+{
+    g_auto(OjbJenkinsConsole) console = {0};
+
+    return ojb_jenkins_console_read(build->console, &console, error) &&
+           ojb_jenkins_check_tested(where, job, &console, build->url, error);
 }
 
 bool ojb_jenkins_outcome(const OjbExecutorRecipe *where, const OjbJob *job,
                          const OjbJenkinsBuild *build, OjbJobResult *result, GError **error)
 {
-    const char *interrupted = interruption(build);
+    g_auto(OjbJenkinsConsole) console = {0};
 
-    if (interrupted) {
-        add_whole(build, (OjbJobPart){.end = OJB_END_LOST, .console = !job->is_build}, interrupted,
-                  result);
-    } else if (job->is_build && result_is(build, "FAILURE")) {
-        add_whole(build, (OjbJobPart){.status = 1}, "failed", result);
-    } else if (job->is_build) {
-        result->artifact = find_artifact(build, where->artifact ? where->artifact : "*", error);
-        if (!result->artifact)
-            return false;
-        add_whole(build, (OjbJobPart){.status = 0}, NULL, result);
-    } else {
-        add_whole(build, (OjbJobPart){.console = true}, "executed no test", result);
-    }
-    return true;
+    if (!job->is_build)
+        return ojb_jenkins_check_console(where, job, build, error) &&
+               read_test_job(build, result, error);
+    return ojb_jenkins_console_read(build->console, &console, error) &&
+           read_build_job(where, job, build, &console, result, error);
 }

@@ -1,7 +1,6 @@
 #include "parameters.h"
 
 #include "ojbisect/base/text.h"
-#include "ojbisect/exec/jenkins.h"
 
 static bool check_variables(const OjbPair *parameter, GStrv env, GError **error)
 {
@@ -16,24 +15,15 @@ static bool check_variables(const OjbPair *parameter, GStrv env, GError **error)
     return true;
 }
 
-GStrv ojb_jenkins_form(const OjbExecutorRecipe *where, const OjbJob *job, GError **error)
+char *ojb_jenkins_commit_variable(const char *component)
 {
-    g_autoptr(GStrvBuilder) form = g_strv_builder_new();
+    char *variable = ojb_text_variable("OJB_SHA_", component, "");
 
-    for (unsigned i = 0; i < where->parameters->len; i++) {
-        const OjbPair *parameter = g_ptr_array_index(where->parameters, i);
-        g_autofree char *value = ojb_job_expand(parameter->value, job->env);
-
-        if (!check_variables(parameter, job->env, error))
-            return NULL;
-        g_strv_builder_add_many(form, parameter->name, g_strstrip(value), NULL);
-    }
-    return g_strv_builder_end(form);
+    *strchr(variable, '=') = '\0';
+    return variable;
 }
 
-/* Without the variable, the job would take its own default for every candidate. */
-static bool check_passed(const OjbExecutorRecipe *where, const char *variable, const char *what,
-                         GError **error)
+bool ojb_jenkins_passes(const OjbExecutorRecipe *where, const char *variable)
 {
     g_autofree char *reference = g_strconcat("${", variable, "}", NULL);
 
@@ -41,58 +31,102 @@ static bool check_passed(const OjbExecutorRecipe *where, const char *variable, c
         if (strstr(((const OjbPair *)where->parameters->pdata[i])->value, reference))
             return true;
     }
-    return ojb_fail_usage(error, "no parameter tells the Jenkins job '%s' which %s: map one to %s",
-                          where->job, what, reference);
+    return false;
 }
 
-static bool check_builds(const OjbRecipe *recipe, GError **error)
+bool ojb_jenkins_can_carry(const OjbExecutorRecipe *where, const OjbRunSpec *spec, GError **error)
 {
-    for (unsigned i = 0; i < recipe->components->len; i++) {
-        const OjbComponent *component = recipe->components->pdata[i];
-        g_autofree char *variable = ojb_text_variable("OJB_SHA_", component->name, "");
-        g_autofree char *what = g_strdup_printf("commit of %s to build", component->name);
+    if (spec->options && *spec->options && !ojb_jenkins_passes(where, "OJB_OPTIONS"))
+        return ojb_fail_usage(error,
+                              "no parameter gives the Jenkins job '%s' the JVM options: map one, "
+                              "such as a Grinder's EXTRA_OPTIONS, to ${OJB_OPTIONS}",
+                              where->job);
+    for (char **option = spec->options; option && *option; option++) {
+        /* TKG pastes them into commands, at a depth of quoting that differs from test to test. */
+        if (strpbrk(*option, " \t\n\"'`$\\;&|<>()"))
+            return ojb_fail_usage(error,
+                                  "Jenkins cannot pass the JVM option '%s' on, since a shell would "
+                                  "change it",
+                                  *option);
+    }
+    for (char **variable = spec->env; variable && *variable; variable++) {
+        g_autofree char *name = g_strndup(*variable, strcspn(*variable, "="));
 
-        if (component->role != OJB_ROLE_BUILD)
-            continue;
-        if (component->patches[0])
-            return ojb_fail_usage(error, "Jenkins cannot put patches on %s", component->name);
-        *strchr(variable, '=') = '\0';
-        if (!check_passed(&recipe->build_executor, variable, what, error))
-            return false;
+        if (!ojb_pairs_get(where->parameters, name))
+            return ojb_fail_usage(error,
+                                  "Jenkins cannot set the variable %s, which is not among the "
+                                  "parameters of the job '%s'",
+                                  name, where->job);
     }
     return true;
 }
 
-static bool check_tests(const OjbRecipe *recipe, GError **error)
+/* OpenJ9 heeds only the last -Xjit: or -Xaot:, so ours would drop those of the test itself. */
+static GStrv with_merged_options(GStrv env)
 {
-    if (recipe->build.run[0] && recipe->build_executor.kind != OJB_EXECUTOR_JENKINS)
-        return ojb_fail_usage(error, "Jenkins cannot test what build.run leaves in the state "
-                                     "folder: build on Jenkins too, or test elsewhere");
-    return check_passed(&recipe->test_executor, "OJB_PRODUCT_URL", "product to test", error);
+    const char *options = g_environ_getenv(env, "OJB_OPTIONS");
+    g_autofree char *merged = g_strconcat("-XX:+MergeCompilerOptions ", options, NULL);
+
+    if (options && (strstr(options, "-Xjit:") || strstr(options, "-Xaot:")))
+        return g_environ_setenv(g_strdupv(env), "OJB_OPTIONS", merged, TRUE);
+    return g_strdupv(env);
 }
 
-bool ojb_jenkins_check_recipe(const OjbRecipe *recipe, GError **error)
+/* Jenkins makes variables of a job's parameters, so this is how the test gets its own. */
+static char *template_of(const OjbPair *parameter, GStrv test_env)
 {
-    return (recipe->build_executor.kind != OJB_EXECUTOR_JENKINS || check_builds(recipe, error)) &&
-           (recipe->test_executor.kind != OJB_EXECUTOR_JENKINS || check_tests(recipe, error));
+    g_autofree char *prefix = g_strconcat(parameter->name, "=", NULL);
+    const char *own = NULL;
+
+    for (; test_env && *test_env; test_env++) {
+        if (g_str_has_prefix(*test_env, prefix))
+            own = *test_env + strlen(prefix);
+    }
+    if (own && !strstr(own, "${OJB_OPTIONS}") && strstr(parameter->value, "${OJB_OPTIONS}"))
+        return g_strconcat(own, " ", parameter->value, NULL);
+    return g_strdup(own && !strstr(parameter->value, "${OJB_") ? own : parameter->value);
 }
 
-/* Jenkins spreads parameters over the members of a list, most of which have none. */
-static json_t *index_by_name(const json_t *object, const char *list, const char *member)
+GStrv ojb_jenkins_form(const OjbExecutorRecipe *where, const OjbJob *job, GError **error)
 {
-    const json_t *holders = json_object_get(object, list);
+    g_autoptr(GStrvBuilder) form = g_strv_builder_new();
+    g_auto(GStrv) env = with_merged_options(job->env);
+
+    for (unsigned i = 0; i < where->parameters->len; i++) {
+        const OjbPair *parameter = g_ptr_array_index(where->parameters, i);
+        g_autofree char *template = template_of(parameter, job->late_env);
+        g_autofree char *value = ojb_job_expand(template, env);
+
+        if (!check_variables(&(OjbPair){parameter->name, template}, env, error))
+            return NULL;
+        g_strv_builder_add_many(form, parameter->name, g_strstrip(value), NULL);
+    }
+    return g_strv_builder_end(form);
+}
+
+static json_t *definitions_of(const json_t *job)
+{
+    const json_t *properties = json_object_get(job, "property");
     json_t *index = json_object();
 
-    for (size_t i = 0; i < json_array_size(holders); i++) {
-        const json_t *parameters = json_object_get(json_array_get(holders, i), member);
+    for (size_t i = 0; i < json_array_size(properties); i++) {
+        const json_t *list = json_object_get(json_array_get(properties, i), "parameterDefinitions");
 
-        for (size_t j = 0; j < json_array_size(parameters); j++) {
-            json_t *parameter = json_array_get(parameters, j);
+        for (size_t j = 0; j < json_array_size(list); j++) {
+            json_t *definition = json_array_get(list, j);
 
-            json_object_set(index, ojb_json_get_text(parameter, "name"), parameter);
+            json_object_set(index, ojb_json_get_text(definition, "name"), definition);
         }
     }
     return index;
+}
+
+static bool starts_other_builds(const json_t *definitions)
+{
+    g_auto(GStrv) types = ojb_json_dup_strings(json_object_get(definitions, "JOB_TYPE"), "choices");
+
+    return g_strcmp0(types[0], "pipeline") == 0 || (json_object_get(definitions, "PLATFORMS") &&
+                                                    json_object_get(definitions, "TESTS_TARGETS"));
 }
 
 static bool refuse_parameter(const char *job, const char *name, json_t *definitions, GError **error)
@@ -116,10 +150,15 @@ static bool refuse_parameter(const char *job, const char *name, json_t *definiti
 bool ojb_jenkins_accepts(const OjbExecutorRecipe *where, const json_t *declared, GStrv form,
                          GError **error)
 {
-    g_autoptr(json_t) definitions = index_by_name(declared, "property", "parameterDefinitions");
+    g_autoptr(json_t) definitions = definitions_of(declared);
 
     if (json_is_false(json_object_get(declared, "buildable")))
         return ojb_fail_usage(error, "the Jenkins job '%s' is disabled", where->job);
+    if (starts_other_builds(definitions))
+        return ojb_fail_usage(error,
+                              "the Jenkins job '%s' only starts other jobs, and has no JDK among "
+                              "its files: name one such as Build_JDK17_x86-64_linux_Personal",
+                              where->job);
     for (unsigned i = 0; i < where->parameters->len; i++) {
         const OjbPair *parameter = g_ptr_array_index(where->parameters, i);
         const json_t *definition = json_object_get(definitions, parameter->name);
@@ -134,10 +173,8 @@ bool ojb_jenkins_accepts(const OjbExecutorRecipe *where, const json_t *declared,
     return true;
 }
 
-static bool has_value(const json_t *parameter, const char *text)
+static bool has_value(const json_t *value, const char *text)
 {
-    const json_t *value = json_object_get(parameter, "value");
-
     if (json_is_boolean(value))
         return json_is_true(value) == (g_ascii_strcasecmp(text, "true") == 0);
     /* That of a password is not shown. */
@@ -146,7 +183,7 @@ static bool has_value(const json_t *parameter, const char *text)
 
 const char *ojb_jenkins_difference(const json_t *given, GStrv form)
 {
-    g_autoptr(json_t) parameters = index_by_name(given, "actions", "parameters");
+    g_autoptr(json_t) parameters = ojb_jenkins_parameters(given);
 
     for (; *form; form += 2) {
         const json_t *parameter = json_object_get(parameters, form[0]);

@@ -1,6 +1,7 @@
 #include "request.h"
 
 #include "parameters.h"
+#include "stop.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -16,14 +17,15 @@ void ojb_jenkins_request_load(OjbJenkinsRequest *request)
     request->floor = ojb_json_get_count(note, "floor");
     request->item = ojb_json_get_count(note, "item");
     request->number = ojb_json_get_count(note, "number");
+    request->repeated = json_is_true(json_object_get(note, "repeated"));
 }
 
 static bool save(const OjbJenkinsRequest *request, GError **error)
 {
     g_autofree char *path = g_build_filename(request->job->dir, NOTE, NULL);
     g_autoptr(json_t) note =
-        json_pack("{sI sI sI}", "floor", (json_int_t)request->floor, "item",
-                  (json_int_t)request->item, "number", (json_int_t)request->number);
+        json_pack("{sI sI sI sb}", "floor", (json_int_t)request->floor, "item",
+                  (json_int_t)request->item, "number", (json_int_t)request->number, "repeated", request->repeated);
 
     return ojb_json_write(path, note, error);
 }
@@ -178,20 +180,32 @@ bool ojb_jenkins_request_advance(OjbJenkinsRequest *request, GError **error)
     return !request->item || request->number || watch_item(request, error);
 }
 
-static void withdraw(OjbJenkinsRequest *request)
+bool ojb_jenkins_request_repeat(OjbJenkinsRequest *request, GError **error)
+{
+    request->floor = request->item = request->number = 0;
+    request->repeated = true;
+    return save(request, error);
+}
+
+static bool withdraw(OjbJenkinsRequest *request, GError **error)
 {
     g_autofree char *url =
         g_strdup_printf("%squeue/cancelItem?id=%u", request->jenkins->root, request->item);
+    g_autoptr(GError) refusal = NULL;
+    const bool posted = watch_item(request, &refusal) &&
+                        (request->number || request->lost ||
+                         ojb_jenkins_post(request->jenkins, url, NULL, NULL, &refusal));
 
-    if (!watch_item(request, NULL) || request->number || request->lost)
-        return;
-    if (!ojb_jenkins_post(request->jenkins, url, NULL, NULL, NULL))
-        g_debug("the item may still be waiting");
-    /* The item may have started meanwhile. */
-    watch_item(request, NULL);
+    /* The item may have started meanwhile, which is one reason for a refusal. */
+    if (!request->number && !request->lost)
+        watch_item(request, NULL);
+    if (posted || request->number || request->lost)
+        return true;
+    return ojb_fail_machine(error, "a request for '%s' is still in the Jenkins queue (%s)",
+                            request->jenkins->job, refusal->message);
 }
 
-void ojb_jenkins_request_cancel(OjbJenkinsRequest *request)
+bool ojb_jenkins_request_cancel(OjbJenkinsRequest *request, GError **error)
 {
     request->jenkins->http->finish = true;
     request->jenkins->http->timeout = 10;
@@ -199,12 +213,8 @@ void ojb_jenkins_request_cancel(OjbJenkinsRequest *request)
     request->lost = NULL;
     if (request->floor && !request->item)
         enter_queue(request, false, NULL);
-    if (request->item && !request->number)
-        withdraw(request);
-    if (!request->number)
-        return;
-
-    g_autofree char *url = g_strdup_printf("%s%u/stop", request->jenkins->job_url, request->number);
-    if (!ojb_jenkins_post(request->jenkins, url, NULL, NULL, NULL))
-        g_debug("the build may still be running");
+    if (request->item && !request->number && !withdraw(request, error))
+        return false;
+    return !request->number || ojb_jenkins_stop(request->jenkins, request->number,
+                                                request->job->repeats, request->where->poll, error);
 }

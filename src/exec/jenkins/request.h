@@ -13,15 +13,18 @@ typedef struct {
     const OjbExecutorRecipe *where;
     const OjbJob *job;
     GStrv form;
-    unsigned
-        floor; /* nonzero once a request may have been sent: its build has at least this number */
+    /* Not 0 once a request may have been sent: its build has at least this number. */
+    unsigned floor;
     unsigned item;    /* in the queue */
     unsigned number;  /* of the build */
+    bool repeated;    /* An earlier build of this job failed. */
     const char *lost; /* why there will be no build, or NULL */
 } OjbJenkinsRequest;
 
 void ojb_jenkins_request_load(OjbJenkinsRequest *request);
 /* Goes as far as it can without waiting. Call it until it sets `number` or `lost`. */
 OJB_MUST_CHECK bool ojb_jenkins_request_advance(OjbJenkinsRequest *request, GError **error);
-/* Takes the request out of the queue or stops its build, as far as the server allows. */
-void ojb_jenkins_request_cancel(OjbJenkinsRequest *request);
+/* Leaves its build behind, so that advancing asks for another. */
+OJB_MUST_CHECK bool ojb_jenkins_request_repeat(OjbJenkinsRequest *request, GError **error);
+/* Takes it out of the queue, or stops its build and waits for that. The error names what is left. */
+bool ojb_jenkins_request_cancel(OjbJenkinsRequest *request, GError **error);
