@@ -28,8 +28,9 @@ static GStrv environ_without_tokens(void)
         const char *value = g_getenv(*token);
 
         if (!strchr("AGJ", **token) ||
-            !g_regex_match_simple("^(ARTIFACTORY|GH|GITHUB|JENKINS)_(\\w+_)?(TOKEN|PAT|PASSWORD|OAUTH)$",
-                                  *token, 0, 0))
+            !g_regex_match_simple(
+                "^(ARTIFACTORY|GH|GITHUB|JENKINS)_(\\w+_)?(TOKEN|PAT|PASSWORD|OAUTH)$", *token, 0,
+                0))
             continue;
         env = g_environ_unsetenv(env, *token);
         for (char **name = names; strlen(value) >= SHORTEST_TOKEN && *name; name++) {

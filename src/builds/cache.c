@@ -177,7 +177,8 @@ OjbProduct *ojb_draft_publish(OjbDraft *draft, const char *cache, const OjbProdu
     g_autoptr(json_t) json =
         json_pack("{so so so so so sI}", "candidate", ojb_candidate_to_json(about->candidate),
                   "origin", ojb_json_text(about->origin), "recipe", ojb_json_text(about->recipe),
-                  "url", ojb_json_text(about->url), "test_image_url", ojb_json_text(about->test_image_url), "size", (json_int_t)ojb_tree_size(entry));
+                  "url", ojb_json_text(about->url), "test_image_url",
+                  ojb_json_text(about->test_image_url), "size", (json_int_t)ojb_tree_size(entry));
     g_autoptr(OjbLock) lock = NULL;
     OjbProduct *product = NULL;
 

@@ -62,10 +62,11 @@ bool ojb_job_result_save(const OjbJobResult *result, const char *path, GError **
                                         ojb_json_text(part->note), "service_died",
                                         part->service_died, "console", part->console));
     }
-    g_autoptr(json_t) json =
-        json_pack("{so so so so so sb}", "parts", parts, "artifact", ojb_json_text(result->artifact), "test_image", ojb_json_text(result->test_image), "warning", ojb_json_text(result->warning),
-                  "error", ojb_json_text(result->error ? result->error->message : NULL), "usage",
-                  g_error_matches(result->error, OJB_ERROR, OJB_ERROR_USAGE));
+    g_autoptr(json_t) json = json_pack(
+        "{so so so so so sb}", "parts", parts, "artifact", ojb_json_text(result->artifact),
+        "test_image", ojb_json_text(result->test_image), "warning", ojb_json_text(result->warning),
+        "error", ojb_json_text(result->error ? result->error->message : NULL), "usage",
+        g_error_matches(result->error, OJB_ERROR, OJB_ERROR_USAGE));
     return ojb_json_write(path, json, error);
 }
 

@@ -17,10 +17,11 @@ void ojb_request_fit_farm(OjbRequest *request, const OjbObserver *observer)
         if (ojb_jenkins_check_moving(request->recipe, range->component, NULL))
             continue;
         if (range->good && !ojb_sha_matches(range->good, range->bad))
-            ojb_observer_note(observer, OJB_NOTE_WARNING,
-                              "%s changed too, but the Jenkins test job is not given its commit, so "
-                              "that range is not searched",
-                              range->component);
+            ojb_observer_note(
+                observer, OJB_NOTE_WARNING,
+                "%s changed too, but the Jenkins test job is not given its commit, so "
+                "that range is not searched",
+                range->component);
         g_ptr_array_remove_index(request->ranges, i);
         request->reported--;
     }
@@ -114,7 +115,8 @@ bool ojb_recipe_add_nightlies(OjbRecipe *recipe, const OjbObserver *observer, GE
     /* Not every JDK and platform has a nightly build. */
     if (jenkins->status == 404) {
         ojb_observer_note(observer, OJB_NOTE_WARNING,
-                          "no Jenkins job '%s' is visible, so no nightly build is used", jenkins->job);
+                          "no Jenkins job '%s' is visible, so no nightly build is used",
+                          jenkins->job);
         return true;
     }
     g_propagate_prefixed_error(error, g_steal_pointer(&cause), "cannot list the nightly builds: ");

@@ -8,6 +8,7 @@ core_sources += files(
   'grind.c',
   'hunt.c',
   'hunter.c',
+  'manual/choice.c',
   'manual/jenkins_forms.c',
   'manual/locate.c',
   'manual/log.c',

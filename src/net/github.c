@@ -176,10 +176,10 @@ json_t *ojb_github_comments(const OjbGithub *github, unsigned number, GError **e
     for (size_t i = 0; i < json_array_size(items); i++) {
         OjbGithubPost post = post_read(json_array_get(items, i));
 
-        json_array_append_new(comments, json_pack("{sI s{ss} ss ss}", "id", (json_int_t)post.id,
-                                                  "user", "login", post.author,
-                                                  "author_association", post.association, "body",
-                                                  post.body));
+        json_array_append_new(comments,
+                              json_pack("{sI s{ss} ss ss}", "id", (json_int_t)post.id, "user",
+                                        "login", post.author, "author_association",
+                                        post.association, "body", post.body));
         post_clear(&post);
     }
     return comments;
@@ -221,7 +221,8 @@ char *ojb_github_login(const OjbGithub *github, GError **error)
     g_autofree char *url = api_url(github, "user");
     g_auto(OjbHttpReply) reply = {0};
     g_autoptr(GError) cause = NULL;
-    g_autoptr(json_t) user = call(github, (OjbHttpRequest){.url = url}, JSON_OBJECT, &reply, &cause);
+    g_autoptr(json_t) user =
+        call(github, (OjbHttpRequest){.url = url}, JSON_OBJECT, &reply, &cause);
 
     if (user)
         return dup_text(user, "login");

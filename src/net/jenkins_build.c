@@ -131,7 +131,8 @@ char *ojb_jenkins_product(const json_t *build, const char *build_url, const char
 char *ojb_jenkins_test_image(const json_t *build, const char *build_url)
 {
     /* The first is OpenJ9's name, and the second that of Semeru and Adoptium. */
-    static const char *const globs[] = {"test-images.*", "*-testimage_*.tar.gz", "*-testimage_*.zip"};
+    static const char *const globs[] = {"test-images.*", "*-testimage_*.tar.gz",
+                                        "*-testimage_*.zip"};
 
     for (size_t i = 0; i < G_N_ELEMENTS(globs); i++) {
         g_auto(GStrv) urls = ojb_jenkins_files(build, build_url, globs[i]);

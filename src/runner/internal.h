@@ -81,9 +81,9 @@ typedef struct {
     OjbProduct *product; /* while it is held */
     bool required;
     bool has_result; /* one of its runs has ended in this loop */
-    bool missed;    /* the policy has been told that its product was evicted */
-    bool inspected; /* for what a run wrote into its product */
-    guint64 used;   /* the loop's count of runs when it last ran; 0 if it has not */
+    bool missed;     /* the policy has been told that its product was evicted */
+    bool inspected;  /* for what a run wrote into its product */
+    guint64 used;    /* the loop's count of runs when it last ran; 0 if it has not */
 } OjbPointState;
 
 typedef enum {
@@ -162,7 +162,8 @@ char *ojb_log_reference(const char *log);
 
 /* building.c and running.c. Starting may also settle the matter without a job. */
 OJB_MUST_CHECK bool ojb_build_start(OjbLoop *loop, OjbPointState *state, GError **error);
-/* If the point's product is only a link, and its server has lost the file, the point loses it too. */
+/* If the point's product is only a link, and its server has lost the file, the point loses it too.
+ */
 OJB_MUST_CHECK bool ojb_build_drop_expired(OjbLoop *loop, OjbPointState *state, bool *expired,
                                            GError **error);
 OJB_MUST_CHECK bool ojb_build_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result,

@@ -57,10 +57,9 @@ static bool has_good_end(const OjbIssueFacts *report)
 
 static OjbCaseNights nights_of(const json_t *memory)
 {
-    return (OjbCaseNights){g_strdup(ojb_json_get_text(memory, "job")),
-                           ojb_json_get_count(memory, "good"),
-                           ojb_json_get_count(memory, "last_pass"),
-                           ojb_json_get_count(memory, "first_failure")};
+    return (OjbCaseNights){
+        g_strdup(ojb_json_get_text(memory, "job")), ojb_json_get_count(memory, "good"),
+        ojb_json_get_count(memory, "last_pass"), ojb_json_get_count(memory, "first_failure")};
 }
 
 bool ojb_bot_adopt_nightly(const OjbBot *bot, OjbCase *item, GError **error)

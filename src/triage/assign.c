@@ -229,7 +229,8 @@ static bool limit_hang(OjbRecipe *recipe, double seconds, GError **error)
 
     if (seconds == 0)
         return true;
-    if (recipe->test.timeout == 0 && !ojb_recipe_set(recipe, "test.timeout", limit, "triage", error))
+    if (recipe->test.timeout == 0 &&
+        !ojb_recipe_set(recipe, "test.timeout", limit, "triage", error))
         return false;
     return ojb_recipe_set(recipe, "test.on_timeout", "fail", "triage", error);
 }

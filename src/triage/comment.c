@@ -43,12 +43,12 @@ static void name_nights(GString *text, const OjbCaseNights *nights)
     g_autofree char *job = ojb_render_markdown_text(nights->job);
 
     /* GitHub would take a number after a hash sign for an issue. */
-    g_string_append_printf(text, "In %s, the test last passed in build %u and first failed in build %u.",
+    g_string_append_printf(text,
+                           "In %s, the test last passed in build %u and first failed in build %u.",
                            job, nights->last_pass, nights->first_failure);
     if (nights->good != nights->last_pass)
-        g_string_append_printf(text,
-                               " It does not fail every time, so the range starts at build %u.",
-                               nights->good);
+        g_string_append_printf(
+            text, " It does not fail every time, so the range starts at build %u.", nights->good);
     g_string_append(text, "\n\n");
 }
 

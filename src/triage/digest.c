@@ -83,12 +83,13 @@ static json_t *number_or_null(unsigned number)
 
 static json_t *case_to_json(const OjbCase *item)
 {
-    return json_pack(
-        "{ss ss so so so ss so so sO? ss? so}", "source", ojb_source_names[item->source], "name",
-        item->name, "issue", number_or_null(item->issue), "url", ojb_json_text(item->url), "title",
-        ojb_json_text(item->report ? item->report->title : NULL), "status",
-        ojb_case_status_names[item->status], "detail", ojb_json_text(item->detail), "session",
-        number_or_null(item->session), "culprit", item->culprit, "comment", item->comment, "nightly", ojb_case_nights_to_json(&item->nights));
+    return json_pack("{ss ss so so so ss so so sO? ss? so}", "source",
+                     ojb_source_names[item->source], "name", item->name, "issue",
+                     number_or_null(item->issue), "url", ojb_json_text(item->url), "title",
+                     ojb_json_text(item->report ? item->report->title : NULL), "status",
+                     ojb_case_status_names[item->status], "detail", ojb_json_text(item->detail),
+                     "session", number_or_null(item->session), "culprit", item->culprit, "comment",
+                     item->comment, "nightly", ojb_case_nights_to_json(&item->nights));
 }
 
 json_t *ojb_triage_run_to_json(const OjbTriageRun *pass)

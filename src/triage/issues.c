@@ -41,7 +41,8 @@ static OjbIssueFacts *read_trusted(const OjbBot *bot, const OjbGithubIssue *issu
 
 static bool is_current(const json_t *memory, const OjbGithubIssue *issue)
 {
-    const double age = (double)g_get_real_time() / G_USEC_PER_SEC - ojb_json_get_number(memory, "read");
+    const double age =
+        (double)g_get_real_time() / G_USEC_PER_SEC - ojb_json_get_number(memory, "read");
 
     return g_strcmp0(ojb_json_get_text(memory, "updated"), issue->opening.updated) == 0 &&
            json_array_size(json_object_get(memory, "comments")) == issue->comment_count &&

@@ -7,7 +7,8 @@
 
 #include "ojbisect/result/request.h"
 
-/* A test that a timeout ends may only have been the last in a slow list, unless it took this share. */
+/* A test that a timeout ends may only have been the last in a slow list, unless it took this share.
+ */
 #define HANG_SHARE (1.0 / 3)
 
 /* clang-format off */

@@ -17,8 +17,9 @@ typedef struct {
 
 typedef struct {
     unsigned number;
-    OjbCandidate *commits; /* of the JDK and the test repositories; NULL if no output names the JDK */
-    char *banner;          /* the line of `java -version` with the JDK's version and platform */
+    OjbCandidate
+        *commits; /* of the JDK and the test repositories; NULL if no output names the JDK */
+    char *banner; /* the line of `java -version` with the JDK's version and platform */
     /* The job's parameters of these names, or NULL where they were empty. */
     char *platform;
     char *build_list;

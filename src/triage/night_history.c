@@ -40,8 +40,9 @@ static bool learn(const OjbBot *bot, OjbJenkins *jenkins, const json_t *build, c
 GPtrArray *ojb_nights_read(const OjbBot *bot, OjbJenkins *jenkins, GError **error)
 {
     g_autofree char *prefix = g_strconcat(OJB_MEMORY_NIGHT, jenkins->job, " #", NULL);
-    g_autoptr(json_t) job = ojb_jenkins_get(
-        jenkins, jenkins->job_url, "nextBuildNumber,builds[number,result,building,timestamp]", error);
+    g_autoptr(json_t) job =
+        ojb_jenkins_get(jenkins, jenkins->job_url,
+                        "nextBuildNumber,builds[number,result,building,timestamp]", error);
     g_autoptr(json_t) known = job ? ojb_store_recall_all(bot->store, prefix, error) : NULL;
     g_autoptr(GPtrArray) nights = g_ptr_array_new_with_free_func(ojb_struct_free);
     const json_t *builds = json_object_get(job, "builds");

@@ -68,11 +68,11 @@ typedef struct {
 } OjbJobPart;
 
 typedef struct {
-    GArray *parts;  /* of OjbJobPart, which it owns: one for each repeat that is accounted for */
-    char *artifact; /* the URL of what a remote build produced */
+    GArray *parts;    /* of OjbJobPart, which it owns: one for each repeat that is accounted for */
+    char *artifact;   /* the URL of what a remote build produced */
     char *test_image; /* the URL of its native test libraries, or NULL */
     char *warning;    /* what the job left behind that a person has to see to, or NULL */
-    GError *error;  /* trying again would not help, so the hunt stops; `parts` may then be empty */
+    GError *error; /* trying again would not help, so the hunt stops; `parts` may then be empty */
 } OjbJobResult;
 
 OjbJobResult *ojb_job_result_new(void);

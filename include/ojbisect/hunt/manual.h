@@ -8,13 +8,18 @@
 /* Marks a new session as one in which any candidate can be built, by somebody, and saves it. */
 OJB_MUST_CHECK bool ojb_manual_start(OjbSession *session, GError **error);
 
+/* The most over which a Grinder spreads its iterations. */
+#define OJB_GRINDER_MACHINES 20
+
 /* What a person is to test. */
 typedef struct {
     OjbCandidate *candidate; /* NULL: the search is over */
     OjbPoint point;
     unsigned runs;
-    char *workspace; /* where it is checked out, or NULL */
-    char *product;   /* NULL unless a build was asked for */
+    unsigned machines; /* over which a Grinder should spread them */
+    char *urls;        /* of an archived build of it and its test image, or NULL */
+    char *workspace;   /* where it is checked out, or NULL */
+    char *product;     /* NULL unless a build was asked for */
 } OjbManualStep;
 
 void ojb_task_clear(OjbManualStep *task);
@@ -29,6 +34,12 @@ typedef enum {
 OJB_MUST_CHECK bool ojb_manual_next(const OjbHunt *hunt, OjbPreparation preparation,
                                     const OjbObserver *observer, OjbManualStep *task,
                                     GError **error);
+
+/*
+ * Up to `count` different candidates to test at the same time, as OjbManualStep; none if the search
+ * is over. After several, a result has to name its candidate.
+ */
+GArray *ojb_manual_offer(const OjbHunt *hunt, unsigned count, GError **error);
 
 /*
  * The parameters of OpenJ9's Jenkins jobs for a task: an object with "build" and "grinder", each

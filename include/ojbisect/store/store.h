@@ -27,4 +27,3 @@ OJB_MUST_CHECK bool ojb_store_remember(OjbStore *store, const char *key, const j
                                        GError **error);
 /* An object of everything remembered under keys with that prefix. */
 json_t *ojb_store_recall_all(OjbStore *store, const char *prefix, GError **error);
-

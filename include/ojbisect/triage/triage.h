@@ -37,12 +37,12 @@ typedef struct {
 /* A report, and what became of it. */
 typedef struct {
     OjbSource source;
-    char *name;            /* unique in its source: "OWNER/NAME#12", "JOB #40 TEST" or a file's name */
-    char *url;             /* or NULL */
-    unsigned issue;        /* or 0 */
+    char *name;     /* unique in its source: "OWNER/NAME#12", "JOB #40 TEST" or a file's name */
+    char *url;      /* or NULL */
+    unsigned issue; /* or 0 */
     OjbIssueFacts *report; /* NULL unless it was read in this pass */
     OjbCaseNights nights;
-    double timeout; /* for the runs of a test that hangs, in seconds; or 0 */
+    double timeout;   /* for the runs of a test that hangs, in seconds; or 0 */
     char *hunt;       /* the same for all reports of one symptom and range; NULL without a hunt */
     unsigned session; /* of that hunt */
     OjbCaseStatus status;

@@ -6,7 +6,8 @@
 
 #include <unistd.h>
 
-/* A declarative pipeline enters every stage, also after a failure, and then says that it skips it. */
+/* A declarative pipeline enters every stage, also after a failure, and then says that it skips it.
+ */
 static void read_stage(OjbJenkinsConsole *console, const char *line)
 {
     static OjbPattern opening = {"^\\[Pipeline\\] \\{ \\((?!Declarative: Post)(.+)\\)$"};

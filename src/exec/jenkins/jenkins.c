@@ -198,8 +198,7 @@ static bool execute(const OjbExecutorRecipe *where, const OjbJob *job, OjbJobRes
     return true;
 }
 
-static bool can_run(const OjbExecutorRecipe *where, const OjbRunSpec *spec,
-                    GError **error)
+static bool can_run(const OjbExecutorRecipe *where, const OjbRunSpec *spec, GError **error)
 {
     if (spec->inputs || spec->outputs)
         return ojb_fail_usage(error, "the JIT search shares files with its runs, which Jenkins "

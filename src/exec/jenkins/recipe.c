@@ -9,7 +9,8 @@ static bool check_passed(const OjbExecutorRecipe *where, const char *variable, c
                          GError **error)
 {
     return ojb_jenkins_passes(where, variable) ||
-           ojb_fail_usage(error, "no parameter tells the Jenkins job '%s' which %s: map one to ${%s}",
+           ojb_fail_usage(error,
+                          "no parameter tells the Jenkins job '%s' which %s: map one to ${%s}",
                           where->job, what, variable);
 }
 

@@ -23,9 +23,9 @@ void ojb_jenkins_request_load(OjbJenkinsRequest *request)
 static bool save(const OjbJenkinsRequest *request, GError **error)
 {
     g_autofree char *path = g_build_filename(request->job->dir, NOTE, NULL);
-    g_autoptr(json_t) note =
-        json_pack("{sI sI sI sb}", "floor", (json_int_t)request->floor, "item",
-                  (json_int_t)request->item, "number", (json_int_t)request->number, "repeated", request->repeated);
+    g_autoptr(json_t) note = json_pack("{sI sI sI sb}", "floor", (json_int_t)request->floor, "item",
+                                       (json_int_t)request->item, "number",
+                                       (json_int_t)request->number, "repeated", request->repeated);
 
     return ojb_json_write(path, note, error);
 }

@@ -1,7 +1,7 @@
 /*
- * `stop` throws an exception into the step that is running. A Grinder catches it and starts its next
- * iteration, so it needs one for each. `term` throws too, without waiting for the step. Only `kill`
- * is final, but it skips the job's cleanup.
+ * `stop` throws an exception into the step that is running. A Grinder catches it and starts its
+ * next iteration, so it needs one for each. `term` throws too, without waiting for the step. Only
+ * `kill` is final, but it skips the job's cleanup.
  */
 
 #include "stop.h"
@@ -60,8 +60,7 @@ bool ojb_jenkins_stop(OjbJenkins *jenkins, unsigned number, unsigned iterations,
 
     if (insist(jenkins, url, iterations, pause, &cause) || jenkins->status == 404)
         return true;
-    return ojb_fail_machine(error, "the Jenkins build %s is still running, so stop it there (%s)",
-                            label,
-                            jenkins->status == 403 ? "$JENKINS_USER lacks the permission Job/Cancel"
-                                                   : cause->message);
+    return ojb_fail_machine(
+        error, "the Jenkins build %s is still running, so stop it there (%s)", label,
+        jenkins->status == 403 ? "$JENKINS_USER lacks the permission Job/Cancel" : cause->message);
 }

@@ -59,23 +59,61 @@ static json_t *build_parameters(const OjbRecipe *recipe, const OjbManualStep *ta
     return parameters;
 }
 
+static void set_count(json_t *parameters, const char *name, unsigned count)
+{
+    g_autofree char *text = g_strdup_printf("%u", count);
+
+    set(parameters, name, text);
+}
+
+/* Each machine runs all of ITERATIONS. */
+static void set_runs(json_t *parameters, const OjbManualStep *task)
+{
+    set_count(parameters, "ITERATIONS", (task->runs + task->machines - 1) / task->machines);
+    if (task->machines == 1)
+        return;
+    set(parameters, "PARALLEL", "NodesByIterations");
+    set_count(parameters, "NUM_MACHINES", task->machines);
+}
+
+static void set_test_sources(json_t *parameters, const OjbRecipe *recipe, const OjbManualStep *task)
+{
+    const char *group = ojb_pairs_get(recipe->test.env, "BUILD_LIST");
+    const OjbComponent *jcl = ojb_recipe_component(recipe, "jcl");
+    const OjbComponent *tests = ojb_recipe_component(recipe, "aqa-tests");
+    const char *tkg = ojb_candidate_get(task->candidate, "TKG");
+    g_autofree char *tkg_branch = tkg ? g_strconcat("adoptium:", tkg, NULL) : NULL;
+
+    set(parameters, "OPENJ9_SHA", ojb_candidate_get(task->candidate, "openj9"));
+    if (jcl && group && strstr(group, "openjdk")) {
+        set_repository(parameters, "JDK", jcl);
+        set(parameters, "JDK_BRANCH", jcl->ref);
+        set(parameters, "OPENJDK_SHA", ojb_candidate_get(task->candidate, "jcl"));
+    }
+    set(parameters, "TKG_OWNER_BRANCH", tkg_branch);
+    /* Jenkins loads the Grinder's pipeline from this branch, and would fail on a commit. */
+    set_repository(parameters, "ADOPTOPENJDK", tests);
+    set(parameters, "ADOPTOPENJDK_BRANCH", tests ? tests->ref : NULL);
+}
+
 static json_t *grinder_parameters(const OjbRecipe *recipe, const OjbManualStep *task)
 {
-    g_autofree char *iterations = g_strdup_printf("%u", task->runs);
+    static const char *const variables[] = {"BUILD_LIST", "CUSTOM_TARGET", "TEST_FLAG",
+                                            "EXTRA_OPTIONS"};
     json_t *parameters = json_object();
 
     set(parameters, "SDK_RESOURCE", "customized");
-    set(parameters, "CUSTOMIZED_SDK_URL", "JDK-URL TEST-IMAGES-URL");
+    set(parameters, "CUSTOMIZED_SDK_URL", task->urls ? task->urls : "JDK-URL TEST-IMAGES-URL");
+    set(parameters, "CUSTOMIZED_SDK_URL_CREDENTIAL_ID",
+        ojb_pairs_get(recipe->test_executor.parameters, "CUSTOMIZED_SDK_URL_CREDENTIAL_ID"));
     set(parameters, "JDK_IMPL", "openj9");
     set(parameters, "JDK_VERSION", ojb_pairs_get(recipe->vars, "jdk"));
     set(parameters, "PLATFORM", ojb_pairs_get(recipe->vars, "platform"));
     set(parameters, "TARGET", recipe->test.target);
-    set(parameters, "TEST_FLAG", ojb_pairs_get(recipe->test.env, "TEST_FLAG"));
-    set(parameters, "EXTRA_OPTIONS", ojb_pairs_get(recipe->test.env, "EXTRA_OPTIONS"));
-    set(parameters, "ITERATIONS", iterations);
-    set(parameters, "OPENJ9_SHA", ojb_candidate_get(task->candidate, "openj9"));
-    set_repository(parameters, "ADOPTOPENJDK", ojb_recipe_component(recipe, "aqa-tests"));
-    set(parameters, "ADOPTOPENJDK_BRANCH", ojb_candidate_get(task->candidate, "aqa-tests"));
+    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
+        set(parameters, variables[i], ojb_pairs_get(recipe->test.env, variables[i]));
+    set_runs(parameters, task);
+    set_test_sources(parameters, recipe, task);
     return parameters;
 }
 

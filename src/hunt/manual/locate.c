@@ -1,6 +1,6 @@
 /* Which candidate a person's result is about. Results at the wrong one would blame the innocent. */
 
-#include "ojbisect/hunt/manual.h"
+#include "choice.h"
 
 #include "ojbisect/base/sha.h"
 
@@ -18,9 +18,10 @@ static bool last_asked(const OjbHunt *hunt, OjbPoint *point)
     GStrv asked = hunt->session->request->asked;
     const char *text = *asked ? asked[g_strv_length(asked) - 1] : NULL;
 
-    if (text)
-        *point = ojb_point_parse(text);
-    return text != NULL;
+    if (!text || strcmp(text, OJB_ASKED_SEVERAL) == 0)
+        return false;
+    *point = ojb_point_parse(text);
+    return true;
 }
 
 /* Only tags, branches and mistakes need the repository. */
@@ -114,6 +115,8 @@ static bool locate_seen(const OjbHunt *hunt, const OjbCandidate *seen, OjbPoint 
     }
     if (!missing || as_asked)
         return true;
+    if ((!seen || seen->count == 0) && !asked && *hunt->session->request->asked)
+        return ojb_fail_usage(error, "several candidates were offered: name this one with --at");
     if (!seen || seen->count == 0)
         return ojb_fail_usage(error,
                               "no candidate yet: run 'ojbisect next', or name one with --at");

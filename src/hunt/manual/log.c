@@ -2,6 +2,7 @@
 
 #include "ojbisect/base/lines.h"
 #include "ojbisect/base/text.h"
+#include "ojbisect/net/jenkins.h"
 #include "ojbisect/verdict/banner.h"
 #include "ojbisect/verdict/judge.h"
 #include "ojbisect/verdict/log.h"
@@ -88,23 +89,23 @@ static void on_line(char *line, unsigned number, void *data)
     ojb_banners_line(&reading->banners, ojb_log_clean(line, NULL), number);
 }
 
-static void on_bytes(const char *bytes, size_t size, void *lines)
-{
-    ojb_lines_feed(lines, bytes, size);
-}
-
 static bool read_source(Reading *reading, OjbHttp *http, const char *source, GError **error)
 {
     if (!ojb_url_is_http(source))
         return ojb_lines_read(source, on_line, reading, error);
     g_autofree char *console = ojb_jenkins_console_url(source);
-    g_autoptr(OjbLines) lines = ojb_lines_new(on_line, reading);
-    const OjbHttpRequest request = {
-        .url = console ? console : source, .sink = on_bytes, .data = lines};
+    g_auto(GStrv) children = ojb_jenkins_children(http, source, error);
 
-    if (!ojb_http_send(http, &request, NULL, error))
+    if (!children ||
+        !ojb_http_lines(http, console ? console : source, on_line, reading, NULL, error))
         return false;
-    ojb_lines_flush(lines);
+    /* A Grinder that was spread over machines ran its iterations in child builds. */
+    for (char **child = children; *child; child++) {
+        g_autofree char *url = ojb_jenkins_console_url(*child);
+
+        if (!ojb_http_lines(http, url, on_line, reading, NULL, error))
+            return false;
+    }
     return true;
 }
 

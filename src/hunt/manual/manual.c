@@ -1,5 +1,7 @@
 #include "ojbisect/hunt/manual.h"
 
+#include "choice.h"
+
 #include "ojbisect/base/text.h"
 #include "ojbisect/git/workspace.h"
 
@@ -7,13 +9,6 @@ bool ojb_manual_start(OjbSession *session, GError **error)
 {
     session->request->manual = true;
     return ojb_session_save(session, error);
-}
-
-void ojb_task_clear(OjbManualStep *task)
-{
-    g_clear_pointer(&task->candidate, ojb_candidate_free);
-    g_clear_pointer(&task->workspace, g_free);
-    g_clear_pointer(&task->product, g_free);
 }
 
 static char *label_of(const OjbHunt *hunt, const OjbPoint *point)
@@ -31,18 +26,13 @@ static char *label_of(const OjbHunt *hunt, const OjbPoint *point)
 /* Leaves task->candidate NULL if the search is over. */
 static bool choose(const OjbHunt *hunt, OjbManualStep *task, GError **error)
 {
-    g_autoptr(OjbSearch) belief = ojb_hunt_belief(hunt, error);
+    g_autoptr(GArray) steps = ojb_manual_choose(hunt, 1, error);
 
-    if (!belief)
-        return false;
-    ojb_hunt_follow_belief(hunt, belief, hunt->session->result);
-    if (ojb_result_has_ended(hunt->session->result))
-        return true;
-    const OjbAction action = ojb_search_advise(belief);
-    if (action.kind == OJB_ACTION_RUN || action.kind == OJB_ACTION_BUILD)
-        *task = (OjbManualStep){ojb_timeline_candidate(hunt->timeline, &action.point), action.point,
-                                action.runs};
-    return true;
+    if (steps && steps->len > 0) {
+        *task = g_array_index(steps, OjbManualStep, 0);
+        g_array_index(steps, OjbManualStep, 0) = (OjbManualStep){0};
+    }
+    return steps != NULL;
 }
 
 static bool describe(void *data, const OjbPoint *point, OjbRunSpec *subject,
@@ -107,7 +97,7 @@ static bool check_out(const OjbSession *session, const OjbObserver *observer, Oj
         ojb_history_open(session->recipe, ojb_store_folder(session->store), observer);
     g_autofree char *conflict = NULL;
 
-    task->workspace = g_build_filename(session->dir, "workspace", NULL);
+    task->workspace = ojb_path_manual_workspace(session->dir);
     if (!ojb_workspace_checkout(history, task->workspace, task->candidate, OJB_SOURCES_ALL,
                                 &conflict, error))
         return false;
@@ -133,6 +123,22 @@ bool ojb_manual_next(const OjbHunt *hunt, OjbPreparation preparation, const OjbO
     hunt->session->result->out_of_budget = false;
     ojb_member_add_text(&hunt->session->request->asked, point);
     return ojb_session_save(hunt->session, error);
+}
+
+GArray *ojb_manual_offer(const OjbHunt *hunt, unsigned count, GError **error)
+{
+    g_autoptr(GArray) steps = ojb_manual_choose(hunt, count, error);
+
+    if (!steps)
+        return NULL;
+    if (steps->len > 0) {
+        g_autofree char *first = ojb_point_text(&g_array_index(steps, OjbManualStep, 0).point);
+
+        hunt->session->result->out_of_budget = false;
+        ojb_member_add_text(&hunt->session->request->asked,
+                            steps->len > 1 ? OJB_ASKED_SEVERAL : first);
+    }
+    return ojb_session_save(hunt->session, error) ? g_steal_pointer(&steps) : NULL;
 }
 
 /*
@@ -269,6 +275,8 @@ static bool rewind_to(const OjbSession *session, const char *point)
     const unsigned count = g_strv_length(asked);
     unsigned kept = count;
 
+    if (count > 0 && strcmp(asked[count - 1], OJB_ASKED_SEVERAL) == 0)
+        return false;
     while (kept > 0 && strcmp(asked[kept - 1], point) != 0)
         kept--;
     for (unsigned i = kept; kept > 0 && i < count; i++)
