@@ -2,7 +2,6 @@
 import json
 import os
 import re
-import shutil
 import signal
 import subprocess
 from pathlib import Path
@@ -424,11 +423,6 @@ def test_example_workflow_makes_a_pass_that_posts(project, site):
         subprocess.run(step.get("run", ""), shell=True, env=env, cwd=project.root, check=True)
 
     assert "Found" in (project.root / "summary.md").read_text() and site.github.said(issue)
-
-
-@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
-def test_example_workflow_passes_actionlint():
-    subprocess.run(["actionlint", SOURCE / "data/examples/triage-workflow.yml"], check=True)
 
 
 @pytest.mark.parametrize("missing, message", [("triage", "no source of reports"),

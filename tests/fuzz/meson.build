@@ -1,7 +1,7 @@
 # libFuzzer targets; each NAME.c defines LLVMFuzzerTestOneInput(). scripts/fuzz builds and runs them.
 fuzzing = '-fsanitize=fuzzer-no-link' in get_option('c_args')
 
-foreach name : ['harness', 'recipe', 'report', 'trace', 'vlog']
+foreach name : ['harness', 'night', 'recipe', 'report', 'trace', 'vlog']
   if fuzzing
     executable('fuzz-' + name, name + '.c', dependencies: core, link_args: '-fsanitize=fuzzer')
   else

@@ -163,8 +163,25 @@ START_TEST(the_product_is_the_jdk_or_else_the_only_folder)
 }
 END_TEST
 
+START_TEST(compressed_pax_of_zos_is_read)
+{
+    struct archive *writer = archive_write_new();
+    g_autoptr(GError) error = NULL;
+
+    archive_write_set_format_pax(writer);
+    archive_write_add_filter_compress(writer);
+    ck_assert_int_eq(archive_write_open_filename(writer, "jdk.pax"), ARCHIVE_OK);
+    add_entry(writer, "jdk/release");
+    archive_write_free(writer);
+
+    ck_assert_ok(ojb_archive_unpack("jdk.pax", "out", &error));
+    ck_assert(g_file_test("out/jdk/release", G_FILE_TEST_IS_REGULAR));
+}
+END_TEST
+
 void ojb_test_add(TCase *tests)
 {
+    tcase_add_test(tests, compressed_pax_of_zos_is_read);
     tcase_add_loop_test(tests, a_jdk_comes_out_as_it_went_in, 0, G_N_ELEMENTS(formats));
     tcase_add_loop_test(tests, a_cut_archive_is_refused, 0, G_N_ELEMENTS(formats));
     tcase_add_test(tests, what_would_leave_the_folder_is_refused);

@@ -1,1 +1,4 @@
-unit_tests += {'triage-onset': files('onset.c')}
+unit_tests += {
+  'triage-night-log': files('night_log.c'),
+  'triage-onset': files('onset.c'),
+}
