@@ -12,6 +12,7 @@ build_packages=(
 test_packages=(
 	check git-lfs make procps python3-pytest python3-pytest-xdist python3-jsonschema python3-yaml
 	chromium cmark-gfm default-jdk-headless groff-base zsh
+	openssh-client openssh-server
 )
 lint_packages=(check clang-format clang-tidy shellcheck mypy)
 fuzz_packages=(clang libclang-rt-dev)

@@ -64,6 +64,8 @@ static void add_form(GChecksum *sum, const OjbRecipe *recipe)
 /* Another partition or Jenkins job may well be another platform. */
 static void add_builder(GChecksum *sum, const OjbExecutorRecipe *where)
 {
+    for (char **host = where->hosts; *host; host++)
+        add(sum, *host);
     add(sum, where->partition);
     add(sum, where->constraint);
     add(sum, where->url);

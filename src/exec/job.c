@@ -25,7 +25,9 @@ void ojb_job_free(OjbJob *job)
     if (!job)
         return;
     g_free(job->dir);
+    g_free(job->state);
     g_free(job->cwd);
+    g_strfreev(job->products);
     g_strfreev(job->commands);
     g_strfreev(job->env);
     g_strfreev(job->late_env);
@@ -121,6 +123,11 @@ OjbJob *ojb_job_load(const char *dir, GError **error)
         ojb_job_add_service(job, &service);
     }
     return job;
+}
+
+bool ojb_job_path_is_plain(const char *path)
+{
+    return !path[strspn(path, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-./")];
 }
 
 char *ojb_job_expand(const char *text, GStrv env)

@@ -32,8 +32,25 @@ void ojb_job_result_free(OjbJobResult *result)
     g_free(result->artifact);
     g_free(result->test_image);
     g_free(result->warning);
+    g_free(result->workspace);
     g_clear_error(&result->error);
     g_free(result);
+}
+
+void ojb_job_part_lacks_service(OjbJobPart *part, const OjbService *service, bool ended, int status)
+{
+    part->end = OJB_END_NO_SERVICE;
+    part->note = ended
+                     ? g_strdup_printf("the service '%s' ended with status %d before it was ready",
+                                       service->name, status)
+                     : g_strdup_printf("the service '%s' was not ready in time", service->name);
+}
+
+void ojb_job_part_service_died(OjbJobPart *part, const OjbService *service, int status)
+{
+    part->service_died = true;
+    part->note = g_strdup_printf("the service '%s' ended with status %d during the run",
+                                 service->name, status);
 }
 
 void ojb_job_result_add_lost(OjbJobResult *result, const char *format, ...)
@@ -67,6 +84,7 @@ bool ojb_job_result_save(const OjbJobResult *result, const char *path, GError **
         "test_image", ojb_json_text(result->test_image), "warning", ojb_json_text(result->warning),
         "error", ojb_json_text(result->error ? result->error->message : NULL), "usage",
         g_error_matches(result->error, OJB_ERROR, OJB_ERROR_USAGE));
+    json_object_set_new(json, "workspace", ojb_json_text(ojb_path_within(result->workspace, dir)));
     return ojb_json_write(path, json, error);
 }
 
@@ -88,6 +106,8 @@ OjbJobResult *ojb_job_result_load(const char *path)
                       json_is_true(json_object_get(json, "usage")) ? OJB_ERROR_USAGE
                                                                    : OJB_ERROR_MACHINE,
                       "%s", ojb_json_get_text(json, "error"));
+    const char *workspace = ojb_json_get_text(json, "workspace");
+    result->workspace = workspace ? g_canonicalize_filename(workspace, dir) : NULL;
     json_array_foreach(json_object_get(json, "parts"), index, item) {
         const int end = ojb_text_index(ojb_json_get_text(item, "end"), end_names);
         const char *log = ojb_json_get_text(item, "log");

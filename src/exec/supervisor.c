@@ -22,6 +22,7 @@ static pid_t starter;
 const OjbExecutor *ojb_executor_for(const OjbExecutorRecipe *where)
 {
     static const OjbExecutor *const executors[] = {[OJB_EXECUTOR_LOCAL] = &ojb_executor_local,
+                                                   [OJB_EXECUTOR_SSH] = &ojb_executor_ssh,
                                                    [OJB_EXECUTOR_SLURM] = &ojb_executor_slurm,
                                                    [OJB_EXECUTOR_JENKINS] = &ojb_executor_jenkins};
 

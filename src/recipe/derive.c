@@ -23,6 +23,13 @@ static bool read_executor(OjbRecipe *recipe, const char *side, OjbExecutorRecipe
     ojb_node_remove(merged, "test");
     if (!ojb_fields_read(&ojb_executor_key, merged, &recipe->vars, executor, error))
         return false;
+    executor->recipe_dir = recipe->dir;
+    if (merged && executor->kind == OJB_EXECUTOR_SSH && !executor->hosts[0])
+        return ojb_node_fail(
+            merged, "executor", error,
+            "missing key 'hosts' for %ss over ssh; give it, or '%s: {kind: local}'", side, side);
+    if (executor->jobs == 0 && executor->kind == OJB_EXECUTOR_SSH)
+        executor->jobs = g_strv_length(executor->hosts);
     if (executor->jobs == 0)
         executor->jobs = executor->kind == OJB_EXECUTOR_LOCAL ? 1 : FARM_JOBS;
     if (merged && executor->kind == OJB_EXECUTOR_JENKINS && !(executor->url && executor->job))

@@ -9,6 +9,7 @@
 #define TIME .value = OJB_VALUE_DURATION
 #define LIST .shape = OJB_SHAPE_LIST
 #define SLURM .executors = 1U << OJB_EXECUTOR_SLURM
+#define SSH .executors = 1U << OJB_EXECUTOR_SSH
 #define JENKINS .executors = 1U << OJB_EXECUTOR_JENKINS
 
 enum {
@@ -16,7 +17,7 @@ enum {
     MAX_RUNS = 1000000,
 };
 
-const char *const ojb_executor_names[] = {"local", "slurm", "jenkins", NULL};
+const char *const ojb_executor_names[] = {"local", "slurm", "jenkins", "ssh", NULL};
 
 static const OjbKey derived_var[] = {
     {"from", OJB_UNSTORED, "the var that decides", .value = OJB_VALUE_NAME, .required = true},
@@ -98,6 +99,8 @@ static const OjbKey test[] = {
     {FIELD(OjbTestRecipe, target), "the test's name, as OJB_TARGET", .value = OJB_VALUE_TARGET},
     {FIELD(OjbTestRecipe, env), "variables for the test, its preparation and its services",
      .shape = OJB_SHAPE_PAIRS, .names = OJB_VALUE_ENV_NAME, .value = OJB_VALUE_ANY},
+    {FIELD(OjbTestRecipe, inputs), "files and folders that the test needs on another machine", LIST,
+     .value = OJB_VALUE_FILE},
     {FIELD(OjbTestRecipe, harness), "how to read the test's result",
      CHOICE("exit", "tkg", "cmdlinetester", "stf", "jtreg"), .fallback = "exit"},
     {FIELD(OjbTestRecipe, fail_on), "a failure whose output lacks this pattern is another failure",
@@ -165,11 +168,15 @@ static const OjbKey handoff[] = {
 static const OjbKey executor[] = {
     {FIELD(OjbExecutorRecipe, kind), "where jobs run", .value = OJB_VALUE_CHOICE,
      .choices = ojb_executor_names, .fallback = "local"},
-    {FIELD(OjbExecutorRecipe, jobs), "jobs at once; by default 1 locally and 8 on a farm",
+    {FIELD(OjbExecutorRecipe, jobs), "jobs at once; by default 1 for each host, or 8 on a farm",
      COUNT(MAX_JOBS), .positive = true},
     {FIELD(OjbExecutorRecipe, partition), "Slurm's partition", SLURM},
     {FIELD(OjbExecutorRecipe, constraint), "the features that Slurm's nodes must have", SLURM},
-    {FIELD(OjbExecutorRecipe, options), "further arguments of sbatch", LIST, SLURM},
+    {FIELD(OjbExecutorRecipe, options), "further arguments of ssh or sbatch", LIST,
+     .executors = 1U << OJB_EXECUTOR_SLURM | 1U << OJB_EXECUTOR_SSH},
+    {FIELD(OjbExecutorRecipe, hosts), "the hosts, as ssh names them", LIST, .value = OJB_VALUE_HOST,
+     SSH},
+    {FIELD(OjbExecutorRecipe, dir), "the folder to work in on each host", SSH},
     {FIELD(OjbExecutorRecipe, program), "ojbisect on Slurm's nodes, if not at this machine's path",
      SLURM},
     {FIELD(OjbExecutorRecipe, url), "the Jenkins server", .value = OJB_VALUE_URL, JENKINS},

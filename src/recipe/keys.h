@@ -24,6 +24,7 @@ typedef enum {
     OJB_VALUE_TARGET,
     OJB_VALUE_SLUG,
     OJB_VALUE_REF,
+    OJB_VALUE_HOST,
     OJB_VALUE_PATTERN,
     OJB_VALUE_METRIC,
     OJB_VALUE_FILE,     /* made absolute */

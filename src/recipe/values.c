@@ -20,6 +20,7 @@ static const struct {
                           "a plain name of letters, digits, '_', '.', '+' and '-'"},
     [OJB_VALUE_SLUG] = {"^[A-Za-z0-9][A-Za-z0-9_.-]*/[A-Za-z0-9_.-]+$", "repository", "OWNER/NAME"},
     [OJB_VALUE_REF] = {"^[^-\\s]\\S*$", "ref", "a branch, tag or commit"},
+    [OJB_VALUE_HOST] = {"^[^-\\s]\\S*$", "host", "HOST or USER@HOST"},
     [OJB_VALUE_URL] = {"^https?://[^/\\s]\\S*$", "URL", "one that starts with https:// or http://"},
 };
 

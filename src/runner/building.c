@@ -187,6 +187,16 @@ static OjbBuildWorkspace *take_workspace(const OjbRunner *runner, GError **error
     return ojb_build_workspace_take(folder, runner->recipe_key, error);
 }
 
+static GStrv products_of(const OjbBuildRecipe *build)
+{
+    g_autoptr(GStrvBuilder) globs = g_strv_builder_new();
+
+    g_strv_builder_add(globs, build->product ? build->product : ".");
+    for (unsigned i = 0; i < build->extras->len; i++)
+        g_strv_builder_add(globs, ((const OjbPair *)build->extras->pdata[i])->value);
+    return g_strv_builder_end(globs);
+}
+
 /* `build_workspace` is that of a failed attempt, which it takes, or NULL. */
 static bool attempt(OjbLoop *loop, OjbPointState *state, OjbBuildWorkspace *build_workspace,
                     GError **error)
@@ -217,6 +227,7 @@ static bool attempt(OjbLoop *loop, OjbPointState *state, OjbBuildWorkspace *buil
     job->env =
         ojb_environment_end(ojb_environment_of_build(runner, state->spec.candidate, sources));
     job->timeout = recipe->build.timeout;
+    job->products = products_of(&recipe->build);
     job->reads = g_strdupv(recipe->build.inputs);
     job->writes = g_strdupv((char **)OJB_ARGV(sources));
     return (!task->build_workspace ||
@@ -255,11 +266,14 @@ static bool collect(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, ch
         *missing = g_strdup("it left no artifact");
     if (!draft || *missing)
         return draft != NULL;
+    const OjbBuildWorkspace fetched = {.sources = result->workspace};
+    g_autofree char *fetched_files = g_build_filename(task->job->dir, OJB_JOB_FETCHED, NULL);
     if (task->build_workspace
-            ? !ojb_build_workspace_harvest(task->build_workspace, &runner->recipe->build, draft,
-                                           missing, error)
+            ? !ojb_build_workspace_harvest(result->workspace ? &fetched : task->build_workspace,
+                                           &runner->recipe->build, draft, missing, error)
             : !fetch_artifact(runner, result, draft, error))
         return false;
+    ojb_tree_remove(fetched_files, NULL);
     const OjbProduct about = {.url = result->artifact, .test_image_url = result->test_image};
     return *missing || publish(loop, task->state, draft, about, error);
 }

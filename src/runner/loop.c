@@ -32,12 +32,13 @@ static bool must_wait(const OjbLoop *loop, OjbTaskKind kind, const OjbPlacement 
     for (unsigned i = 0; i < loop->tasks->len; i++) {
         const OjbTask *task = loop->tasks->pdata[i];
         const OjbPlacement *theirs = &task->job->placement;
-        const bool here = ojb_executor_for(ojb_task_place(loop->runner, kind))->is_here;
+        const bool crowds = ojb_executor_for(ojb_task_place(loop->runner, kind))->crowds;
 
         if (!ojb_tasks_share_hosts(loop->runner, kind, task->kind))
             continue;
         if ((placement->quiet && task->kind == OJB_TASK_BUILD) ||
-            (theirs->quiet && kind == OJB_TASK_BUILD) || (here && placement->load != theirs->load))
+            (theirs->quiet && kind == OJB_TASK_BUILD) ||
+            (crowds && placement->load != theirs->load))
             return true;
     }
     return false;
@@ -292,7 +293,8 @@ static void cancel_overdue_runs(OjbLoop *loop, bool ending)
 
     if (!ending || loop->ending_at == 0)
         loop->ending_at = ending ? ojb_clock() : 0;
-    if (!ending || recipe->test.timeout > 0 || !ojb_executor_for(&recipe->test_executor)->is_here ||
+    if (!ending || recipe->test.timeout > 0 ||
+        ojb_executor_for(&recipe->test_executor)->outlives_us ||
         ojb_clock() < loop->ending_at + MAX(overtime, OVERTIME_SECONDS))
         return;
     for (unsigned i = 0; i < loop->tasks->len; i++) {

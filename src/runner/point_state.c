@@ -28,7 +28,7 @@ static void complete_spec(const OjbRecipe *recipe, OjbRunSpec *spec)
     spec->placement.exclusive |= recipe->test.exclusive;
     /* A build beside a measurement would spoil its score. */
     spec->placement.quiet |=
-        recipe->test.metric && ojb_executor_for(&recipe->test_executor)->is_here;
+        recipe->test.metric && ojb_executor_for(&recipe->test_executor)->crowds;
 }
 
 OjbPointState *ojb_point_state_get(OjbLoop *loop, const OjbPoint *point, GError **error)

@@ -170,7 +170,8 @@ static bool fill_run(OjbLoop *loop, OjbTask *task, GPtrArray *env, GError **erro
 }
 
 /* `sources` and `prepared` may be NULL. */
-static GStrv paths_read(const OjbPointState *state, const char *sources, const char *prepared)
+static GStrv paths_read(const OjbRecipe *recipe, const OjbPointState *state, const char *sources,
+                        const char *prepared)
 {
     g_autofree char *extras =
         state->product ? g_build_filename(state->product->dir, "extras", NULL) : NULL;
@@ -182,6 +183,7 @@ static GStrv paths_read(const OjbPointState *state, const char *sources, const c
         if (paths[i] && g_file_test(paths[i], G_FILE_TEST_EXISTS))
             g_strv_builder_add(reads, paths[i]);
     }
+    g_strv_builder_addv(reads, (const char **)recipe->test.inputs);
     return g_strv_builder_end(reads);
 }
 
@@ -232,7 +234,7 @@ bool ojb_run_start(OjbLoop *loop, OjbPointState *state, unsigned wanted, GError 
     task->job->env = ojb_environment_end(g_steal_pointer(&env));
     task->job->late_env = ojb_environment_end(ojb_environment_to_expand(recipe, &state->spec));
     /* Without sources of its own, a test gets the recipe's folder, which is not ours to copy. */
-    task->job->reads = paths_read(state, strcmp(sources, recipe->dir) != 0 ? sources : NULL,
+    task->job->reads = paths_read(recipe, state, strcmp(sources, recipe->dir) != 0 ? sources : NULL,
                                   task->kind == OJB_TASK_RUN ? folder : NULL);
     return ojb_task_launch(loop, &task, error);
 }

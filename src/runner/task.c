@@ -64,6 +64,7 @@ bool ojb_task_open(OjbLoop *loop, OjbTask *task, unsigned repeats, GError **erro
     g_autofree char *dir = ojb_task_folder(runner, open.id);
     task->id = open.id;
     task->job = ojb_job_new(dir);
+    task->job->state = g_strdup(ojb_store_folder(runner->session->store));
     task->job->repeats = repeats;
     task->job->is_build = task->kind == OJB_TASK_BUILD;
     task->job->log_limit = runner->recipe->storage.log;

@@ -24,11 +24,13 @@ typedef struct {
     const char *ready; /* what `doctor` says once `check` holds */
     bool outlives_us;  /* its jobs go on when we are killed */
     bool is_here;      /* its jobs share this machine's processors and disks */
+    bool crowds;       /* its jobs on one host compete for processors, as nobody allots them */
     /* It runs the recipe's commands on our files. If not, the farm has commands of its own. */
     bool takes_files;
 } OjbExecutor;
 
 extern const OjbExecutor ojb_executor_local;
+extern const OjbExecutor ojb_executor_ssh;
 extern const OjbExecutor ojb_executor_slurm;
 extern const OjbExecutor ojb_executor_jenkins;
 

@@ -9,9 +9,11 @@
 #define OJB_JOB_LOG "output.log"
 #define OJB_JOB_DESCRIPTION "job.json"
 #define OJB_JOB_RESULT "result.json"
+#define OJB_JOB_FETCHED "fetched"
 
 typedef struct {
-    char *dir; /* its own folder, which exists; unique in the state folder */
+    char *dir;   /* its own folder, which exists; unique in the state folder */
+    char *state; /* the state folder, in which an executor may keep notes; not saved */
     char *cwd;
     GStrv commands;      /* for /bin/sh, in order, until one fails */
     GStrv env;           /* "NAME=value", added to ours */
@@ -23,9 +25,10 @@ typedef struct {
      * also stand in `cwd` and `env`. `dir` holds a run's inputs and its empty `cwd`, and is
      * OJB_FILES. Any list may be NULL.
      */
-    GStrv reads;   /* files and folders besides `dir`, such as the product */
-    GStrv writes;  /* folders that later jobs need as it leaves them, such as a workspace */
-    GStrv outputs; /* as in OjbRunSpec: what to bring back into `dir` besides the log */
+    GStrv reads;    /* files and folders besides `dir`, such as the product */
+    GStrv writes;   /* folders that later jobs need as it leaves them, such as a workspace */
+    GStrv outputs;  /* as in OjbRunSpec: what to bring back into `dir` besides the log */
+    GStrv products; /* of a build: globs in `cwd`, for all of it that has to come back */
     OjbPlacement placement;
     GStrv avoid_hosts;
     double timeout;     /* of each repeat; 0: none */
@@ -43,6 +46,8 @@ void ojb_job_add_service(OjbJob *job, const OjbService *service);
 OJB_MUST_CHECK bool ojb_job_save(const OjbJob *job, GError **error);
 OjbJob *ojb_job_load(const char *dir, GError **error);
 
+/* Whether a path survives a VM's option parser and a harness's shell, as OJB_FILES has to. */
+bool ojb_job_path_is_plain(const char *path);
 /* Replaces each ${OJB_...} by its value in `env`, or by nothing. */
 char *ojb_job_expand(const char *text, GStrv env);
 
@@ -72,12 +77,18 @@ typedef struct {
     char *artifact;   /* the URL of what a remote build produced */
     char *test_image; /* the URL of its native test libraries, or NULL */
     char *warning;    /* what the job left behind that a person has to see to, or NULL */
+    char *workspace;  /* a folder in OJB_JOB_FETCHED with the job's `products`; NULL: in `cwd` */
     GError *error; /* trying again would not help, so the hunt stops; `parts` may then be empty */
 } OjbJobResult;
 
 OjbJobResult *ojb_job_result_new(void);
 void ojb_job_result_free(OjbJobResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbJobResult, ojb_job_result_free)
+
+/* `status` counts only if the service has `ended`. */
+void ojb_job_part_lacks_service(OjbJobPart *part, const OjbService *service, bool ended,
+                                int status);
+void ojb_job_part_service_died(OjbJobPart *part, const OjbService *service, int status);
 
 /* Adds a part of end LOST. */
 G_GNUC_PRINTF(2, 3) void ojb_job_result_add_lost(OjbJobResult *result, const char *format, ...);

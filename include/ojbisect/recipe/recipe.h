@@ -86,6 +86,7 @@ typedef struct {
     bool exclusive;
     GPtrArray *services; /* of OjbService */
     GPtrArray *needs;    /* keys below `test` that must be set before a run, each with its help */
+    GStrv inputs;        /* files and folders that it needs on a host that does not see ours */
 } OjbTestRecipe;
 
 typedef struct {
@@ -122,15 +123,20 @@ typedef enum {
     OJB_EXECUTOR_LOCAL,
     OJB_EXECUTOR_SLURM,
     OJB_EXECUTOR_JENKINS,
+    OJB_EXECUTOR_SSH,
 } OjbExecutorKind;
 
 typedef struct {
     OjbExecutorKind kind;
     unsigned jobs; /* at once; 1 for local */
+    GStrv options; /* further arguments of sbatch or ssh */
+    /* ssh */
+    GStrv hosts;
+    char *dir;              /* on the hosts; NULL: the executor's own default */
+    const char *recipe_dir; /* lent; where ssh starts, since its options may name files */
     /* Slurm */
     char *partition;
     char *constraint;
-    GStrv options; /* further arguments of sbatch */
     char *program; /* ojbisect on the nodes; NULL: where it is here */
     /* Jenkins. The credentials are $JENKINS_USER and $JENKINS_TOKEN. */
     char *url;

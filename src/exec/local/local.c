@@ -102,22 +102,16 @@ static void set_variable(Execution *execution, const char *assignment)
     execution->env = g_environ_setenv(execution->env, sides[0], sides[1], TRUE);
 }
 
-static bool is_plain(const char *path)
-{
-    return !path[strspn(path, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-./")];
-}
-
-/* OJB_FILES has to survive a VM's option parser and a harness's shell, so an odd path gets a link.
- */
+/* An odd path gets a link, to stand in OJB_FILES. */
 static bool make_files_plain(Execution *execution, GError **error)
 {
     const char *files = g_environ_getenv(execution->job->env, "OJB_FILES");
 
-    if (!files || is_plain(files))
+    if (!files || ojb_job_path_is_plain(files))
         return true;
     g_autofree char *name = g_uuid_string_random();
-    execution->link =
-        g_strconcat(is_plain(g_get_tmp_dir()) ? g_get_tmp_dir() : "/tmp", "/ojbisect-", name, NULL);
+    execution->link = g_strconcat(ojb_job_path_is_plain(g_get_tmp_dir()) ? g_get_tmp_dir() : "/tmp",
+                                  "/ojbisect-", name, NULL);
     execution->env = g_environ_setenv(execution->env, "OJB_FILES", execution->link, TRUE);
     return symlink(files, execution->link) == 0 ||
            ojb_fail_errno(error, "cannot make the link '%s'", execution->link);
@@ -207,11 +201,7 @@ static bool start_service(Execution *execution, unsigned index, GError **error)
         const bool gone = has_died(child) || (child->ended && child->fd < 0 && child->awaited);
 
         if (gone || ojb_clock() >= deadline) {
-            execution->part.end = OJB_END_NO_SERVICE;
-            execution->part.note =
-                gone ? g_strdup_printf("the service '%s' ended with status %d before it was ready",
-                                       service->name, shell_status(child))
-                     : g_strdup_printf("the service '%s' was not ready in time", service->name);
+            ojb_job_part_lacks_service(&execution->part, service, gone, shell_status(child));
             break;
         }
         if (!ojb_signals_check(error))
@@ -268,12 +258,9 @@ static bool run_all(Execution *execution, GError **error)
     for (unsigned i = 0; i < execution->services->len && !execution->part.note; i++) {
         const OjbChild *child = execution->services->pdata[i];
 
-        if (has_died(child)) {
-            execution->part.service_died = true;
-            execution->part.note = g_strdup_printf(
-                "the service '%s' ended with status %d during the run",
-                ((const OjbService *)job->services->pdata[i])->name, shell_status(child));
-        }
+        if (has_died(child))
+            ojb_job_part_service_died(&execution->part, job->services->pdata[i],
+                                      shell_status(child));
     }
     return true;
 }
@@ -311,5 +298,8 @@ static bool execute(const OjbExecutorRecipe *where G_GNUC_UNUSED, const OjbJob *
     return !g_error_matches(result->error, OJB_ERROR, OJB_ERROR_INTERRUPTED);
 }
 
-const OjbExecutor ojb_executor_local = {
-    .execute = execute, .ready = "this machine", .is_here = true, .takes_files = true};
+const OjbExecutor ojb_executor_local = {.execute = execute,
+                                        .ready = "this machine",
+                                        .is_here = true,
+                                        .crowds = true,
+                                        .takes_files = true};
