@@ -1,5 +1,11 @@
 #include "ojbisect/exec/job.h"
 
+#include "ojbisect/base/files.h"
+
+#include <unistd.h>
+
+#define DELAY_FILE "delay"
+
 static void free_service(void *data)
 {
     OjbService *service = data;
@@ -123,6 +129,24 @@ OjbJob *ojb_job_load(const char *dir, GError **error)
         ojb_job_add_service(job, &service);
     }
     return job;
+}
+
+void ojb_job_set_delay(const OjbJob *job, const char *reason)
+{
+    g_autofree char *path = g_build_filename(job->dir, DELAY_FILE, NULL);
+
+    if (!reason)
+        unlink(path);
+    else if (!ojb_file_write(path, reason, NULL))
+        g_debug("progress will not say why the job waits");
+}
+
+char *ojb_job_get_delay(const OjbJob *job)
+{
+    g_autofree char *path = g_build_filename(job->dir, DELAY_FILE, NULL);
+    char *reason = NULL;
+
+    return g_file_get_contents(path, &reason, NULL, NULL) ? reason : NULL;
 }
 
 bool ojb_job_path_is_plain(const char *path)

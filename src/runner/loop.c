@@ -205,8 +205,12 @@ static char *describe_step(const OjbLoop *loop)
     static const char *const verbs[] = {"building", "preparing", "testing"};
     const OjbTask *newest = loop->tasks->len ? loop->tasks->pdata[loop->tasks->len - 1] : NULL;
 
-    return newest ? g_strconcat(verbs[newest->kind], " ", newest->state->label, NULL)
-                  : g_strdup("waiting to try again");
+    if (!newest)
+        return g_strdup("waiting to try again");
+    /* While the oldest job has not started, probably none has. */
+    g_autofree char *delay = ojb_job_get_delay(((const OjbTask *)loop->tasks->pdata[0])->job);
+    return delay ? g_strconcat("waiting: ", delay, NULL)
+                 : g_strconcat(verbs[newest->kind], " ", newest->state->label, NULL);
 }
 
 static void show_progress(OjbLoop *loop)

@@ -1,5 +1,6 @@
 """Builds and runs on a real Slurm of three nodes."""
 import signal
+import threading
 import time
 
 import pytest
@@ -142,6 +143,17 @@ def test_job_cancelled_while_pending_is_tried_again(project, cluster):
     finish(process)
 
     assert outcomes(project) == ["error", "pass", "pass"]
+
+
+def test_progress_says_why_a_job_waits(project, cluster):
+    plant(project, options=["--begin=now+1hour"])
+    process = grind(project, 1)
+    watchdog = threading.Timer(60, process.terminate)
+    watchdog.start()
+    assert any("for the reason BeginTime" in line for line in process.stderr)
+    watchdog.cancel()
+    process.terminate()
+    process.wait()
 
 
 def test_outage_of_the_controller_loses_nothing(project, cluster):

@@ -46,6 +46,10 @@ void ojb_job_add_service(OjbJob *job, const OjbService *service);
 OJB_MUST_CHECK bool ojb_job_save(const OjbJob *job, GError **error);
 OjbJob *ojb_job_load(const char *dir, GError **error);
 
+/* Why a farm has not started the job yet, for progress to show; NULL once it has. */
+void ojb_job_set_delay(const OjbJob *job, const char *reason);
+char *ojb_job_get_delay(const OjbJob *job);
+
 /* Whether a path survives a VM's option parser and a harness's shell, as OJB_FILES has to. */
 bool ojb_job_path_is_plain(const char *path);
 /* Replaces each ${OJB_...} by its value in `env`, or by nothing. */

@@ -57,6 +57,7 @@ void ojb_slurm_news_clear(OjbSlurmNews *news)
 {
     g_clear_pointer(&news->account, g_free);
     g_clear_pointer(&news->node, g_free);
+    g_clear_pointer(&news->delay, g_free);
 }
 
 static json_t *list_queue(const char *clusters)
@@ -132,6 +133,8 @@ static void read_row(const char *row, const char *name, OjbSlurmNews *news)
         return;
     ojb_slurm_news_clear(news);
     news->phase = phase;
+    if (strcmp(field[STATE], "PENDING") == 0 && strcmp(field[REASON], "None") != 0)
+        news->delay = g_strconcat("Slurm holds the job back for the reason ", field[REASON], NULL);
     news->script_failed = strcmp(field[STATE], "FAILED") == 0;
     news->node = *field[NODE] ? g_strdup(field[NODE]) : NULL;
     news->account =

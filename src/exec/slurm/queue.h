@@ -26,6 +26,7 @@ typedef struct {
     OjbSlurmPhase phase;
     char *account;      /* such as "job 7 is NODE_FAIL", or why there is no news */
     char *node;         /* or NULL */
+    char *delay;        /* why it is pending, or NULL */
     bool script_failed; /* the batch script itself ended with an error */
 } OjbSlurmNews;
 

@@ -248,6 +248,7 @@ static void follow(const Submission *s)
 
         g_auto(OjbSlurmNews) news = ask(s, seen.ended > 0 ? hurry : s->poll);
         asked = ojb_clock();
+        ojb_job_set_delay(s->job, news.delay);
         if (settle(s, &news, &seen))
             return;
     }
