@@ -90,6 +90,7 @@ GStrv ojb_belief_doubts(OjbSearch *belief)
         [OJB_MISFIT_TWO_STEPS] = "no single change explains the evidence: the failure rate seems "
                                  "to rise in more than one step. Hunt in each part of the range",
         [OJB_MISFIT_FOLLOWS_HOST] = "the failure follows the host and not the commit",
+        [OJB_MISFIT_STOPPED] = "the failure has stopped showing, also on builds that had it",
     };
     const char *misfit = misfits[ojb_search_misfit(belief)];
     g_auto(GStrv) blind = ojb_search_blind_hosts(belief);

@@ -9,6 +9,8 @@
 #define LOG_FLOOR (-300.0)
 /* The chance that "good" is a mistake if the point, or an earlier one, was seen to fail. */
 #define CONTESTED 0.2
+/* If the good end passed only once, a very rare failure is this much more likely to be older. */
+#define OLDER_IF_RARE 5.0
 
 static void add_cell(OjbSearch *search, unsigned chain, unsigned first, unsigned last)
 {
@@ -142,6 +144,8 @@ static double weigh(const OjbSearch *search, const Evidence *evidence, OjbCell *
     fill_logs(&layout->grid, evidence->bad, bad);
     fill_logs(&layout->grid, evidence->good, good);
     ojb_hosts_discount(search, cell, bad);
+    for (unsigned i = 0; cell->first == 0 && layout->problem.one_good_run && i < OJB_NEVER; i++)
+        bad[i] += log1p((OLDER_IF_RARE - 1) * (1 - layout->grid.rate[i]));
 
     const double scale = exponentiate(bad, OJB_NEVER) + exponentiate(good, OJB_RATES);
     return scale + log(combine(&layout->grid, bad, good, cell)) + evidence->denials;

@@ -17,14 +17,19 @@ double ojb_tally_log_likelihood(OjbTally tally)
     return runs ? -(double)runs * ojb_entropy((double)tally.failures / runs) : 0;
 }
 
+double ojb_tallies_contrast(OjbTally a, OjbTally b)
+{
+    const OjbTally both = {a.passes + b.passes, a.failures + b.failures};
+
+    return ojb_tally_log_likelihood(a) + ojb_tally_log_likelihood(b) -
+           ojb_tally_log_likelihood(both);
+}
+
 static double contrast_of(OjbTally parent, OjbTally child)
 {
-    const OjbTally both = {parent.passes + child.passes, parent.failures + child.failures};
-
-    if ((double)child.failures * parent.passes <= (double)parent.failures * child.passes)
-        return 0;
-    return ojb_tally_log_likelihood(parent) + ojb_tally_log_likelihood(child) -
-           ojb_tally_log_likelihood(both);
+    return (double)child.failures * parent.passes > (double)parent.failures * child.passes
+               ? ojb_tallies_contrast(parent, child)
+               : 0;
 }
 
 /* Two points that differ in the leader alone. */

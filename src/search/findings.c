@@ -71,6 +71,52 @@ OjbRates ojb_search_rates(OjbSearch *search)
                       ojb_grid_interval(&search->layout->grid, good)};
 }
 
+void ojb_search_sides(OjbSearch *search, OjbTally *bad, OjbTally *good)
+{
+    const OjbSuspect leader = ojb_belief(search)->leader;
+
+    *bad = search->layout->problem.known_bad;
+    *good = search->layout->problem.known_good;
+    for (unsigned i = 0; i < search->marks->len; i++) {
+        const OjbMark *mark = ojb_mark_at(search, i);
+
+        ojb_tally_add(mark->point.at[leader.chain] >= leader.position ? bad : good,
+                      ojb_hosts_tally(search, mark));
+    }
+}
+
+/* Of the points at that position which have failed, or passed, the nearest to `near`. */
+static OjbPoint nearest_tested(const OjbSearch *search, OjbSuspect at, bool failed,
+                               const OjbPoint *near, OjbPoint otherwise)
+{
+    unsigned shortest = UINT_MAX;
+
+    for (unsigned i = 0; i < search->marks->len; i++) {
+        const OjbMark *mark = ojb_mark_at(search, i);
+        const unsigned away = ojb_point_distance(&mark->point, near);
+
+        if (mark->point.at[at.chain] == at.position && away < shortest &&
+            (failed ? mark->tally.failures : mark->tally.passes) > 0) {
+            otherwise = mark->point;
+            shortest = away;
+        }
+    }
+    return otherwise;
+}
+
+void ojb_search_bracket(const OjbSearch *search, OjbSuspect suspect, OjbPoint *failing,
+                        OjbPoint *passing)
+{
+    const OjbLayout *layout = search->layout;
+    const unsigned step = ojb_layout_step_to(layout, suspect.chain, suspect.position);
+
+    *failing =
+        nearest_tested(search, suspect, true, &(OjbPoint){0}, ojb_layout_point(layout, step));
+    *passing = *failing;
+    passing->at[suspect.chain] = --suspect.position;
+    *passing = nearest_tested(search, suspect, false, failing, *passing);
+}
+
 /* In nats, taking the suspects of a cell as equals. */
 static double entropy_of(const OjbBelief *belief)
 {

@@ -15,6 +15,7 @@ typedef struct {
     bool all_build;
     double *reached[OJB_MAX_CHAINS];    /* the prior of the suspects up to each position */
     unsigned *heaviest[OJB_MAX_CHAINS]; /* per block of positions, the one of the largest prior */
+    bool *skipped[OJB_MAX_CHAINS];      /* by position; NULL if none is */
     unsigned *timeline;                 /* (length + 1) rows of n_chains positions */
     double doubt;                       /* the probability that an answer may leave to the others */
 } OjbLayout;
@@ -86,6 +87,8 @@ struct OjbSearch {
     unsigned reproduce_runs; /* as in the problem, but an estimate lifts the limit */
     GArray *marks;
     GPtrArray *hosts;
+    OjbTally heard;   /* the runs of points that can fail, up to the last failure */
+    unsigned silence; /* their passes since then */
 
     /* Derived from the above when first asked for. */
     OjbBelief belief;
@@ -265,6 +268,8 @@ bool ojb_fixed_choose(OjbSearch *search, OjbMark *mark);
 
 /* At the tally's own rate. */
 double ojb_tally_log_likelihood(OjbTally tally);
+/* The log of the likelihood ratio for two rates against one. */
+double ojb_tallies_contrast(OjbTally a, OjbTally b);
 /* Whether the belief is sure of a commit whose runs do not yet differ from its parent's. */
 bool ojb_contrast_lacks(OjbSearch *search, OjbMark *next);
 
@@ -272,6 +277,12 @@ bool ojb_contrast_lacks(OjbSearch *search, OjbMark *next);
 
 /* *strength is the log of the likelihood ratio by which the evidence misfits. */
 OjbMisfit ojb_misfit(OjbSearch *search, double *strength);
+
+/* silence.c */
+
+/* To be called once the tally is added to the point's mark. */
+void ojb_silence_add(OjbSearch *search, const OjbPoint *point, const char *host, OjbTally tally);
+bool ojb_silence_is_too_long(const OjbSearch *search);
 
 /* status.c */
 

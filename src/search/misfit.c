@@ -107,5 +107,7 @@ OjbMisfit ojb_search_misfit(OjbSearch *search)
 
     if (blind[0] && (ojb_search_base_probability(search) > 0.9 || ojb_hosts_are_hopeless(search)))
         return OJB_MISFIT_FOLLOWS_HOST;
+    if (ojb_search_status(search) == OJB_STATUS_INCONCLUSIVE && ojb_silence_is_too_long(search))
+        return OJB_MISFIT_STOPPED;
     return ojb_misfit(search, &strength);
 }

@@ -14,6 +14,8 @@
  */
 #define STOCK 16
 #define UNTESTED 0.8
+/* The runs of each point on the way to a reported bad end, as a share of the time of a build. */
+#define RUNG 0.5
 
 typedef struct {
     const OjbExperiment *option;
@@ -95,7 +97,9 @@ static double novelty_of(const GArray *options, const OjbExperiment *option, boo
 static double urgency_of(OjbSearch *search, const OjbExperiment *option, bool beside_builds)
 {
     const double whole = ojb_entropy(option->mass);
-    const double speed = speed_of(search, option, search->costs.build);
+    const OjbCosts *costs = &search->costs;
+    const double share = costs->build_share ? costs->build_share(&option->point, costs->data) : 1;
+    const double speed = speed_of(search, option, share * costs->build);
 
     if (search->costs.runners == 1 || whole <= 0)
         return beside_builds ? 0 : speed;
@@ -149,11 +153,49 @@ static unsigned passes_left(const OjbSearch *search, const OjbMark *end)
     return limit ? limit - MIN(limit, end->tally.passes) : UINT_MAX;
 }
 
+static double prior_up_to(const OjbLayout *layout, unsigned step)
+{
+    const OjbPoint point = ojb_layout_point(layout, step);
+    double prior = 0;
+
+    for (unsigned c = 0; c < layout->problem.n_chains; c++)
+        prior += layout->reached[c][point.at[c]];
+    return prior;
+}
+
+/* A bisection that saw only passes would climb these points. This is the first that lacks some. */
+static bool find_rung(const OjbSearch *search, unsigned passes, OjbMark *rung)
+{
+    const OjbLayout *layout = search->layout;
+    const double all = prior_up_to(layout, layout->length);
+    double wanted = all / 2;
+
+    for (unsigned step = 1; step < layout->length; step++) {
+        const double reached = prior_up_to(layout, step);
+
+        if (reached < wanted - 1e-9)
+            continue;
+        const OjbPoint point = ojb_layout_point(layout, step);
+        *rung = ojb_search_look_up(search, &point);
+        if (ojb_search_is_testable(search, rung) && rung->tally.passes < passes)
+            return true;
+        wanted = (reached + all) / 2;
+    }
+    return false;
+}
+
+/* A failure anywhere reproduces it, so a bad end that was seen to fail is built only if need be. */
 static OjbAction reproduce(OjbSearch *search, bool can_run, bool can_build)
 {
+    const OjbCosts *costs = &search->costs;
+    const unsigned passes = (unsigned)CLAMP(RUNG * costs->build / costs->run, 2, 1e6);
     OjbMark end;
+    OjbMark rung;
 
     ojb_options_bad_end(search, &end);
+    if (search->layout->problem.ladder && end.state == OJB_BUILD_UNTRIED && costs->builders == 1 &&
+        find_rung(search, passes, &rung))
+        return act_within(&rung, passes, passes - rung.tally.passes, can_run, can_build);
     const double hint = search->layout->problem.rate_hint;
     const double runs = MAX(end.tally.passes / 2.0, hint > 0 ? 0.3 / hint : 0);
     return act_within(&end, (unsigned)CLAMP(runs, search->costs.runners, 1e6),

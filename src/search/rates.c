@@ -15,14 +15,14 @@ static const struct {
     double prior;
 } common[] = {{1, 0.1}, {0.9, 0.036}, {0.7, 0.036}};
 
+/* The last ratio makes "no change at all" slow to show, so it waits for a reason to expect it. */
+static const double noise_ratios[OJB_NOISES] = {0, 0.01, 0.04, 0.1, 0.25, 0.55};
 /* Noise is given far more than its share of real hunts, or those would break the promise. */
-static const struct {
-    double ratio;
-    double prior;
-    double prior_if_noisy;
-} noises[OJB_NOISES] = {
-    {0, 0.52, 0}, {0.01, 0.1, 0.4}, {0.04, 0.13, 0.3}, {0.1, 0.2, 0.2}, {0.25, 0.05, 0.1},
-};
+static const double usual_noise[OJB_NOISES] = {0.52, 0.1, 0.13, 0.2, 0.05, 0};
+/* Where a trial keeps the promise, the search need not. */
+static const double noise_if_nominating[OJB_NOISES] = {0.856, 0.03, 0.039, 0.057, 0.013, 0.005};
+static const double noise_if_seen[OJB_NOISES] = {0.3, 0.1, 0.15, 0.2, 0.15, 0.1};
+static const double noise_if_certain[OJB_NOISES] = {0, 0.4, 0.3, 0.2, 0.1, 0};
 
 static unsigned nearest(const OjbGrid *grid, double rate)
 {
@@ -75,7 +75,16 @@ static void fill_rate(OjbGrid *grid, unsigned i, double rate)
     }
 }
 
-void ojb_grid_init(OjbGrid *grid, double hint, bool noisy)
+static const double *prior_of_noise(const OjbProblem *problem)
+{
+    if (problem->noisy)
+        return noise_if_certain;
+    if (problem->known_good.failures > 1)
+        return noise_if_seen;
+    return problem->nominates ? noise_if_nominating : usual_noise;
+}
+
+void ojb_grid_init(OjbGrid *grid, const OjbProblem *problem)
 {
     const unsigned n_common = G_N_ELEMENTS(common);
     double prior[OJB_NEVER];
@@ -83,11 +92,11 @@ void ojb_grid_init(OjbGrid *grid, double hint, bool noisy)
     for (unsigned i = 0; i < OJB_NEVER; i++)
         fill_rate(grid, i, i < n_common ? common[i].rate : 0.5 / pow(SPACING, i - n_common));
     fill_rate(grid, OJB_NEVER, 0);
-    fill_prior(grid, hint, prior);
+    fill_prior(grid, problem->rate_hint, prior);
     for (unsigned i = 0; i < OJB_NEVER; i++) {
         for (unsigned k = 0; k < OJB_NOISES; k++) {
-            grid->noise[i][k] = nearest(grid, grid->rate[i] * noises[k].ratio);
-            grid->prior[i][k] = prior[i] * (noisy ? noises[k].prior_if_noisy : noises[k].prior);
+            grid->noise[i][k] = nearest(grid, grid->rate[i] * noise_ratios[k]);
+            grid->prior[i][k] = prior[i] * prior_of_noise(problem)[k];
         }
     }
 }

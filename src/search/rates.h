@@ -6,7 +6,7 @@
 
 #define OJB_RATES 24 /* falling from 1; the last is 0 */
 #define OJB_NEVER (OJB_RATES - 1)
-#define OJB_NOISES 5 /* rates of the good points for each rate of the bad ones */
+#define OJB_NOISES 6 /* rates of the good points for each rate of the bad ones */
 #define OJB_LEVELS 20
 
 /* Level k stands for "up to 2^k runs, stopping at the first failure". */
@@ -20,6 +20,6 @@ typedef struct {
     double prior[OJB_NEVER][OJB_NOISES];
 } OjbGrid;
 
-void ojb_grid_init(OjbGrid *grid, double hint, bool noisy);
+void ojb_grid_init(OjbGrid *grid, const OjbProblem *problem);
 /* Sums up a distribution over the grid. */
 OjbInterval ojb_grid_interval(const OjbGrid *grid, const double *mass);

@@ -99,7 +99,7 @@ static OjbLayout *layout_new(const OjbProblem *problem)
         lay_out_chain(layout, c, &problem->chains[c],
                       weight > 0 ? (1 - problem->base_prior) / weight : 0);
     lay_out_timeline(layout, problem->timeline);
-    ojb_grid_init(&layout->grid, problem->rate_hint, problem->noisy);
+    ojb_grid_init(&layout->grid, problem);
     return layout;
 }
 
@@ -110,6 +110,7 @@ static void layout_clear(void *data)
     for (unsigned c = 0; c < OJB_MAX_CHAINS; c++) {
         g_free(layout->reached[c]);
         g_free(layout->heaviest[c]);
+        g_free(layout->skipped[c]);
     }
     g_free(layout->timeline);
 }
@@ -209,6 +210,9 @@ OjbSearch *ojb_search_copy(const OjbSearch *search)
     OjbSearch *copy = search_new(g_rc_box_acquire(search->layout));
 
     copy->costs = search->costs;
+    copy->costs.build_share = NULL;
+    copy->heard = search->heard;
+    copy->silence = search->silence;
     g_array_append_vals(copy->marks, search->marks->data, search->marks->len);
     for (unsigned i = 0; i < copy->marks->len; i++) {
         OjbMark *mark = ojb_mark_at(copy, i);
@@ -237,8 +241,20 @@ void ojb_search_free(OjbSearch *search)
 
 void ojb_search_set_costs(OjbSearch *search, const OjbCosts *costs)
 {
-    search->costs = (OjbCosts){MAX(costs->build, 0), MAX(costs->run, 1e-6), MAX(costs->runners, 1),
-                               MAX(costs->builders, 1)};
+    search->costs =
+        (OjbCosts){MAX(costs->build, 0),    MAX(costs->run, 1e-6), MAX(costs->runners, 1),
+                   MAX(costs->builders, 1), costs->build_share,    costs->data};
+    search->fresh.status &= !search->layout->problem.nominates;
+}
+
+static bool is_at_skipped_position(const OjbLayout *layout, const OjbPoint *point)
+{
+    for (unsigned c = 0; c < layout->problem.n_chains; c++) {
+        if (layout->skipped[c] && point->at[c] <= layout->end.at[c] &&
+            layout->skipped[c][point->at[c]])
+            return true;
+    }
+    return false;
 }
 
 OjbMark ojb_search_look_up(const OjbSearch *search, const OjbPoint *point)
@@ -255,7 +271,8 @@ OjbMark ojb_search_look_up(const OjbSearch *search, const OjbPoint *point)
             return *mark;
         state = layout->any_build ? mark->state : state;
     }
-    return (OjbMark){.point = *point, .state = state};
+    return (OjbMark){
+        .point = *point, .state = state, .skipped = is_at_skipped_position(layout, point)};
 }
 
 bool ojb_search_is_testable(const OjbSearch *search, const OjbMark *mark)
@@ -275,6 +292,10 @@ unsigned ojb_search_failures(const OjbSearch *search)
 
 bool ojb_search_has_dead(const OjbSearch *search)
 {
+    for (unsigned c = 0; c < search->layout->problem.n_chains; c++) {
+        if (search->layout->skipped[c])
+            return true;
+    }
     for (unsigned i = 0; i < search->marks->len; i++) {
         if (ojb_mark_is_dead(ojb_mark_at(search, i)))
             return true;
@@ -328,12 +349,30 @@ void ojb_search_skip(OjbSearch *search, const OjbPoint *point)
     edit(search, point)->skipped = true;
 }
 
+void ojb_search_unskip(OjbSearch *search, const OjbPoint *point)
+{
+    edit(search, point)->skipped = is_at_skipped_position(search->layout, point);
+}
+
+void ojb_search_skip_position(OjbSearch *search, unsigned chain, unsigned position)
+{
+    OjbLayout *layout = search->layout;
+
+    if (!layout->skipped[chain])
+        layout->skipped[chain] = g_new0(bool, layout->end.at[chain] + 1);
+    layout->skipped[chain][position] = true;
+    for (unsigned i = 0; i < search->marks->len; i++)
+        ojb_mark_at(search, i)->skipped |= ojb_mark_at(search, i)->point.at[chain] == position;
+    memset(&search->fresh, 0, sizeof search->fresh);
+}
+
 void ojb_search_add(OjbSearch *search, const OjbPoint *point, const char *host, OjbTally tally)
 {
     OjbMark *mark = edit(search, point);
 
     mark->tally.passes += tally.passes;
     mark->tally.failures += tally.failures;
+    ojb_silence_add(search, point, host, tally);
     ojb_hosts_add(search, host, (unsigned)(mark - ojb_mark_at(search, 0)), tally);
 }
 

@@ -4,6 +4,12 @@
 
 /* A misfit that no further run will explain away. */
 #define BEYOND_REPAIR 30.0
+/* The leader's probability at which it is put to a trial, if builds cost nothing. */
+#define NOMINATION 0.15
+/* The failures that take as long as finding out in a trial that its leader was the wrong one. */
+#define REFUTATION 0.8
+/* The same probability for the good end, whose trial is a long one. */
+#define BASE_NOMINATION 0.9
 
 bool ojb_status_is_reproduced(const OjbSearch *search)
 {
@@ -63,6 +69,18 @@ static bool is_stuck(OjbSearch *search)
     return true;
 }
 
+/* A wrong nominee costs two builds, so the dearer they are beside runs, the surer it must be. */
+static bool has_nominee(OjbSearch *search)
+{
+    const OjbBelief *belief = ojb_belief(search);
+    const OjbCosts *costs = &search->costs;
+    const double runs = REFUTATION * costs->run * MAX(1 / (belief->rate * costs->runners), 1);
+    const double doubt = (1 - NOMINATION) * runs / (runs + costs->build);
+    const double least = belief->leader.position > 0 ? 1 - doubt : MAX(1 - doubt, BASE_NOMINATION);
+
+    return belief->leader.probability >= MIN(least, 1 - search->layout->doubt);
+}
+
 /* As if a single change had to explain the evidence. */
 static OjbStatus believed(OjbSearch *search)
 {
@@ -72,6 +90,8 @@ static OjbStatus believed(OjbSearch *search)
 
     if (fixed && ojb_fixed_due(search, &next))
         return OJB_STATUS_RUNNING;
+    if (search->layout->problem.nominates && has_nominee(search))
+        return leader->position > 0 ? OJB_STATUS_FOUND : OJB_STATUS_NOT_IN_RANGE;
     if (ojb_contrast_lacks(search, &next) && !ojb_hosts_are_hopeless(search))
         return OJB_STATUS_RUNNING;
     if (leader->probability >= 1 - search->layout->doubt)
@@ -91,6 +111,11 @@ static OjbStatus decide(OjbSearch *search)
     const OjbStatus status = believed(search);
     double strength = 0;
 
+    if (status == OJB_STATUS_RUNNING && ojb_silence_is_too_long(search))
+        return OJB_STATUS_INCONCLUSIVE;
+    /* The trials that follow tell several causes apart. */
+    if (search->layout->problem.nominates)
+        return status;
     /* Looking for a misfit takes time, and a few failures cannot make a gross one. */
     if ((status == OJB_STATUS_RUNNING && ojb_search_failures(search) < 10) ||
         ojb_misfit(search, &strength) == OJB_MISFIT_NONE)

@@ -7,6 +7,14 @@ foreach part : ['cases', 'sweep', 'workers', 'planning']
   benchmark('search-' + part, bench_search, args: part, timeout: 3600, verbose: true)
 endforeach
 
+bench_confirm = executable('bench-confirm', 'confirm.c', 'worlds.c',
+  dependencies: core,
+  build_by_default: false,
+)
+foreach part : ['cost', 'worlds']
+  benchmark('confirm-' + part, bench_confirm, args: part, timeout: 3600, verbose: true)
+endforeach
+
 # These drive the program itself, with the helpers of the command-line tests.
 bench_python = find_program('python3', required: false)
 if bench_python.found()

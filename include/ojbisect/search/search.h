@@ -5,7 +5,8 @@
  *
  * A chain of length n has the positions 0 (the good end) to n (the bad end), and the suspects 1
  * to n. A point is a position on every chain, and is bad if it has reached the culprit. The belief
- * depends on the evidence alone, never on the order in which it came.
+ * depends on the evidence alone, never on the order in which it came. The order tells only that the
+ * failure has stopped showing.
  */
 
 #include "ojbisect/base/outcome.h"
@@ -35,6 +36,9 @@ typedef struct {
     unsigned reproduce_runs; /* passes at the bad end before giving up; 0: no limit */
     unsigned fixed_runs;     /* runs for each point; 0: the search picks the counts */
     double pass_threshold;   /* with fixed_runs; 0: derived from the rates at the two ends */
+    bool nominates;          /* a trial follows, so the search ends as soon as one is worth it */
+    bool ladder;             /* the bad end was seen to fail elsewhere, so it need not come first */
+    bool one_good_run;       /* the good end is known from one pass, which a rare failure allows */
 } OjbProblem;
 
 typedef struct {
@@ -42,6 +46,9 @@ typedef struct {
     double run;        /* seconds, above 0 */
     unsigned runners;  /* runs at once, at least 1 */
     unsigned builders; /* builds at once, at least 1. With one runner nothing overlaps */
+    /* May be NULL. What the point's build would cost now, as a share of `build`. */
+    double (*build_share)(const OjbPoint *point, void *data);
+    void *data;
 } OjbCosts;
 
 typedef enum {
@@ -64,6 +71,9 @@ void ojb_search_set_costs(OjbSearch *search, const OjbCosts *costs);
 void ojb_search_set_build(OjbSearch *search, const OjbPoint *point, OjbBuildState state);
 /* The point cannot be tested, although it may build. It is worked around like a broken build. */
 void ojb_search_skip(OjbSearch *search, const OjbPoint *point);
+void ojb_search_unskip(OjbSearch *search, const OjbPoint *point);
+/* Skips every point that has the chain at that position. Only for a search without evidence. */
+void ojb_search_skip_position(OjbSearch *search, unsigned chain, unsigned position);
 
 /* Evidence from `host`, which may be NULL. It does not imply that the point is still READY. */
 void ojb_search_add(OjbSearch *search, const OjbPoint *point, const char *host, OjbTally tally);
@@ -122,12 +132,20 @@ typedef struct {
 
 OjbRates ojb_search_rates(OjbSearch *search);
 
+/* The runs of the points with the likeliest suspect and without it, and the problem's known ones.
+ */
+void ojb_search_sides(OjbSearch *search, OjbTally *bad, OjbTally *good);
+/* Two points on either side of a suspect: tested ones if there are any, or else the timeline's. */
+void ojb_search_bracket(const OjbSearch *search, OjbSuspect suspect, OjbPoint *failing,
+                        OjbPoint *passing);
+
 /* Evidence that no single change explains. */
 typedef enum {
     OJB_MISFIT_NONE,
     OJB_MISFIT_COMES_AND_GOES, /* fixed and broken again */
     OJB_MISFIT_TWO_STEPS,      /* the rate rises more than once */
     OJB_MISFIT_FOLLOWS_HOST,   /* the host decides, not the commit */
+    OJB_MISFIT_STOPPED,        /* points that used to fail no longer do */
 } OjbMisfit;
 
 OjbMisfit ojb_search_misfit(OjbSearch *search);

@@ -97,7 +97,8 @@ START_TEST(neither_order_nor_batching_nor_costs_change_the_belief)
             ojb_search_next(backward, true, true);
             ojb_search_add(backward, &last->point, last->host, (OjbTally){0, last->tally.failures});
         }
-        ck_assert_int_eq(ojb_search_status(forward), ojb_search_status(backward));
+        if (ojb_search_misfit(forward) != OJB_MISFIT_STOPPED)
+            ck_assert_int_eq(ojb_search_status(forward), ojb_search_status(backward));
         for (unsigned i = 0; i < 20; i++)
             ck_assert_double_eq_tol(probability_of(forward, i % 2, 1 + i / 2),
                                     probability_of(backward, i % 2, 1 + i / 2), 1e-6);

@@ -1,0 +1,305 @@
+/* Finds one cause after another, until the bad end passes without them. */
+
+#include "inquiry.h"
+
+#include "internal.h"
+
+#define MOST_NOMINATIONS 24
+/* Nominees that may be given up at the first sign against them. */
+#define MOST_DOUBTS 8
+/* The log of the likelihood ratio by which builds that used to pass must now fail. */
+#define CHANGE 5.5
+/* A bad end that fails this much less often without a cause is not searched for another. */
+#define NEGLIGIBLE 0.15
+
+/* Whether the product that passed most often in the first search fails now, as the good end does.
+ */
+static bool fails_everywhere_now(OjbInquiry *inquiry)
+{
+    const OjbTally now = inquiry->ends.tallies[OJB_SIDE_WITHOUT];
+    const OjbMark *calmest = NULL;
+    OjbTally before = {0};
+
+    for (unsigned i = 0; inquiry->first && i < inquiry->first->marks->len; i++) {
+        const OjbMark *mark = ojb_mark_at(inquiry->first, i);
+
+        if (mark->tally.failures > 0 || mark->tally.passes == 0)
+            continue;
+        before.passes += mark->tally.passes;
+        if (!calmest || mark->tally.passes > calmest->tally.passes)
+            calmest = mark;
+    }
+    if (!calmest || ojb_tallies_contrast(before, now) < CHANGE)
+        return false;
+    const OjbPair pair = {{{calmest->point}, {inquiry->line.origin}},
+                          .as_searched[OJB_SIDE_WITHOUT] = true};
+    return ojb_inquiry_try(inquiry, &pair, OJB_RIGOUR_USUAL) != OJB_TRIAL_DIFFER;
+}
+
+/* Whether the product that failed most often in the first search still does, unlike a clean one. */
+static bool fails_only_as_searched(OjbInquiry *inquiry)
+{
+    const OjbMark *worst = NULL;
+
+    for (unsigned i = 0; inquiry->first && i < inquiry->first->marks->len; i++) {
+        const OjbMark *mark = ojb_mark_at(inquiry->first, i);
+
+        if (mark->tally.failures > (worst ? worst->tally.failures : 0))
+            worst = mark;
+    }
+    if (!worst)
+        return false;
+    const OjbPair pair = {{{inquiry->end}, {worst->point}}, .as_searched[OJB_SIDE_WITH] = true};
+    if (ojb_inquiry_try(inquiry, &pair, OJB_RIGOUR_USUAL) != OJB_TRIAL_DIFFER)
+        return false;
+    inquiry->ends = inquiry->last;
+    return true;
+}
+
+/* RUNNING if the ends differ, so that the search has to go on. */
+static OjbStatus check_ends(OjbInquiry *inquiry, OjbStatus believed, OjbEnding *ending)
+{
+    const bool knew = inquiry->ends_differ;
+    const OjbTrialOutcome outcome = ojb_inquiry_try_ends(inquiry, OJB_RIGOUR_THOROUGH);
+
+    switch (outcome) {
+    case OJB_TRIAL_DIFFER:
+        inquiry->silences += believed != OJB_STATUS_NOT_IN_RANGE;
+        ojb_examine_search(inquiry, knew || believed == OJB_STATUS_INCONCLUSIVE);
+        return OJB_STATUS_RUNNING;
+    case OJB_TRIAL_REVERSED:
+    case OJB_TRIAL_ALIKE:
+        *ending = fails_everywhere_now(inquiry) ? OJB_ENDING_EVERYWHERE : OJB_ENDING_ENDS_ALIKE;
+        return *ending == OJB_ENDING_EVERYWHERE ? OJB_STATUS_INCONCLUSIVE : OJB_STATUS_NOT_IN_RANGE;
+    case OJB_TRIAL_SILENT:
+        *ending = fails_only_as_searched(inquiry) ? OJB_ENDING_NOT_CLEAN : OJB_ENDING_GONE;
+        return OJB_STATUS_INCONCLUSIVE;
+    case OJB_TRIAL_UNTESTABLE:
+        /* The search has to be sure by itself. */
+        if (!inquiry->nominates)
+            return believed == OJB_STATUS_FOUND ? OJB_STATUS_INCONCLUSIVE : believed;
+        inquiry->nominates = false;
+        return OJB_STATUS_RUNNING;
+    default:
+        return OJB_STATUS_RUNNING;
+    }
+}
+
+static unsigned count_of(const OjbSuspect *suspects, unsigned count, OjbSuspect suspect)
+{
+    unsigned equal = 0;
+
+    for (unsigned i = 0; i < count; i++)
+        equal += ojb_suspect_equal(suspects[i], suspect);
+    return equal;
+}
+
+static bool needs_ends(OjbInquiry *inquiry, OjbStatus status)
+{
+    return status == OJB_STATUS_NOT_IN_RANGE ||
+           (status == OJB_STATUS_INCONCLUSIVE &&
+            ojb_search_misfit(inquiry->search) == OJB_MISFIT_STOPPED);
+}
+
+/* One cause on the present line. *proven is false if it still lacks an intervention that agrees. */
+static OjbStatus find_cause(OjbInquiry *inquiry, bool confirm, OjbCause *cause, bool *proven,
+                            OjbEnding *ending)
+{
+    OjbSuspect nominees[MOST_NOMINATIONS];
+
+    *proven = true;
+    inquiry->nominates = confirm && inquiry->problem->nominates;
+    for (unsigned round = 0; round < MOST_NOMINATIONS && !inquiry->stopped; round++) {
+        const OjbStatus believed = ojb_inquiry_search(inquiry);
+        OjbExamined examined = OJB_EXAMINED_CHECK_ENDS;
+
+        nominees[round] = (OjbSuspect){0};
+        if (believed != OJB_STATUS_FOUND && !needs_ends(inquiry, believed))
+            return believed;
+        if (believed == OJB_STATUS_FOUND) {
+            *cause = ojb_inquiry_leader(inquiry);
+            if (!confirm)
+                return believed;
+            const unsigned before = count_of(nominees, round, cause->suspect);
+            nominees[round] = cause->suspect;
+            if (before == 0)
+                ojb_inquiry_tell(inquiry, &(OjbEvent){OJB_EVENT_NOMINATED, cause->suspect});
+            examined = ojb_examine(
+                inquiry, cause, inquiry->nominates && before < 2 && inquiry->doubts < MOST_DOUBTS);
+        }
+        if (inquiry->stopped)
+            break;
+        *proven = examined != OJB_EXAMINED_UNPROVEN;
+        if (examined == OJB_EXAMINED_UPHELD || examined == OJB_EXAMINED_UNPROVEN ||
+            (examined == OJB_EXAMINED_UNTESTABLE && !inquiry->nominates))
+            return OJB_STATUS_FOUND;
+        if (examined == OJB_EXAMINED_UNTESTABLE)
+            inquiry->nominates = false;
+        const OjbStatus status = examined == OJB_EXAMINED_CHECK_ENDS
+                                     ? check_ends(inquiry, believed, ending)
+                                     : OJB_STATUS_RUNNING;
+        if (status != OJB_STATUS_RUNNING && !inquiry->stopped)
+            return status;
+    }
+    if (inquiry->stopped)
+        return OJB_STATUS_RUNNING;
+    *ending = OJB_ENDING_REFUTED;
+    return OJB_STATUS_INCONCLUSIVE;
+}
+
+/* If a later commit that reworks the cause has mended the failure, the line starts there. */
+static bool skip_to_mending(OjbInquiry *inquiry, const OjbCause *cause)
+{
+    const OjbLab *lab = inquiry->lab;
+    unsigned positions[OJB_MAX_REWORKS];
+    const unsigned count = lab->reworks ? lab->reworks(lab->data, cause->suspect, positions) : 0;
+
+    for (unsigned i = 0; i < count; i++) {
+        const OjbPoint point =
+            ojb_inquiry_point_of(inquiry, (OjbSuspect){cause->suspect.chain, positions[i]});
+        const OjbPair pair = ojb_pair_of(cause->proof.pair.sides[OJB_SIDE_WITH],
+                                         ojb_inquiry_variant(inquiry, &point));
+
+        if (ojb_point_equal(&point, &inquiry->end) ||
+            ojb_inquiry_try(inquiry, &pair, OJB_RIGOUR_GLANCE) != OJB_TRIAL_DIFFER)
+            continue;
+        ojb_inquiry_tell(
+            inquiry, &(OjbEvent){OJB_EVENT_MENDED, cause->suspect, pair.sides[OJB_SIDE_WITHOUT]});
+        inquiry->line.origin = point;
+        ojb_inquiry_start_line(inquiry, cause);
+        return true;
+    }
+    return false;
+}
+
+static bool has_cured(const OjbCause *cause)
+{
+    const OjbTally *tallies = cause->proof.tallies;
+    const OjbTally with = tallies[OJB_SIDE_WITH];
+    const OjbTally without = tallies[OJB_SIDE_WITHOUT];
+
+    if (cause->basis != OJB_BASIS_BOTH && cause->basis != OJB_BASIS_REMOVED)
+        return false;
+    return without.failures < 2 || (double)without.failures * ojb_tally_runs(with) <
+                                       NEGLIGIBLE * with.failures * ojb_tally_runs(without);
+}
+
+/* Takes the cause off the line, and says whether the bad end then fails more than the good end. */
+static bool fails_without(OjbInquiry *inquiry, const OjbCause *cause, OjbRigour rigour)
+{
+    inquiry->line.removed[inquiry->line.n_removed++] = cause->suspect;
+    ojb_inquiry_start_line(inquiry, cause);
+
+    const OjbVariant rest = ojb_inquiry_variant(inquiry, &inquiry->end);
+    const OjbVariant good_end = ojb_inquiry_variant(inquiry, &inquiry->line.origin);
+    if (ojb_variant_equal(&rest, &good_end) ||
+        ojb_inquiry_try_ends(inquiry, rigour) != OJB_TRIAL_DIFFER)
+        return false;
+    ojb_inquiry_tell(inquiry, &(OjbEvent){OJB_EVENT_ANOTHER, cause->suspect});
+    return true;
+}
+
+/* Whether the bad end fails with this cause alone among them, and passes with none. */
+static OjbTrialOutcome try_alone(OjbInquiry *inquiry, const OjbCauses *found, unsigned index)
+{
+    OjbVariant alone = {inquiry->end};
+
+    for (unsigned i = 0; i < found->n_causes; i++) {
+        if (i != index && !found->causes[i].superseded)
+            alone = ojb_variant_without(alone, found->causes[i].suspect);
+    }
+    const OjbPair pair =
+        ojb_pair_of(alone, ojb_variant_without(alone, found->causes[index].suspect));
+    inquiry->carried_bad = found->causes[index].bad;
+    g_clear_pointer(&inquiry->search, ojb_search_free);
+    return ojb_inquiry_try(inquiry, &pair, OJB_RIGOUR_USUAL);
+}
+
+/* The last cause was proven against the bad end. Each of the others has yet to matter there. */
+static void keep_what_matters(OjbInquiry *inquiry, OjbCauses *found, const bool *proven,
+                              bool complete)
+{
+    bool keep[OJB_MAX_CAUSES];
+    unsigned kept = 0;
+
+    for (unsigned i = 0; i < found->n_causes; i++) {
+        OjbCause *cause = &found->causes[i];
+
+        keep[i] = proven[i];
+        if (!complete || cause->superseded || i + 1 == found->n_causes)
+            continue;
+        const OjbTrialOutcome outcome = try_alone(inquiry, found, i);
+        cause->superseded = outcome == OJB_TRIAL_SILENT || outcome == OJB_TRIAL_ALIKE ||
+                            outcome == OJB_TRIAL_REVERSED;
+        if (outcome == OJB_TRIAL_DIFFER && !proven[i]) {
+            keep[i] = true;
+            cause->basis = OJB_BASIS_REMOVED;
+            cause->proof = inquiry->last;
+        }
+    }
+    for (unsigned i = 0; i < found->n_causes; i++) {
+        if (keep[i])
+            found->causes[kept++] = found->causes[i];
+    }
+    found->n_causes = kept;
+}
+
+static int by_age(const void *a, const void *b)
+{
+    const unsigned first = ojb_point_depth(&((const OjbCause *)a)->failing);
+    const unsigned second = ojb_point_depth(&((const OjbCause *)b)->failing);
+
+    return (first > second) - (first < second);
+}
+
+/* `last` is the status of the last search for a cause, or RUNNING if one more was due. */
+static void sum_up(OjbCauses *found, OjbStatus last)
+{
+    bool any = false;
+
+    qsort(found->causes, found->n_causes, sizeof *found->causes, by_age);
+    for (unsigned i = 0; i < found->n_causes; i++)
+        any |= !found->causes[i].superseded;
+    if (any) {
+        found->status = OJB_STATUS_FOUND;
+        found->ending = last == OJB_STATUS_FOUND ? OJB_ENDING_PLAIN : OJB_ENDING_MORE_CAUSES;
+    } else if (found->stopped) {
+        found->status = OJB_STATUS_RUNNING;
+    } else if (last == OJB_STATUS_FOUND || last == OJB_STATUS_RUNNING) {
+        found->status = OJB_STATUS_INCONCLUSIVE;
+        found->ending = OJB_ENDING_REFUTED;
+    } else {
+        found->status = last;
+    }
+}
+
+void ojb_causes_find(const OjbProblem *problem, const OjbLab *lab, bool confirm, OjbCauses *found)
+{
+    g_auto(OjbInquiry) inquiry;
+    bool proven[OJB_MAX_CAUSES];
+    OjbStatus status = OJB_STATUS_RUNNING;
+
+    ojb_inquiry_init(&inquiry, problem, lab);
+    *found = (OjbCauses){0};
+    while (status == OJB_STATUS_RUNNING && found->n_causes < OJB_MAX_CAUSES) {
+        OjbCause *cause = &found->causes[found->n_causes];
+        bool *sound = &proven[found->n_causes];
+
+        status = find_cause(&inquiry, confirm, cause, sound, &found->ending);
+        if (status != OJB_STATUS_FOUND)
+            break;
+        found->n_causes++;
+        if (cause->basis == OJB_BASIS_SEARCH)
+            break;
+        cause->superseded = skip_to_mending(&inquiry, cause);
+        /* It is not yet known that the cause lasts to the bad end. */
+        *sound &= !inquiry.stopped;
+        if (cause->superseded ||
+            (!(*sound && has_cured(cause)) && fails_without(&inquiry, cause, OJB_RIGOUR_GLANCE)))
+            status = OJB_STATUS_RUNNING;
+    }
+    keep_what_matters(&inquiry, found, proven, status == OJB_STATUS_FOUND);
+    found->stopped = inquiry.stopped;
+    found->ends = inquiry.ends;
+    sum_up(found, status);
+}

@@ -1,0 +1,276 @@
+/*
+ * The trials of one nominee. The first sets the good end with it against the bad end without it.
+ * Any other culprit would make the wrong one of these fail, so two builds test all rivals at once,
+ * and a build that happens to hide the failure cannot pass for a proof.
+ */
+
+#include "inquiry.h"
+
+#include "internal.h"
+
+/* The log of the likelihood ratio by which two tallies of one candidate contradict each other. */
+#define CONTRADICTION 3.0
+/* How many builds in a row may hide the failure. */
+#define HIDING_BUILDS 2
+
+/* The builds that can bear on a suspect. */
+typedef struct {
+    OjbVariant applied; /* these three hold it */
+    OjbVariant own;
+    OjbVariant bad_end;
+    OjbVariant removed; /* and these do not */
+    OjbVariant parent;
+    OjbVariant good_end;
+} Builds;
+
+static Builds builds_of(const OjbInquiry *inquiry, const OjbCause *cause)
+{
+    Builds builds = {.own = ojb_inquiry_variant(inquiry, &cause->failing),
+                     .bad_end = ojb_inquiry_variant(inquiry, &inquiry->end),
+                     .good_end = ojb_inquiry_variant(inquiry, &inquiry->line.origin)};
+
+    builds.applied = ojb_variant_with(builds.good_end, cause->suspect);
+    builds.removed = ojb_variant_without(builds.bad_end, cause->suspect);
+    builds.parent = ojb_variant_without(builds.own, cause->suspect);
+    return builds;
+}
+
+static OjbTrialOutcome try(OjbInquiry *inquiry, const OjbVariant *with, const OjbVariant *without,
+                           OjbRigour rigour)
+{
+    const OjbPair pair = ojb_pair_of(*with, *without);
+
+    return ojb_inquiry_try(inquiry, &pair, rigour);
+}
+
+static bool goes_against(OjbTrialOutcome outcome)
+{
+    return outcome == OJB_TRIAL_REVERSED || outcome == OJB_TRIAL_ALIKE;
+}
+
+static OjbTrialOutcome try_applied(OjbInquiry *inquiry, const Builds *builds, OjbRigour rigour)
+{
+    const OjbVariant *controls[] = {&builds->removed, &builds->parent, &builds->good_end};
+    OjbTrialOutcome outcome = OJB_TRIAL_UNTESTABLE;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(controls) && outcome == OJB_TRIAL_UNTESTABLE; i++)
+        outcome = try(inquiry, &builds->applied, controls[i], rigour);
+    return outcome;
+}
+
+static OjbTrialOutcome try_removed(OjbInquiry *inquiry, const Builds *builds, OjbRigour rigour)
+{
+    const OjbTrialOutcome outcome = try(inquiry, &builds->own, &builds->removed, rigour);
+
+    return outcome == OJB_TRIAL_UNTESTABLE
+               ? try(inquiry, &builds->bad_end, &builds->removed, rigour)
+               : outcome;
+}
+
+static OjbExamined uphold(OjbCause *cause, const Builds *builds, const OjbProof *proof)
+{
+    const bool applied = ojb_variant_equal(&proof->pair.sides[OJB_SIDE_WITH], &builds->applied);
+    const bool removed = ojb_variant_equal(&proof->pair.sides[OJB_SIDE_WITHOUT], &builds->removed);
+
+    if (applied)
+        cause->basis = removed ? OJB_BASIS_BOTH : OJB_BASIS_APPLIED;
+    else
+        cause->basis = removed ? OJB_BASIS_REMOVED : OJB_BASIS_NEIGHBOURS;
+    cause->proof = *proof;
+    cause->suspect.probability = proof->confidence;
+    ojb_tally_add(&cause->bad, proof->tallies[OJB_SIDE_WITH]);
+    ojb_tally_add(&cause->good, proof->tallies[OJB_SIDE_WITHOUT]);
+    return OJB_EXAMINED_UPHELD;
+}
+
+/* What the search had for a side of the last trial, and how far the trial is from that. */
+static double compare_side(const OjbInquiry *inquiry, OjbSide side, OjbEvent *event)
+{
+    *event = (OjbEvent){OJB_EVENT_SPOILED, .variant = inquiry->last.pair.sides[side],
+                        .tried = inquiry->last.tallies[side]};
+    for (unsigned i = 0; i < inquiry->search->marks->len; i++) {
+        const OjbMark *mark = ojb_mark_at(inquiry->search, i);
+        const OjbVariant searched = ojb_line_variant(&inquiry->line, &mark->point);
+
+        if (ojb_variant_equal(&searched, &event->variant)) {
+            ojb_tally_add(&event->searched, mark->tally);
+            event->verdict += mark->verdict;
+        }
+    }
+    if (event->verdict != 0 && (event->verdict < 0) == (event->tried.failures > 0))
+        return INFINITY;
+    return ojb_tallies_contrast(event->searched, event->tried);
+}
+
+/*
+ * Stale output, a damaged product and a busy machine spoil builds without a trace, and seldom just
+ * one. So no run of that search is trusted any longer.
+ */
+void ojb_examine_search(OjbInquiry *inquiry, bool anyway)
+{
+    OjbEvent events[2];
+
+    if (inquiry->stopped || inquiry->line.clean)
+        return;
+    const double without = compare_side(inquiry, OJB_SIDE_WITHOUT, &events[OJB_SIDE_WITHOUT]);
+    const double with = compare_side(inquiry, OJB_SIDE_WITH, &events[OJB_SIDE_WITH]);
+    if (!anyway && MAX(without, with) < CONTRADICTION)
+        return;
+    inquiry->line.clean = true;
+    ojb_inquiry_tell(inquiry, &events[with > without]);
+}
+
+/* The suspect that the timeline takes just before the one at that point. False if there is none. */
+static bool step_back(const OjbInquiry *inquiry, OjbCause *cause)
+{
+    OjbPoint point = ojb_inquiry_point_of(inquiry, cause->suspect);
+    const OjbVariant end = ojb_inquiry_variant(inquiry, &inquiry->end);
+
+    point.at[cause->suspect.chain]--;
+    for (unsigned c = 0; c < inquiry->problem->n_chains; c++) {
+        const OjbSuspect before = {c, point.at[c]};
+
+        if (point.at[c] <= inquiry->line.origin.at[c] || !ojb_variant_holds(&end, before))
+            continue;
+        const OjbPoint own = ojb_inquiry_point_of(inquiry, before);
+        if (ojb_point_equal(&own, &point)) {
+            cause->suspect = before;
+            cause->failing = cause->passing = own;
+            cause->passing.at[c]--;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* If the true culprit's own build hides the failure, the commit after it gets the blame. */
+static bool find_hidden(OjbInquiry *inquiry, OjbCause *cause, unsigned most)
+{
+    OjbCause earlier = *cause;
+
+    for (unsigned i = 0; i < most && step_back(inquiry, &earlier); i++) {
+        const Builds builds = builds_of(inquiry, &earlier);
+        OjbTrialOutcome outcome = try(inquiry, &builds.applied, &builds.removed, OJB_RIGOUR_USUAL);
+
+        /* Where that has the hiding build itself, or cannot be made, the bad end stands in. */
+        if (outcome == OJB_TRIAL_UNTESTABLE ||
+            (outcome == OJB_TRIAL_SILENT && ojb_variant_equal(&builds.applied, &builds.own)))
+            outcome = try(inquiry, &builds.bad_end, &builds.removed, OJB_RIGOUR_USUAL);
+        if (outcome != OJB_TRIAL_DIFFER)
+            continue;
+        uphold(&earlier, &builds, &inquiry->last);
+        ojb_inquiry_tell(inquiry, &(OjbEvent){OJB_EVENT_HIDDEN, earlier.suspect, builds.own});
+        *cause = earlier;
+        return true;
+    }
+    return false;
+}
+
+static OjbExamined doubt(OjbInquiry *inquiry, const OjbCause *cause)
+{
+    inquiry->doubts++;
+    ojb_inquiry_tell(inquiry, &(OjbEvent){OJB_EVENT_DOUBTED, cause->suspect});
+    return OJB_EXAMINED_REJECTED;
+}
+
+static OjbExamined refute(OjbInquiry *inquiry, OjbTrialOutcome neighbours)
+{
+    if (neighbours == OJB_TRIAL_SILENT)
+        return OJB_EXAMINED_CHECK_ENDS;
+    ojb_examine_search(inquiry, inquiry->refutations++ > 0);
+    return OJB_EXAMINED_REJECTED;
+}
+
+/*
+ * Whether the side WITHOUT of a proof has the fault too. Unless the good end fails at times, one
+ * failure shows that, and the suspects that the build lacks are out.
+ */
+static bool has_fault(OjbInquiry *inquiry, const Builds *builds, const OjbProof *proof)
+{
+    const OjbVariant *without = &proof->pair.sides[OJB_SIDE_WITHOUT];
+
+    if (proof->tallies[OJB_SIDE_WITHOUT].failures == 0 ||
+        ojb_variant_equal(without, &builds->good_end))
+        return false;
+    const OjbTrialOutcome outcome = try(inquiry, without, &builds->good_end, OJB_RIGOUR_GLANCE);
+    if (outcome != OJB_TRIAL_DIFFER &&
+        (outcome != OJB_TRIAL_SILENT || inquiry->last.tallies[OJB_SIDE_WITHOUT].failures > 0))
+        return false;
+    g_array_append_vals(inquiry->faulty, without, 1);
+    return true;
+}
+
+/* Whether the build before the parent fails, so that the parent's only hides the failure. */
+static bool grandparent_fails(OjbInquiry *inquiry, const OjbCause *cause, const Builds *builds)
+{
+    OjbCause parent = *cause;
+
+    if (!step_back(inquiry, &parent))
+        return false;
+    const OjbVariant before = ojb_inquiry_variant(inquiry, &parent.passing);
+    const OjbTrialOutcome outcome = try(inquiry, &builds->own, &before, OJB_RIGOUR_VETO);
+    const OjbProof proof = inquiry->last;
+
+    return outcome != OJB_TRIAL_UNTESTABLE && has_fault(inquiry, builds, &proof);
+}
+
+/* The commit alone did not bring the failure. It may need an earlier one, or be innocent. */
+static OjbExamined examine_in_place(OjbInquiry *inquiry, OjbCause *cause, const Builds *builds,
+                                    OjbTrialOutcome applied, OjbRigour rigour)
+{
+    const OjbTrialOutcome removed =
+        applied == OJB_TRIAL_REVERSED ? applied : try_removed(inquiry, builds, rigour);
+    const OjbProof removal = inquiry->last;
+    const bool cures = removed == OJB_TRIAL_DIFFER;
+
+    if (rigour == OJB_RIGOUR_GLANCE && goes_against(removed))
+        return doubt(inquiry, cause);
+    if (removed == OJB_TRIAL_SILENT)
+        return OJB_EXAMINED_CHECK_ENDS;
+    inquiry->ends_differ |= cures;
+
+    const OjbTrialOutcome neighbours =
+        try(inquiry, &builds->own, &builds->parent,
+            cures && rigour == OJB_RIGOUR_GLANCE ? OJB_RIGOUR_VETO : rigour);
+    const OjbProof contrast = inquiry->last;
+    if (neighbours == OJB_TRIAL_UNTESTABLE && removed == OJB_TRIAL_UNTESTABLE)
+        return OJB_EXAMINED_UNTESTABLE;
+    if (rigour == OJB_RIGOUR_GLANCE && goes_against(neighbours))
+        return doubt(inquiry, cause);
+    if (neighbours != OJB_TRIAL_DIFFER && !(neighbours == OJB_TRIAL_UNTESTABLE && cures))
+        return refute(inquiry, neighbours);
+
+    /* These proofs rest on builds that pass, and such a build may only hide the failure. */
+    const bool suspicious = applied != OJB_TRIAL_UNTESTABLE;
+    if (has_fault(inquiry, builds, &contrast) ||
+        (suspicious && grandparent_fails(inquiry, cause, builds)))
+        return OJB_EXAMINED_REJECTED;
+    const bool agree = !goes_against(removed) && !(cures && has_fault(inquiry, builds, &removal));
+    if (find_hidden(inquiry, cause, agree ? suspicious : HIDING_BUILDS))
+        return OJB_EXAMINED_UPHELD;
+    uphold(cause, builds, cures ? &removal : &contrast);
+    return agree ? OJB_EXAMINED_UPHELD : OJB_EXAMINED_UNPROVEN;
+}
+
+OjbExamined ojb_examine(OjbInquiry *inquiry, OjbCause *cause, bool may_doubt)
+{
+    const Builds builds = builds_of(inquiry, cause);
+    const OjbRigour rigour = may_doubt ? OJB_RIGOUR_GLANCE : OJB_RIGOUR_USUAL;
+    OjbTrialOutcome applied = try_applied(inquiry, &builds, rigour);
+
+    if (may_doubt && goes_against(applied))
+        return doubt(inquiry, cause);
+    /* Both builds fail: either all do, or the bad end has a second cause. */
+    if (applied == OJB_TRIAL_ALIKE) {
+        inquiry->seemed_alike = true;
+        if (!inquiry->ends_differ &&
+            goes_against(ojb_inquiry_try_ends(inquiry, OJB_RIGOUR_THOROUGH)))
+            return OJB_EXAMINED_CHECK_ENDS;
+        applied = try(inquiry, &builds.applied, &builds.good_end, rigour);
+        if (applied == OJB_TRIAL_REVERSED)
+            applied = OJB_TRIAL_ALIKE;
+    }
+    if (applied == OJB_TRIAL_DIFFER)
+        return uphold(cause, &builds, &inquiry->last);
+    return examine_in_place(inquiry, cause, &builds, applied, rigour);
+}

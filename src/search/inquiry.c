@@ -1,0 +1,452 @@
+/* The two kinds of step that an inquiry takes, and how each learns from the other. */
+
+#include "inquiry.h"
+
+#include "internal.h"
+
+#include "ojbisect/search/stats.h"
+
+/*
+ * What came before a trial moves its stake, so that all the trials of a hunt share one allowance
+ * of error. The search's runs were not drawn by a coin, which is why their credit is bounded.
+ */
+#define MOST_CREDIT 6.0
+#define LEAST_CREDIT 0.1
+/* The odds hold on average over the rates. This margin makes them hold at each. */
+#define MARGIN 0.7
+/* Once the ends differ, some commit is to blame, and most rivals would reverse a trial. */
+#define CREDIT_IF_ENDS_DIFFER 3.0
+/* Beside the good end, every innocent commit is alike, so each nominee is one more chance to err.
+ */
+#define CREDIT_BESIDE_GOOD_END 0.4
+#define LEAST_STAKE 10.0
+/* A build can hide the failure, so one trial lowers a suspect's weight by no more than this. */
+#define LEAST_FACTOR 1e-3
+#define LEAST_WEIGHT 1e-9
+
+static const struct {
+    double reversed_odds;
+    double alike_odds;
+    double certainty; /* that a bad build would have failed, when a trial ends as SILENT */
+} rigours[] = {
+    [OJB_RIGOUR_GLANCE] = {6, 10, 0.99},
+    [OJB_RIGOUR_VETO] = {6, 10, 0.99},
+    [OJB_RIGOUR_USUAL] = {300, 100, 0.99},
+    [OJB_RIGOUR_THOROUGH] = {700, 700, 0.9999},
+};
+
+/* Patience is bounded in runs for each failure seen, and a last word takes some runs in any case.
+ */
+#define MOST_GAPS 8.0
+#define THOROUGH_GAPS 40.0
+#define LEAST_RUNS 8
+#define THOROUGH_RUNS 60
+#define COMMON_CARE 60.0
+#define SECOND_GLANCE 6.0
+
+static void clear_held(void *held)
+{
+    ojb_trial_free(((OjbHeld *)held)->trial);
+}
+
+void ojb_inquiry_init(OjbInquiry *inquiry, const OjbProblem *problem, const OjbLab *lab)
+{
+    *inquiry = (OjbInquiry){.problem = problem,
+                            .lab = lab,
+                            .held = g_array_new(FALSE, FALSE, sizeof(OjbHeld)),
+                            .dead = g_array_new(FALSE, FALSE, sizeof(OjbVariant)),
+                            .faulty = g_array_new(FALSE, FALSE, sizeof(OjbVariant)),
+                            .carried_bad = problem->known_bad,
+                            .carried_good = problem->known_good};
+    g_array_set_clear_func(inquiry->held, clear_held);
+    for (unsigned c = 0; c < problem->n_chains; c++)
+        inquiry->end.at[c] = problem->chains[c].length;
+}
+
+void ojb_inquiry_clear(OjbInquiry *inquiry)
+{
+    ojb_search_free(inquiry->search);
+    ojb_search_free(inquiry->first);
+    g_array_unref(inquiry->held);
+    g_array_unref(inquiry->dead);
+    g_array_unref(inquiry->faulty);
+}
+
+void ojb_inquiry_start_line(OjbInquiry *inquiry, const OjbCause *last)
+{
+    /* The next cause has a rate of its own, so one failure's worth of runs is carried over. */
+    const unsigned failures = MAX(last->bad.failures, 1);
+
+    inquiry->carried_bad = (OjbTally){last->bad.passes / failures, 1};
+    inquiry->carried_good = (OjbTally){0};
+    g_clear_pointer(&inquiry->search, ojb_search_free);
+    g_clear_pointer(&inquiry->first, ojb_search_free);
+    g_array_set_size(inquiry->held, 0);
+    g_array_set_size(inquiry->faulty, 0);
+    inquiry->ends_differ = inquiry->seemed_alike = false;
+    inquiry->doubts = inquiry->silences = inquiry->refutations = 0;
+}
+
+static OjbVariant variant_on(const OjbLine *line, const OjbPoint *point)
+{
+    OjbVariant variant = {*point};
+
+    for (unsigned i = 0; i < line->n_removed; i++)
+        variant = ojb_variant_without(variant, line->removed[i]);
+    return variant;
+}
+
+static OjbPoint from_origin(const OjbLine *line, OjbPoint point)
+{
+    for (unsigned c = 0; c < OJB_MAX_CHAINS; c++)
+        point.at[c] += line->origin.at[c];
+    return point;
+}
+
+OjbVariant ojb_line_variant(const OjbLine *line, const OjbPoint *point)
+{
+    const OjbPoint whole = from_origin(line, *point);
+
+    return variant_on(line, &whole);
+}
+
+bool ojb_line_is_first(const OjbLine *line)
+{
+    return !line->clean && line->n_removed == 0 && ojb_point_depth(&line->origin) == 0;
+}
+
+OjbVariant ojb_inquiry_variant(const OjbInquiry *inquiry, const OjbPoint *point)
+{
+    return variant_on(&inquiry->line, point);
+}
+
+static bool is_line_end(const OjbInquiry *inquiry, const OjbVariant *variant, const OjbPoint *end)
+{
+    const OjbVariant there = variant_on(&inquiry->line, end);
+
+    return ojb_variant_equal(variant, &there);
+}
+
+/* The chain that the timeline advances next from that point on it. */
+static unsigned next_chain(const OjbInquiry *inquiry, const OjbPoint *point, unsigned step)
+{
+    unsigned chain = 0;
+
+    if (inquiry->problem->timeline)
+        return inquiry->problem->timeline[step];
+    while (point->at[chain] == inquiry->end.at[chain])
+        chain++;
+    return chain;
+}
+
+OjbPoint ojb_inquiry_point_of(const OjbInquiry *inquiry, OjbSuspect suspect)
+{
+    OjbPoint point = {0};
+
+    for (unsigned step = 0; point.at[suspect.chain] < suspect.position; step++)
+        point.at[next_chain(inquiry, &point, step)]++;
+    return point;
+}
+
+void ojb_inquiry_tell(const OjbInquiry *inquiry, const OjbEvent *event)
+{
+    if (inquiry->lab->tell && !inquiry->stopped)
+        inquiry->lab->tell(inquiry->lab->data, event);
+}
+
+/* Multiplies the weights, one array for each chain of the line, and returns the base's factor. */
+static double weigh_by(const OjbInquiry *inquiry, const OjbHeld *held, double *const *weights)
+{
+    const OjbPoint *origin = &inquiry->line.origin;
+    double factors[2][2];
+    double top = -INFINITY;
+
+    for (unsigned i = 0; i < 4; i++) {
+        factors[i / 2][i % 2] = ojb_trial_log_likelihood(held->trial, i / 2, i % 2);
+        top = MAX(top, factors[i / 2][i % 2]);
+    }
+    for (unsigned i = 0; i < 4; i++)
+        factors[i / 2][i % 2] = MAX(exp(factors[i / 2][i % 2] - top), LEAST_FACTOR);
+    for (unsigned c = 0; c < inquiry->problem->n_chains; c++) {
+        for (unsigned at = origin->at[c]; at < inquiry->end.at[c]; at++) {
+            const OjbSuspect suspect = {c, at + 1};
+
+            weights[c][at - origin->at[c]] *=
+                factors[ojb_variant_holds(&held->pair.sides[OJB_SIDE_WITHOUT], suspect)]
+                       [ojb_variant_holds(&held->pair.sides[OJB_SIDE_WITH], suspect)];
+        }
+    }
+    return factors[true][true];
+}
+
+static double sum_of(const OjbProblem *problem)
+{
+    double sum = 0;
+
+    for (unsigned c = 0; c < problem->n_chains; c++) {
+        for (unsigned i = 0; i < problem->chains[c].length; i++)
+            sum += problem->chains[c].weights[i];
+    }
+    return sum;
+}
+
+/* Lets the trials so far set the priors of a problem whose chains have these weights. */
+static void learn_from_trials(const OjbInquiry *inquiry, OjbProblem *problem,
+                              double *const *weights)
+{
+    const double before = sum_of(problem);
+    double base = problem->base_prior;
+
+    for (unsigned i = 0; i < inquiry->held->len; i++) {
+        const OjbHeld *held = &g_array_index(inquiry->held, OjbHeld, i);
+        const OjbTrialOutcome outcome = ojb_trial_outcome(held->trial);
+        const bool reversed = outcome == OJB_TRIAL_REVERSED;
+
+        base *= weigh_by(inquiry, held, weights);
+        if (reversed || outcome == OJB_TRIAL_DIFFER) {
+            ojb_tally_add(&problem->known_bad, ojb_trial_tally(held->trial, !reversed));
+            ojb_tally_add(&problem->known_good, ojb_trial_tally(held->trial, reversed));
+        } else if (is_line_end(inquiry, &held->pair.sides[OJB_SIDE_WITHOUT],
+                               &inquiry->line.origin)) {
+            ojb_tally_add(&problem->known_good, ojb_trial_tally(held->trial, OJB_SIDE_WITHOUT));
+        }
+    }
+    const double rest = (1 - problem->base_prior) * sum_of(problem) / before;
+    if (inquiry->held->len > 0 && rest > 0)
+        problem->base_prior = inquiry->ends_differ ? LEAST_WEIGHT : base / (base + rest);
+}
+
+static bool is_suspect(const OjbInquiry *inquiry, OjbSuspect suspect)
+{
+    for (unsigned i = 0; i < inquiry->line.n_removed; i++) {
+        if (ojb_suspect_equal(inquiry->line.removed[i], suspect))
+            return false;
+    }
+    for (unsigned i = 0; i < inquiry->faulty->len; i++) {
+        if (!ojb_variant_holds(&g_array_index(inquiry->faulty, OjbVariant, i), suspect))
+            return false;
+    }
+    return true;
+}
+
+static OjbSearch *search_of_line(const OjbInquiry *inquiry)
+{
+    const OjbLine *line = &inquiry->line;
+    const unsigned length = ojb_point_depth(&inquiry->end);
+    g_autofree double *all = g_new(double, length + 1);
+    g_autofree unsigned *order = g_new(unsigned, length + 1);
+    double *weights[OJB_MAX_CHAINS];
+    OjbChain chains[OJB_MAX_CHAINS];
+    OjbProblem problem = *inquiry->problem;
+    OjbPoint point = {0};
+
+    for (unsigned c = 0, used = 0; c < problem.n_chains; used += chains[c++].length) {
+        weights[c] = all + used;
+        chains[c] = (OjbChain){weights[c], inquiry->end.at[c] - line->origin.at[c],
+                               problem.chains[c].needs_build};
+    }
+    for (unsigned step = 0, kept = 0; step < length; step++) {
+        const unsigned c = next_chain(inquiry, &point, step);
+        const unsigned at = point.at[c]++;
+        const double weight = problem.chains[c].weights ? problem.chains[c].weights[at] : 1;
+
+        if (at < line->origin.at[c])
+            continue;
+        order[kept++] = c;
+        weights[c][at - line->origin.at[c]] =
+            is_suspect(inquiry, (OjbSuspect){c, at + 1}) ? weight : LEAST_WEIGHT;
+    }
+    problem.chains = chains;
+    problem.timeline = order;
+    problem.nominates = inquiry->nominates;
+    problem.known_bad = inquiry->carried_bad;
+    problem.known_good = inquiry->carried_good;
+    learn_from_trials(inquiry, &problem, weights);
+    if (!ojb_line_is_first(line)) {
+        problem.reproduced = problem.known_bad.failures > 0;
+        problem.ladder = false;
+        problem.fixed_runs = 0;
+    }
+    return ojb_search_new(&problem);
+}
+
+OjbStatus ojb_inquiry_search(OjbInquiry *inquiry)
+{
+    if (inquiry->stopped)
+        return OJB_STATUS_RUNNING;
+    ojb_search_free(inquiry->search);
+    inquiry->search = search_of_line(inquiry);
+    inquiry->stopped = !inquiry->lab->search(inquiry->lab->data, &inquiry->line, inquiry->search);
+    if (ojb_line_is_first(&inquiry->line)) {
+        ojb_search_free(inquiry->first);
+        inquiry->first = ojb_search_copy(inquiry->search);
+    }
+    return inquiry->stopped ? OJB_STATUS_RUNNING : ojb_search_status(inquiry->search);
+}
+
+OjbCause ojb_inquiry_leader(const OjbInquiry *inquiry)
+{
+    OjbCause cause = {ojb_belief(inquiry->search)->leader};
+
+    ojb_search_bracket(inquiry->search, cause.suspect, &cause.failing, &cause.passing);
+    ojb_search_sides(inquiry->search, &cause.bad, &cause.good);
+    cause.suspect.position += inquiry->line.origin.at[cause.suspect.chain];
+    cause.failing = from_origin(&inquiry->line, cause.failing);
+    cause.passing = from_origin(&inquiry->line, cause.passing);
+    return cause;
+}
+
+/* How far the evidence has moved the odds of the leader against all builds being alike. */
+static double credit_of(const OjbInquiry *inquiry, const OjbPair *pair)
+{
+    const double prior = inquiry->problem->base_prior;
+    const bool beside_good_end =
+        is_line_end(inquiry, &pair->sides[OJB_SIDE_WITHOUT], &inquiry->line.origin);
+
+    if (inquiry->ends_differ)
+        return (beside_good_end ? CREDIT_BESIDE_GOOD_END : CREDIT_IF_ENDS_DIFFER) /
+               (1 + inquiry->refutations);
+    if (!inquiry->search)
+        return CREDIT_IF_ENDS_DIFFER;
+    if (beside_good_end && is_line_end(inquiry, &pair->sides[OJB_SIDE_WITH], &inquiry->end))
+        return CREDIT_BESIDE_GOOD_END;
+    const double base = MAX(ojb_search_base_probability(inquiry->search), 1e-12);
+    return CLAMP(MARGIN * (1 - base) / base * prior / (1 - prior), LEAST_CREDIT, MOST_CREDIT);
+}
+
+static OjbTrialPlan first_plan(const OjbInquiry *inquiry, const OjbPair *pair)
+{
+    g_autofree char *with = ojb_variant_text(&pair->sides[OJB_SIDE_WITH]);
+    g_autofree char *without = ojb_variant_text(&pair->sides[OJB_SIDE_WITHOUT]);
+    const double stake = 1 / ((1 - inquiry->problem->confidence) * credit_of(inquiry, pair));
+    OjbTrialPlan plan = {inquiry->carried_bad, inquiry->carried_good, inquiry->problem->rate_hint,
+                         MAX(stake, LEAST_STAKE),
+                         .seed =
+                             inquiry->lab->seed + g_str_hash(with) * 8191 + g_str_hash(without)};
+
+    if (inquiry->search)
+        ojb_search_sides(inquiry->search, &plan.known_bad, &plan.known_good);
+    return plan;
+}
+
+static OjbHeld *held_for(OjbInquiry *inquiry, const OjbPair *pair)
+{
+    for (unsigned i = 0; i < inquiry->held->len; i++) {
+        OjbHeld *held = &g_array_index(inquiry->held, OjbHeld, i);
+
+        if (memcmp(held->pair.as_searched, pair->as_searched, sizeof pair->as_searched) == 0 &&
+            ojb_variant_equal(&held->pair.sides[0], &pair->sides[0]) &&
+            ojb_variant_equal(&held->pair.sides[1], &pair->sides[1]))
+            return held;
+    }
+    OjbHeld held = {*pair, first_plan(inquiry, pair)};
+    held.heard = held.plan.known_bad;
+    held.heard.passes -= MIN(inquiry->search ? inquiry->search->silence : 0, held.heard.passes);
+    g_array_append_val(inquiry->held, held);
+    return &g_array_index(inquiry->held, OjbHeld, inquiry->held->len - 1);
+}
+
+static unsigned patience_of(OjbTally bad, OjbRigour rigour)
+{
+    const bool thorough = rigour == OJB_RIGOUR_THOROUGH;
+
+    /* A person's verdicts leave no runs. */
+    bad.failures = MAX(bad.failures, 1);
+    const double gap = (ojb_tally_runs(bad) + 1.0) / bad.failures;
+    const double runs =
+        MIN(ojb_stats_runs_to_clear(bad, rigours[rigour].certainty),
+            thorough ? MAX(gap * THOROUGH_GAPS, 4 * THOROUGH_RUNS) : gap * MOST_GAPS);
+
+    return (unsigned)MAX(runs, thorough ? THOROUGH_RUNS : LEAST_RUNS);
+}
+
+OjbTrialPlan ojb_causes_plan(const OjbProblem *problem, guint32 seed)
+{
+    return (OjbTrialPlan){problem->known_bad,
+                          problem->known_good,
+                          problem->rate_hint,
+                          MAX(1 / ((1 - problem->confidence) * CREDIT_IF_ENDS_DIFFER), LEAST_STAKE),
+                          rigours[OJB_RIGOUR_USUAL].reversed_odds,
+                          rigours[OJB_RIGOUR_USUAL].alike_odds,
+                          patience_of(problem->known_bad, OJB_RIGOUR_USUAL),
+                          seed};
+}
+
+/* The factor on the odds at which a trial gives its side WITH up. */
+static double care_for(const OjbInquiry *inquiry, const OjbHeld *held, OjbRigour rigour)
+{
+    const OjbTally bad = held->plan.known_bad;
+    const double rate = bad.failures / (ojb_tally_runs(bad) + 1.0);
+    /* Where failures are common, more certainty costs little. */
+    const double affordable = MAX(COMMON_CARE * rate * rate, 1);
+
+    /* Where nominees keep being refuted, the rates lie close and the true one may be among them. */
+    if (rigour == OJB_RIGOUR_USUAL)
+        return affordable * pow(5, MIN(inquiry->refutations, 6));
+    if (rigour == OJB_RIGOUR_THOROUGH)
+        return inquiry->seemed_alike ? affordable / 7 : affordable;
+    return held->sittings > 0 ? SECOND_GLANCE : 1;
+}
+
+static bool is_dead(const OjbInquiry *inquiry, const OjbVariant *variant)
+{
+    for (unsigned i = 0; i < inquiry->dead->len; i++) {
+        if (ojb_variant_equal(&g_array_index(inquiry->dead, OjbVariant, i), variant))
+            return true;
+    }
+    return false;
+}
+
+OjbTrialOutcome ojb_inquiry_try(OjbInquiry *inquiry, const OjbPair *pair, OjbRigour rigour)
+{
+    if (inquiry->stopped)
+        return OJB_TRIAL_RUNNING;
+    if (is_dead(inquiry, &pair->sides[0]) || is_dead(inquiry, &pair->sides[1]))
+        return OJB_TRIAL_UNTESTABLE;
+    OjbHeld *held = held_for(inquiry, pair);
+    OjbTrialPlan plan = held->plan;
+    const double care = care_for(inquiry, held, rigour);
+
+    plan.stake = rigour == OJB_RIGOUR_VETO ? LEAST_STAKE : plan.stake;
+    plan.tells_apart = rigour >= OJB_RIGOUR_USUAL;
+    held->sittings++;
+    plan.reversed_odds = rigours[rigour].reversed_odds * care;
+    plan.alike_odds = rigours[rigour].alike_odds * care;
+    /* A failure that came back after a silence comes in bursts. */
+    plan.patience = patience_of(held->heard, rigour) << MIN(inquiry->silences, 4);
+    ojb_trial_free(held->trial);
+    held->trial = ojb_trial_new(&plan);
+    inquiry->stopped = !inquiry->lab->trial(inquiry->lab->data, pair, held->trial);
+    if (inquiry->stopped)
+        return OJB_TRIAL_RUNNING;
+
+    const OjbTrialOutcome outcome = ojb_trial_outcome(held->trial);
+    for (OjbSide side = 0; side < 2; side++) {
+        if (ojb_trial_is_skipped(held->trial, side) && !pair->as_searched[side])
+            g_array_append_val(inquiry->dead, pair->sides[side]);
+    }
+    if (outcome != OJB_TRIAL_UNTESTABLE) {
+        const double doubt =
+            (1 - inquiry->problem->confidence) * held->plan.stake / ojb_trial_winnings(held->trial);
+
+        inquiry->last = (OjbProof){
+            *pair,
+            {ojb_trial_tally(held->trial, 0), ojb_trial_tally(held->trial, 1)},
+            /* Verdicts win no bet. */
+            MAX(1 - doubt, outcome == OJB_TRIAL_DIFFER ? inquiry->problem->confidence : 0),
+        };
+    }
+    return outcome;
+}
+
+OjbTrialOutcome ojb_inquiry_try_ends(OjbInquiry *inquiry, OjbRigour rigour)
+{
+    const OjbPair ends = ojb_pair_of(ojb_inquiry_variant(inquiry, &inquiry->end),
+                                     ojb_inquiry_variant(inquiry, &inquiry->line.origin));
+    const OjbTrialOutcome outcome = ojb_inquiry_try(inquiry, &ends, rigour);
+
+    inquiry->ends_differ |= outcome == OJB_TRIAL_DIFFER;
+    if (outcome != OJB_TRIAL_RUNNING && outcome != OJB_TRIAL_UNTESTABLE)
+        inquiry->ends = inquiry->last;
+    return outcome;
+}

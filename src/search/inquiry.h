@@ -1,0 +1,87 @@
+#pragma once
+
+/* What the steps of ojb_causes_find() share. Once the lab has stopped, they do nothing. */
+
+#include "ojbisect/search/causes.h"
+
+/* A trial that was held. One that is held again keeps what it knew before its first run. */
+typedef struct {
+    OjbPair pair;
+    OjbTrialPlan plan;
+    OjbTally heard; /* the plan's bad runs up to their last failure, which set the patience */
+    OjbTrial *trial;
+    unsigned sittings;
+} OjbHeld;
+
+typedef struct {
+    const OjbProblem *problem;
+    const OjbLab *lab;
+    bool stopped;
+    bool nominates;
+    OjbPoint end;
+
+    OjbLine line;
+    OjbSearch *search;    /* the last one. Its points count from the line's origin */
+    OjbSearch *first;     /* the last one on the first line, until a cause is found */
+    GArray *held;         /* of OjbHeld: the trials on this line */
+    GArray *dead;         /* of OjbVariant: those that cannot be tested */
+    GArray *faulty;       /* of OjbVariant: those on this line that fail, if only seldom */
+    OjbTally carried_bad; /* from the lines before this one */
+    OjbTally carried_good;
+    bool ends_differ;  /* on this line, by a trial */
+    bool seemed_alike; /* a nominee's trial has said so, which the ends need only bear out */
+    unsigned doubts;   /* nominees that were given up early */
+    unsigned silences;
+    unsigned refutations;
+    OjbProof last; /* of the last trial that had runs */
+    OjbProof ends;
+} OjbInquiry;
+
+/* How much evidence against its side WITH ends a trial. */
+typedef enum {
+    OJB_RIGOUR_GLANCE, /* the first sign */
+    OJB_RIGOUR_VETO,   /* the same, where another trial gives the proof, so less is at stake */
+    OJB_RIGOUR_USUAL,
+    OJB_RIGOUR_THOROUGH, /* enough to be reported as the answer */
+} OjbRigour;
+
+/* inquiry.c */
+
+void ojb_inquiry_init(OjbInquiry *inquiry, const OjbProblem *problem, const OjbLab *lab);
+void ojb_inquiry_clear(OjbInquiry *inquiry);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbInquiry, ojb_inquiry_clear)
+
+/* To be called when the line's origin or its removed causes have changed. */
+void ojb_inquiry_start_line(OjbInquiry *inquiry, const OjbCause *last);
+/* The line's candidate at a point that counts from the good end of the whole range. */
+OjbVariant ojb_inquiry_variant(const OjbInquiry *inquiry, const OjbPoint *point);
+/* The point of the timeline that has just taken that suspect. */
+OjbPoint ojb_inquiry_point_of(const OjbInquiry *inquiry, OjbSuspect suspect);
+/* Searches the line anew, with the suspects weighted by the trials so far. */
+OjbStatus ojb_inquiry_search(OjbInquiry *inquiry);
+/* The last search's leader, with the runs on its two sides. */
+OjbCause ojb_inquiry_leader(const OjbInquiry *inquiry);
+/* RUNNING if the lab has stopped. Leaves the runs in inquiry->last. */
+OjbTrialOutcome ojb_inquiry_try(OjbInquiry *inquiry, const OjbPair *pair, OjbRigour rigour);
+OjbTrialOutcome ojb_inquiry_try_ends(OjbInquiry *inquiry, OjbRigour rigour);
+void ojb_inquiry_tell(const OjbInquiry *inquiry, const OjbEvent *event);
+
+static inline OjbPair ojb_pair_of(OjbVariant with, OjbVariant without)
+{
+    return (OjbPair){.sides = {without, with}};
+}
+
+/* examine.c */
+
+typedef enum {
+    OJB_EXAMINED_UPHELD,
+    OJB_EXAMINED_UNPROVEN,   /* its build differs from its parent's, but no intervention agrees */
+    OJB_EXAMINED_REJECTED,   /* for now: the search has to go on */
+    OJB_EXAMINED_UNTESTABLE, /* no trial can be made */
+    OJB_EXAMINED_CHECK_ENDS, /* the failure shows everywhere or nowhere */
+} OjbExamined;
+
+/* Fills in the cause's proof. It may turn out to be the commit before the nominee. */
+OjbExamined ojb_examine(OjbInquiry *inquiry, OjbCause *cause, bool may_doubt);
+/* Sets the search's evidence aside if the last trial contradicts it, or else if `anyway`. */
+void ojb_examine_search(OjbInquiry *inquiry, bool anyway);

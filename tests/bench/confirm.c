@@ -1,0 +1,116 @@
+/*
+ * Usage: bench-confirm cost|worlds [HUNTS [WORD]]
+ * Prints a table, or its rows whose names hold the word, and fails if a figure is missed.
+ */
+
+#include "worlds.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define HUNTS 2000
+#define MOST_WRONG 0.01
+
+/* The floor is the bound that docs/benchmarks.md derives, for the range's own commits. */
+static const struct {
+    World world;
+    double floor;
+    double most_minutes;
+} costs[] = {
+    {{"1", 8, 1}, 99, 184},
+    {{"1/2", 8, 0.5}, 182, 304},
+    {{"1/5", 8, 0.2}, 404, 626},
+    {{"1/20", 8, 0.05}, 1512, 2232},
+    {{"1/100", 8, 0.01}, 7418, 10796},
+    {{"1", 16, 1}, 125, INFINITY},
+    {{"1/2", 16, 0.5}, 220, INFINITY},
+    {{"1/5", 16, 0.2}, 476, INFINITY},
+    {{"1/20", 16, 0.05}, 1749, INFINITY},
+    {{"1/100", 16, 0.01}, 8536, INFINITY},
+};
+
+static const World worlds[] = {
+    {"As the model has it", 16, 0.1},
+    {"Bursts of 25 minutes", 16, 0.1, .burst = 25},
+    {"Bursts of 100 minutes", 16, 0.1, .burst = 100},
+    {"Bursts of 400 minutes", 16, 0.1, .burst = 400},
+    {"The rate falls tenfold", 16, 0.1, .drift = 0.1},
+    {"The rate rises tenfold, from 1/50", 16, 0.02, .drift = 10},
+    {"All builds start to fail", 16, 0.1, .spreads = true},
+    {"A tenth of the builds fail 20 times less", 16, 0.1, .weak = 0.1},
+    {"Log-normal rates per build, sigma 0.5", 16, 0.1, .sigma = 0.5},
+    {"Log-normal rates per build, sigma 1", 16, 0.1, .sigma = 1},
+    {"Sigma 0.5, and a fifth of the changes conflict", 16, 0.1, .sigma = 0.5, .conflicts = 0.2},
+    {"Stale output hides the failure", 16, 0.1, .stale = true},
+    {"The culprit needs an earlier commit", 16, 0.1, .needs_earlier = true},
+    {"Two culprits, equal", 16, 0.1, .second = 1},
+    {"Two culprits, one four times the other", 16, 0.1, .second = 4},
+    {"No culprit", 16, 0.1, .no_culprit = true},
+    {"No culprit, bursts of 100 minutes", 16, 0.1, .no_culprit = true, .burst = 100},
+    {"Good commits fail a tenth as often", 16, 0.1, 0.01},
+    {"Good commits fail a quarter as often", 16, 0.1, 0.025},
+    {"Good commits fail half as often", 16, 0.1, 0.05},
+    {"From 30% to 60%", 16, 0.6, 0.3},
+};
+
+static bool print_costs(unsigned hunts, const char *word)
+{
+    bool all_met = true;
+
+    printf("| Commits | Failure rate | Floor | Minutes | To the floor | Builds | Right | "
+           "Minutes from a report |\n|--:|--:|--:|--:|--:|--:|--:|--:|\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(costs); i++) {
+        World world = costs[i].world;
+        g_autofree char *name = g_strdup_printf("%u | %s", world.commits, world.name);
+
+        if (!strstr(name, word))
+            continue;
+        const Score score = hunts_in(&world, hunts);
+        const bool met = score.right >= 1 - MOST_WRONG && score.minutes <= costs[i].most_minutes;
+        world.reported = true;
+        printf("| %s | %.0f | %.0f | %.2f | %.1f | %.1f%% | %.0f |%s\n", name, costs[i].floor,
+               score.minutes, score.minutes / costs[i].floor, score.builds, 100 * score.right,
+               hunts_in(&world, hunts).minutes, met ? "" : " MISSED");
+        fflush(stdout);
+        all_met &= met;
+    }
+    return all_met;
+}
+
+static bool print_worlds(unsigned hunts, const char *word)
+{
+    bool all_met = true;
+
+    printf(
+        "| World | Wrong | Unanswered | Right | Minutes | Builds |\n|---|--:|--:|--:|--:|--:|\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(worlds); i++) {
+        if (!strstr(worlds[i].name, word))
+            continue;
+        const Score score = hunts_in(&worlds[i], hunts);
+        const bool met = score.wrong <= MOST_WRONG + 1e-9;
+
+        printf("| %s | %.2f%% | %.1f%% | %.1f%% | %.0f | %.1f |%s\n", worlds[i].name,
+               100 * score.wrong, 100 * score.unanswered, 100 * score.right, score.minutes,
+               score.builds, met ? "" : " MISSED");
+        fflush(stdout);
+        all_met &= met;
+    }
+    return all_met;
+}
+
+int main(int argc, char **argv)
+{
+    guint64 hunts = HUNTS;
+    const bool valid =
+        argc == 2 || ((argc == 3 || argc == 4) &&
+                      g_ascii_string_to_unsigned(argv[2], 10, 1, 1000000, &hunts, NULL));
+    const char *word = argc == 4 ? argv[3] : "";
+
+    if (valid && strcmp(argv[1], "cost") == 0)
+        return print_costs((unsigned)hunts, word) ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (valid && strcmp(argv[1], "worlds") == 0)
+        return print_worlds((unsigned)hunts, word) ? EXIT_SUCCESS : EXIT_FAILURE;
+    fprintf(stderr, "usage: %s cost|worlds [HUNTS [WORD]]\n", argv[0]);
+    return 2;
+}

@@ -1,0 +1,38 @@
+#pragma once
+
+/* Simulated hunts to a confirmed culprit, in worlds that need not fit the search's model. */
+
+#include "ojbisect/search/causes.h"
+
+typedef struct {
+    const char *name;
+    unsigned commits;
+    double bad_rate;
+    double good_rate;
+    bool no_culprit;    /* the good end has the fault already */
+    double second;      /* a second culprit adds this many times the bad rate */
+    double burst;       /* minutes. The failure shows a fifth of the time, five times as often */
+    double drift;       /* the rates change by this factor at a random time */
+    bool spreads;       /* from a random time on, every build fails */
+    double weak;        /* this share of the builds fails twenty times less often */
+    double sigma;       /* the spread of the builds' log-normal rates */
+    double conflicts;   /* the chance that a commit cannot be put on, or taken off */
+    bool needs_earlier; /* the culprit fails only together with an earlier commit */
+    bool stale;         /* a build that is not clean keeps a passing build's output */
+    bool reported;
+    double build; /* minutes; 0 for 20 */
+    double run;   /* 0 for 5 */
+} World;
+
+typedef struct {
+    double right; /* shares of the hunts. Right is all the culprits, or not-in-range without one */
+    double wrong; /* an innocent commit was named */
+    double unanswered;
+    double builds; /* means */
+    double runs;
+    double minutes;
+} Score;
+
+/* One hunt with one worker. The seed also places the culprit, evenly. */
+Score hunt_in(const World *world, unsigned seed, OjbCauses *found);
+Score hunts_in(const World *world, unsigned hunts);

@@ -1,0 +1,117 @@
+/* Whole hunts to a confirmed culprit, in the benchmark's worlds. The dice are seeded. */
+
+#include "shapes.h"
+
+#include "../../bench/worlds.h"
+
+static const World worlds[] = {
+    {"steady", 8, 1},
+    {"flaky", 8, 0.3},
+    {"from a report", 8, 0.5, .reported = true},
+    {"stale output", 8, 1, .stale = true},
+    {"weak builds", 8, 1, .weak = 0.1},
+    {"an earlier commit is needed", 8, 1, .needs_earlier = true},
+    {"nothing applies", 8, 1, .conflicts = 1},
+    {"two culprits", 8, 1, .second = 1},
+    {"no culprit", 8, 1, .no_culprit = true},
+    {"bursts", 8, 0.2, .burst = 25},
+    {"the rate doubles", 4, 0.8, 0.4},
+};
+
+START_TEST(nobody_is_wrongly_blamed_and_nearly_all_hunts_answer)
+{
+    const Score score = hunts_in(&worlds[_i], 16);
+
+    ck_assert_msg(score.wrong == 0 && score.right > 0.85, "%s: %g wrong and %g right",
+                  worlds[_i].name, score.wrong, score.right);
+}
+END_TEST
+
+START_TEST(the_proof_of_a_steady_failure_takes_two_builds)
+{
+    OjbCauses found;
+    const Score score = hunt_in(&worlds[0], 4, &found);
+
+    ck_assert_uint_eq(found.causes[0].suspect.position, 5);
+    ck_assert_int_eq(found.causes[0].basis, OJB_BASIS_BOTH);
+    ck_assert_double_ge(found.causes[0].suspect.probability, 0.99);
+    ck_assert_double_eq(score.builds, 1 + 3 + 2);
+}
+END_TEST
+
+START_TEST(without_an_intervention_the_answer_rests_on_its_neighbours)
+{
+    OjbCauses found;
+
+    hunt_in(&(World){"", 8, 1, .conflicts = 1}, 4, &found);
+    ck_assert_int_eq(found.causes[0].basis, OJB_BASIS_NEIGHBOURS);
+}
+END_TEST
+
+START_TEST(a_failure_that_goes_away_ends_the_hunt)
+{
+    for (unsigned seed = 0; seed < 8; seed++) {
+        OjbCauses found;
+        const Score score = hunt_in(&(World){"", 8, 1, .drift = 1e-9}, seed, &found);
+
+        ck_assert(found.ending == OJB_ENDING_GONE || found.status == OJB_STATUS_FOUND ||
+                  found.status == OJB_STATUS_NOT_REPRODUCED);
+        ck_assert(score.wrong == 0 && score.runs < 1500);
+    }
+}
+END_TEST
+
+START_TEST(a_search_ends_when_its_failing_points_fall_silent)
+{
+    g_autoptr(OjbSearch) search = search_of(1, 16, (OjbProblem){.base_prior = 0.03});
+
+    ojb_search_add(search, AT(16), NULL, (OjbTally){0, 3});
+    ojb_search_add(search, AT(4), NULL, (OjbTally){500, 0});
+    ck_assert_int_eq(ojb_search_status(search), OJB_STATUS_RUNNING);
+    ojb_search_add(search, AT(16), NULL, (OjbTally){100, 0});
+    ck_assert_int_eq(ojb_search_status(search), OJB_STATUS_INCONCLUSIVE);
+    ck_assert_int_eq(ojb_search_misfit(search), OJB_MISFIT_STOPPED);
+}
+END_TEST
+
+START_TEST(one_pass_of_the_good_end_counts_for_less_if_the_failure_is_rare)
+{
+    double base[2];
+
+    for (unsigned rare = 0; rare < 2; rare++) {
+        g_autoptr(OjbSearch) search =
+            search_of(1, 8, (OjbProblem){.base_prior = 0.03, .one_good_run = true});
+
+        ojb_search_add(search, AT(8), NULL, (OjbTally){rare ? 400 : 0, 20});
+        base[rare] = ojb_search_base_probability(search);
+    }
+    ck_assert(base[false] < 0.035 && base[true] > 0.12);
+}
+END_TEST
+
+START_TEST(variants_with_the_same_suspects_are_the_same)
+{
+    const OjbVariant end = {{{8, 3}}};
+    const OjbVariant one = ojb_variant_without(end, (OjbSuspect){0, 7});
+    const OjbVariant both = ojb_variant_without(one, (OjbSuspect){0, 8});
+    const OjbVariant first = ojb_variant_with((OjbVariant){0}, (OjbSuspect){1, 1});
+    g_autofree char *text = ojb_variant_text(&one);
+
+    ck_assert_str_eq(text, "8,3-0.7");
+    ck_assert(!ojb_variant_holds(&one, (OjbSuspect){0, 7}));
+    ck_assert(ojb_variant_equal(&both, &(OjbVariant){{{6, 3}}}));
+    ck_assert(ojb_variant_equal(&first, &(OjbVariant){{{0, 1}}}));
+}
+END_TEST
+
+void ojb_test_add(TCase *tests)
+{
+    tcase_add_loop_test(tests, nobody_is_wrongly_blamed_and_nearly_all_hunts_answer, 0,
+                        G_N_ELEMENTS(worlds));
+    tcase_add_test(tests, the_proof_of_a_steady_failure_takes_two_builds);
+    tcase_add_test(tests, without_an_intervention_the_answer_rests_on_its_neighbours);
+    tcase_add_test(tests, a_failure_that_goes_away_ends_the_hunt);
+    tcase_add_test(tests, a_search_ends_when_its_failing_points_fall_silent);
+    tcase_add_test(tests, one_pass_of_the_good_end_counts_for_less_if_the_failure_is_rare);
+    tcase_add_test(tests, variants_with_the_same_suspects_are_the_same);
+}
