@@ -2,6 +2,13 @@
 
 #include "ancestry.h"
 
+#define OUR_ADDRESS "ojbisect@invalid"
+
+bool ojb_combine_made(const git_commit *commit)
+{
+    return strcmp(git_commit_committer(commit)->email, OUR_ADDRESS) == 0;
+}
+
 void ojb_combined_clear(OjbCombined *combined)
 {
     g_clear_pointer(&combined->commit, git_commit_free);
@@ -22,7 +29,7 @@ git_commit *ojb_combine_commit(OjbClone *clone, const git_oid *tree, const char 
 
     int code = git_tree_lookup(&files, repository, tree);
     if (code == 0)
-        code = git_signature_new(&author, "ojbisect", "ojbisect@invalid", time, 0);
+        code = git_signature_new(&author, "ojbisect", OUR_ADDRESS, time, 0);
     /* The parents are cast because their constness differs between versions of libgit2. */
     if (code == 0)
         code = git_commit_create(&id, repository, NULL, author, author, NULL, message, files,

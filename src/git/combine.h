@@ -24,3 +24,5 @@ OJB_MUST_CHECK bool ojb_combine_merge(OjbClone *clone, git_commit *onto, git_com
 /* A commit of that tree. `second` is its second parent, or NULL. */
 git_commit *ojb_combine_commit(OjbClone *clone, const git_oid *tree, const char *message,
                                git_commit *first, git_commit *second, GError **error);
+/* Whether it is a commit that we made. */
+bool ojb_combine_made(const git_commit *commit);

@@ -109,6 +109,13 @@ bool ojb_graph_same_files(const OjbGraph *graph, const char *one, const char *ot
     return first && second && git_oid_equal(git_commit_tree_id(first), git_commit_tree_id(second));
 }
 
+bool ojb_graph_is_original(const OjbGraph *graph, const char *commit)
+{
+    g_autoptr(git_commit) found = find(graph, commit, NULL);
+
+    return found && !graph->outer && !ojb_combine_made(found);
+}
+
 bool ojb_graph_touches(const OjbGraph *graph, OjbChange change, GStrv pathspecs)
 {
     g_autoptr(git_commit) from = find(graph, change.from, NULL);

@@ -9,11 +9,13 @@ static void chain_clear(OjbCommitChain *chain)
         g_free(chain->steps[i].head);
         g_free(chain->steps[i].subject);
         g_free(chain->steps[i].stand_in);
+        g_free(chain->steps[i].note);
     }
     g_free(chain->steps);
     g_free(chain->component);
     g_free(chain->web);
     g_free(chain->start);
+    g_free(chain->stand_in);
     g_strfreev(chain->also_good);
     g_strfreev(chain->skipped);
     g_strfreev(chain->paths);
@@ -41,9 +43,17 @@ const char *ojb_chain_head(const OjbCommitChain *chain, unsigned position)
 const char *ojb_chain_tested(const OjbCommitChain *chain, unsigned position)
 {
     const char *head = ojb_chain_head(chain, position);
-    const char *stand_in = position > 0 ? chain->steps[position - 1].stand_in : NULL;
+    const char *stand_in = position > 0 ? chain->steps[position - 1].stand_in : chain->stand_in;
 
     return stand_in ? stand_in : head;
+}
+
+void ojb_chain_set_stand_in(OjbCommitChain *chain, unsigned position, const char *commit)
+{
+    char **stand_in = position > 0 ? &chain->steps[position - 1].stand_in : &chain->stand_in;
+
+    g_free(*stand_in);
+    *stand_in = g_strdup(commit);
 }
 
 bool ojb_chain_is_skipped(const OjbCommitChain *chain, unsigned position)
@@ -59,7 +69,7 @@ int ojb_chain_find(const OjbCommitChain *chain, const char *commit)
     if (!ojb_sha_like(commit))
         return -1;
     for (unsigned position = 0; position <= chain->length; position++) {
-        if (!ojb_sha_matches(ojb_chain_head(chain, position), commit))
+        if (!ojb_sha_matches(ojb_chain_tested(chain, position), commit))
             continue;
         if (found >= 0)
             return -1;

@@ -10,18 +10,18 @@ static json_t *chain_to_json(const OjbCommitChain *chain)
         const OjbStep *step = &chain->steps[i];
 
         json_t *json =
-            json_pack("{ss ss so sI sI sb sf ss*}", "commit", step->commit, "head", step->head,
+            json_pack("{ss ss so sI sI sb sf ss* ss*}", "commit", step->commit, "head", step->head,
                       "subject", ojb_json_text(step->subject), "time", (json_int_t)step->time,
                       "pull_request", (json_int_t)step->pull_request, "removes", step->removes,
-                      "weight", step->weight, "stand_in", step->stand_in);
+                      "weight", step->weight, "stand_in", step->stand_in, "note", step->note);
 
         if (step->outside)
             json_object_set_new(json, "outside", json_true());
         json_array_append_new(steps, json);
     }
-    return json_pack("{so so sb ss so so so so}", "component", ojb_json_text(chain->component),
+    return json_pack("{so so sb ss ss* so so so so}", "component", ojb_json_text(chain->component),
                      "web", ojb_json_text(chain->web), "needs_build", chain->needs_build, "start",
-                     chain->start, "steps", steps, "also_good",
+                     chain->start, "stand_in", chain->stand_in, "steps", steps, "also_good",
                      ojb_json_strings((const char *const *)chain->also_good), "skipped",
                      ojb_json_strings((const char *const *)chain->skipped), "paths",
                      ojb_json_strings((const char *const *)chain->paths));
@@ -54,6 +54,7 @@ static bool read_step(const json_t *json, OjbStep *step)
         .weight = ojb_json_get_number(json, "weight"),
         .outside = json_is_true(json_object_get(json, "outside")),
         .stand_in = g_strdup(ojb_json_get_text(json, "stand_in")),
+        .note = g_strdup(ojb_json_get_text(json, "note")),
     };
     return step->commit && step->head && step->subject && step->weight > 0;
 }
@@ -67,6 +68,7 @@ static bool read_chain(const json_t *json, OjbCommitChain *chain)
         .web = g_strdup(ojb_json_get_text(json, "web")),
         .needs_build = json_is_true(json_object_get(json, "needs_build")),
         .start = g_strdup(ojb_json_get_text(json, "start")),
+        .stand_in = g_strdup(ojb_json_get_text(json, "stand_in")),
         .steps = g_new0(OjbStep, json_array_size(steps)),
         .length = (unsigned)json_array_size(steps),
         .also_good = ojb_json_dup_strings(json, "also_good"),

@@ -1,124 +1,75 @@
-/* Which commit of the pull request? Each is replayed onto the merge's first parent. */
+/* Which commit of the pull request, or of the submodule whose pin the culprit moves? */
 
+#include "inside/descent.h"
 #include "stages.h"
 
-typedef struct {
-    OjbHunter *hunter;
-    const GPtrArray *commits; /* of OjbReplayed */
-} Inside;
-
-/* The commit that the step to a position adds, or takes away. */
-static const OjbReplayed *commit_at(const Inside *inside, unsigned position)
+static void say_ways(GString *note, const OjbDescent *descent)
 {
-    const unsigned count = inside->commits->len;
-
-    return inside->commits->pdata[inside->hunter->step->removes ? count - position : position - 1];
-}
-
-/* NULL if the replay is in conflict there. */
-static const char *head_at(const Inside *inside, unsigned position)
-{
-    const OjbHunter *hunter = inside->hunter;
-
-    if (position == 0 || position == inside->commits->len)
-        return ojb_chain_head(hunter->chain, hunter->position - (position == 0));
-    return commit_at(inside, position + hunter->step->removes)->replayed;
-}
-
-static bool describe(void *data, const OjbPoint *point, OjbRunSpec *subject,
-                     GError **error G_GNUC_UNUSED)
-{
-    const Inside *inside = data;
-    const OjbHunter *hunter = inside->hunter;
-
-    subject->candidate = ojb_timeline_candidate(hunter->timeline, &hunter->failing);
-    ojb_candidate_set(subject->candidate, hunter->chain->component, head_at(inside, point->at[0]));
-    return true;
-}
-
-static void name_commit(OjbCulprit *culprit, const OjbReplayed *commit)
-{
-    ojb_member_set_text(&culprit->inner_commit, commit->original);
-    ojb_member_set_text(&culprit->inner_subject, commit->subject);
-}
-
-static void name_group(const Inside *inside, OjbSearch *search)
-{
-    g_autoptr(GArray) suspects = ojb_search_suspects(search);
-    g_autoptr(GString) group = g_string_new(NULL);
-
-    for (unsigned i = 0; i < ojb_search_shortlist(search); i++)
-        g_string_append_printf(
-            group, "%s%.10s", i ? ", " : "",
-            commit_at(inside, g_array_index(suspects, OjbSuspect, i).position)->original);
-    ojb_hunter_end_stage(inside->hunter, OJB_STAGE_INSIDE,
-                         "It is one of the pull request's commits %s; no replay between them "
-                         "could be built and tested.",
-                         group->str);
-}
-
-static void conclude(const Inside *inside, OjbSearch *search, OjbStatus status)
-{
-    OjbHunter *hunter = inside->hunter;
-
-    if (status == OJB_STATUS_FOUND) {
-        name_commit(hunter->culprit, commit_at(inside, ojb_leader_of(search).position));
-        ojb_hunter_end_stage(
-            hunter, OJB_STAGE_INSIDE,
-            "The pull request's %u commits were replayed onto the merge's first parent.",
-            inside->commits->len);
-    } else if (status == OJB_STATUS_AMBIGUOUS) {
-        name_group(inside, search);
-    } else if (status != OJB_STATUS_OUT_OF_BUDGET) {
-        ojb_hunter_end_stage(hunter, OJB_STAGE_INSIDE,
-                             "The runs single out none of the pull request's commits (%s).",
-                             ojb_status_names[status]);
+    if (descent->commits == 1 && !descent->own_doing && !descent->group) {
+        g_string_append(note, descent->submodule ? "The pin moves by one commit. "
+                                                 : "The merge brings in one commit. ");
+        return;
     }
+    if (descent->ways & OJB_WAY_REPLAYED)
+        g_string_append_printf(note, "The %u commits that it brings in were replayed onto its parent. ",
+                               descent->commits);
+    if (descent->ways & OJB_WAY_OWN)
+        g_string_append(note, "Commits whose replay was in conflict or could not be tested were "
+                              "tested as they are. ");
+    if (descent->ways & OJB_WAY_PARTLY)
+        g_string_append(note, "Commits were replayed without their lines in conflict. ");
+    if (descent->ways & OJB_WAY_BORROWED)
+        g_string_append(note, "Commits that do not build were tested with the one that mends them. ");
 }
 
-static bool search_inside(OjbHunter *hunter, Inside *inside, GError **error)
+static void conclude(const OjbInquest *inquest, const OjbDescent *descent)
 {
-    const unsigned count = inside->commits->len;
-    const OjbChain chain = {.length = count, .needs_build = hunter->chain->needs_build};
-    g_autofree char *name = ojb_hunter_name(hunter, OJB_STAGE_INSIDE);
-    const OjbQuestion question = {name, describe, .data = inside};
-    OjbProblem problem = hunter->known;
-    OjbStatus status = OJB_STATUS_RUNNING;
+    OjbHunter *hunter = inquest->hunter;
+    OjbCulprit *culprit = hunter->culprit;
+    g_autoptr(GString) note = g_string_new(NULL);
 
-    problem.chains = &chain;
-    problem.n_chains = 1;
-    g_autoptr(OjbSearch) search = ojb_search_new(&problem);
-    for (unsigned position = 0; position <= count; position++) {
-        const OjbPoint point = {{position}};
-
-        if (!head_at(inside, position))
-            ojb_search_skip(search, &point);
-        else if (!ojb_hunter_offer(hunter, &question, &point, search, error))
-            return false;
+    if (strcmp(descent->commit, hunter->step->commit) != 0) {
+        ojb_member_set_text(&culprit->inner_commit, descent->commit);
+        ojb_member_set_text(&culprit->inner_subject, descent->subject);
+        ojb_member_set_text(&culprit->inner_submodule, descent->submodule);
     }
-    if (!ojb_runner_search(hunter->runner, &question, search, &status, error))
-        return false;
-    conclude(inside, search, status);
-    return true;
+    if (descent->submodule)
+        g_string_append_printf(note, "It is a commit of the submodule %s. ", descent->submodule);
+    if (descent->pull_request)
+        g_string_append_printf(note, "It came with pull request #%u. ", descent->pull_request);
+    if (descent->own_doing)
+        g_string_append(note, "The merge itself is to blame, and none of the commits that it brings in. ");
+    if (descent->group && !inquest->can_test)
+        g_string_append_printf(note, "Left out, because %s. ", ojb_hunter_obstacle(hunter, false));
+    else if (descent->group)
+        g_string_append_printf(note, "Within it, the cause is %s. No build could tell them apart. ",
+                               descent->group);
+    else
+        say_ways(note, descent);
+    ojb_hunter_end_stage(hunter, OJB_STAGE_INSIDE, "%s",
+                         note->len > 0 ? g_strchomp(note->str) : "The culprit is no merge.");
 }
 
 bool ojb_stage_inside(OjbHunter *hunter, GError **error)
 {
-    g_autoptr(GPtrArray) commits = ojb_history_replay(
-        ojb_runner_history(hunter->runner), hunter->chain->component, hunter->step->commit, error);
-    const char *obstacle = ojb_hunter_obstacle(hunter, true);
+    const OjbCommitChain *chain = hunter->chain;
+    const bool backwards = hunter->step->removes;
+    const unsigned older = hunter->position - !backwards;
+    const unsigned newer = hunter->position - backwards;
+    g_autoptr(OjbGraph) graph =
+        ojb_graph_open(ojb_runner_history(hunter->runner), chain->component, error);
+    g_auto(OjbInquest) inquest =
+        ojb_inquest_new(hunter, chain, &hunter->failing, ojb_stage_names[OJB_STAGE_INSIDE]);
+    const OjbStretch ends = {graph, ojb_chain_tested(chain, older), ojb_chain_tested(chain, newer),
+                             backwards};
+    OjbDescent descent;
 
-    if (!commits)
+    if (!graph)
         return false;
-    if (commits->len == 1)
-        name_commit(hunter->culprit, commits->pdata[0]);
-    if (commits->len <= 1)
-        ojb_hunter_end_stage(hunter, OJB_STAGE_INSIDE, "%s",
-                             commits->len ? "The pull request has one commit."
-                                          : "The culprit is no merge.");
-    else if (obstacle)
-        ojb_hunter_end_stage(hunter, OJB_STAGE_INSIDE, "Left out, because %s.", obstacle);
-    else
-        return search_inside(hunter, &(Inside){hunter, commits}, error);
+    if (!ojb_descend(&inquest, &ends, hunter->step->commit, ojb_chain_head(chain, older), &descent,
+                     error))
+        return false;
+    if (!inquest.out_of_budget)
+        conclude(&inquest, &descent);
     return true;
 }

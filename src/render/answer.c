@@ -192,9 +192,13 @@ static void say_stages(OjbDoc *doc, const OjbSummary *summary)
     const OjbCulprit *culprit = summary->culprit;
     const OjbHandoffResult *handoff = summary->result->handoff;
 
+    ojb_say_fact(doc, "Search", OJB_SPAN_TEXT, culprit->notes[OJB_STAGE_COMMIT]);
     if (culprit->inner_commit) {
         ojb_doc_fact(doc, "Inner commit");
-        ojb_say_commit(doc, ojb_summary_suspect(summary, 0).chain, culprit->inner_commit);
+        if (culprit->inner_submodule)
+            ojb_doc_text(doc, "%s %.10s", culprit->inner_submodule, culprit->inner_commit);
+        else
+            ojb_say_commit(doc, ojb_summary_suspect(summary, 0).chain, culprit->inner_commit);
         ojb_doc_text(doc, " ");
         ojb_doc_add(doc, OJB_SPAN_QUOTE, culprit->inner_subject);
     }

@@ -307,6 +307,24 @@ bool ojb_records_set_aside(OjbSession *session, const char *question, const char
                           error);
 }
 
+bool ojb_records_move_point(OjbSession *session, const char *question, const char *point,
+                            const char *other, GError **error)
+{
+    static const char *const tables[] = {"runs", "builds", "entries"};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
+        g_autofree char *sql = g_strdup_printf(
+            "UPDATE %s SET question = ? WHERE session = ? AND question = ? AND point = ?", tables[i]);
+
+        if (!ojb_sql_change(session->store, sql,
+                            SQL_VALUES(SQL_TEXT(other), SQL_INT(session->id), SQL_TEXT(question),
+                                       SQL_TEXT(point)),
+                            error))
+            return false;
+    }
+    return true;
+}
+
 bool ojb_records_known_broken(const OjbSession *session, const char *key, char **log,
                               GError **error)
 {

@@ -14,8 +14,14 @@ def test_the_commit_inside_the_pull_request_is_named(project, inner):
     assert result["culprit"]["inner_commit"] == project.inner[f"vm-2-{inner}"]
 
 
-def test_inner_commits_that_do_not_build_are_named_as_a_group(project):
-    project.repository("vm", 3, inner=4).plant("has vm-2-3", broken="has vm-2-2 && ! has vm-2-3")
+def test_inner_commits_that_do_not_build_borrow_their_mend(project):
+    project.repository("vm", 3, inner=4).plant("has vm-2-2", broken="has vm-2-1 && ! has vm-2-4")
+    assert project.hunt(until="inside")["culprit"]["inner_commit"] == project.inner["vm-2-2"]
+
+
+def test_inner_commits_that_build_only_together_are_named_as_a_group(project):
+    project.repository("vm", 3, inner=4)
+    project.plant("has vm-2-3", broken="[ $(has vm-2-2; echo $?) != $(has vm-2-3; echo $?) ]")
     result = project.hunt(until="inside")
     assert result["culprit"]["inner_commit"] is None
     named = [project.inner[f"vm-2-{k}"][:10] in result["notes"]["inside"] for k in (1, 2, 3, 4)]

@@ -32,6 +32,8 @@ GPtrArray *ojb_graph_line(const OjbGraph *graph, const char *tip, const char *co
 /* Both are false for a commit that is not there. A commit contains itself. */
 bool ojb_graph_contains(const OjbGraph *graph, const char *commit, const char *ancestor);
 bool ojb_graph_same_files(const OjbGraph *graph, const char *one, const char *other);
+/* Whether it is in the history, and so not one that we made. */
+bool ojb_graph_is_original(const OjbGraph *graph, const char *commit);
 /* Whether the change touches one of the paths, or that cannot be told. */
 bool ojb_graph_touches(const OjbGraph *graph, OjbChange change, GStrv pathspecs);
 

@@ -38,22 +38,6 @@ OJB_MUST_CHECK bool ojb_history_is_published(OjbHistory *history, const char *co
 char *ojb_history_read_file(OjbHistory *history, const char *component, const char *commit,
                             const char *path, GError **error);
 
-/*
- * The commits made below are kept in our clone, and have the same SHAs every time they are made.
- */
-
-typedef struct {
-    char *original;
-    char *subject;
-    char *replayed; /* it and those before it, on the merge's first parent; NULL if in conflict */
-} OjbReplayed;
-
-/*
- * The commits that a merge brought in, oldest first, as OjbReplayed. The last one's `replayed` is
- * the merge itself. Empty for a commit that is no merge.
- */
-GPtrArray *ojb_history_replay(OjbHistory *history, const char *component, const char *merge,
-                              GError **error);
 /* Reverts `commit`, against its first parent, on `onto`. *reverted is NULL after a conflict. */
 OJB_MUST_CHECK bool ojb_history_revert(OjbHistory *history, const char *component,
                                        const char *commit, const char *onto, char **reverted,

@@ -140,6 +140,9 @@ OJB_MUST_CHECK bool ojb_records_apply_cut(OjbSession *session, const char *quest
 OJB_MUST_CHECK bool ojb_records_set_aside(OjbSession *session, const char *question,
                                           const char *point, const char *spared, const char *other,
                                           GError **error);
+/* The same for all the runs, builds and entries at a point. */
+OJB_MUST_CHECK bool ojb_records_move_point(OjbSession *session, const char *question,
+                                           const char *point, const char *other, GError **error);
 
 /*
  * The log of a build of that key that an earlier session found broken while it could build other

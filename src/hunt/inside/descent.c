@@ -1,0 +1,208 @@
+#include "descent.h"
+
+/* A stretch whose suspects are known but for those inside one commit. */
+typedef struct {
+    OjbInquest *inquest;
+    OjbDescent *descent;
+    const OjbGraph *graph;
+    const char *older;
+    const char *newer;
+    bool backwards;
+    GPtrArray *known; /* SHAs whose ancestors are no suspects, ended by NULL */
+    bool exact;       /* The ends differ by nothing but what the commit does itself. */
+    bool ended;       /* The search went on at a lower level, or ran out of time. */
+} Level;
+
+static bool blame(Level *level, const char *sha, GError **error);
+
+char *ojb_stretch_list(const OjbStretch *stretch)
+{
+    enum {
+        MOST = 8
+    };
+    const unsigned count = stretch->suspects->len;
+    GString *list = g_string_new(NULL);
+
+    for (unsigned i = 0; i < count; i++) {
+        const char *commit = ojb_stretch_at(stretch, i)->commit;
+
+        if (i == MOST && i + 2 < count) {
+            g_string_append_printf(list, ", one of %u more", count - 1 - i);
+            i = count - 2;
+            continue;
+        }
+        if (i > 0)
+            g_string_append(list, i + 1 == count ? " or " : ", ");
+        if (commit)
+            g_string_append_printf(list, "%.10s", commit);
+        else
+            g_string_append(list, "the rest of the change");
+    }
+    return g_string_free(list, FALSE);
+}
+
+static bool lift(const Level *level, const char *commit, const char **lifted, GError **error)
+{
+    g_autofree char *sha = ojb_graph_lift(level->graph, commit, error);
+
+    *lifted = ojb_inquest_keep(level->inquest, sha);
+    return sha != NULL;
+}
+
+static bool note_ends(const Level *level, const char *older, const char *newer, GError **error)
+{
+    return lift(level, level->backwards ? newer : older, &level->descent->passing, error) &&
+           lift(level, level->backwards ? older : newer, &level->descent->failing, error);
+}
+
+/* Searches the commits that `tip` brings in, and goes on in the one that is to blame, if any is. */
+static bool search_side(Level *level, const char *tip, unsigned others, bool *searched, GError **error)
+{
+    OjbDescent *descent = level->descent;
+    g_autoptr(GPtrArray) line =
+        ojb_graph_line(level->graph, tip, (const char *const *)level->known->pdata, error);
+    g_auto(OjbStretch) side =
+        ojb_stretch_new(level->graph, level->older, level->newer, level->backwards);
+    unsigned ways = 0;
+
+    if (!line || line->len == 0)
+        return line != NULL;
+    if (!ojb_ways_narrow_line(level->inquest, &side, line, others, &ways, error))
+        return false;
+    *searched = true;
+    descent->commits += line->len;
+    descent->ways |= ways;
+    level->ended = level->inquest->out_of_budget;
+
+    const OjbStretchSuspect *first = ojb_stretch_at(&side, 0);
+    if (side.suspects->len > 1) {
+        g_autofree char *list = ojb_stretch_list(&side);
+
+        /* While "all else" is among them, another side may yet turn out to be to blame. */
+        level->ended |= ojb_stretch_at(&side, side.suspects->len - 1)->commit != NULL;
+        descent->group = ojb_inquest_keep(level->inquest, list);
+        return true;
+    }
+    if (first->commit) {
+        Level inner = *level;
+
+        inner.older = side.older;
+        inner.newer = side.newer;
+        if (first->parent)
+            g_ptr_array_add(level->known, (void *)first->parent);
+        level->ended = true;
+        return blame(&inner, first->commit, error);
+    }
+    g_ptr_array_add(level->known, (void *)ojb_inquest_keep(level->inquest, tip));
+    if (ways & OJB_WAY_OWN)
+        level->exact = false;
+    else
+        level->older = side.older;
+    return note_ends(level, side.older, side.newer, error);
+}
+
+/* The submodule's commits are searched as if the commit that moves its pin merged them. */
+static bool enter_submodule(const Level *outer, const OjbPinMove *move, GError **error)
+{
+    g_autoptr(OjbGraph) graph = ojb_graph_enter(outer->graph, outer->older, move, error);
+    g_autoptr(GPtrArray) known = g_ptr_array_new_null_terminated(2, NULL, TRUE);
+    bool searched = false;
+
+    if (!graph)
+        return false;
+
+    const bool goes_back = ojb_graph_contains(graph, move->from, move->to);
+    Level level = {.inquest = outer->inquest,
+                   .descent = outer->descent,
+                   .graph = graph,
+                   .older = ojb_inquest_keep(outer->inquest, goes_back ? move->to : move->from),
+                   .newer = ojb_inquest_keep(outer->inquest, goes_back ? move->from : move->to),
+                   .backwards = outer->backwards != goes_back,
+                   .known = known};
+    g_ptr_array_add(known, (void *)level.older);
+    return search_side(&level, level.newer, 0, &searched, error);
+}
+
+/* Tries the moves one more at a time, and then the rest of the commit. */
+static bool search_pins(Level *level, GError **error)
+{
+    OjbInquest *inquest = level->inquest;
+    g_autoptr(GPtrArray) moves =
+        ojb_graph_pin_moves(level->graph, (OjbChange){level->older, level->newer}, error);
+    g_auto(OjbStretch) stretch =
+        ojb_stretch_new(level->graph, level->older, level->newer, level->backwards);
+    g_autoptr(GArray) cuts = g_array_new(FALSE, FALSE, sizeof(OjbCut));
+    const char *head = level->older;
+    bool narrowed = false;
+
+    if (!moves || moves->len == 0)
+        return moves != NULL;
+    for (unsigned i = 0; i <= moves->len; i++) {
+        const OjbPinMove *move = i < moves->len ? moves->pdata[i] : NULL;
+        g_autofree char *made = move ? ojb_graph_repin(level->graph, head, move->path, move->to, error)
+                                     : g_strdup(level->newer);
+
+        if (!made)
+            return false;
+        head = ojb_inquest_keep(inquest, made);
+        g_array_append_vals(stretch.suspects,
+                            &(OjbStretchSuspect){move ? move->to : NULL, .head = head, .weight = 1}, 1);
+        g_array_append_vals(cuts, &(OjbCut){head, i, i + 1}, 1);
+    }
+    if (!ojb_stretch_search(inquest, &stretch, cuts, &narrowed, error))
+        return false;
+    for (unsigned i = 0; stretch.suspects->len == 1 && i < moves->len; i++) {
+        const OjbPinMove *move = moves->pdata[i];
+
+        if (ojb_stretch_at(&stretch, 0)->commit != move->to)
+            continue;
+        level->older = stretch.older;
+        return enter_submodule(level, move, error);
+    }
+    return true;
+}
+
+static bool blame(Level *level, const char *sha, GError **error)
+{
+    OjbDescent *descent = level->descent;
+    g_autoptr(OjbCommit) commit = ojb_graph_commit(level->graph, sha, error);
+    bool searched = false;
+
+    if (!commit || !note_ends(level, level->older, level->newer, error))
+        return false;
+    if (descent->commit && !descent->pull_request && !ojb_graph_submodule(level->graph))
+        descent->pull_request = commit->pull_request;
+    descent->commit = ojb_inquest_keep(level->inquest, sha);
+    descent->subject = ojb_inquest_keep(level->inquest, commit->subject);
+    descent->submodule = ojb_inquest_keep(level->inquest, ojb_graph_submodule(level->graph));
+    descent->own_doing = false;
+    descent->group = NULL;
+    level->exact = true;
+    level->ended = false;
+    for (char **parent = commit->parents; *parent; parent++) {
+        if (!search_side(level, *parent, g_strv_length(parent + 1), &searched, error))
+            return false;
+        if (level->ended)
+            return true;
+    }
+    if (descent->group)
+        return true;
+    descent->own_doing = searched;
+    return !level->exact || !level->inquest->can_make || search_pins(level, error);
+}
+
+bool ojb_descend(OjbInquest *inquest, const OjbStretch *ends, const char *commit,
+                 const char *before, OjbDescent *descent, GError **error)
+{
+    g_autoptr(GPtrArray) known = g_ptr_array_new_null_terminated(4, NULL, TRUE);
+    Level level = {inquest, descent, ends->graph, ends->older, ends->newer, ends->backwards, known};
+
+    *descent = (OjbDescent){0};
+    g_ptr_array_add(known, (void *)before);
+    /* On the way back from a release, what a good commit contains is the very suspect. */
+    for (char **good = inquest->chain->also_good; *good; good++) {
+        if (!ojb_graph_contains(ends->graph, *good, commit))
+            g_ptr_array_add(known, *good);
+    }
+    return blame(&level, commit, error);
+}

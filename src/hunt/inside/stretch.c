@@ -1,0 +1,226 @@
+#include "stretch.h"
+
+/* Enough that the runs have to rule out a step without suspects before they blame its neighbour. */
+#define WEIGHT_OF_NO_SUSPECT 0.25
+
+OjbInquest ojb_inquest_new(OjbHunter *hunter, const OjbCommitChain *chain, const OjbPoint *point,
+                           const char *stage)
+{
+    OjbHunter on_chain = *hunter;
+
+    on_chain.chain = chain;
+    return (OjbInquest){.hunter = hunter,
+                        .chain = chain,
+                        .point = *point,
+                        .problem = hunter->known,
+                        .stage = stage,
+                        .can_test = !ojb_hunter_obstacle(&on_chain, false),
+                        .can_make = !ojb_hunter_obstacle(&on_chain, true),
+                        .texts = g_string_chunk_new(1024)};
+}
+
+void ojb_inquest_clear(OjbInquest *inquest)
+{
+    g_clear_pointer(&inquest->texts, g_string_chunk_free);
+}
+
+const char *ojb_inquest_keep(const OjbInquest *inquest, const char *text)
+{
+    return text ? g_string_chunk_insert_const(inquest->texts, text) : NULL;
+}
+
+OjbCandidate *ojb_inquest_candidate(const OjbInquest *inquest, const char *commit)
+{
+    OjbCandidate *candidate = ojb_timeline_candidate(inquest->hunter->timeline, &inquest->point);
+
+    ojb_candidate_set(candidate, inquest->chain->component, commit);
+    return candidate;
+}
+
+OjbStretch ojb_stretch_new(const OjbGraph *graph, const char *older, const char *newer,
+                           bool backwards)
+{
+    return (OjbStretch){graph, older, newer, backwards,
+                        g_array_new(FALSE, FALSE, sizeof(OjbStretchSuspect))};
+}
+
+void ojb_stretch_clear(OjbStretch *stretch)
+{
+    g_clear_pointer(&stretch->suspects, g_array_unref);
+}
+
+/* One cut that can be tested, with those before it that cannot. */
+typedef struct {
+    OjbCut cut;
+    bool spoils; /* One of them has no suspects. */
+} Step;
+
+static bool can_test(const OjbInquest *inquest, const OjbStretch *stretch, const OjbCut *cut)
+{
+    if (!inquest->can_test || g_strv_contains((const char *const *)inquest->chain->skipped, cut->head))
+        return false;
+    return inquest->can_make || ojb_graph_is_original(stretch->graph, cut->head);
+}
+
+/* Suspects that leave the files as they were need no run to clear them. */
+static GArray *steps_of(const OjbInquest *inquest, const OjbStretch *stretch, const GArray *cuts)
+{
+    GArray *steps = g_array_new(FALSE, FALSE, sizeof(Step));
+    const Step none = {.cut = {.first = UINT_MAX}};
+    const char *previous = stretch->older;
+    Step step = none;
+
+    for (unsigned i = 0; i < cuts->len; i++) {
+        const OjbCut *cut = &g_array_index(cuts, OjbCut, i);
+
+        step.cut = (OjbCut){cut->head, MIN(step.cut.first, cut->first), MAX(step.cut.end, cut->end)};
+        step.spoils |= cut->first == cut->end;
+        if (!cut->head)
+            continue;
+        if (ojb_graph_same_files(stretch->graph, cut->head, stretch->newer)) {
+            step.cut.head = stretch->newer;
+            g_array_append_val(steps, step);
+            break;
+        }
+        if (ojb_graph_same_files(stretch->graph, cut->head, previous)) {
+            step = none;
+        } else if (can_test(inquest, stretch, cut)) {
+            g_array_append_val(steps, step);
+            previous = cut->head;
+            step = none;
+        }
+    }
+    return steps;
+}
+
+typedef struct {
+    const OjbInquest *inquest;
+    const OjbStretch *stretch;
+    const GArray *steps;
+} Line;
+
+/* The commit after that many steps. */
+static const char *head_after(const Line *line, unsigned count)
+{
+    return count == 0 ? line->stretch->older : g_array_index(line->steps, Step, count - 1).cut.head;
+}
+
+/* The index of the step that leads to a position of the search, whose position 0 passes. */
+static unsigned index_at(const Line *line, unsigned position)
+{
+    return line->stretch->backwards ? line->steps->len - position : position - 1;
+}
+
+static bool describe(void *data, const OjbPoint *point, OjbRunSpec *spec, GError **error)
+{
+    const Line *line = data;
+    const unsigned count = line->stretch->backwards ? line->steps->len - point->at[0] : point->at[0];
+    g_autofree char *commit = ojb_graph_lift(line->stretch->graph, head_after(line, count), error);
+
+    if (!commit)
+        return false;
+    spec->candidate = ojb_inquest_candidate(line->inquest, commit);
+    spec->clean = line->inquest->clean;
+    return true;
+}
+
+/* The name fixes all the commits, so a line that is asked again finds its own runs. */
+static char *name_of(const Line *line, GError **error)
+{
+    g_autofree char *start = ojb_graph_lift(line->stretch->graph, line->stretch->older, error);
+
+    if (!start)
+        return NULL;
+
+    g_autoptr(OjbCandidate) candidate = ojb_inquest_candidate(line->inquest, start);
+    g_autoptr(GString) content = g_string_new(line->inquest->clean ? "clean " : "");
+    g_autofree char *text = ojb_candidate_text(candidate);
+    g_string_append_printf(content, "%s %d", text, line->stretch->backwards);
+    for (unsigned count = 1; count <= line->steps->len; count++)
+        g_string_append(content, head_after(line, count));
+
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, content->str, -1);
+    return g_strdup_printf("%s:%.12s", line->inquest->stage, hash);
+}
+
+static OjbSearch *new_search(const Line *line)
+{
+    const unsigned length = line->steps->len;
+    g_autofree double *weights = g_new0(double, length);
+    const OjbChain chain = {
+        .weights = weights, .length = length, .needs_build = line->inquest->chain->needs_build};
+    OjbProblem problem = line->inquest->problem;
+
+    for (unsigned position = 1; position <= length; position++) {
+        const Step *step = &g_array_index(line->steps, Step, index_at(line, position));
+
+        weights[position - 1] = step->spoils ? WEIGHT_OF_NO_SUSPECT : 0;
+        for (unsigned i = step->cut.first; i < step->cut.end; i++)
+            weights[position - 1] += ojb_stretch_at(line->stretch, i)->weight;
+    }
+    problem.chains = &chain;
+    problem.n_chains = 1;
+    return ojb_search_new(&problem);
+}
+
+/* Sets the indices of the first and the last step that the runs leave. Else they stay. */
+static bool search_line(OjbInquest *inquest, Line *line, unsigned *first, unsigned *last,
+                        GError **error)
+{
+    g_autofree char *name = name_of(line, error);
+    const OjbQuestion question = {name, describe, .data = line};
+    g_autoptr(OjbSearch) search = new_search(line);
+    OjbStatus status = OJB_STATUS_RUNNING;
+
+    if (!name)
+        return false;
+    for (unsigned position = 0; position <= line->steps->len; position++) {
+        if (!ojb_hunter_offer(inquest->hunter, &question, &(OjbPoint){{position}}, search, error))
+            return false;
+    }
+    if (!ojb_runner_search(inquest->hunter->runner, &question, search, &status, error))
+        return false;
+    inquest->out_of_budget = status == OJB_STATUS_OUT_OF_BUDGET;
+    if (status != OJB_STATUS_FOUND && status != OJB_STATUS_AMBIGUOUS)
+        return true;
+
+    g_autoptr(GArray) suspects = ojb_search_suspects(search);
+    const unsigned count = status == OJB_STATUS_FOUND ? 1 : ojb_search_shortlist(search);
+    for (unsigned i = 0; i < count; i++) {
+        const unsigned index = index_at(line, g_array_index(suspects, OjbSuspect, i).position);
+
+        *first = i == 0 ? index : MIN(*first, index);
+        *last = i == 0 ? index : MAX(*last, index);
+    }
+    return true;
+}
+
+bool ojb_stretch_search(OjbInquest *inquest, OjbStretch *stretch, const GArray *cuts, bool *narrowed,
+                        GError **error)
+{
+    g_autoptr(GArray) steps = steps_of(inquest, stretch, cuts);
+    Line line = {inquest, stretch, steps};
+    unsigned first = 0;
+    unsigned last = steps->len - 1;
+    OjbCut left = {.first = UINT_MAX};
+
+    *narrowed = false;
+    if (steps->len > 1 && !search_line(inquest, &line, &first, &last, error))
+        return false;
+    for (unsigned i = first; i <= last; i++) {
+        const Step *step = &g_array_index(steps, Step, i);
+
+        if (step->spoils)
+            return true;
+        left = (OjbCut){step->cut.head, MIN(left.first, step->cut.first),
+                        MAX(left.end, step->cut.end)};
+    }
+    *narrowed = left.end - left.first < stretch->suspects->len;
+    if (!*narrowed)
+        return true;
+    stretch->older = head_after(&line, first);
+    stretch->newer = left.head;
+    g_array_set_size(stretch->suspects, left.end);
+    g_array_remove_range(stretch->suspects, 0, left.first);
+    return true;
+}

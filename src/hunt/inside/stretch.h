@@ -1,0 +1,72 @@
+#pragma once
+
+/*
+ * Suspects between two commits, of which one passes and one fails, and a search among them. The
+ * commits that are tested need not be in the history: ways.h makes them.
+ */
+
+#include "../hunter.h"
+
+#include "ojbisect/git/graph.h"
+
+/* What all searches below one component's chain share. */
+typedef struct {
+    OjbHunter *hunter;
+    const OjbCommitChain *chain;
+    OjbPoint point;     /* It places the other components. */
+    OjbProblem problem; /* what is known of the rates */
+    const char *stage;  /* The names of the questions start with it. */
+    bool clean;         /* Every build is made from clean. */
+    bool can_test;      /* Further candidates can be built and tested, */
+    bool can_make;      /* and commits that exist only here too. */
+    bool out_of_budget;
+    GStringChunk *texts; /* owns all the strings of the structs below */
+} OjbInquest;
+
+OjbInquest ojb_inquest_new(OjbHunter *hunter, const OjbCommitChain *chain, const OjbPoint *point,
+                           const char *stage);
+void ojb_inquest_clear(OjbInquest *inquest);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbInquest, ojb_inquest_clear)
+/* A copy that lasts as long as the inquest. NULL stays NULL. */
+const char *ojb_inquest_keep(const OjbInquest *inquest, const char *text);
+/* The candidate that has this commit of the component. */
+OjbCandidate *ojb_inquest_candidate(const OjbInquest *inquest, const char *commit);
+
+typedef struct {
+    const char *commit; /* NULL stands for all else that a merge or a move of a pin brings. */
+    const char *parent; /* its first, or NULL */
+    const char *head;   /* `older` with it and the suspects before it; NULL after a conflict */
+    double weight;
+} OjbStretchSuspect;
+
+typedef struct {
+    const OjbGraph *graph;
+    const char *older;
+    const char *newer;
+    bool backwards;   /* The older commit fails, and the newer passes. */
+    GArray *suspects; /* of OjbStretchSuspect, in the order in which they are added to `older` */
+} OjbStretch;
+
+OjbStretch ojb_stretch_new(const OjbGraph *graph, const char *older, const char *newer,
+                           bool backwards);
+void ojb_stretch_clear(OjbStretch *stretch);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbStretch, ojb_stretch_clear)
+
+static inline OjbStretchSuspect *ojb_stretch_at(const OjbStretch *stretch, unsigned index)
+{
+    return &g_array_index(stretch->suspects, OjbStretchSuspect, index);
+}
+
+/* A commit to test, and the suspects that are to blame if the outcome changes on the way to it. */
+typedef struct {
+    const char *head; /* NULL if it cannot be made or must not be tested */
+    unsigned first;
+    unsigned end; /* after the last. With none, a change here shows that the cuts are of no use. */
+} OjbCut;
+
+/*
+ * Searches the OjbCut, which lead from `older` to `newer`. If that leaves fewer suspects, it moves
+ * the ends of the stretch up to them and sets *narrowed.
+ */
+OJB_MUST_CHECK bool ojb_stretch_search(OjbInquest *inquest, OjbStretch *stretch, const GArray *cuts,
+                                       bool *narrowed, GError **error);
