@@ -22,9 +22,9 @@ static void say_ways(GString *note, const OjbDescent *descent)
         g_string_append(note, "Commits that do not build were tested with the one that mends them. ");
 }
 
-static void conclude(const OjbInquest *inquest, const OjbDescent *descent)
+static void conclude(const OjbInside *inside, const OjbDescent *descent)
 {
-    OjbHunter *hunter = inquest->hunter;
+    OjbHunter *hunter = inside->hunter;
     OjbCulprit *culprit = hunter->culprit;
     g_autoptr(GString) note = g_string_new(NULL);
 
@@ -39,7 +39,7 @@ static void conclude(const OjbInquest *inquest, const OjbDescent *descent)
         g_string_append_printf(note, "It came with pull request #%u. ", descent->pull_request);
     if (descent->own_doing)
         g_string_append(note, "The merge itself is to blame, and none of the commits that it brings in. ");
-    if (descent->group && !inquest->can_test)
+    if (descent->group && !inside->can_test)
         g_string_append_printf(note, "Left out, because %s. ", ojb_hunter_obstacle(hunter, false));
     else if (descent->group)
         g_string_append_printf(note, "Within it, the cause is %s. No build could tell them apart. ",
@@ -58,18 +58,18 @@ bool ojb_stage_inside(OjbHunter *hunter, GError **error)
     const unsigned newer = hunter->position - backwards;
     g_autoptr(OjbGraph) graph =
         ojb_graph_open(ojb_runner_history(hunter->runner), chain->component, error);
-    g_auto(OjbInquest) inquest =
-        ojb_inquest_new(hunter, chain, &hunter->failing, ojb_stage_names[OJB_STAGE_INSIDE]);
+    g_auto(OjbInside) inside =
+        ojb_inside_new(hunter, chain, &hunter->failing, ojb_stage_names[OJB_STAGE_INSIDE]);
     const OjbStretch ends = {graph, ojb_chain_tested(chain, older), ojb_chain_tested(chain, newer),
                              backwards};
     OjbDescent descent;
 
     if (!graph)
         return false;
-    if (!ojb_descend(&inquest, &ends, hunter->step->commit, ojb_chain_head(chain, older), &descent,
+    if (!ojb_descend(&inside, &ends, hunter->step->commit, ojb_chain_head(chain, older), &descent,
                      error))
         return false;
-    if (!inquest.out_of_budget)
-        conclude(&inquest, &descent);
+    if (!inside.out_of_budget)
+        conclude(&inside, &descent);
     return true;
 }

@@ -2,7 +2,7 @@
 
 /* A stretch whose suspects are known but for those inside one commit. */
 typedef struct {
-    OjbInquest *inquest;
+    OjbInside *inside;
     OjbDescent *descent;
     const OjbGraph *graph;
     const char *older;
@@ -45,7 +45,7 @@ static bool lift(const Level *level, const char *commit, const char **lifted, GE
 {
     g_autofree char *sha = ojb_graph_lift(level->graph, commit, error);
 
-    *lifted = ojb_inquest_keep(level->inquest, sha);
+    *lifted = ojb_inside_keep(level->inside, sha);
     return sha != NULL;
 }
 
@@ -67,12 +67,12 @@ static bool search_side(Level *level, const char *tip, unsigned others, bool *se
 
     if (!line || line->len == 0)
         return line != NULL;
-    if (!ojb_ways_narrow_line(level->inquest, &side, line, others, &ways, error))
+    if (!ojb_ways_narrow_line(level->inside, &side, line, others, &ways, error))
         return false;
     *searched = true;
     descent->commits += line->len;
     descent->ways |= ways;
-    level->ended = level->inquest->out_of_budget;
+    level->ended = level->inside->out_of_budget;
 
     const OjbStretchSuspect *first = ojb_stretch_at(&side, 0);
     if (side.suspects->len > 1) {
@@ -80,7 +80,7 @@ static bool search_side(Level *level, const char *tip, unsigned others, bool *se
 
         /* While "all else" is among them, another side may yet turn out to be to blame. */
         level->ended |= ojb_stretch_at(&side, side.suspects->len - 1)->commit != NULL;
-        descent->group = ojb_inquest_keep(level->inquest, list);
+        descent->group = ojb_inside_keep(level->inside, list);
         return true;
     }
     if (first->commit) {
@@ -93,7 +93,7 @@ static bool search_side(Level *level, const char *tip, unsigned others, bool *se
         level->ended = true;
         return blame(&inner, first->commit, error);
     }
-    g_ptr_array_add(level->known, (void *)ojb_inquest_keep(level->inquest, tip));
+    g_ptr_array_add(level->known, (void *)ojb_inside_keep(level->inside, tip));
     if (ways & OJB_WAY_OWN)
         level->exact = false;
     else
@@ -112,11 +112,11 @@ static bool enter_submodule(const Level *outer, const OjbPinMove *move, GError *
         return false;
 
     const bool goes_back = ojb_graph_contains(graph, move->from, move->to);
-    Level level = {.inquest = outer->inquest,
+    Level level = {.inside = outer->inside,
                    .descent = outer->descent,
                    .graph = graph,
-                   .older = ojb_inquest_keep(outer->inquest, goes_back ? move->to : move->from),
-                   .newer = ojb_inquest_keep(outer->inquest, goes_back ? move->from : move->to),
+                   .older = ojb_inside_keep(outer->inside, goes_back ? move->to : move->from),
+                   .newer = ojb_inside_keep(outer->inside, goes_back ? move->from : move->to),
                    .backwards = outer->backwards != goes_back,
                    .known = known};
     g_ptr_array_add(known, (void *)level.older);
@@ -126,12 +126,12 @@ static bool enter_submodule(const Level *outer, const OjbPinMove *move, GError *
 /* Tries the moves one more at a time, and then the rest of the commit. */
 static bool search_pins(Level *level, GError **error)
 {
-    OjbInquest *inquest = level->inquest;
+    OjbInside *inside = level->inside;
     g_autoptr(GPtrArray) moves =
         ojb_graph_pin_moves(level->graph, (OjbChange){level->older, level->newer}, error);
     g_auto(OjbStretch) stretch =
         ojb_stretch_new(level->graph, level->older, level->newer, level->backwards);
-    g_autoptr(GArray) cuts = g_array_new(FALSE, FALSE, sizeof(OjbCut));
+    g_autoptr(GArray) waypoints = g_array_new(FALSE, FALSE, sizeof(OjbWaypoint));
     const char *head = level->older;
     bool narrowed = false;
 
@@ -144,12 +144,12 @@ static bool search_pins(Level *level, GError **error)
 
         if (!made)
             return false;
-        head = ojb_inquest_keep(inquest, made);
+        head = ojb_inside_keep(inside, made);
         g_array_append_vals(stretch.suspects,
                             &(OjbStretchSuspect){move ? move->to : NULL, .head = head, .weight = 1}, 1);
-        g_array_append_vals(cuts, &(OjbCut){head, i, i + 1}, 1);
+        g_array_append_vals(waypoints, &(OjbWaypoint){head, i, i + 1}, 1);
     }
-    if (!ojb_stretch_search(inquest, &stretch, cuts, &narrowed, error))
+    if (!ojb_stretch_search(inside, &stretch, waypoints, &narrowed, error))
         return false;
     for (unsigned i = 0; stretch.suspects->len == 1 && i < moves->len; i++) {
         const OjbPinMove *move = moves->pdata[i];
@@ -172,9 +172,9 @@ static bool blame(Level *level, const char *sha, GError **error)
         return false;
     if (descent->commit && !descent->pull_request && !ojb_graph_submodule(level->graph))
         descent->pull_request = commit->pull_request;
-    descent->commit = ojb_inquest_keep(level->inquest, sha);
-    descent->subject = ojb_inquest_keep(level->inquest, commit->subject);
-    descent->submodule = ojb_inquest_keep(level->inquest, ojb_graph_submodule(level->graph));
+    descent->commit = ojb_inside_keep(level->inside, sha);
+    descent->subject = ojb_inside_keep(level->inside, commit->subject);
+    descent->submodule = ojb_inside_keep(level->inside, ojb_graph_submodule(level->graph));
     descent->own_doing = false;
     descent->group = NULL;
     level->exact = true;
@@ -188,19 +188,19 @@ static bool blame(Level *level, const char *sha, GError **error)
     if (descent->group)
         return true;
     descent->own_doing = searched;
-    return !level->exact || !level->inquest->can_make || search_pins(level, error);
+    return !level->exact || !level->inside->can_make || search_pins(level, error);
 }
 
-bool ojb_descend(OjbInquest *inquest, const OjbStretch *ends, const char *commit,
+bool ojb_descend(OjbInside *inside, const OjbStretch *ends, const char *commit,
                  const char *before, OjbDescent *descent, GError **error)
 {
     g_autoptr(GPtrArray) known = g_ptr_array_new_null_terminated(4, NULL, TRUE);
-    Level level = {inquest, descent, ends->graph, ends->older, ends->newer, ends->backwards, known};
+    Level level = {inside, descent, ends->graph, ends->older, ends->newer, ends->backwards, known};
 
     *descent = (OjbDescent){0};
     g_ptr_array_add(known, (void *)before);
     /* On the way back from a release, what a good commit contains is the very suspect. */
-    for (char **good = inquest->chain->also_good; *good; good++) {
+    for (char **good = inside->chain->also_good; *good; good++) {
         if (!ojb_graph_contains(ends->graph, *good, commit))
             g_ptr_array_add(known, *good);
     }

@@ -4,7 +4,7 @@
 
 #include "ways.h"
 
-/* Its strings are the inquest's. */
+/* Its strings belong to the OjbInside. */
 typedef struct {
     /* The most exact commit that is known to be to blame. */
     const char *commit;
@@ -24,7 +24,7 @@ typedef struct {
  * Goes down from `commit`, which is to blame for the difference between the ends of a stretch that
  * needs no suspects. `before` is the real commit at its older end.
  */
-OJB_MUST_CHECK bool ojb_descend(OjbInquest *inquest, const OjbStretch *ends, const char *commit,
+OJB_MUST_CHECK bool ojb_descend(OjbInside *inside, const OjbStretch *ends, const char *commit,
                                 const char *before, OjbDescent *descent, GError **error);
 /* The short SHAs of the suspects, as a phrase that ends with "or". */
 char *ojb_stretch_list(const OjbStretch *stretch);

@@ -3,13 +3,13 @@
 /* Enough that the runs have to rule out a step without suspects before they blame its neighbour. */
 #define WEIGHT_OF_NO_SUSPECT 0.25
 
-OjbInquest ojb_inquest_new(OjbHunter *hunter, const OjbCommitChain *chain, const OjbPoint *point,
+OjbInside ojb_inside_new(OjbHunter *hunter, const OjbCommitChain *chain, const OjbPoint *point,
                            const char *stage)
 {
     OjbHunter on_chain = *hunter;
 
     on_chain.chain = chain;
-    return (OjbInquest){.hunter = hunter,
+    return (OjbInside){.hunter = hunter,
                         .chain = chain,
                         .point = *point,
                         .problem = hunter->known,
@@ -19,21 +19,21 @@ OjbInquest ojb_inquest_new(OjbHunter *hunter, const OjbCommitChain *chain, const
                         .texts = g_string_chunk_new(1024)};
 }
 
-void ojb_inquest_clear(OjbInquest *inquest)
+void ojb_inside_clear(OjbInside *inside)
 {
-    g_clear_pointer(&inquest->texts, g_string_chunk_free);
+    g_clear_pointer(&inside->texts, g_string_chunk_free);
 }
 
-const char *ojb_inquest_keep(const OjbInquest *inquest, const char *text)
+const char *ojb_inside_keep(const OjbInside *inside, const char *text)
 {
-    return text ? g_string_chunk_insert_const(inquest->texts, text) : NULL;
+    return text ? g_string_chunk_insert_const(inside->texts, text) : NULL;
 }
 
-OjbCandidate *ojb_inquest_candidate(const OjbInquest *inquest, const char *commit)
+OjbCandidate *ojb_inside_candidate(const OjbInside *inside, const char *commit)
 {
-    OjbCandidate *candidate = ojb_timeline_candidate(inquest->hunter->timeline, &inquest->point);
+    OjbCandidate *candidate = ojb_timeline_candidate(inside->hunter->timeline, &inside->point);
 
-    ojb_candidate_set(candidate, inquest->chain->component, commit);
+    ojb_candidate_set(candidate, inside->chain->component, commit);
     return candidate;
 }
 
@@ -49,44 +49,44 @@ void ojb_stretch_clear(OjbStretch *stretch)
     g_clear_pointer(&stretch->suspects, g_array_unref);
 }
 
-/* One cut that can be tested, with those before it that cannot. */
+/* One waypoint that can be tested, with those before it that cannot. */
 typedef struct {
-    OjbCut cut;
+    OjbWaypoint waypoint;
     bool spoils; /* One of them has no suspects. */
 } Step;
 
-static bool can_test(const OjbInquest *inquest, const OjbStretch *stretch, const OjbCut *cut)
+static bool can_test(const OjbInside *inside, const OjbStretch *stretch, const OjbWaypoint *waypoint)
 {
-    if (!inquest->can_test || g_strv_contains((const char *const *)inquest->chain->skipped, cut->head))
+    if (!inside->can_test || g_strv_contains((const char *const *)inside->chain->skipped, waypoint->head))
         return false;
-    return inquest->can_make || ojb_graph_is_original(stretch->graph, cut->head);
+    return inside->can_make || ojb_graph_is_original(stretch->graph, waypoint->head);
 }
 
 /* Suspects that leave the files as they were need no run to clear them. */
-static GArray *steps_of(const OjbInquest *inquest, const OjbStretch *stretch, const GArray *cuts)
+static GArray *steps_of(const OjbInside *inside, const OjbStretch *stretch, const GArray *waypoints)
 {
     GArray *steps = g_array_new(FALSE, FALSE, sizeof(Step));
-    const Step none = {.cut = {.first = UINT_MAX}};
+    const Step none = {.waypoint = {.first = UINT_MAX}};
     const char *previous = stretch->older;
     Step step = none;
 
-    for (unsigned i = 0; i < cuts->len; i++) {
-        const OjbCut *cut = &g_array_index(cuts, OjbCut, i);
+    for (unsigned i = 0; i < waypoints->len; i++) {
+        const OjbWaypoint *waypoint = &g_array_index(waypoints, OjbWaypoint, i);
 
-        step.cut = (OjbCut){cut->head, MIN(step.cut.first, cut->first), MAX(step.cut.end, cut->end)};
-        step.spoils |= cut->first == cut->end;
-        if (!cut->head)
+        step.waypoint = (OjbWaypoint){waypoint->head, MIN(step.waypoint.first, waypoint->first), MAX(step.waypoint.end, waypoint->end)};
+        step.spoils |= waypoint->first == waypoint->end;
+        if (!waypoint->head)
             continue;
-        if (ojb_graph_same_files(stretch->graph, cut->head, stretch->newer)) {
-            step.cut.head = stretch->newer;
+        if (ojb_graph_same_files(stretch->graph, waypoint->head, stretch->newer)) {
+            step.waypoint.head = stretch->newer;
             g_array_append_val(steps, step);
             break;
         }
-        if (ojb_graph_same_files(stretch->graph, cut->head, previous)) {
+        if (ojb_graph_same_files(stretch->graph, waypoint->head, previous)) {
             step = none;
-        } else if (can_test(inquest, stretch, cut)) {
+        } else if (can_test(inside, stretch, waypoint)) {
             g_array_append_val(steps, step);
-            previous = cut->head;
+            previous = waypoint->head;
             step = none;
         }
     }
@@ -94,7 +94,7 @@ static GArray *steps_of(const OjbInquest *inquest, const OjbStretch *stretch, co
 }
 
 typedef struct {
-    const OjbInquest *inquest;
+    const OjbInside *inside;
     const OjbStretch *stretch;
     const GArray *steps;
 } Line;
@@ -102,7 +102,7 @@ typedef struct {
 /* The commit after that many steps. */
 static const char *head_after(const Line *line, unsigned count)
 {
-    return count == 0 ? line->stretch->older : g_array_index(line->steps, Step, count - 1).cut.head;
+    return count == 0 ? line->stretch->older : g_array_index(line->steps, Step, count - 1).waypoint.head;
 }
 
 /* The index of the step that leads to a position of the search, whose position 0 passes. */
@@ -119,8 +119,8 @@ static bool describe(void *data, const OjbPoint *point, OjbRunSpec *spec, GError
 
     if (!commit)
         return false;
-    spec->candidate = ojb_inquest_candidate(line->inquest, commit);
-    spec->clean = line->inquest->clean;
+    spec->candidate = ojb_inside_candidate(line->inside, commit);
+    spec->clean = line->inside->clean;
     return true;
 }
 
@@ -132,15 +132,15 @@ static char *name_of(const Line *line, GError **error)
     if (!start)
         return NULL;
 
-    g_autoptr(OjbCandidate) candidate = ojb_inquest_candidate(line->inquest, start);
-    g_autoptr(GString) content = g_string_new(line->inquest->clean ? "clean " : "");
+    g_autoptr(OjbCandidate) candidate = ojb_inside_candidate(line->inside, start);
+    g_autoptr(GString) content = g_string_new(line->inside->clean ? "clean " : "");
     g_autofree char *text = ojb_candidate_text(candidate);
     g_string_append_printf(content, "%s %d", text, line->stretch->backwards);
     for (unsigned count = 1; count <= line->steps->len; count++)
         g_string_append(content, head_after(line, count));
 
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, content->str, -1);
-    return g_strdup_printf("%s:%.12s", line->inquest->stage, hash);
+    return g_strdup_printf("%s:%.12s", line->inside->stage, hash);
 }
 
 static OjbSearch *new_search(const Line *line)
@@ -148,14 +148,14 @@ static OjbSearch *new_search(const Line *line)
     const unsigned length = line->steps->len;
     g_autofree double *weights = g_new0(double, length);
     const OjbChain chain = {
-        .weights = weights, .length = length, .needs_build = line->inquest->chain->needs_build};
-    OjbProblem problem = line->inquest->problem;
+        .weights = weights, .length = length, .needs_build = line->inside->chain->needs_build};
+    OjbProblem problem = line->inside->problem;
 
     for (unsigned position = 1; position <= length; position++) {
         const Step *step = &g_array_index(line->steps, Step, index_at(line, position));
 
         weights[position - 1] = step->spoils ? WEIGHT_OF_NO_SUSPECT : 0;
-        for (unsigned i = step->cut.first; i < step->cut.end; i++)
+        for (unsigned i = step->waypoint.first; i < step->waypoint.end; i++)
             weights[position - 1] += ojb_stretch_at(line->stretch, i)->weight;
     }
     problem.chains = &chain;
@@ -164,7 +164,7 @@ static OjbSearch *new_search(const Line *line)
 }
 
 /* Sets the indices of the first and the last step that the runs leave. Else they stay. */
-static bool search_line(OjbInquest *inquest, Line *line, unsigned *first, unsigned *last,
+static bool search_line(OjbInside *inside, Line *line, unsigned *first, unsigned *last,
                         GError **error)
 {
     g_autofree char *name = name_of(line, error);
@@ -175,12 +175,12 @@ static bool search_line(OjbInquest *inquest, Line *line, unsigned *first, unsign
     if (!name)
         return false;
     for (unsigned position = 0; position <= line->steps->len; position++) {
-        if (!ojb_hunter_offer(inquest->hunter, &question, &(OjbPoint){{position}}, search, error))
+        if (!ojb_hunter_offer(inside->hunter, &question, &(OjbPoint){{position}}, search, error))
             return false;
     }
-    if (!ojb_runner_search(inquest->hunter->runner, &question, search, &status, error))
+    if (!ojb_runner_search(inside->hunter->runner, &question, search, &status, error))
         return false;
-    inquest->out_of_budget = status == OJB_STATUS_OUT_OF_BUDGET;
+    inside->out_of_budget = status == OJB_STATUS_OUT_OF_BUDGET;
     if (status != OJB_STATUS_FOUND && status != OJB_STATUS_AMBIGUOUS)
         return true;
 
@@ -195,25 +195,25 @@ static bool search_line(OjbInquest *inquest, Line *line, unsigned *first, unsign
     return true;
 }
 
-bool ojb_stretch_search(OjbInquest *inquest, OjbStretch *stretch, const GArray *cuts, bool *narrowed,
+bool ojb_stretch_search(OjbInside *inside, OjbStretch *stretch, const GArray *waypoints, bool *narrowed,
                         GError **error)
 {
-    g_autoptr(GArray) steps = steps_of(inquest, stretch, cuts);
-    Line line = {inquest, stretch, steps};
+    g_autoptr(GArray) steps = steps_of(inside, stretch, waypoints);
+    Line line = {inside, stretch, steps};
     unsigned first = 0;
     unsigned last = steps->len - 1;
-    OjbCut left = {.first = UINT_MAX};
+    OjbWaypoint left = {.first = UINT_MAX};
 
     *narrowed = false;
-    if (steps->len > 1 && !search_line(inquest, &line, &first, &last, error))
+    if (steps->len > 1 && !search_line(inside, &line, &first, &last, error))
         return false;
     for (unsigned i = first; i <= last; i++) {
         const Step *step = &g_array_index(steps, Step, i);
 
         if (step->spoils)
             return true;
-        left = (OjbCut){step->cut.head, MIN(left.first, step->cut.first),
-                        MAX(left.end, step->cut.end)};
+        left = (OjbWaypoint){step->waypoint.head, MIN(left.first, step->waypoint.first),
+                        MAX(left.end, step->waypoint.end)};
     }
     *narrowed = left.end - left.first < stretch->suspects->len;
     if (!*narrowed)

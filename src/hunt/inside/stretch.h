@@ -21,16 +21,16 @@ typedef struct {
     bool can_make;      /* and commits that exist only here too. */
     bool out_of_budget;
     GStringChunk *texts; /* owns all the strings of the structs below */
-} OjbInquest;
+} OjbInside;
 
-OjbInquest ojb_inquest_new(OjbHunter *hunter, const OjbCommitChain *chain, const OjbPoint *point,
+OjbInside ojb_inside_new(OjbHunter *hunter, const OjbCommitChain *chain, const OjbPoint *point,
                            const char *stage);
-void ojb_inquest_clear(OjbInquest *inquest);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbInquest, ojb_inquest_clear)
-/* A copy that lasts as long as the inquest. NULL stays NULL. */
-const char *ojb_inquest_keep(const OjbInquest *inquest, const char *text);
+void ojb_inside_clear(OjbInside *inside);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbInside, ojb_inside_clear)
+/* A copy that lasts as long as `inside`. NULL stays NULL. */
+const char *ojb_inside_keep(const OjbInside *inside, const char *text);
 /* The candidate that has this commit of the component. */
-OjbCandidate *ojb_inquest_candidate(const OjbInquest *inquest, const char *commit);
+OjbCandidate *ojb_inside_candidate(const OjbInside *inside, const char *commit);
 
 typedef struct {
     const char *commit; /* NULL stands for all else that a merge or a move of a pin brings. */
@@ -61,12 +61,12 @@ static inline OjbStretchSuspect *ojb_stretch_at(const OjbStretch *stretch, unsig
 typedef struct {
     const char *head; /* NULL if it cannot be made or must not be tested */
     unsigned first;
-    unsigned end; /* after the last. With none, a change here shows that the cuts are of no use. */
-} OjbCut;
+    unsigned end; /* after the last. With none, a change here shows that the waypoints are of no use. */
+} OjbWaypoint;
 
 /*
- * Searches the OjbCut, which lead from `older` to `newer`. If that leaves fewer suspects, it moves
+ * Searches the OjbWaypoint, which lead from `older` to `newer`. If that leaves fewer suspects, it moves
  * the ends of the stretch up to them and sets *narrowed.
  */
-OJB_MUST_CHECK bool ojb_stretch_search(OjbInquest *inquest, OjbStretch *stretch, const GArray *cuts,
+OJB_MUST_CHECK bool ojb_stretch_search(OjbInside *inside, OjbStretch *stretch, const GArray *waypoints,
                                        bool *narrowed, GError **error);

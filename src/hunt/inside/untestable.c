@@ -70,17 +70,17 @@ static unsigned size_of(const Group *group)
 }
 
 /* The chain's strings are copied, since stand-ins get replaced. */
-static const char *tested_at(const OjbInquest *inquest, unsigned position)
+static const char *tested_at(const OjbInside *inside, unsigned position)
 {
-    return ojb_inquest_keep(inquest, ojb_chain_tested(inquest->chain, position));
+    return ojb_inside_keep(inside, ojb_chain_tested(inside->chain, position));
 }
 
-static OjbStretch stretch_of(const OjbInquest *inquest, const OjbGraph *graph, const Group *group)
+static OjbStretch stretch_of(const OjbInside *inside, const OjbGraph *graph, const Group *group)
 {
     const unsigned newest = nth_step(group, size_of(group) - 1);
 
-    return ojb_stretch_new(graph, tested_at(inquest, older_side(group, nth_step(group, 0))),
-                           tested_at(inquest, newer_side(group, newest)), group->backwards);
+    return ojb_stretch_new(graph, tested_at(inside, older_side(group, nth_step(group, 0))),
+                           tested_at(inside, newer_side(group, newest)), group->backwards);
 }
 
 /* The step that brings a commit. */
@@ -180,39 +180,39 @@ static char *borrowing_note(const Group *group, const OjbGraph *graph, const GPt
     return g_string_free(note, FALSE);
 }
 
-static bool borrow(OjbInquest *inquest, const OjbGraph *graph, const Group *group, bool *adopted,
+static bool borrow(OjbInside *inside, const OjbGraph *graph, const Group *group, bool *adopted,
                    GError **error)
 {
-    g_auto(OjbStretch) stretch = stretch_of(inquest, graph, group);
+    g_auto(OjbStretch) stretch = stretch_of(inside, graph, group);
     g_autoptr(GPtrArray) borrowed = g_ptr_array_new();
 
     for (unsigned n = 0; n < size_of(group); n++) {
         const unsigned at = nth_step(group, n);
         const OjbStep *step = &group->chain->steps[at - 1];
         const OjbStretchSuspect suspect = {step->commit, .weight = step->weight,
-                                           .head = tested_at(inquest, newer_side(group, at))};
+                                           .head = tested_at(inside, newer_side(group, at))};
 
         g_array_append_val(stretch.suspects, suspect);
     }
-    if (!ojb_ways_borrow(inquest, &stretch, borrowed, error))
+    if (!ojb_ways_borrow(inside, &stretch, borrowed, error))
         return false;
-    if (borrowed->len == 0 || inquest->out_of_budget)
+    if (borrowed->len == 0 || inside->out_of_budget)
         return true;
 
     g_autofree char *note = borrowing_note(group, graph, borrowed);
-    if (!adopt(inquest->hunter, group, &stretch, note, adopted, error))
+    if (!adopt(inside->hunter, group, &stretch, note, adopted, error))
         return false;
     if (!*adopted) {
         g_autofree char *list = ojb_stretch_list(&stretch);
 
-        ojb_runner_warn(inquest->hunter->runner,
+        ojb_runner_warn(inside->hunter->runner,
                         "with %.10s borrowed to mend the build, the runs leave only %s as suspects",
                         (const char *)borrowed->pdata[0], list);
     }
     return true;
 }
 
-static bool search_merge(OjbInquest *inquest, const OjbGraph *graph, const Group *group,
+static bool search_merge(OjbInside *inside, const OjbGraph *graph, const Group *group,
                          unsigned step, bool *adopted, GError **error)
 {
     g_autoptr(OjbCommit) merge = ojb_graph_commit(graph, group->chain->steps[step - 1].commit, error);
@@ -221,16 +221,16 @@ static bool search_merge(OjbInquest *inquest, const OjbGraph *graph, const Group
 
     if (!merge)
         return false;
-    for (char **parent = merge->parents; *parent && !*adopted && !inquest->out_of_budget; parent++) {
+    for (char **parent = merge->parents; *parent && !*adopted && !inside->out_of_budget; parent++) {
         if (ojb_graph_contains(graph, before, *parent))
             continue;
 
         g_autoptr(GPtrArray) line = ojb_graph_line(graph, *parent, (const char *[]){start, NULL}, error);
-        g_auto(OjbStretch) side = stretch_of(inquest, graph, group);
+        g_auto(OjbStretch) side = stretch_of(inside, graph, group);
         unsigned ways = 0;
-        if (!line || !ojb_ways_narrow_line(inquest, &side, line, size_of(group) - 1, &ways, error))
+        if (!line || !ojb_ways_narrow_line(inside, &side, line, size_of(group) - 1, &ways, error))
             return false;
-        if (!adopt(inquest->hunter, group, &side,
+        if (!adopt(inside->hunter, group, &side,
                    "The merge or its parent cannot be built or tested, so the commits that it "
                    "brings in were tested instead.",
                    adopted, error))
@@ -252,23 +252,23 @@ bool ojb_untestable_resolve(OjbHunter *hunter, OjbSearch *search, OjbStatus *sta
         return false;
     ojb_evidence_each(records, note_evidence, &group);
 
-    g_auto(OjbInquest) inquest = ojb_inquest_new(hunter, group.chain, &group.failing, "stretch");
-    if (!inquest.can_test)
+    g_auto(OjbInside) inside = ojb_inside_new(hunter, group.chain, &group.failing, "stretch");
+    if (!inside.can_test)
         return true;
-    inquest.problem = ojb_belief_problem(hunter->recipe);
-    inquest.problem.reproduced = true;
-    if (!ojb_runner_carry_rates(hunter->runner, OJB_COMMIT_QUESTION, search, &inquest.problem, error))
+    inside.problem = ojb_belief_problem(hunter->recipe);
+    inside.problem.reproduced = true;
+    if (!ojb_runner_carry_rates(hunter->runner, OJB_COMMIT_QUESTION, search, &inside.problem, error))
         return false;
 
     g_autoptr(OjbGraph) graph =
         ojb_graph_open(ojb_runner_history(hunter->runner), group.chain->component, error);
-    if (!graph || !borrow(&inquest, graph, &group, &adopted, error))
+    if (!graph || !borrow(&inside, graph, &group, &adopted, error))
         return false;
-    for (unsigned n = 0; n < size_of(&group) && !adopted && !inquest.out_of_budget; n++) {
-        if (!search_merge(&inquest, graph, &group, nth_step(&group, n), &adopted, error))
+    for (unsigned n = 0; n < size_of(&group) && !adopted && !inside.out_of_budget; n++) {
+        if (!search_merge(&inside, graph, &group, nth_step(&group, n), &adopted, error))
             return false;
     }
-    if (adopted || inquest.out_of_budget)
+    if (adopted || inside.out_of_budget)
         *status = adopted ? OJB_STATUS_RUNNING : OJB_STATUS_OUT_OF_BUDGET;
     return true;
 }

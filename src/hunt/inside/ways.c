@@ -1,45 +1,45 @@
 #include "ways.h"
 
-static GArray *new_cuts(void)
+static GArray *new_waypoints(void)
 {
-    return g_array_new(FALSE, FALSE, sizeof(OjbCut));
+    return g_array_new(FALSE, FALSE, sizeof(OjbWaypoint));
 }
 
-static void add_cut(GArray *cuts, const char *head, unsigned first, unsigned end)
+static void add_waypoint(GArray *waypoints, const char *head, unsigned first, unsigned end)
 {
-    g_array_append_vals(cuts, &(OjbCut){head, first, end}, 1);
+    g_array_append_vals(waypoints, &(OjbWaypoint){head, first, end}, 1);
 }
 
-static bool is_skipped(const OjbInquest *inquest, const char *commit)
+static bool is_skipped(const OjbInside *inside, const char *commit)
 {
-    return commit && g_strv_contains((const char *const *)inquest->chain->skipped, commit);
+    return commit && g_strv_contains((const char *const *)inside->chain->skipped, commit);
 }
 
-static bool merge(const OjbInquest *inquest, const OjbGraph *graph, const char *onto,
+static bool merge(const OjbInside *inside, const OjbGraph *graph, const char *onto,
                   const char *commit, OjbOnConflict rule, const char **head, GError **error)
 {
     g_autofree char *made = NULL;
 
     if (!ojb_graph_merge(graph, onto, commit, rule, &made, error))
         return false;
-    *head = ojb_inquest_keep(inquest, made);
+    *head = ojb_inside_keep(inside, made);
     return true;
 }
 
-static bool apply(const OjbInquest *inquest, const OjbGraph *graph, const char *onto,
+static bool apply(const OjbInside *inside, const OjbGraph *graph, const char *onto,
                   OjbChange change, OjbOnConflict rule, const char **head, GError **error)
 {
     g_autofree char *made = NULL;
 
     if (!ojb_graph_apply(graph, onto, change, rule, &made, error))
         return false;
-    *head = ojb_inquest_keep(inquest, made);
+    *head = ojb_inside_keep(inside, made);
     return true;
 }
 
-static double weight_of(const OjbInquest *inquest, const OjbGraph *graph, const OjbCommit *commit)
+static double weight_of(const OjbInside *inside, const OjbGraph *graph, const OjbCommit *commit)
 {
-    GStrv paths = inquest->chain->paths;
+    GStrv paths = inside->chain->paths;
 
     if (!*paths || !commit->parents[0] || ojb_graph_submodule(graph))
         return 1;
@@ -47,16 +47,16 @@ static double weight_of(const OjbInquest *inquest, const OjbGraph *graph, const 
     return ojb_graph_touches(graph, (OjbChange){commit->parents[0], commit->sha}, paths) ? 1 : 0.05;
 }
 
-static bool fill(const OjbInquest *inquest, OjbStretch *stretch, const GPtrArray *line,
+static bool fill(const OjbInside *inside, OjbStretch *stretch, const GPtrArray *line,
                  unsigned others, GError **error)
 {
     for (unsigned i = 0; i < line->len; i++) {
         const OjbCommit *commit = line->pdata[i];
-        OjbStretchSuspect suspect = {.commit = ojb_inquest_keep(inquest, commit->sha),
-                                     .parent = ojb_inquest_keep(inquest, commit->parents[0]),
-                                     .weight = weight_of(inquest, stretch->graph, commit)};
+        OjbStretchSuspect suspect = {.commit = ojb_inside_keep(inside, commit->sha),
+                                     .parent = ojb_inside_keep(inside, commit->parents[0]),
+                                     .weight = weight_of(inside, stretch->graph, commit)};
 
-        if (!merge(inquest, stretch->graph, stretch->older, commit->sha, OJB_CONFLICT_FAILS,
+        if (!merge(inside, stretch->graph, stretch->older, commit->sha, OJB_CONFLICT_FAILS,
                    &suspect.head, error))
             return false;
         g_array_append_val(stretch->suspects, suspect);
@@ -67,70 +67,70 @@ static bool fill(const OjbInquest *inquest, OjbStretch *stretch, const GPtrArray
 }
 
 /* Replays come first, since a pull request's own base may no longer build, or may fail itself. */
-static GArray *replayed_cuts(const OjbInquest *inquest, const OjbStretch *stretch)
+static GArray *replayed_waypoints(const OjbInside *inside, const OjbStretch *stretch)
 {
-    GArray *cuts = new_cuts();
+    GArray *waypoints = new_waypoints();
 
     for (unsigned i = 0; i < stretch->suspects->len; i++) {
         const OjbStretchSuspect *suspect = ojb_stretch_at(stretch, i);
 
-        add_cut(cuts, is_skipped(inquest, suspect->commit) ? NULL : suspect->head, i, i + 1);
+        add_waypoint(waypoints, is_skipped(inside, suspect->commit) ? NULL : suspect->head, i, i + 1);
     }
-    return cuts;
+    return waypoints;
 }
 
 /*
  * The commit from which the suspects start is tested too, so that what it lacks is not blamed on
  * the first of them. If they all pass, only "all else" can be to blame.
  */
-static GArray *own_cuts(const OjbStretch *stretch)
+static GArray *own_waypoints(const OjbStretch *stretch)
 {
-    GArray *cuts = new_cuts();
+    GArray *waypoints = new_waypoints();
     unsigned count = 0;
 
-    add_cut(cuts, ojb_stretch_at(stretch, 0)->parent, 0, 0);
+    add_waypoint(waypoints, ojb_stretch_at(stretch, 0)->parent, 0, 0);
     for (; count < stretch->suspects->len && ojb_stretch_at(stretch, count)->commit; count++)
-        add_cut(cuts, ojb_stretch_at(stretch, count)->commit, count, count + 1);
-    add_cut(cuts, stretch->newer, count, stretch->suspects->len);
-    return cuts;
+        add_waypoint(waypoints, ojb_stretch_at(stretch, count)->commit, count, count + 1);
+    add_waypoint(waypoints, stretch->newer, count, stretch->suspects->len);
+    return waypoints;
 }
 
 /* If these all pass, the cause may be in the lines that were left out, so that shows nothing. */
-static GArray *partial_cuts(const OjbInquest *inquest, const OjbStretch *stretch, const char *onto,
+static GArray *partial_waypoints(const OjbInside *inside, const OjbStretch *stretch, const char *onto,
                             GError **error)
 {
-    g_autoptr(GArray) cuts = new_cuts();
+    g_autoptr(GArray) waypoints = new_waypoints();
     const char *start = ojb_stretch_at(stretch, 0)->parent;
     const char *head = onto;
     unsigned count = 0;
 
-    if (start && !merge(inquest, stretch->graph, onto, start, OJB_CONFLICT_KEEPS, &head, error))
+    if (start && !merge(inside, stretch->graph, onto, start, OJB_CONFLICT_KEEPS, &head, error))
         return NULL;
-    add_cut(cuts, head, 0, 0);
+    add_waypoint(waypoints, head, 0, 0);
     for (; count < stretch->suspects->len && ojb_stretch_at(stretch, count)->commit; count++) {
         const char *commit = ojb_stretch_at(stretch, count)->commit;
 
-        if (!merge(inquest, stretch->graph, onto, commit, OJB_CONFLICT_KEEPS, &head, error))
+        if (!merge(inside, stretch->graph, onto, commit, OJB_CONFLICT_KEEPS, &head, error))
             return NULL;
-        add_cut(cuts, is_skipped(inquest, commit) ? NULL : head, count, count + 1);
+        add_waypoint(waypoints, is_skipped(inside, commit) ? NULL : head, count, count + 1);
     }
-    add_cut(cuts, stretch->newer, count, count);
-    return g_steal_pointer(&cuts);
+    add_waypoint(waypoints, stretch->newer, count, count);
+    return g_steal_pointer(&waypoints);
 }
 
-static bool is_open(const OjbInquest *inquest, const OjbStretch *stretch)
+static bool is_open(const OjbInside *inside, const OjbStretch *stretch)
 {
-    return stretch->suspects->len > 1 && !inquest->out_of_budget;
+    return stretch->suspects->len > 1 && !inside->out_of_budget;
 }
 
-/* Takes the cuts, which are NULL after an error. */
-static bool try_way(OjbInquest *inquest, OjbStretch *stretch, GArray *taken, OjbWay way,
+/* Takes the waypoints, which are NULL after an error. */
+static bool try_way(OjbInside *inside, OjbStretch *stretch, GArray *taken, OjbWay way,
                     unsigned *ways, GError **error)
 {
-    g_autoptr(GArray) cuts = taken;
+    g_autoptr(GArray) waypoints = taken;
     bool narrowed = false;
 
-    if (!cuts || !ojb_stretch_search(inquest, stretch, cuts, &narrowed, error))
+    if (!waypoints || !ojb_stretch_search(inside, stretch, waypoints, &narrowed, error))
         return false;
     if (narrowed)
         *ways |= way;
@@ -158,42 +158,42 @@ static bool has_replays(const OjbStretch *stretch)
     return false;
 }
 
-bool ojb_ways_narrow_line(OjbInquest *inquest, OjbStretch *stretch, const GPtrArray *line,
+bool ojb_ways_narrow_line(OjbInside *inside, OjbStretch *stretch, const GPtrArray *line,
                           unsigned others, unsigned *ways, GError **error)
 {
     g_autoptr(GPtrArray) borrowed = g_ptr_array_new();
     const char *onto = stretch->older;
     unsigned used = 0;
 
-    if (!fill(inquest, stretch, line, others, error))
+    if (!fill(inside, stretch, line, others, error))
         return false;
-    if (!try_way(inquest, stretch, replayed_cuts(inquest, stretch), OJB_WAY_REPLAYED, &used, error))
+    if (!try_way(inside, stretch, replayed_waypoints(inside, stretch), OJB_WAY_REPLAYED, &used, error))
         return false;
-    if (is_open(inquest, stretch) && has_replays(stretch) &&
-        !try_way(inquest, stretch, own_cuts(stretch), OJB_WAY_OWN, &used, error))
+    if (is_open(inside, stretch) && has_replays(stretch) &&
+        !try_way(inside, stretch, own_waypoints(stretch), OJB_WAY_OWN, &used, error))
         return false;
-    if (is_open(inquest, stretch) && has_conflicts(stretch) &&
-        !try_way(inquest, stretch, partial_cuts(inquest, stretch, onto, error), OJB_WAY_PARTLY,
+    if (is_open(inside, stretch) && has_conflicts(stretch) &&
+        !try_way(inside, stretch, partial_waypoints(inside, stretch, onto, error), OJB_WAY_PARTLY,
                  &used, error))
         return false;
 
     /* Borrowing needs ends that differ by the replays alone. */
     const bool replays_only = !(used & (OJB_WAY_OWN | OJB_WAY_PARTLY)) && !has_conflicts(stretch);
-    if (replays_only && !ojb_ways_borrow(inquest, stretch, borrowed, error))
+    if (replays_only && !ojb_ways_borrow(inside, stretch, borrowed, error))
         return false;
     *ways |= used | (borrowed->len > 0 ? OJB_WAY_BORROWED : 0);
     return true;
 }
 
 /* How many of the first suspects write lines that the change writes too. */
-static bool count_sharing(const OjbInquest *inquest, const OjbStretch *stretch, OjbChange change,
+static bool count_sharing(const OjbInside *inside, const OjbStretch *stretch, OjbChange change,
                           unsigned *count, GError **error)
 {
     for (*count = stretch->suspects->len - 1; *count > 0; --*count) {
         const char *before = *count > 1 ? ojb_stretch_at(stretch, *count - 2)->head : stretch->older;
         const char *head = NULL;
 
-        if (!apply(inquest, stretch->graph, before, change, OJB_CONFLICT_FAILS, &head, error))
+        if (!apply(inside, stretch->graph, before, change, OJB_CONFLICT_FAILS, &head, error))
             return false;
         if (!head)
             break;
@@ -205,57 +205,57 @@ static bool count_sharing(const OjbInquest *inquest, const OjbStretch *stretch, 
  * The last suspect moves to the front, where it is a suspect still. Its lines that others wrote
  * before it come in a step of their own, for which they share the blame.
  */
-static GArray *move_last_first(const OjbInquest *inquest, const OjbStretch *stretch,
+static GArray *move_last_first(const OjbInside *inside, const OjbStretch *stretch,
                                OjbStretch *moved, GError **error)
 {
     const OjbGraph *graph = stretch->graph;
     const unsigned others = stretch->suspects->len - 1;
     const OjbChange change = {ojb_stretch_at(stretch, others - 1)->head, stretch->newer};
     OjbStretchSuspect mend = *ojb_stretch_at(stretch, others);
-    g_autoptr(GArray) cuts = new_cuts();
+    g_autoptr(GArray) waypoints = new_waypoints();
     const char *unshared = NULL;
     unsigned sharing = 0;
 
-    if (!count_sharing(inquest, stretch, change, &sharing, error))
+    if (!count_sharing(inside, stretch, change, &sharing, error))
         return NULL;
-    if (!apply(inquest, graph, stretch->older, change, OJB_CONFLICT_KEEPS, &unshared, error))
+    if (!apply(inside, graph, stretch->older, change, OJB_CONFLICT_KEEPS, &unshared, error))
         return NULL;
-    if (!apply(inquest, graph, stretch->older, change, OJB_CONFLICT_TAKES, &mend.head, error))
+    if (!apply(inside, graph, stretch->older, change, OJB_CONFLICT_TAKES, &mend.head, error))
         return NULL;
     g_array_append_val(moved->suspects, mend);
-    add_cut(cuts, unshared, 0, 1);
-    add_cut(cuts, mend.head, 0, 1 + sharing);
+    add_waypoint(waypoints, unshared, 0, 1);
+    add_waypoint(waypoints, mend.head, 0, 1 + sharing);
     for (unsigned i = 0; i < others; i++) {
         OjbStretchSuspect suspect = *ojb_stretch_at(stretch, i);
 
-        if (!apply(inquest, graph, suspect.head, change, OJB_CONFLICT_TAKES, &suspect.head, error))
+        if (!apply(inside, graph, suspect.head, change, OJB_CONFLICT_TAKES, &suspect.head, error))
             return NULL;
         g_array_append_val(moved->suspects, suspect);
-        add_cut(cuts, suspect.head, i + 1, i + 2);
+        add_waypoint(waypoints, suspect.head, i + 1, i + 2);
     }
-    return g_steal_pointer(&cuts);
+    return g_steal_pointer(&waypoints);
 }
 
-static bool can_borrow(const OjbInquest *inquest, const OjbStretch *stretch)
+static bool can_borrow(const OjbInside *inside, const OjbStretch *stretch)
 {
     for (unsigned i = 0; i + 1 < stretch->suspects->len; i++) {
-        if (is_skipped(inquest, ojb_stretch_at(stretch, i)->commit))
+        if (is_skipped(inside, ojb_stretch_at(stretch, i)->commit))
             return false;
     }
-    return inquest->can_make && is_open(inquest, stretch) && !has_conflicts(stretch);
+    return inside->can_make && is_open(inside, stretch) && !has_conflicts(stretch);
 }
 
-bool ojb_ways_borrow(OjbInquest *inquest, OjbStretch *stretch, GPtrArray *borrowed, GError **error)
+bool ojb_ways_borrow(OjbInside *inside, OjbStretch *stretch, GPtrArray *borrowed, GError **error)
 {
     /* Where breakages overlap, the last of the suspects that are left mends the next one. */
-    while (can_borrow(inquest, stretch)) {
+    while (can_borrow(inside, stretch)) {
         const char *mend = ojb_stretch_at(stretch, stretch->suspects->len - 1)->commit;
         g_auto(OjbStretch) moved =
             ojb_stretch_new(stretch->graph, stretch->older, stretch->newer, stretch->backwards);
-        g_autoptr(GArray) cuts = move_last_first(inquest, stretch, &moved, error);
+        g_autoptr(GArray) waypoints = move_last_first(inside, stretch, &moved, error);
         bool narrowed = false;
 
-        if (!cuts || !ojb_stretch_search(inquest, &moved, cuts, &narrowed, error))
+        if (!waypoints || !ojb_stretch_search(inside, &moved, waypoints, &narrowed, error))
             return false;
         if (!narrowed)
             break;

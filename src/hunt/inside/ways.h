@@ -16,11 +16,11 @@ typedef enum {
  * way can. It adds to *ways those that did. `others` is how many more lines or commits "all else"
  * stands for.
  */
-OJB_MUST_CHECK bool ojb_ways_narrow_line(OjbInquest *inquest, OjbStretch *stretch,
+OJB_MUST_CHECK bool ojb_ways_narrow_line(OjbInside *inside, OjbStretch *stretch,
                                          const GPtrArray *line, unsigned others, unsigned *ways, GError **error);
 /*
  * Narrows a stretch whose suspects all have heads that cannot be tested, but for the last, which
  * has to be what mends them. It adds the commits that it borrowed to `borrowed`.
  */
-OJB_MUST_CHECK bool ojb_ways_borrow(OjbInquest *inquest, OjbStretch *stretch, GPtrArray *borrowed,
+OJB_MUST_CHECK bool ojb_ways_borrow(OjbInside *inside, OjbStretch *stretch, GPtrArray *borrowed,
                                     GError **error);
