@@ -11,7 +11,8 @@ static void say_ways(GString *note, const OjbDescent *descent)
         return;
     }
     if (descent->ways & OJB_WAY_REPLAYED)
-        g_string_append_printf(note, "The %u commits that it brings in were replayed onto its parent. ",
+        g_string_append_printf(note,
+                               "The %u commits that it brings in were replayed onto its parent. ",
                                descent->commits);
     if (descent->ways & OJB_WAY_OWN)
         g_string_append(note, "Commits whose replay was in conflict or could not be tested were "
@@ -19,7 +20,8 @@ static void say_ways(GString *note, const OjbDescent *descent)
     if (descent->ways & OJB_WAY_PARTLY)
         g_string_append(note, "Commits were replayed without their lines in conflict. ");
     if (descent->ways & OJB_WAY_BORROWED)
-        g_string_append(note, "Commits that do not build were tested with the one that mends them. ");
+        g_string_append(note,
+                        "Commits that do not build were tested with the one that mends them. ");
 }
 
 static void conclude(const OjbInside *inside, const OjbDescent *descent)
@@ -38,7 +40,8 @@ static void conclude(const OjbInside *inside, const OjbDescent *descent)
     if (descent->pull_request)
         g_string_append_printf(note, "It came with pull request #%u. ", descent->pull_request);
     if (descent->own_doing)
-        g_string_append(note, "The merge itself is to blame, and none of the commits that it brings in. ");
+        g_string_append(
+            note, "The merge itself is to blame, and none of the commits that it brings in. ");
     if (descent->group && !inside->can_test)
         g_string_append_printf(note, "Left out, because %s. ", ojb_hunter_obstacle(hunter, false));
     else if (descent->group)

@@ -125,9 +125,10 @@ OjbCulprit *ojb_result_take_culprit(OjbResult *result, unsigned index, const Ojb
     }
     name_commit(&culprit->named, chain, step);
     ojb_member_set_text(&culprit->notes[OJB_STAGE_COMMIT],
-                        step->outside ? "It touches none of the paths that were given, but the runs "
-                                        "cleared the commits that do."
-                                      : step->note);
+                        step->outside
+                            ? "It touches none of the paths that were given, but the runs "
+                              "cleared the commits that do."
+                            : step->note);
     return culprit;
 }
 

@@ -314,7 +314,8 @@ bool ojb_records_move_point(OjbSession *session, const char *question, const cha
 
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
         g_autofree char *sql = g_strdup_printf(
-            "UPDATE %s SET question = ? WHERE session = ? AND question = ? AND point = ?", tables[i]);
+            "UPDATE %s SET question = ? WHERE session = ? AND question = ? AND point = ?",
+            tables[i]);
 
         if (!ojb_sql_change(session->store, sql,
                             SQL_VALUES(SQL_TEXT(other), SQL_INT(session->id), SQL_TEXT(question),

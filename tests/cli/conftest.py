@@ -1,6 +1,7 @@
 """Fixtures for running the built program, which $OJBISECT names, from outside."""
 import pytest
 
+from graphs import Graph
 from project import Project
 
 
@@ -12,3 +13,8 @@ def project(tmp_path):
     made = Project(root)
     yield made
     made.stop()
+
+
+@pytest.fixture
+def graph(project):
+    return Graph(project.root / "p")

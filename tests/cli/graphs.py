@@ -100,3 +100,17 @@ def random_graph(path: Path, dice: random.Random) -> tuple[Graph, str, str, str]
     good = dice.choice(names[:max(len(names) // 3, 1)])
     culprit = dice.choice([name for name in names if name not in graph.ancestors(good)])
     return graph.write(), good, bad, culprit
+
+
+def hunt(project, span, test, *args, build="true", until="inside", status=0, **component):
+    """Hunts in the repository p, with a test that runs in the built tree."""
+    project.recipe = {"components": {"p": {"repo": "p", "path": ".", **component}},
+                      "build": {"run": build, "cost": "20m"},
+                      "test": {"run": f'cd "$OJB_PRODUCT"; {test}', "cost": "1m"}}
+    project.save()
+    return project.json("--p", span, "--until", until, *args, status=status)
+
+
+def named(result):
+    """The subject of the most exact commit that a result blames."""
+    return result["culprit"]["inner_subject"] or result["culprit"]["subject"]

@@ -1,30 +1,9 @@
-"""Merges of every kind, submodules, and stretches that cannot be tested."""
+"""Merges of every kind, and submodules."""
 import random
 
 import pytest
 
-from graphs import Graph, random_graph
-
-
-@pytest.fixture
-def graph(project):
-    return Graph(project.root / "p")
-
-
-def hunt(project, span, test, *args, build="true", until="inside", status=0, **component):
-    project.recipe = {"components": {"p": {"repo": "p", "path": ".", **component}},
-                      "build": {"run": build, "cost": "20m"},
-                      "test": {"run": f'cd "$OJB_PRODUCT"; {test}', "cost": "1m"}}
-    project.save()
-    return project.json("--p", span, "--until", until, *args, status=status)
-
-
-def named(result):
-    return result["culprit"]["inner_subject"] or result["culprit"]["subject"]
-
-
-def suspects(result):
-    return {suspect["subject"] for suspect in result["suspects"]}
+from graphs import Graph, hunt, named, random_graph
 
 
 def pull_request(graph, conflict=False, **merge):
@@ -54,15 +33,6 @@ def test_a_pull_request_in_conflict_has_its_own_commits_tested(project, graph, c
 def test_what_the_base_of_a_pull_request_lacks_blames_none_of_its_commits(project, graph, test, build):
     pull_request(graph, conflict=True)
     assert named(hunt(project, "m1..m3", test, build=build)) == "t3"
-
-
-@pytest.mark.parametrize("untestable", ["-e m1 -a -e t4 -a ! -e m2", "-e merge -a ! -e m3"])
-def test_a_merge_that_cannot_be_tested_has_its_commits_tested(project, graph, untestable):
-    graph.add("m0").line("t1 t2 t3 t4", "m0").add("m1", "m0").add("merge", "m1", "t4", conf="a")
-    graph.add("m2", "merge", conf="b").add("m3", "m2").write()
-    test = f"[ {untestable} ] && exit 125; [ -e m2 -a ! -e merge ] && exit 125; test ! -e t2"
-    result = hunt(project, "m0..m3", test)
-    assert (result["culprit"]["subject"], named(result)) == ("merge", "t2")
 
 
 @pytest.mark.parametrize("culprit", ["a2", "b1", "inner", "c2"])
@@ -97,50 +67,6 @@ def test_a_moved_pin_leads_into_the_submodule(project, graph, pins, test, culpri
     result = hunt(project, "m0..m1", test)
     assert (result["culprit"]["subject"], named(result)) == ("bump", culprit)
     assert result["culprit"]["inner_submodule"] == (None if culprit == "bump" else "lib")
-
-
-def broken_stretch(graph, length=6):
-    """m3 breaks the build, and `mend` mends it by rewriting the same line."""
-    last = f"m{2 + length}"
-    graph.line("m0 m1 m2", conf="fine").line(" ".join(f"m{n + 3}" for n in range(length)), "m2",
-                                            conf="broken")
-    graph.line("mend end", last, conf="mended").write()
-
-
-@pytest.mark.parametrize("culprit", ["m3", "m6", "m8", "mend"])
-def test_the_commit_that_mends_the_build_is_borrowed(project, graph, culprit):
-    broken_stretch(graph)
-    result = hunt(project, "m0..end", f"test ! -e {culprit}", build="! grep broken conf")
-    assert named(result) == culprit
-    assert graph.sha("mend")[:10] in result["notes"]["commit"]
-    assert named(project.json("status")) == culprit
-
-
-def test_a_line_that_the_break_and_the_mend_both_wrote_blames_neither_alone(project, graph):
-    broken_stretch(graph)
-    result = hunt(project, "m0..end", "grep fine conf", build="! grep broken conf", status=1)
-    assert result["status"] == "ambiguous" and {"m3", "mend"} <= suspects(result)
-
-
-@pytest.mark.heavy
-def test_the_mend_of_a_long_stretch_is_found_without_trying_all_of_it(project, graph):
-    broken_stretch(graph, 100)
-    result = hunt(project, "m0..end", "test ! -e m41", build="! grep broken conf", until="commit")
-    assert named(result) == "m41"
-    assert result["builds"] <= 45
-
-
-def test_overlapping_breakages_borrow_both_mends(project, graph):
-    graph.line("m0 m1", x="fine", y="fine").line("m2 m3", "m1", x="broken")
-    graph.line("m4 m5", "m3", y="broken").line("m6 m7", "m5", x="mended")
-    graph.line("m8 m9", "m7", y="mended").write()
-    assert named(hunt(project, "m0..m9", "test ! -e m5", build="! grep broken x y")) == "m5"
-
-
-def test_a_good_end_that_does_not_build_is_tested_with_the_mend(project, graph):
-    graph.line("m0 m1 m2 m3", conf="broken").line("mend end", "m3", conf="mended").write()
-    assert named(hunt(project, "m0..end", "test ! -e m1", build="! grep broken conf")) == "m1"
-    assert hunt(project, "m0..end", "false", build="! grep broken conf", status=1)["culprit"] is None
 
 
 @pytest.mark.heavy

@@ -33,14 +33,14 @@ typedef struct {
     double weight;         /* its prior, 1 for an ordinary commit */
     bool outside;          /* it touches none of the chain's paths, so only runs can blame it */
     char *stand_in;        /* NULL, or what is tested in place of `head` */
-    char *note;            /* NULL, or sentences on the stand-ins that tell it from its neighbours */
+    char *note; /* NULL, or sentences on the stand-ins that tell it from its neighbours */
 } OjbStep;
 
 typedef struct {
     char *component;
     char *web; /* such as https://github.com/O/R; NULL if unknown */
     bool needs_build;
-    char *start; /* the commit at position 0, the passing end */
+    char *start;    /* the commit at position 0, the passing end */
     char *stand_in; /* NULL, or what is tested in its place */
     OjbStep *steps;
     unsigned length;
@@ -82,7 +82,8 @@ const char *ojb_chain_tested(const OjbCommitChain *chain, unsigned position);
 void ojb_chain_set_stand_in(OjbCommitChain *chain, unsigned position, const char *commit);
 /* Whether the user asked that it not be tested. The two ends never are skipped. */
 bool ojb_chain_is_skipped(const OjbCommitChain *chain, unsigned position);
-/* The position at which a full or short SHA is tested, or -1 if there is none or it is ambiguous. */
+/* The position at which a full or short SHA is tested, or -1 if there is none or it is ambiguous.
+ */
 int ojb_chain_find(const OjbCommitChain *chain, const char *commit);
 /* These give NULL if the chain has no web address, or the step no pull request. */
 char *ojb_chain_pull_request_url(const OjbCommitChain *chain, const OjbStep *step);

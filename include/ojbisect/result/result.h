@@ -31,7 +31,7 @@ typedef struct {
     char *inner_commit; /* within the pull request, or NULL */
     char *inner_subject;
     char *inner_submodule; /* the path of the submodule that has the inner commit, or NULL */
-    GPtrArray *needs; /* of OjbNamedCommit: its partners; NULL while that is unknown */
+    GPtrArray *needs;      /* of OjbNamedCommit: its partners; NULL while that is unknown */
     OjbRevert revert;
     char *notes[OJB_STAGE_HANDOFF]; /* A later stage has ended once it has its note. */
 } OjbCulprit;

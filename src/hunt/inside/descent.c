@@ -56,7 +56,8 @@ static bool note_ends(const Level *level, const char *older, const char *newer, 
 }
 
 /* Searches the commits that `tip` brings in, and goes on in the one that is to blame, if any is. */
-static bool search_side(Level *level, const char *tip, unsigned others, bool *searched, GError **error)
+static bool search_side(Level *level, const char *tip, unsigned others, bool *searched,
+                        GError **error)
 {
     OjbDescent *descent = level->descent;
     g_autoptr(GPtrArray) line =
@@ -139,14 +140,16 @@ static bool search_pins(Level *level, GError **error)
         return moves != NULL;
     for (unsigned i = 0; i <= moves->len; i++) {
         const OjbPinMove *move = i < moves->len ? moves->pdata[i] : NULL;
-        g_autofree char *made = move ? ojb_graph_repin(level->graph, head, move->path, move->to, error)
-                                     : g_strdup(level->newer);
+        g_autofree char *made =
+            move ? ojb_graph_repin(level->graph, head, move->path, move->to, error)
+                 : g_strdup(level->newer);
 
         if (!made)
             return false;
         head = ojb_inside_keep(inside, made);
         g_array_append_vals(stretch.suspects,
-                            &(OjbStretchSuspect){move ? move->to : NULL, .head = head, .weight = 1}, 1);
+                            &(OjbStretchSuspect){move ? move->to : NULL, .head = head, .weight = 1},
+                            1);
         g_array_append_vals(waypoints, &(OjbWaypoint){head, i, i + 1}, 1);
     }
     if (!ojb_stretch_search(inside, &stretch, waypoints, &narrowed, error))
@@ -191,8 +194,8 @@ static bool blame(Level *level, const char *sha, GError **error)
     return !level->exact || !level->inside->can_make || search_pins(level, error);
 }
 
-bool ojb_descend(OjbInside *inside, const OjbStretch *ends, const char *commit,
-                 const char *before, OjbDescent *descent, GError **error)
+bool ojb_descend(OjbInside *inside, const OjbStretch *ends, const char *commit, const char *before,
+                 OjbDescent *descent, GError **error)
 {
     g_autoptr(GPtrArray) known = g_ptr_array_new_null_terminated(4, NULL, TRUE);
     Level level = {inside, descent, ends->graph, ends->older, ends->newer, ends->backwards, known};

@@ -4,19 +4,19 @@
 #define WEIGHT_OF_NO_SUSPECT 0.25
 
 OjbInside ojb_inside_new(OjbHunter *hunter, const OjbCommitChain *chain, const OjbPoint *point,
-                           const char *stage)
+                         const char *stage)
 {
     OjbHunter on_chain = *hunter;
 
     on_chain.chain = chain;
     return (OjbInside){.hunter = hunter,
-                        .chain = chain,
-                        .point = *point,
-                        .problem = hunter->known,
-                        .stage = stage,
-                        .can_test = !ojb_hunter_obstacle(&on_chain, false),
-                        .can_make = !ojb_hunter_obstacle(&on_chain, true),
-                        .texts = g_string_chunk_new(1024)};
+                       .chain = chain,
+                       .point = *point,
+                       .problem = hunter->known,
+                       .stage = stage,
+                       .can_test = !ojb_hunter_obstacle(&on_chain, false),
+                       .can_make = !ojb_hunter_obstacle(&on_chain, true),
+                       .texts = g_string_chunk_new(1024)};
 }
 
 void ojb_inside_clear(OjbInside *inside)
@@ -55,9 +55,11 @@ typedef struct {
     bool spoils; /* One of them has no suspects. */
 } Step;
 
-static bool can_test(const OjbInside *inside, const OjbStretch *stretch, const OjbWaypoint *waypoint)
+static bool can_test(const OjbInside *inside, const OjbStretch *stretch,
+                     const OjbWaypoint *waypoint)
 {
-    if (!inside->can_test || g_strv_contains((const char *const *)inside->chain->skipped, waypoint->head))
+    if (!inside->can_test ||
+        g_strv_contains((const char *const *)inside->chain->skipped, waypoint->head))
         return false;
     return inside->can_make || ojb_graph_is_original(stretch->graph, waypoint->head);
 }
@@ -73,7 +75,8 @@ static GArray *steps_of(const OjbInside *inside, const OjbStretch *stretch, cons
     for (unsigned i = 0; i < waypoints->len; i++) {
         const OjbWaypoint *waypoint = &g_array_index(waypoints, OjbWaypoint, i);
 
-        step.waypoint = (OjbWaypoint){waypoint->head, MIN(step.waypoint.first, waypoint->first), MAX(step.waypoint.end, waypoint->end)};
+        step.waypoint = (OjbWaypoint){waypoint->head, MIN(step.waypoint.first, waypoint->first),
+                                      MAX(step.waypoint.end, waypoint->end)};
         step.spoils |= waypoint->first == waypoint->end;
         if (!waypoint->head)
             continue;
@@ -102,7 +105,8 @@ typedef struct {
 /* The commit after that many steps. */
 static const char *head_after(const Line *line, unsigned count)
 {
-    return count == 0 ? line->stretch->older : g_array_index(line->steps, Step, count - 1).waypoint.head;
+    return count == 0 ? line->stretch->older
+                      : g_array_index(line->steps, Step, count - 1).waypoint.head;
 }
 
 /* The index of the step that leads to a position of the search, whose position 0 passes. */
@@ -114,7 +118,8 @@ static unsigned index_at(const Line *line, unsigned position)
 static bool describe(void *data, const OjbPoint *point, OjbRunSpec *spec, GError **error)
 {
     const Line *line = data;
-    const unsigned count = line->stretch->backwards ? line->steps->len - point->at[0] : point->at[0];
+    const unsigned count =
+        line->stretch->backwards ? line->steps->len - point->at[0] : point->at[0];
     g_autofree char *commit = ojb_graph_lift(line->stretch->graph, head_after(line, count), error);
 
     if (!commit)
@@ -195,8 +200,8 @@ static bool search_line(OjbInside *inside, Line *line, unsigned *first, unsigned
     return true;
 }
 
-bool ojb_stretch_search(OjbInside *inside, OjbStretch *stretch, const GArray *waypoints, bool *narrowed,
-                        GError **error)
+bool ojb_stretch_search(OjbInside *inside, OjbStretch *stretch, const GArray *waypoints,
+                        bool *narrowed, GError **error)
 {
     g_autoptr(GArray) steps = steps_of(inside, stretch, waypoints);
     Line line = {inside, stretch, steps};
@@ -213,7 +218,7 @@ bool ojb_stretch_search(OjbInside *inside, OjbStretch *stretch, const GArray *wa
         if (step->spoils)
             return true;
         left = (OjbWaypoint){step->waypoint.head, MIN(left.first, step->waypoint.first),
-                        MAX(left.end, step->waypoint.end)};
+                             MAX(left.end, step->waypoint.end)};
     }
     *narrowed = left.end - left.first < stretch->suspects->len;
     if (!*narrowed)

@@ -24,7 +24,7 @@ typedef struct {
 } OjbInside;
 
 OjbInside ojb_inside_new(OjbHunter *hunter, const OjbCommitChain *chain, const OjbPoint *point,
-                           const char *stage);
+                         const char *stage);
 void ojb_inside_clear(OjbInside *inside);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbInside, ojb_inside_clear)
 /* A copy that lasts as long as `inside`. NULL stays NULL. */
@@ -61,12 +61,13 @@ static inline OjbStretchSuspect *ojb_stretch_at(const OjbStretch *stretch, unsig
 typedef struct {
     const char *head; /* NULL if it cannot be made or must not be tested */
     unsigned first;
-    unsigned end; /* after the last. With none, a change here shows that the waypoints are of no use. */
+    unsigned
+        end; /* after the last. With none, a change here shows that the waypoints are of no use. */
 } OjbWaypoint;
 
 /*
- * Searches the OjbWaypoint, which lead from `older` to `newer`. If that leaves fewer suspects, it moves
- * the ends of the stretch up to them and sets *narrowed.
+ * Searches the OjbWaypoint, which lead from `older` to `newer`. If that leaves fewer suspects, it
+ * moves the ends of the stretch up to them and sets *narrowed.
  */
-OJB_MUST_CHECK bool ojb_stretch_search(OjbInside *inside, OjbStretch *stretch, const GArray *waypoints,
-                                       bool *narrowed, GError **error);
+OJB_MUST_CHECK bool ojb_stretch_search(OjbInside *inside, OjbStretch *stretch,
+                                       const GArray *waypoints, bool *narrowed, GError **error);

@@ -101,7 +101,8 @@ static bool find_part(const Group *group, const OjbStretch *stretch, Group *part
     const char *passing = stretch->backwards ? stretch->newer : stretch->older;
 
     /* A good end that cannot be tested may fail as well. */
-    if (!group->start_passes && strcmp(passing, ojb_chain_tested(group->chain, group->first - 1)) == 0)
+    if (!group->start_passes &&
+        strcmp(passing, ojb_chain_tested(group->chain, group->first - 1)) == 0)
         return false;
     *part = *group;
     part->first = group->last;
@@ -160,7 +161,8 @@ static bool adopt(const OjbHunter *hunter, const Group *group, const OjbStretch 
     if (!stand_in(hunter, &part, part.first - 1, part.backwards ? stretch->newer : stretch->older,
                   error))
         return false;
-    if (!stand_in(hunter, &part, part.last, part.backwards ? stretch->older : stretch->newer, error))
+    if (!stand_in(hunter, &part, part.last, part.backwards ? stretch->older : stretch->newer,
+                  error))
         return false;
     return ojb_session_save(hunter->session, error);
 }
@@ -215,7 +217,8 @@ static bool borrow(OjbInside *inside, const OjbGraph *graph, const Group *group,
 static bool search_merge(OjbInside *inside, const OjbGraph *graph, const Group *group,
                          unsigned step, bool *adopted, GError **error)
 {
-    g_autoptr(OjbCommit) merge = ojb_graph_commit(graph, group->chain->steps[step - 1].commit, error);
+    g_autoptr(OjbCommit) merge =
+        ojb_graph_commit(graph, group->chain->steps[step - 1].commit, error);
     const char *start = ojb_chain_head(group->chain, older_side(group, nth_step(group, 0)));
     const char *before = ojb_chain_head(group->chain, older_side(group, step));
 
@@ -225,7 +228,8 @@ static bool search_merge(OjbInside *inside, const OjbGraph *graph, const Group *
         if (ojb_graph_contains(graph, before, *parent))
             continue;
 
-        g_autoptr(GPtrArray) line = ojb_graph_line(graph, *parent, (const char *[]){start, NULL}, error);
+        g_autoptr(GPtrArray) line =
+            ojb_graph_line(graph, *parent, (const char *[]){start, NULL}, error);
         g_auto(OjbStretch) side = stretch_of(inside, graph, group);
         unsigned ways = 0;
         if (!line || !ojb_ways_narrow_line(inside, &side, line, size_of(group) - 1, &ways, error))
@@ -257,7 +261,8 @@ bool ojb_untestable_resolve(OjbHunter *hunter, OjbSearch *search, OjbStatus *sta
         return true;
     inside.problem = ojb_belief_problem(hunter->recipe);
     inside.problem.reproduced = true;
-    if (!ojb_runner_carry_rates(hunter->runner, OJB_COMMIT_QUESTION, search, &inside.problem, error))
+    if (!ojb_runner_carry_rates(hunter->runner, OJB_COMMIT_QUESTION, search, &inside.problem,
+                                error))
         return false;
 
     g_autoptr(OjbGraph) graph =

@@ -43,7 +43,8 @@ static double weight_of(const OjbInside *inside, const OjbGraph *graph, const Oj
 
     if (!*paths || !commit->parents[0] || ojb_graph_submodule(graph))
         return 1;
-    /* No later stage would put a mistaken path right, so the runs still have to clear the commit. */
+    /* No later stage would put a mistaken path right, so the runs still have to clear the commit.
+     */
     return ojb_graph_touches(graph, (OjbChange){commit->parents[0], commit->sha}, paths) ? 1 : 0.05;
 }
 
@@ -61,8 +62,9 @@ static bool fill(const OjbInside *inside, OjbStretch *stretch, const GPtrArray *
             return false;
         g_array_append_val(stretch->suspects, suspect);
     }
-    g_array_append_vals(stretch->suspects, &(OjbStretchSuspect){.head = stretch->newer, .weight = 1 + others * line->len},
-                        1);
+    g_array_append_vals(
+        stretch->suspects,
+        &(OjbStretchSuspect){.head = stretch->newer, .weight = 1 + others * line->len}, 1);
     return true;
 }
 
@@ -74,7 +76,8 @@ static GArray *replayed_waypoints(const OjbInside *inside, const OjbStretch *str
     for (unsigned i = 0; i < stretch->suspects->len; i++) {
         const OjbStretchSuspect *suspect = ojb_stretch_at(stretch, i);
 
-        add_waypoint(waypoints, is_skipped(inside, suspect->commit) ? NULL : suspect->head, i, i + 1);
+        add_waypoint(waypoints, is_skipped(inside, suspect->commit) ? NULL : suspect->head, i,
+                     i + 1);
     }
     return waypoints;
 }
@@ -96,8 +99,8 @@ static GArray *own_waypoints(const OjbStretch *stretch)
 }
 
 /* If these all pass, the cause may be in the lines that were left out, so that shows nothing. */
-static GArray *partial_waypoints(const OjbInside *inside, const OjbStretch *stretch, const char *onto,
-                            GError **error)
+static GArray *partial_waypoints(const OjbInside *inside, const OjbStretch *stretch,
+                                 const char *onto, GError **error)
 {
     g_autoptr(GArray) waypoints = new_waypoints();
     const char *start = ojb_stretch_at(stretch, 0)->parent;
@@ -167,7 +170,8 @@ bool ojb_ways_narrow_line(OjbInside *inside, OjbStretch *stretch, const GPtrArra
 
     if (!fill(inside, stretch, line, others, error))
         return false;
-    if (!try_way(inside, stretch, replayed_waypoints(inside, stretch), OJB_WAY_REPLAYED, &used, error))
+    if (!try_way(inside, stretch, replayed_waypoints(inside, stretch), OJB_WAY_REPLAYED, &used,
+                 error))
         return false;
     if (is_open(inside, stretch) && has_replays(stretch) &&
         !try_way(inside, stretch, own_waypoints(stretch), OJB_WAY_OWN, &used, error))
@@ -190,7 +194,8 @@ static bool count_sharing(const OjbInside *inside, const OjbStretch *stretch, Oj
                           unsigned *count, GError **error)
 {
     for (*count = stretch->suspects->len - 1; *count > 0; --*count) {
-        const char *before = *count > 1 ? ojb_stretch_at(stretch, *count - 2)->head : stretch->older;
+        const char *before =
+            *count > 1 ? ojb_stretch_at(stretch, *count - 2)->head : stretch->older;
         const char *head = NULL;
 
         if (!apply(inside, stretch->graph, before, change, OJB_CONFLICT_FAILS, &head, error))

@@ -17,7 +17,8 @@ typedef enum {
  * stands for.
  */
 OJB_MUST_CHECK bool ojb_ways_narrow_line(OjbInside *inside, OjbStretch *stretch,
-                                         const GPtrArray *line, unsigned others, unsigned *ways, GError **error);
+                                         const GPtrArray *line, unsigned others, unsigned *ways,
+                                         GError **error);
 /*
  * Narrows a stretch whose suspects all have heads that cannot be tested, but for the last, which
  * has to be what mends them. It adds the commits that it borrowed to `borrowed`.

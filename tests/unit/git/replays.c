@@ -51,7 +51,8 @@ END_TEST
 
 START_TEST(conflicts_fail_or_go_to_one_side)
 {
-    sh("repo vm; change 0 base f=0 g=0; git checkout -qb topic; git rm -q g; change 1 clash f=1 h=1\n"
+    sh("repo vm; change 0 base f=0 g=0; git checkout -qb topic; git rm -q g; change 1 clash f=1 "
+       "h=1\n"
        "git checkout -q main; change 2 other f=2 g=2");
 
     ck_assert_ptr_null(replay("clash", "other", OJB_CONFLICT_FAILS));
@@ -66,7 +67,8 @@ START_TEST(a_line_ends_at_what_is_known_whatever_the_dates)
 
     sh("repo vm; change 90 base; change 80 fork; git checkout -qb topic; change 1 a; change 2 b\n"
        "git checkout -q main; for n in 1 2 3 4 5 6 7; do change 0 m$n; done");
-    g_autoptr(GPtrArray) line = ojb_graph_line(graph_of_vm(), "b", (const char *[]){"m7", NULL}, &error);
+    g_autoptr(GPtrArray) line =
+        ojb_graph_line(graph_of_vm(), "b", (const char *[]){"m7", NULL}, &error);
 
     ck_assert_ok(line);
     ck_assert_uint_eq(line->len, 2);
