@@ -13,6 +13,7 @@ void ojb_run_spec_clear(OjbRunSpec *spec)
     g_strfreev(spec->inputs);
     g_strfreev(spec->outputs);
     g_free(spec->placement.host);
+    g_free(spec->command);
     g_free(spec->label);
     *spec = (OjbRunSpec){0};
 }
@@ -30,6 +31,7 @@ OjbRunSpec ojb_run_spec_copy(const OjbRunSpec *spec)
     copy.inputs = g_strdupv(spec->inputs);
     copy.outputs = g_strdupv(spec->outputs);
     copy.placement.host = g_strdup(spec->placement.host);
+    copy.command = g_strdup(spec->command);
     copy.label = g_strdup(spec->label);
     return copy;
 }
@@ -61,6 +63,8 @@ char *ojb_run_spec_text(const OjbRunSpec *spec, const char *state)
     put(json, "exclusive", json_boolean(spec->placement.exclusive));
     put(json, "quiet", json_boolean(spec->placement.quiet));
     put(json, "load", json_boolean(spec->placement.load));
+    put(json, "command", ojb_json_text(spec->command));
+    put(json, "cut", spec->cut > 0 ? json_real(spec->cut) : json_null());
     return ojb_json_dump(json);
 }
 

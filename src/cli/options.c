@@ -12,6 +12,9 @@ const OjbOption ojb_common_options[] = {
 const OjbOption ojb_test_options[] = {
     {"test", "CMD", "the test command, in place of a preset's whole test section", "test.run"},
     {"target", "NAME", "a test's name, as OJB_TARGET for the recipe's command", "test.target"},
+    {"subtest", "NAME", "the one subtest of the target whose result counts", "test.subtest"},
+    {"option", "OPT", "a JVM option for the VM under test; may be repeated", "test.options"},
+    {"setting", "NAME", "use this setting and try no others; may be repeated", "test.use"},
     {"var", "NAME=VALUE", "set a var of the recipe; may be repeated", "vars"},
     {"fail-on", "REGEX", "a failure whose output lacks this is another failure", "test.fail_on"},
     {"jobs", "N", "runs at once", "test.jobs"},

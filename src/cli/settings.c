@@ -14,6 +14,22 @@ static bool set_var(OjbRecipe *recipe, const char *assignment, GError **error)
     return ojb_recipe_set(recipe, key, sides[1], "--var", error);
 }
 
+/* All the values of a repeated option replace the recipe's list. */
+static bool set_list(const OjbCli *cli, const OjbOption *option, const char *origin,
+                     OjbRecipe *recipe, GError **error)
+{
+    g_autoptr(GPtrArray) values = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+
+    for (unsigned i = 0; i < cli->options->len; i++) {
+        const OjbPair *given = cli->options->pdata[i];
+
+        if (strcmp(given->name, option->name) == 0)
+            g_ptr_array_add(values, given->value);
+    }
+    return values->len == 0 ||
+           ojb_recipe_set_list(recipe, option->key, (const char **)values->pdata, origin, error);
+}
+
 bool ojb_cli_override(const OjbCli *cli, OjbRecipe *recipe, GError **error)
 {
     g_autoptr(GPtrArray) options = ojb_command_options(cli->command);
@@ -23,6 +39,11 @@ bool ojb_cli_override(const OjbCli *cli, OjbRecipe *recipe, GError **error)
         const OjbOption *option = options->pdata[i];
         g_autofree char *origin = g_strconcat("--", option->name, NULL);
 
+        if (!g_strcmp0(option->key, "test.options") || !g_strcmp0(option->key, "test.use")) {
+            if (!set_list(cli, option, origin, recipe, error))
+                return false;
+            continue;
+        }
         for (unsigned j = 0; option->key && j < cli->options->len; j++) {
             const OjbPair *given = cli->options->pdata[j];
 

@@ -93,10 +93,25 @@ static const OjbKey service[] = {
     {NULL},
 };
 
+static const OjbKey setting[] = {
+    {FIELD(OjbSettingRecipe, options), "JVM options to add", LIST},
+    {FIELD(OjbSettingRecipe, env), "variables to set", .shape = OJB_SHAPE_PAIRS,
+     .names = OJB_VALUE_ENV_NAME, .value = OJB_VALUE_ANY},
+    {FIELD(OjbSettingRecipe, load), "whether to keep the processors busy meanwhile",
+     .value = OJB_VALUE_FLAG},
+    {NULL},
+};
+
 static const OjbKey test[] = {
     {FIELD(OjbTestRecipe, run), "the command that tests, in a new empty folder"},
     {FIELD(OjbTestRecipe, prepare), "fills OJB_TEST_DIR, once per candidate and job slot"},
     {FIELD(OjbTestRecipe, target), "the test's name, as OJB_TARGET", .value = OJB_VALUE_TARGET},
+    {FIELD(OjbTestRecipe, subtest), "the one subtest of the target whose result counts"},
+    {FIELD(OjbTestRecipe, options), "JVM options for the VM under test, also as OJB_OPTIONS", LIST},
+    {FIELD(OjbTestRecipe, settings), "other ways to run the test, which may make it fail more often",
+     .shape = OJB_SHAPE_NAMED, .names = OJB_VALUE_NAME, .keys = setting,
+     .size = sizeof(OjbSettingRecipe)},
+    {FIELD(OjbTestRecipe, use), "the settings for every run; no others are then tried", LIST},
     {FIELD(OjbTestRecipe, env), "variables for the test, its preparation and its services",
      .shape = OJB_SHAPE_PAIRS, .names = OJB_VALUE_ENV_NAME, .value = OJB_VALUE_ANY},
     {FIELD(OjbTestRecipe, inputs), "files and folders that the test needs on another machine", LIST,
@@ -131,6 +146,8 @@ static const OjbKey search[] = {
     {FIELD(OjbSearchRecipe, budget), "the time after which a hunt stops", TIME, .positive = true},
     {FIELD(OjbSearchRecipe, reproduce_runs), "the most runs spent waiting for the bad end to fail",
      COUNT(MAX_RUNS), .positive = true, .fallback = "1000"},
+    {FIELD(OjbSearchRecipe, provoke), "whether to try the settings on a failure that is not steady",
+     .value = OJB_VALUE_FLAG, .fallback = "true"},
     {FIELD(OjbSearchRecipe, runs), "a fixed number of runs for every candidate", COUNT(MAX_RUNS),
      .positive = true},
     {FIELD(OjbSearchRecipe, pass_threshold), "with runs: the share that must pass",

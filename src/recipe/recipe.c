@@ -46,6 +46,17 @@ const OjbComponent *ojb_recipe_component(const OjbRecipe *recipe, const char *na
     return NULL;
 }
 
+const OjbSettingRecipe *ojb_recipe_setting(const OjbRecipe *recipe, const char *name)
+{
+    for (unsigned i = 0; i < recipe->test.settings->len; i++) {
+        const OjbSettingRecipe *setting = recipe->test.settings->pdata[i];
+
+        if (strcmp(setting->name, name) == 0)
+            return setting;
+    }
+    return NULL;
+}
+
 OjbRecipe *ojb_recipe_copy(const OjbRecipe *recipe)
 {
     return ojb_recipe_derive(ojb_node_copy(recipe->tree->root), recipe->source, recipe->dir, NULL);
@@ -65,7 +76,13 @@ static void drop_presets(OjbNode *map)
 
 static void make_way_for_test(OjbNode *test)
 {
+    /* A preset's settings are about the VM, and suit any test. */
+    const OjbNode *settings = ojb_node_find(test, "settings");
+    OjbNode *kept = settings ? ojb_node_copy(settings) : NULL;
+
     drop_presets(test);
+    if (kept)
+        ojb_node_put(test, "settings", kept);
     /* A harness describes the command that is being replaced. */
     if (ojb_node_find(test, "run"))
         ojb_node_remove(test, "harness");
@@ -119,6 +136,10 @@ bool ojb_recipe_set(OjbRecipe *recipe, const char *key, const char *value, const
 bool ojb_recipe_set_list(OjbRecipe *recipe, const char *key, const char *const *values,
                          const char *origin, GError **error)
 {
+    for (const char *const *value = values; *value; value++) {
+        if (!g_utf8_validate(*value, -1, NULL))
+            return ojb_fail_usage(error, "%s: not UTF-8 text", origin);
+    }
     g_auto(GStrv) keys = g_strsplit(key, ".", -1);
     const OjbOrigin from = {g_intern_string(origin), g_intern_string(recipe->dir)};
     g_autoptr(OjbNode) change = nest(keys, "", &from);
@@ -133,10 +154,36 @@ bool ojb_recipe_set_list(OjbRecipe *recipe, const char *key, const char *const *
     return rederive(recipe, root, error);
 }
 
+static bool check_settings(const OjbRecipe *recipe, GError **error)
+{
+    const char *const ours[] = {OJB_SETTING_PART, OJB_SETTING_SHORT, NULL};
+    const OjbNode *test = ojb_node_find(recipe->tree->root, "test");
+    g_autoptr(GString) known = g_string_new(NULL);
+
+    for (unsigned i = 0; i < recipe->test.settings->len; i++) {
+        const char *name = ((const OjbSettingRecipe *)recipe->test.settings->pdata[i])->name;
+
+        if (g_strv_contains(ours, name))
+            return ojb_node_fail(ojb_node_find(test, "settings"), "test.settings", error,
+                                 "ojbisect has a setting '%s' of its own; choose another name",
+                                 name);
+        g_string_append_printf(known, "%s%s", i ? ", " : "", name);
+    }
+    for (char **name = recipe->test.use; *name; name++) {
+        if (!g_strv_contains(ours, *name) && !ojb_recipe_setting(recipe, *name))
+            return ojb_node_fail(ojb_node_find(test, "use"), "test.use", error,
+                                 "unknown setting '%s'; the recipe has %s", *name,
+                                 known->len ? known->str : "none");
+    }
+    return true;
+}
+
 bool ojb_recipe_check(const OjbRecipe *recipe, GError **error)
 {
     const OjbNode *threshold = ojb_node_find(recipe->tree->root, "search.pass_threshold");
 
+    if (!check_settings(recipe, error))
+        return false;
     return !threshold || recipe->search.runs > 0 ||
            ojb_node_fail(threshold, "search.pass_threshold", error,
                          "a pass threshold needs a number of runs: give --runs or search.runs");

@@ -1,4 +1,5 @@
 core_sources += files(
+  'rare.c',
   'request.c',
   'result.c',
   'types.c',

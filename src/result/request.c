@@ -15,8 +15,6 @@ static void *timeline_from_json(const json_t *json)
 
 static const OjbStructType timeline_type = {
     OWN_JSON(ojb_timeline_to_json, timeline_from_json, ojb_timeline_free)};
-const OjbStructType ojb_symptom_type = {
-    OWN_JSON(ojb_symptom_to_json, ojb_symptom_from_json, ojb_symptom_free)};
 const OjbStructType ojb_candidate_type = {
     OWN_JSON(ojb_candidate_to_json, ojb_candidate_from_json, ojb_candidate_free)};
 

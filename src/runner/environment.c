@@ -96,6 +96,7 @@ GPtrArray *ojb_environment_of_test(const OjbRunner *runner, const OjbRunSpec *sp
     if (product)
         add_extras(env, product);
     ojb_environment_add(env, "OJB_TARGET", recipe->test.target ? recipe->test.target : "");
+    ojb_environment_add(env, "OJB_SUBTEST", "");
     ojb_environment_add(env, "OJB_JIT_OPTIONS", "");
     add_spec(env, spec);
     return env;
@@ -124,7 +125,9 @@ GStrv ojb_runner_environment(OjbRunner *runner, const OjbRunSpec *spec, GError *
 
     if ((!workspace && !conflict) || !ojb_runner_product(runner, spec, &product, error))
         return NULL;
-    GStrv env = ojb_environment_end(ojb_environment_of_test(runner, spec, product, workspace));
+    g_auto(OjbRunSpec) whole = ojb_run_spec_copy(spec);
+    ojb_runner_add_settings(runner, &whole);
+    GStrv env = ojb_environment_end(ojb_environment_of_test(runner, &whole, product, workspace));
     for (unsigned i = 0; i < runner->recipe->test.env->len; i++) {
         const OjbPair *pair = runner->recipe->test.env->pdata[i];
         g_autofree char *value = ojb_job_expand(pair->value, env);

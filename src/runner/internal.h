@@ -23,6 +23,8 @@ struct OjbRunner {
     char *test_dirs;     /* the folder of test sources and prepared folders */
     GHashTable *sources; /* the test sources that this process has checked out */
     GHashTable *kept;    /* candidate to the number of run folders kept */
+    char *bad_end;       /* the candidates whose failures the focus learns, as text; or NULL */
+    char *good_end;
     OjbMean build_seconds;
     OjbMean run_seconds;
     double clock_base;    /* the clock's reading when session->spent was 0 */
@@ -130,6 +132,12 @@ typedef struct {
     double saved_at;
     bool out_of_budget;
 } OjbLoop;
+
+/* setting.c */
+/* Adds test.options, the settings of test.use and the session's own. */
+void ojb_runner_add_settings(const OjbRunner *runner, OjbRunSpec *spec);
+OJB_MUST_CHECK bool ojb_runner_learn_failure(OjbRunner *runner, const OjbPointState *state,
+                                             const OjbRunVerdict *verdict, GError **error);
 
 /* point_state.c */
 OjbPointState *ojb_point_state_get(OjbLoop *loop, const OjbPoint *point, GError **error);

@@ -11,6 +11,7 @@ core_sources += files(
   'runner.c',
   'running.c',
   'set.c',
+  'setting.c',
   'task.c',
   'test_dirs.c',
 )

@@ -85,6 +85,8 @@ void ojb_runner_free(OjbRunner *runner)
     ojb_judge_free(runner->judge);
     g_hash_table_unref(runner->sources);
     g_hash_table_unref(runner->kept);
+    g_free(runner->bad_end);
+    g_free(runner->good_end);
     g_free(runner->cache);
     g_free(runner->recipe_key);
     g_free(runner->test_dirs);

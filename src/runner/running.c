@@ -147,8 +147,8 @@ static bool fill_run(OjbLoop *loop, OjbTask *task, GPtrArray *env, GError **erro
     OjbJob *job = task->job;
 
     job->cwd = run_folder(task);
-    job->commands = g_strdupv((char **)OJB_ARGV(test->run));
-    job->timeout = test->timeout;
+    job->commands = g_strdupv((char **)OJB_ARGV(spec->command ? spec->command : test->run));
+    job->timeout = spec->cut > 0 ? spec->cut : test->timeout;
     job->outputs = g_strdupv(spec->outputs);
     job->placement = spec->placement;
     job->placement.host = g_strdup(spec->placement.host);
@@ -264,7 +264,7 @@ static bool judge(OjbLoop *loop, OjbTask *task, const OjbJobPart *part, GStringC
                   GArray *runs, GError **error)
 {
     const OjbQuestion *question = loop->question;
-    g_autoptr(GArray) verdicts = ojb_judge_part(loop->runner->judge, part, task->job->dir, error);
+    g_autoptr(GArray) verdicts = ojb_judge_part(loop->runner->judge, &task->state->spec, part, task->job->dir, error);
     double started = part->started;
 
     if (!verdicts || !store_spec(loop, task->state, error))
@@ -277,6 +277,8 @@ static bool judge(OjbLoop *loop, OjbTask *task, const OjbJobPart *part, GStringC
         run.seconds = verdict->seconds;
         run.host = verdict->host ? g_string_chunk_insert(strings, verdict->host) : NULL;
         run.log = verdict->log ? g_string_chunk_insert(strings, verdict->log) : NULL;
+        if (!ojb_runner_learn_failure(loop->runner, task->state, verdict, error))
+            return false;
         if (question->review && verdict->trouble != OJB_TROUBLE_LOST &&
             !question->review(question->data, &task->state->point, &run, verdict, error))
             return false;

@@ -18,6 +18,7 @@ core_sources += files(
   'rates.c',
   'search.c',
   'silence.c',
+  'settings.c',
   'simulate.c',
   'stats.c',
   'status.c',

@@ -3,17 +3,20 @@
 #include "ojbisect/base/lines.h"
 #include "ojbisect/base/text.h"
 #include "ojbisect/verdict/console.h"
-#include "ojbisect/verdict/harness.h"
+
+#include "failures.h"
 
 #include <math.h>
-#include <signal.h>
 
 struct OjbJudge {
     const OjbTestRecipe *test;
     const OjbSymptom *hunted;
+    const OjbFocus *focus;
     GRegex *fail_on;
     GRegex *require;
     GRegex *metric;
+    OjbHarness harness;
+    bool was_cut; /* We ended the run once the time for its failure had passed. */
     bool has_cut;
     OjbCut cut;
 };
@@ -29,6 +32,7 @@ OjbJudge *ojb_judge_new(const OjbTestRecipe *test, const OjbSymptom *hunted, GEr
     g_autoptr(OjbJudge) judge = g_new0(OjbJudge, 1);
 
     judge->test = test;
+    judge->harness = test->harness;
     judge->hunted = hunted;
     return compile(test->fail_on, &judge->fail_on, error) &&
                    compile(test->require, &judge->require, error) &&
@@ -53,6 +57,16 @@ void ojb_judge_set_cut(OjbJudge *judge, OjbCut cut)
     judge->cut = cut;
 }
 
+void ojb_judge_set_focus(OjbJudge *judge, const OjbFocus *focus)
+{
+    judge->focus = focus;
+}
+
+bool ojb_judge_is_told(const OjbJudge *judge)
+{
+    return judge->fail_on || (judge->hunted && judge->hunted->kind != OJB_SYMPTOM_UNKNOWN);
+}
+
 static void verdict_clear(void *data)
 {
     OjbRunVerdict *verdict = data;
@@ -60,6 +74,7 @@ static void verdict_clear(void *data)
     g_clear_pointer(&verdict->symptom, ojb_symptom_free);
     g_clear_pointer(&verdict->note, g_free);
     g_clear_pointer(&verdict->log, g_free);
+    g_clear_pointer(&verdict->failures, g_ptr_array_unref);
     g_clear_pointer(&verdict->host, g_free);
 }
 
@@ -109,17 +124,6 @@ static bool contains(OjbOutput output, const GRegex *regex)
     return search(output, regex, clean, NULL);
 }
 
-static void scan_symptom(char *line, unsigned number G_GNUC_UNUSED, void *scan)
-{
-    ojb_symptom_scan_line(scan, line);
-}
-
-static bool is_crash(int number)
-{
-    return number == SIGSEGV || number == SIGBUS || number == SIGILL || number == SIGFPE ||
-           number == SIGABRT || number == SIGTRAP;
-}
-
 /* The last score counts, since benchmarks print their warm-up first. */
 static double read_score(const OjbJudge *judge, OjbOutput output)
 {
@@ -158,71 +162,226 @@ static void judge_pass(const OjbJudge *judge, OjbOutput output, OjbRunVerdict *v
         verdict->outcome = OJB_OUTCOME_FAIL;
 }
 
-static void judge_failure(const OjbJudge *judge, const OjbJobPart *part, OjbOutput output,
-                          OjbRunVerdict *verdict)
+static bool is_named(const OjbJudge *judge, const char *variation, const char *subtest)
 {
-    g_autoptr(OjbSymptomScan) scan = ojb_symptom_scan_new();
-    const bool timed_out = part->end == OJB_END_TIMED_OUT;
-    const bool shown = judge->fail_on && contains(output, judge->fail_on);
+    const char *name = judge->test->subtest;
 
-    each_line(output, scan_symptom, scan);
-    if (timed_out)
-        ojb_symptom_scan_add(scan, OJB_SYMPTOM_TIMEOUT, NULL);
-    else if (is_crash(part->status - 128))
-        ojb_symptom_scan_add(scan, OJB_SYMPTOM_CRASH, strsignal(part->status - 128));
-    verdict->symptom = ojb_symptom_scan_result(scan);
-    verdict->outcome = OJB_OUTCOME_FAIL;
+    return !name || !g_strcmp0(name, subtest) || !g_strcmp0(name, variation);
+}
+
+/* Whether a subtest of that name passed, and none of that name did anything else. */
+static bool has_passed(const OjbHarnessResult *said, const char *variation, const char *name)
+{
+    bool listed = false;
+
+    for (unsigned i = 0; i < said->subtests->len; i++) {
+        const OjbSubtest *subtest = &g_array_index(said->subtests, OjbSubtest, i);
+
+        if ((g_strcmp0(subtest->name, name) != 0 && g_strcmp0(subtest->variation, name) != 0) ||
+            (variation && g_strcmp0(subtest->variation, variation) != 0))
+            continue;
+        if (subtest->verdict != OJB_VERDICT_PASS)
+            return false;
+        listed = true;
+    }
+    return g_strcmp0(said->unfinished, name) != 0 && (listed || said->unnamed_passes);
+}
+
+/* False only if the output lists its subtests, and none of that name passed. */
+static bool has_run(const OjbHarnessResult *said, const char *name)
+{
+    bool lists = false;
+
+    for (unsigned i = 0; name && i < said->subtests->len; i++) {
+        const OjbSubtest *subtest = &g_array_index(said->subtests, OjbSubtest, i);
+
+        lists |= g_strcmp0(subtest->name, subtest->variation) != 0;
+    }
+    return !lists || has_passed(said, NULL, name);
+}
+
+/* Whether the subtests in which the hunted failure shows have passed, whatever the others did. */
+static bool hunted_subtests_passed(const OjbJudge *judge, const OjbHarnessResult *said)
+{
+    const GPtrArray *hunted = judge->focus ? judge->focus->hunted : NULL;
+    bool passed = said->unnamed_passes;
+
+    if (judge->test->subtest)
+        return has_passed(said, NULL, judge->test->subtest);
+    if (!hunted)
+        return false;
+    for (unsigned i = 0; i < hunted->len; i++) {
+        const OjbFailure *failure = hunted->pdata[i];
+
+        if (failure->subtest ? !has_passed(said, failure->variation, failure->subtest)
+                             : said->unfinished != NULL)
+            return false;
+    }
+    for (unsigned i = 0; i < said->subtests->len; i++)
+        passed |= g_array_index(said->subtests, OjbSubtest, i).verdict == OJB_VERDICT_PASS;
+    return passed;
+}
+
+/* Why a failure is not the one that the recipe or the report describes, or NULL if it is. */
+static char *objection(const OjbJudge *judge, const OjbFailureText *found)
+{
+    const OjbFailure *failure = found->failure;
 
     if (judge->metric)
-        ojb_run_verdict_overrule(verdict, OJB_OUTCOME_OTHER, "the test failed, so it has no score");
-    else if (timed_out && !judge->test->timeout_fails)
-        ojb_run_verdict_overrule(verdict, OJB_OUTCOME_OTHER, "the test timed out");
-    else if (judge->fail_on && !shown && !timed_out)
-        ojb_run_verdict_overrule(verdict, OJB_OUTCOME_OTHER, "the output lacks test.fail_on '%s'",
-                                 judge->test->fail_on);
-    else if (!judge->fail_on && judge->hunted && !ojb_symptom_scan_matches(scan, judge->hunted))
-        ojb_run_verdict_overrule(verdict, OJB_OUTCOME_OTHER,
-                                 "it failed in another way than reported");
+        return g_strdup("the test failed, so it has no score");
+    if (failure->subtest && !is_named(judge, failure->variation, failure->subtest))
+        return g_strdup_printf("another subtest failed: %s", failure->subtest);
+    if (found->timed_out && !judge->test->timeout_fails)
+        return g_strdup("the test timed out");
+    if (judge->fail_on && !found->timed_out &&
+        !contains((OjbOutput){found->text->str, found->text->len}, judge->fail_on))
+        return g_strdup_printf("the output lacks test.fail_on '%s'", judge->test->fail_on);
+    if (!judge->fail_on && !ojb_symptom_scan_matches(found->scan, judge->hunted))
+        return g_strdup("it failed in another way than reported");
+    if (judge->focus && ojb_focus_is_older(judge->focus, failure))
+        return g_strdup("the good end fails in that way too");
+    return NULL;
+}
+
+/* What the subtests leave of the output mostly sums up their failures, and is then none itself. */
+static bool is_summary(const OjbJudge *judge, const GArray *all, const OjbFailureText *found)
+{
+    if (!found->whole || all->len == 1 || found->timed_out ||
+        ojb_symptom_is_fatal(found->failure->symptom))
+        return false;
+    for (unsigned i = 0; judge->fail_on && i < all->len; i++) {
+        const GString *text = g_array_index(all, OjbFailureText, i).text;
+
+        if (contains((OjbOutput){text->str, text->len}, judge->fail_on))
+            return i + 1 < all->len;
+    }
+    return true;
+}
+
+/* Whoever killed the test did not wait for its result, but it may have shown the failure by then. */
+static bool was_killed(const OjbJudge *judge, const OjbFailureText *found)
+{
+    const OjbSymptomKind kind = found->failure->symptom->kind;
+    g_autofree char *why = found->killed ? objection(judge, found) : NULL;
+
+    if (!found->killed || ojb_symptom_is_fatal(found->failure->symptom) ||
+        kind == OJB_SYMPTOM_TIMEOUT)
+        return false;
+    return !ojb_judge_is_told(judge) || why;
+}
+
+static void take_failure(const OjbJudge *judge, const OjbFailureText *found, OjbRunVerdict *verdict)
+{
+    const OjbFailure *failure = found->failure;
+    const GPtrArray *hunted = judge->focus ? judge->focus->hunted : NULL;
+    g_autofree char *why = objection(judge, found);
+
+    if (!why)
+        g_ptr_array_add(verdict->failures, ojb_struct_copy(failure));
+    if (!why && hunted && hunted->len > 0 && !ojb_judge_is_told(judge) &&
+        !ojb_failures_have(hunted, failure)) {
+        g_autofree char *first = ojb_failure_text(hunted->pdata[0]);
+
+        why = g_strdup_printf("it is not the failure being hunted (%s)", first);
+    }
+    /* The first hunted failure decides, or else the first of any kind. */
+    if (verdict->symptom && (why || verdict->outcome == OJB_OUTCOME_FAIL))
+        return;
+    ojb_symptom_free(verdict->symptom);
+    g_free(verdict->note);
+    verdict->symptom = ojb_symptom_copy(failure->symptom);
+    verdict->outcome = why ? OJB_OUTCOME_OTHER : OJB_OUTCOME_FAIL;
+    verdict->note = g_steal_pointer(&why);
+}
+
+static void judge_failures(const OjbJudge *judge, const GArray *all, OjbRunVerdict *verdict)
+{
+    for (unsigned i = 0; i < all->len; i++) {
+        const OjbFailureText *found = &g_array_index(all, OjbFailureText, i);
+
+        if (!is_summary(judge, all, found) && !was_killed(judge, found))
+            take_failure(judge, found, verdict);
+    }
+    if (!verdict->symptom)
+        ojb_run_verdict_overrule(verdict, OJB_OUTCOME_ERROR,
+                                 "the test was killed from outside. If it kills itself when it "
+                                 "hangs, use test.timeout for that");
 }
 
 /*
- * A client may pass without its server, so the run proves nothing. But the server's own crash may
- * be the very failure that is hunted.
+ * A crash that the harness did not count. A client carries on without its JITServer, and a harness
+ * that runs on the JDK under test may not get as far as the test.
  */
-static void judge_dead_service(const OjbJudge *judge, const OjbJobPart *part, OjbOutput output,
-                               OjbRunVerdict *verdict)
+static bool judge_crash_outside(const OjbJudge *judge, const OjbHarnessResult *said,
+                                const OjbJobPart *part, OjbOutput output, OjbRunVerdict *verdict)
 {
-    const bool described =
-        judge->fail_on || (judge->hunted && judge->hunted->kind != OJB_SYMPTOM_UNKNOWN);
+    const bool passed = said->verdict == OJB_VERDICT_PASS && !judge->was_cut;
+    const bool served = judge->test->services->len > 0 || part->console;
 
-    judge_failure(judge, part, output, verdict);
-    if (!described || verdict->outcome != OJB_OUTCOME_FAIL)
-        ojb_run_verdict_overrule(verdict, OJB_OUTCOME_ERROR, "%s", part->note);
+    if (said->verdict == OJB_VERDICT_SKIP || (passed && !served && !part->service_died))
+        return false;
+    g_autoptr(GArray) all = ojb_failures_read(&(OjbHarnessResult){0}, part, output);
+    const OjbFailureText *found = &g_array_index(all, OjbFailureText, 0);
+    const OjbSymptom *symptom = found->failure->symptom;
+    g_autofree char *why = objection(judge, found);
+
+    /* Tests that pass may crash a VM on purpose, but not its compiler. */
+    const bool crashed = ojb_symptom_is_fatal(symptom) &&
+                         (!passed || part->service_died || ojb_symptom_is_in_compiler(symptom));
+    if (!crashed && !(part->service_died && ojb_judge_is_told(judge) && !why))
+        return false;
+    take_failure(judge, found, verdict);
+    return true;
+}
+
+static void judge_output(const OjbJudge *judge, const OjbJobPart *part, OjbOutput output,
+                         OjbRunVerdict *verdict)
+{
+    g_auto(OjbHarnessResult) said = ojb_harness_read(
+        part->console ? OJB_HARNESS_TKG : judge->harness, output, part->status);
+    const bool failed = said.verdict == OJB_VERDICT_FAIL || part->end == OJB_END_TIMED_OUT;
+    const bool trouble = said.verdict == OJB_VERDICT_ERROR || said.verdict == OJB_VERDICT_SKIP;
+    bool passed = !failed && (!trouble || judge->was_cut);
+
+    if (failed) {
+        g_autoptr(GArray) all = ojb_failures_read(&said, part, output);
+
+        judge_failures(judge, all, verdict);
+        passed = verdict->outcome != OJB_OUTCOME_FAIL && hunted_subtests_passed(judge, &said);
+        if (!passed)
+            return;
+        g_clear_pointer(&verdict->symptom, ojb_symptom_free);
+        g_clear_pointer(&verdict->note, g_free);
+        verdict->outcome = OJB_OUTCOME_PASS;
+    } else if (judge_crash_outside(judge, &said, part, output, verdict)) {
+        return;
+    }
+    if (!passed || part->service_died) {
+        ojb_run_verdict_overrule(verdict, OJB_OUTCOME_ERROR, "%s",
+                                 part->note ? part->note : said.reason);
+        verdict->trouble = said.verdict == OJB_VERDICT_SKIP ? OJB_TROUBLE_SKIP : OJB_TROUBLE_NONE;
+    } else if (!judge->was_cut && !has_run(&said, judge->test->subtest)) {
+        ojb_run_verdict_overrule(verdict, OJB_OUTCOME_ERROR, "the subtest '%s' did not run",
+                                 judge->test->subtest);
+    } else {
+        judge_pass(judge, output, verdict);
+    }
 }
 
 static OjbRunVerdict judge_run(const OjbJudge *judge, const OjbJobPart *part, OjbOutput output)
 {
-    const OjbHarnessResult said = ojb_harness_read(
-        part->console ? OJB_HARNESS_TKG : judge->test->harness, output, part->status);
     OjbRunVerdict verdict = {.score = NAN,
                              .seconds = part->seconds,
                              .host = g_strdup(part->host),
-                             .log = g_strdup(part->log)};
+                             .log = g_strdup(part->log),
+                             .failures = g_ptr_array_new_with_free_func(ojb_struct_free)};
 
     if (part->end == OJB_END_LOST || part->end == OJB_END_NO_SERVICE) {
         ojb_run_verdict_overrule(&verdict, OJB_OUTCOME_ERROR, "%s",
                                  part->note ? part->note : "the job was lost");
         verdict.trouble = part->end == OJB_END_LOST ? OJB_TROUBLE_LOST : OJB_TROUBLE_NONE;
-    } else if (said.verdict == OJB_VERDICT_FAIL || part->end == OJB_END_TIMED_OUT) {
-        judge_failure(judge, part, output, &verdict);
-    } else if (said.verdict == OJB_VERDICT_PASS && part->service_died) {
-        judge_dead_service(judge, part, output, &verdict);
-    } else if (said.verdict == OJB_VERDICT_PASS) {
-        judge_pass(judge, output, &verdict);
     } else {
-        ojb_run_verdict_overrule(&verdict, OJB_OUTCOME_ERROR, "%s",
-                                 part->note ? part->note : said.reason);
-        verdict.trouble = said.verdict == OJB_VERDICT_SKIP ? OJB_TROUBLE_SKIP : OJB_TROUBLE_NONE;
+        judge_output(judge, part, output, &verdict);
     }
     return verdict;
 }
@@ -230,7 +389,7 @@ static OjbRunVerdict judge_run(const OjbJudge *judge, const OjbJobPart *part, Oj
 /* The iterations that are runs of their own. None if the log is one run. */
 static GArray *iterations_of(const OjbJudge *judge, const OjbJobPart *part, OjbOutput output)
 {
-    const bool tkg = part->console || judge->test->harness == OJB_HARNESS_TKG;
+    const bool tkg = part->console || (judge->harness == OJB_HARNESS_TKG && !judge->was_cut);
     GArray *found = ojb_console_split(tkg ? output : (OjbOutput){"", 0},
                                       part->console ? judge->test->target : NULL);
     unsigned count = part->console || found->len > 1 ? found->len : 0;
@@ -242,7 +401,7 @@ static GArray *iterations_of(const OjbJudge *judge, const OjbJobPart *part, OjbO
     return g_array_set_size(found, count);
 }
 
-GArray *ojb_judge_part(const OjbJudge *judge, const OjbJobPart *part, const char *folder,
+static GArray *judge_log(const OjbJudge *judge, const OjbJobPart *part, const char *folder,
                        GError **error)
 {
     g_autoptr(GMappedFile) log = part->log ? g_mapped_file_new(part->log, FALSE, error) : NULL;
@@ -287,4 +446,20 @@ GArray *ojb_judge_part(const OjbJudge *judge, const OjbJobPart *part, const char
         g_array_append_val(verdicts, verdict);
     }
     return g_steal_pointer(&verdicts);
+}
+
+GArray *ojb_judge_part(const OjbJudge *judge, const OjbRunSpec *spec, const OjbJobPart *part,
+                       const char *folder, GError **error)
+{
+    OjbJudge adapted = *judge;
+    OjbJobPart ended = *part;
+
+    if (spec && spec->command)
+        adapted.harness = OJB_HARNESS_EXIT;
+    if (spec && spec->cut > 0 && part->end == OJB_END_TIMED_OUT) {
+        adapted.was_cut = true;
+        ended.end = OJB_END_EXITED;
+        ended.status = 0;
+    }
+    return judge_log(&adapted, &ended, folder, error);
 }

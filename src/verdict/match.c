@@ -122,3 +122,39 @@ bool ojb_symptom_matches(const OjbSymptom *seen, const OjbSymptom *reported)
     }
     return true;
 }
+
+/* The class that tells most about an exception, or NULL if none does. */
+static const char *telling_class(const OjbSymptom *symptom)
+{
+    if (symptom->cause && !ojb_exception_is_vague(symptom->cause))
+        return symptom->cause;
+    return symptom->exception && !ojb_exception_is_vague(symptom->exception) ? symptom->exception
+                                                                             : NULL;
+}
+
+/* A check of the test's own has failed, which may print anything or nothing. */
+static bool is_failed_check(const OjbSymptom *symptom)
+{
+    return symptom->kind == OJB_SYMPTOM_MISMATCH || symptom->kind == OJB_SYMPTOM_UNKNOWN ||
+           (symptom->kind == OJB_SYMPTOM_EXCEPTION && !telling_class(symptom));
+}
+
+bool ojb_symptom_same_bug(const OjbSymptom *a, const OjbSymptom *b)
+{
+    if (is_failed_check(a) || is_failed_check(b))
+        return is_failed_check(a) && is_failed_check(b);
+    if (a->kind != b->kind)
+        return false;
+    if (a->kind == OJB_SYMPTOM_EXCEPTION)
+        return throws(a, telling_class(b)) || throws(b, telling_class(a));
+    if (a->kind == OJB_SYMPTOM_ASSERT)
+        return same_assertion(a->detail, b->detail);
+    /* Bad generated code may crash in itself, the interpreter or the collector. */
+    return a->kind != OJB_SYMPTOM_CRASH || !a->vm_state || !b->vm_state ||
+           ojb_symptom_is_in_compiler(a) == ojb_symptom_is_in_compiler(b);
+}
+
+bool ojb_symptom_is_in_compiler(const OjbSymptom *symptom)
+{
+    return symptom->vm_state && g_str_has_prefix(symptom->vm_state, "0x0005");
+}

@@ -1,6 +1,8 @@
 core_sources += files(
   'banner.c',
   'console.c',
+  'failures.c',
+  'focus.c',
   'harness/cmdlinetester.c',
   'harness/harness.c',
   'harness/jtreg.c',

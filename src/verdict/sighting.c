@@ -32,6 +32,9 @@ static const OjbKeyword keywords[] = {
     {"_compiled=", METHOD},
     {"Compiled_method=", METHOD},
     {" at level:", METHOD},
+    {"Compiling method:", METHOD},
+    {"Compiled method:", METHOD},
+    {"JVMDUMP053I", METHOD},
     {"Assertion", ASSERT},
     {"Internal Error (", ASSERT},
     {"Exception", THROWN},
@@ -44,6 +47,7 @@ static const OjbKeyword keywords[] = {
     {"timed out", TIMEOUT},
     {"timeout", TIMEOUT},
     {"hung", TIMEOUT},
+    {"HANG DETECTED", TIMEOUT},
     {NULL, 0},
 };
 
@@ -127,7 +131,9 @@ static void read_whereabouts(const char *line, OjbSighting *sighting)
     static OjbPattern state = {"(?i)\\bvmState\\s?[=:]?\\s?\\[?0x([[:xdigit:]]{1,16})\\b|"
                                "^1XHFLAGS\\s++VM flags:([[:xdigit:]]{8,16})\\b"};
     static OjbPattern method = {"(?:Method_being_compiled|Compiled_method)=([\\w$/]++\\.[^\\s`]++)|"
-                                "^compiling (\\S++) at level:"};
+                                "^compiling (\\S++) at level:|"
+                                "^1XHEXCPMODULE\\s++Compil(?:ing|ed) method: ([\\w$/]++\\.\\S++)|"
+                                "^JVMDUMP053I JIT dump is recompiling ([\\w$/]++\\.\\S++)"};
     g_autofree char *digits = ojb_pattern_find(&state, line);
     g_autofree char *name = ojb_pattern_find(&method, line);
 
@@ -225,7 +231,7 @@ static OjbSighting read_timeout(const char *line)
         "Process \\S++ (?:has timed out|is hung)|\\*\\*\\*\\[TEST INFO.*(?i:timeout|timed out)|"
         "(?:Program|Agent|Error\\.|[Aa]ction|[Tt]est) .{0,200}?timed out(?:$|[ !.](?!waiting))|"
         "^Timeout (?:signalled|refired|information|has been exceeded)|"
-        "Cancelling nested steps due to timeout|^Build timed out"};
+        "Cancelling nested steps due to timeout|^Build timed out|POSSIBLE HANG DETECTED"};
 
     return ojb_pattern_match(&form, line, NULL)
                ? sight(OJB_SYMPTOM_TIMEOUT, OJB_WEIGHT_TIMEOUT, NULL)

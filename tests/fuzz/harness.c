@@ -46,10 +46,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     g_assert_true(claimed <= size);
     for (OjbHarness harness = OJB_HARNESS_EXIT; harness <= OJB_HARNESS_JTREG; harness++) {
-        const OjbHarnessResult said = ojb_harness_read(harness, output, 0);
+        g_auto(OjbHarnessResult) said = ojb_harness_read(harness, output, 0);
 
         g_assert_true(said.verdict != OJB_VERDICT_ERROR || said.reason);
-        g_assert_true(ojb_harness_read(harness, output, 1).verdict != OJB_VERDICT_PASS);
+        g_auto(OjbHarnessResult) failed = ojb_harness_read(harness, output, 1);
+        g_assert_true(failed.verdict != OJB_VERDICT_PASS);
     }
     return 0;
 }

@@ -33,6 +33,13 @@ typedef struct {
      */
     GStrv outputs;
     OjbPlacement placement;
+    char *command; /* runs in place of test.run, and its exit status is its result */
+    double cut;    /* a run that lasts so many seconds has passed; 0: none is cut short */
+
+    /* These tell the runner what to add, and are no part of the content. */
+    bool as_reported;   /* not the setting that the session has chosen */
+    bool own_options;   /* not test.options */
+    bool shows_failure; /* a failure of this run is the one to hunt */
 
     char *label; /* a short line for people. It is no part of the content, and so of the hash */
 } OjbRunSpec;

@@ -70,10 +70,26 @@ typedef struct {
     double timeout; /* to become ready; 30 by default */
 } OjbService;
 
+/* The settings that no recipe has to define: only the failing subtest, and runs cut short. */
+#define OJB_SETTING_PART "part"
+#define OJB_SETTING_SHORT "short"
+
+/* Another way to run the test, which may change how often it fails. */
+typedef struct {
+    char *name;
+    GStrv options;
+    GPtrArray *env;
+    bool load;
+} OjbSettingRecipe;
+
 typedef struct {
     char *run;
     char *prepare;
     char *target;
+    char *subtest;
+    GStrv options;
+    GPtrArray *settings; /* of OjbSettingRecipe */
+    GStrv use;           /* the names of the settings that every run gets */
     GPtrArray *env;
     OjbHarness harness;
     char *fail_on;
@@ -96,6 +112,7 @@ typedef struct {
     unsigned reproduce_runs;
     unsigned runs;
     double pass_threshold;
+    bool provoke;
 } OjbSearchRecipe;
 
 typedef struct {
@@ -209,6 +226,7 @@ OjbRecipe *ojb_recipe_from_json(const json_t *json, GError **error);
 
 /* NULL if there is none of that name. */
 const OjbComponent *ojb_recipe_component(const OjbRecipe *recipe, const char *name);
+const OjbSettingRecipe *ojb_recipe_setting(const OjbRecipe *recipe, const char *name);
 
 /* The names of the presets, sorted. */
 GStrv ojb_recipe_presets(void);

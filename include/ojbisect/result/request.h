@@ -4,7 +4,7 @@
 
 #include "ojbisect/base/members.h"
 #include "ojbisect/git/timeline.h"
-#include "ojbisect/verdict/symptom.h"
+#include "ojbisect/verdict/focus.h"
 
 /* The stages of a hunt, in their order. */
 typedef enum {
@@ -60,7 +60,7 @@ typedef struct {
 } OjbSessionRequest;
 
 extern const OjbStructType ojb_session_request_type, ojb_recorded_log_type, ojb_tally_type,
-    ojb_symptom_type, ojb_candidate_type;
+    ojb_candidate_type;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbSessionRequest, ojb_struct_free)
 
 OjbSessionRequest *ojb_session_request_new(void);

@@ -5,7 +5,9 @@
  * `note` holds whole sentences for the reader.
  */
 
+#include "ojbisect/result/rare.h"
 #include "ojbisect/result/request.h"
+#include "ojbisect/verdict/focus.h"
 
 /* A commit, as results name it. */
 typedef struct {
@@ -110,6 +112,9 @@ typedef struct {
     OjbOverruling *overruled; /* or NULL */
 
     GStrv warnings;
+    OjbFocus *focus;         /* the failure that counts, or NULL if any does */
+    OjbSetting *setting;     /* what the session has chosen for all its runs, or NULL */
+    OjbProvoking *provoking; /* how it chose, or NULL */
 
     /* A hunt. Each pointer is NULL until it is known. */
     GPtrArray *culprits; /* of OjbCulprit. The hand-off and the JIT search are about the first. */
@@ -123,6 +128,8 @@ typedef struct {
 
     OjbNarrowResult *narrow;
     OjbSwapResult *swap;
+    OjbIsolateResult *isolate;
+    OjbCompareResult *compare;
 } OjbResult;
 
 extern const OjbStructType ojb_result_type, ojb_culprit_type, ojb_overruling_type,

@@ -30,6 +30,19 @@ OjbJudge *ojb_runner_judge(const OjbRunner *runner);
 /* Says it once in a session, and keeps it for the result. */
 G_GNUC_PRINTF(2, 3) void ojb_runner_warn(OjbRunner *runner, const char *format, ...);
 
+/*
+ * From now on only one failure counts, and result->focus says which. It is learned from the runs of
+ * `bad`, and from those whose specification says so. Either candidate may be NULL.
+ */
+void ojb_runner_keep_to_failure(OjbRunner *runner, const OjbCandidate *bad,
+                                const OjbCandidate *good);
+
+/* Every run gets test.options, the settings of test.use, and the one in result->setting. */
+OjbSetting *ojb_setting_of_recipe(const OjbSettingRecipe *written);
+/* Both together. `first` may be NULL. */
+OjbSetting *ojb_setting_join(const OjbSetting *first, const OjbSetting *second);
+void ojb_setting_apply(const OjbSetting *setting, OjbRunSpec *spec);
+
 /* Gives each point its run specification. */
 typedef struct {
     const char *name; /* "STAGE" or "STAGE:DETAIL" */

@@ -41,6 +41,11 @@ OjbSymptom *ojb_symptom_from_json(const json_t *json);
 /* Whether `seen` is the failure that was reported. What either leaves open matches anything. */
 bool ojb_symptom_matches(const OjbSymptom *seen, const OjbSymptom *reported);
 
+/* Whether two failures may be one bug. Wrong code gives varying messages, values and places. */
+bool ojb_symptom_same_bug(const OjbSymptom *a, const OjbSymptom *b);
+/* Whether its vmState says that the JIT compiler was at work. */
+bool ojb_symptom_is_in_compiler(const OjbSymptom *symptom);
+
 /* Reads a run's output line by line, in constant memory, and quickly. */
 typedef struct OjbSymptomScan OjbSymptomScan;
 

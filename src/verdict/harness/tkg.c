@@ -40,12 +40,14 @@ bool ojb_line_is_quoted_child(const char *line)
     return strstr(line, "[OUT]") || strstr(line, "[ERR]");
 }
 
-void ojb_tkg_read(OjbSigns *signs, const char *line)
+/* An excerpt may lack a variation's first line, so its result names it too. */
+OjbTestNews ojb_tkg_read(OjbSigns *signs, const char *line)
 {
-    const OjbTkgLine said = ojb_tkg_line_read(line);
+    static OjbTkgLine said;
 
+    said = ojb_tkg_line_read(line);
     if (said.event == OJB_TKG_NOTHING)
-        return;
+        return (OjbTestNews){0};
     signs->open = said.event == OJB_TKG_START;
     signs->passed |= said.event == OJB_TKG_PASSED;
     signs->failed |= said.event == OJB_TKG_FAILED;
@@ -54,5 +56,11 @@ void ojb_tkg_read(OjbSigns *signs, const char *line)
         signs->passed |= ojb_count_after(line, "PASSED:") > 0;
         signs->failed |= ojb_count_after(line, "FAILED:") > 0;
         signs->empty |= ojb_count_after(line, "EXECUTED:") == 0;
+        return (OjbTestNews){0};
     }
+    return (OjbTestNews){.begins = said.name,
+                         .decides = !signs->open,
+                         .verdict = said.event == OJB_TKG_PASSED   ? OJB_VERDICT_PASS
+                                    : said.event == OJB_TKG_FAILED ? OJB_VERDICT_FAIL
+                                                                   : OJB_VERDICT_ERROR};
 }

@@ -64,7 +64,7 @@ START_TEST(only_a_test_that_ran_passes_or_fails)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(runs); i++) {
         const OjbOutput output = {runs[i].output, strlen(runs[i].output)};
-        const OjbHarnessResult said = ojb_harness_read(runs[i].harness, output, runs[i].status);
+        g_auto(OjbHarnessResult) said = ojb_harness_read(runs[i].harness, output, runs[i].status);
 
         ck_assert_msg(said.verdict == runs[i].verdict, "wrong verdict for '%s'", runs[i].output);
         ck_assert_has(said.reason ? said.reason : "", runs[i].reason ? runs[i].reason : "");
@@ -75,7 +75,7 @@ END_TEST
 static void note_iteration(const OjbIteration *iteration, GString *text)
 {
     g_autoptr(GString) output = ojb_iteration_text(iteration);
-    const OjbHarnessResult said =
+    g_auto(OjbHarnessResult) said =
         ojb_harness_read(OJB_HARNESS_TKG, (OjbOutput){output->str, output->len}, 0);
 
     g_string_append_c(text, "PFE"[said.verdict]);

@@ -46,7 +46,7 @@ static OjbOutcome judge(const Case *item, const OjbSymptom *hunted)
     ojb_judge_set_cut(judge, (OjbCut){10, true});
     part.log = (char *)"log";
     ojb_test_write(part.log, item->output);
-    g_autoptr(GArray) verdicts = ojb_judge_part(judge, &part, NULL, &error);
+    g_autoptr(GArray) verdicts = ojb_judge_part(judge, NULL, &part, NULL, &error);
     ck_assert_ok(verdicts);
     ck_assert_uint_eq(verdicts->len, 1);
     return g_array_index(verdicts, OjbRunVerdict, 0).outcome;

@@ -1,0 +1,50 @@
+#pragma once
+
+/*
+ * Which of several ways to run a test fails most often per hour? Pure, like the search. Arm 0 is
+ * the way that is in use, and each other arm multiplies its failure rate by an unknown factor.
+ */
+
+#include "ojbisect/base/outcome.h"
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* A hunt's runs take about as long as waiting for this many failures of the bad end. */
+#define OJB_FAILURES_PER_HUNT 20
+
+typedef struct {
+    OjbTally tally;   /* Runs that were no evidence count as passes, since they took their time. */
+    double seconds;   /* of those runs together */
+    double share;     /* until it has run: how long a run is thought to be beside arm 0; 0 means 1 */
+    unsigned pending; /* runs under way */
+    bool dropped;
+} OjbArm;
+
+typedef struct {
+    unsigned best; /* 0 unless another arm has shown that it is better */
+    unsigned next; /* the arm to run */
+    unsigned runs; /* how often before choosing again, unless it fails sooner */
+    bool settled;  /* More runs would cost more than they are likely to save. */
+} OjbArmChoice;
+
+/* `worth` is the number of failures that the chosen arm will have to give. */
+OjbArmChoice ojb_arms_choose(const OjbArm *arms, unsigned count, double worth);
+
+/* Whether the first runs as reported leave it open if the failure is too frequent to provoke. */
+bool ojb_steadiness_is_open(OjbTally tally);
+bool ojb_failure_is_steady(OjbTally tally);
+
+typedef enum {
+    OJB_CHECK_RUN_CULPRIT,
+    OJB_CHECK_RUN_BAD_END,
+    OJB_CHECK_UPHELD,
+    OJB_CHECK_REFUTED, /* The bad end fails as reported, and the culprit does not. */
+    OJB_CHECK_UNSEEN,  /* Neither failed within the limit. */
+} OjbCheckStep;
+
+/*
+ * Whether a culprit that was found under a setting also brings the failure as reported. `earlier`
+ * is what the bad end did as reported before this check, and `limit` bounds the culprit's runs.
+ */
+OjbCheckStep ojb_check_step(OjbTally culprit, OjbTally bad_end, OjbTally earlier, unsigned limit);

@@ -1,0 +1,223 @@
+/*
+ * The belief is a grid over arm 0's failure rate, and over each other arm's factor. Given that
+ * rate, the arms are independent, so all sums are short.
+ */
+
+#include "ojbisect/search/settings.h"
+
+#include <math.h>
+
+enum {
+    RATES = 26,
+    FACTORS = 8,
+    SAME = 2, /* the index of the factor 1 */
+};
+
+static const double factors[FACTORS] = {0.001, 0.2, 1, 3, 10, 30, 100, 1000};
+/* The chances for each of a few arms. Among many, the good ones are not many more. */
+static const double chances[FACTORS] = {0.05, 0.05, 0, 0.04, 0.05, 0.03, 0.01, 0.005};
+#define FEW_ARMS 5
+
+/* Starting a run takes time too, which keeps the noise in very short runs from deciding. */
+#define OVERHEAD_SECONDS 0.1
+/* An arm is taken once it is this likely to be this much better. */
+#define SURE 0.8
+#define BETTER 1.5
+
+#define STEADY_FAILURES 2
+#define UNSTEADY_PASSES 3
+
+/* The bad end joins a check after the culprit has passed for this many times the mean wait. */
+#define CHECK_ALONE 2.5
+#define CHECK_FAILURES 4
+
+typedef struct {
+    double seconds;                 /* of a run */
+    double factor[RATES][FACTORS];  /* the belief about its factor, at each rate of arm 0 */
+} ArmBelief;
+
+typedef struct {
+    double rate[RATES];
+    double chance[RATES][FACTORS]; /* that a run fails */
+    ArmBelief *arms;
+} Belief;
+
+static double seconds_of(const OjbArm *arms, unsigned index)
+{
+    const OjbArm *arm = &arms[index];
+    const unsigned runs = ojb_tally_runs(arm->tally);
+
+    if (runs > 0)
+        return OVERHEAD_SECONDS + arm->seconds / runs;
+    return index == 0 ? 1 : seconds_of(arms, 0) * (arm->share > 0 ? arm->share : 1);
+}
+
+static void fill_prior(double *prior, unsigned index, unsigned count)
+{
+    const double thinning = MIN(1, FEW_ARMS / (count - 1.0));
+
+    prior[SAME] = 1;
+    for (unsigned f = 0; f < FACTORS; f++) {
+        if (f == SAME)
+            continue;
+        prior[f] = index == 0 ? 0 : chances[f] * (f > SAME ? thinning : 1);
+        prior[SAME] -= prior[f];
+    }
+}
+
+/* Turns logarithms into probabilities, and returns the logarithm of their sum. */
+static double normalize(double *values, unsigned count)
+{
+    double top = -INFINITY;
+    double sum = 0;
+
+    for (unsigned i = 0; i < count; i++)
+        top = MAX(top, values[i]);
+    for (unsigned i = 0; i < count; i++) {
+        values[i] = exp(values[i] - top);
+        sum += values[i];
+    }
+    for (unsigned i = 0; i < count; i++)
+        values[i] /= sum;
+    return top + log(sum);
+}
+
+static void believe(Belief *belief, const OjbArm *arms, unsigned count)
+{
+    double hazard[RATES][FACTORS];
+    double log_chance[RATES][FACTORS];
+
+    for (unsigned r = 0; r < RATES; r++) {
+        belief->rate[r] = 0;
+        for (unsigned f = 0; f < FACTORS; f++) {
+            hazard[r][f] = 3 * exp(-0.5 * r) * factors[f];
+            belief->chance[r][f] = -expm1(-hazard[r][f]);
+            log_chance[r][f] = log(belief->chance[r][f]);
+        }
+    }
+    for (unsigned i = 0; i < count; i++) {
+        ArmBelief *arm = &belief->arms[i];
+        const double passes = arms[i].tally.passes + arms[i].pending;
+        double prior[FACTORS];
+
+        fill_prior(prior, i, count);
+        for (unsigned f = 0; f < FACTORS; f++)
+            prior[f] = log(prior[f]);
+        arm->seconds = seconds_of(arms, i);
+        for (unsigned r = 0; r < RATES; r++) {
+            for (unsigned f = 0; f < FACTORS; f++)
+                arm->factor[r][f] =
+                    prior[f] + arms[i].tally.failures * log_chance[r][f] - passes * hazard[r][f];
+            belief->rate[r] += normalize(arm->factor[r], FACTORS);
+        }
+    }
+    normalize(belief->rate, RATES);
+}
+
+/* The mean of a function of how many times faster one arm brings failures than another. */
+static double expect(const Belief *belief, unsigned one, unsigned other, double (*of)(double ratio))
+{
+    const ArmBelief *a = &belief->arms[one];
+    const ArmBelief *b = &belief->arms[other];
+    double mean = 0;
+
+    for (unsigned r = 0; r < RATES; r++) {
+        for (unsigned f = 0; belief->rate[r] > 1e-6 && f < FACTORS; f++) {
+            for (unsigned g = 0; g < FACTORS; g++) {
+                const double weight = belief->rate[r] * a->factor[r][f] * b->factor[r][g];
+
+                if (weight > 1e-9)
+                    mean += weight * of(belief->chance[r][f] * b->seconds /
+                                        (belief->chance[r][g] * a->seconds));
+            }
+        }
+    }
+    return mean;
+}
+
+static double is_better(double ratio)
+{
+    return ratio > BETTER;
+}
+
+/*
+ * What a faster arm saves on each failure to come, over what it costs to find out. Both are in its
+ * own time per failure. A small ratio takes many failures to show.
+ */
+static double saving_per_cost(double ratio)
+{
+    return ratio > BETTER ? (MIN(ratio, 30) - 1) / (1 + 8 / pow(log(ratio), 2)) : 0;
+}
+
+static unsigned find_best(const Belief *belief, const OjbArm *arms, unsigned count)
+{
+    unsigned best = 0;
+
+    for (unsigned i = 1; i < count; i++) {
+        if (!arms[i].dropped && arms[i].tally.failures > 0 &&
+            expect(belief, i, 0, is_better) >= SURE &&
+            (best == 0 || expect(belief, i, best, log) > 0))
+            best = i;
+    }
+    return best;
+}
+
+OjbArmChoice ojb_arms_choose(const OjbArm *arms, unsigned count, double worth)
+{
+    g_autofree ArmBelief *of_arms = g_new(ArmBelief, count);
+    Belief belief = {.arms = of_arms};
+    OjbTally all = {0};
+    double highest = -1;
+
+    believe(&belief, arms, count);
+    OjbArmChoice choice = {.best = find_best(&belief, arms, count)};
+    for (unsigned i = 0; i < count; i++) {
+        const double promise = i == choice.best || arms[i].dropped
+                                   ? -1
+                                   : worth * expect(&belief, i, choice.best, saving_per_cost);
+
+        ojb_tally_add(&all, arms[i].tally);
+        if (promise > highest) {
+            highest = promise;
+            choice.next = i;
+        }
+    }
+    choice.settled = all.failures > 0 && highest < 1;
+
+    /* An arm can only be shown to be better than something that has been run enough. */
+    const OjbArm *next = &arms[choice.next];
+    const OjbArm *best = &arms[choice.best];
+    const double rest = choice.best == 0
+                            ? ojb_tally_runs(all) - ojb_tally_runs(next->tally) + best->pending
+                            : ojb_tally_runs(best->tally) + best->pending;
+    if (rest * of_arms[choice.best].seconds <
+        ojb_tally_runs(next->tally) * of_arms[choice.next].seconds)
+        choice.next = choice.best;
+    choice.runs = 1 + arms[choice.next].tally.passes / (1 + arms[choice.next].tally.failures) / 3;
+    return choice;
+}
+
+bool ojb_steadiness_is_open(OjbTally tally)
+{
+    return tally.failures < STEADY_FAILURES && tally.passes < UNSTEADY_PASSES;
+}
+
+bool ojb_failure_is_steady(OjbTally tally)
+{
+    return tally.failures >= STEADY_FAILURES && tally.passes <= tally.failures;
+}
+
+OjbCheckStep ojb_check_step(OjbTally culprit, OjbTally bad_end, OjbTally earlier, unsigned limit)
+{
+    const double wait = (ojb_tally_runs(earlier) + 1.0) / MAX(earlier.failures, 0.25);
+
+    if (culprit.failures > 0)
+        return OJB_CHECK_UPHELD;
+    if (bad_end.failures >= CHECK_FAILURES)
+        return OJB_CHECK_REFUTED;
+    if (culprit.passes >= limit)
+        return bad_end.failures + earlier.failures > 0 ? OJB_CHECK_REFUTED : OJB_CHECK_UNSEEN;
+    /* The culprit stays ahead, so that a slow start is not held against it. */
+    return culprit.passes > CHECK_ALONE * wait + 2 * ojb_tally_runs(bad_end) ? OJB_CHECK_RUN_BAD_END
+                                                                        : OJB_CHECK_RUN_CULPRIT;
+}

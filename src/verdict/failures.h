@@ -1,0 +1,22 @@
+#pragma once
+
+/* The separate failures in the output of one run. */
+
+#include "ojbisect/exec/job.h"
+#include "ojbisect/verdict/focus.h"
+#include "ojbisect/verdict/harness.h"
+
+typedef struct {
+    OjbFailure *failure;
+    GString *text;        /* its part of the output */
+    OjbSymptomScan *scan; /* of that text */
+    bool whole;           /* it is what the subtests leave of the output */
+    bool timed_out;       /* we ended it */
+    bool killed;          /* something else ended it */
+} OjbFailureText;
+
+/* An array of OjbFailureText: one for each subtest that failed, and last one for the rest. */
+GArray *ojb_failures_read(const OjbHarnessResult *said, const OjbJobPart *part, OjbOutput output);
+
+/* Whether a VM or a process crashed. */
+bool ojb_symptom_is_fatal(const OjbSymptom *symptom);
