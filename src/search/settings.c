@@ -15,14 +15,30 @@ enum {
 
 static const double factors[FACTORS] = {0.001, 0.2, 1, 3, 10, 30, 100, 1000};
 /* The chances for each of a few arms. Among many, the good ones are not many more. */
-static const double chances[FACTORS] = {0.05, 0.05, 0, 0.04, 0.05, 0.03, 0.01, 0.005};
+static const double chances[FACTORS] = {0.05, 0.05, 0, 0.02, 0.05, 0.03, 0.01, 0.005};
 #define FEW_ARMS 5
 
 /* Starting a run takes time too, which keeps the noise in very short runs from deciding. */
 #define OVERHEAD_SECONDS 0.1
-/* An arm is taken once it is this likely to be this much better. */
-#define SURE 0.8
+/* An arm that is not this many times better does not count as better. */
 #define BETTER 1.5
+#define MOST_SHARE 0.6
+#define HOPELESS 0.01
+
+/*
+ * The trying ends once an arm is expected to save the share `sure` of the time, or after so many
+ * failures. The leader is then taken if it saves `enough`. For a hunt that is little: a useless
+ * setting costs it the wait for one more failure, and a missed one costs it twenty.
+ */
+static const struct {
+    double sure;
+    unsigned failures;
+    double enough;
+} goals[] = {
+    [OJB_ARMS_LIKELY] = {0.6, 4, 0.02},
+    [OJB_ARMS_FURTHER] = {0.6, 4, 0.4},
+    [OJB_ARMS_PROVEN] = {0.75, 10, 0.4},
+};
 
 #define STEADY_FAILURES 2
 #define UNSTEADY_PASSES 3
@@ -122,11 +138,11 @@ static double expect(const Belief *belief, unsigned one, unsigned other, double 
     double mean = 0;
 
     for (unsigned r = 0; r < RATES; r++) {
-        for (unsigned f = 0; belief->rate[r] > 1e-6 && f < FACTORS; f++) {
+        for (unsigned f = 0; belief->rate[r] > 1e-4 && f < FACTORS; f++) {
             for (unsigned g = 0; g < FACTORS; g++) {
                 const double weight = belief->rate[r] * a->factor[r][f] * b->factor[r][g];
 
-                if (weight > 1e-9)
+                if (weight > 1e-5)
                     mean += weight * of(belief->chance[r][f] * b->seconds /
                                         (belief->chance[r][g] * a->seconds));
             }
@@ -135,64 +151,78 @@ static double expect(const Belief *belief, unsigned one, unsigned other, double 
     return mean;
 }
 
-static double is_better(double ratio)
+static double promise(double ratio)
 {
-    return ratio > BETTER;
+    return ratio > BETTER ? MIN(ratio, 30) : 0;
 }
 
-/*
- * What a faster arm saves on each failure to come, over what it costs to find out. Both are in its
- * own time per failure. A small ratio takes many failures to show.
- */
-static double saving_per_cost(double ratio)
+/* The share of the time that an arm saves. */
+static double saving(double ratio)
 {
-    return ratio > BETTER ? (MIN(ratio, 30) - 1) / (1 + 8 / pow(log(ratio), 2)) : 0;
+    return 1 - 1 / MAX(ratio, 1);
 }
 
-static unsigned find_best(const Belief *belief, const OjbArm *arms, unsigned count)
+static double time_spent(const Belief *belief, const OjbArm *arms, unsigned index)
 {
-    unsigned best = 0;
+    return (ojb_tally_runs(arms[index].tally) + arms[index].pending) * belief->arms[index].seconds;
+}
 
-    for (unsigned i = 1; i < count; i++) {
-        if (!arms[i].dropped && arms[i].tally.failures > 0 &&
-            expect(belief, i, 0, is_better) >= SURE &&
-            (best == 0 || expect(belief, i, best, log) > 0))
-            best = i;
+/* An arm can only be shown to be better than others that have been run too. */
+static unsigned keep_balance(const Belief *belief, const OjbArm *arms, unsigned count,
+                             OjbArmGoal goal, unsigned next)
+{
+    unsigned least = 0;
+    double total = 0;
+
+    for (unsigned i = 0; i < count; i++) {
+        total += time_spent(belief, arms, i);
+        if (i != next && !arms[i].dropped &&
+            time_spent(belief, arms, i) < time_spent(belief, arms, least))
+            least = i;
     }
-    return best;
+    if (goal == OJB_ARMS_PROVEN && time_spent(belief, arms, 0) < total / count)
+        return 0;
+    return time_spent(belief, arms, next) > MOST_SHARE * total ? least : next;
 }
 
-OjbArmChoice ojb_arms_choose(const OjbArm *arms, unsigned count, double worth)
+OjbArmChoice ojb_arms_choose(const OjbArm *arms, unsigned count, OjbArmGoal goal)
 {
     g_autofree ArmBelief *of_arms = g_new(ArmBelief, count);
     Belief belief = {.arms = of_arms};
-    OjbTally all = {0};
-    double highest = -1;
+    OjbArmChoice choice = {0};
+    unsigned failures = MIN(arms[0].tally.failures, 1);
+    bool untried = false;
+    double highest = 0;
+    double saved = 0;
 
     believe(&belief, arms, count);
-    OjbArmChoice choice = {.best = find_best(&belief, arms, count)};
-    for (unsigned i = 0; i < count; i++) {
-        const double promise = i == choice.best || arms[i].dropped
-                                   ? -1
-                                   : worth * expect(&belief, i, choice.best, saving_per_cost);
+    for (unsigned i = 1; i < count; i++) {
+        if (arms[i].dropped)
+            continue;
+        const bool unseen = goal == OJB_ARMS_PROVEN && ojb_tally_runs(arms[i].tally) == 0;
+        const double hope =
+            unseen && arms[i].pending == 0 ? INFINITY : expect(&belief, i, 0, promise);
+        const double saves = arms[i].tally.failures > 0 ? expect(&belief, i, 0, saving) : 0;
 
-        ojb_tally_add(&all, arms[i].tally);
-        if (promise > highest) {
-            highest = promise;
+        untried |= unseen;
+        /* An arm that fails far more than the others must not end their turns. */
+        failures += MIN(arms[i].tally.failures, goals[goal].failures / 2 + 1);
+        if (hope > highest) {
+            highest = hope;
             choice.next = i;
         }
+        if (saves > saved) {
+            saved = saves;
+            choice.best = i;
+        }
     }
-    choice.settled = all.failures > 0 && highest < 1;
-
-    /* An arm can only be shown to be better than something that has been run enough. */
-    const OjbArm *next = &arms[choice.next];
-    const OjbArm *best = &arms[choice.best];
-    const double rest = choice.best == 0
-                            ? ojb_tally_runs(all) - ojb_tally_runs(next->tally) + best->pending
-                            : ojb_tally_runs(best->tally) + best->pending;
-    if (rest * of_arms[choice.best].seconds <
-        ojb_tally_runs(next->tally) * of_arms[choice.next].seconds)
-        choice.next = choice.best;
+    choice.sure = saved > goals[goal].sure;
+    choice.settled = !untried && (choice.sure || failures >= goals[goal].failures ||
+                                  choice.next == 0 || (failures > 0 && highest < HOPELESS));
+    if (saved < goals[goal].enough)
+        choice.best = 0;
+    if (!isinf(highest))
+        choice.next = keep_balance(&belief, arms, count, goal, choice.next);
     choice.runs = 1 + arms[choice.next].tally.passes / (1 + arms[choice.next].tally.failures) / 3;
     return choice;
 }

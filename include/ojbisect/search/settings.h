@@ -10,9 +10,6 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* A hunt's runs take about as long as waiting for this many failures of the bad end. */
-#define OJB_FAILURES_PER_HUNT 20
-
 typedef struct {
     OjbTally tally;   /* Runs that were no evidence count as passes, since they took their time. */
     double seconds;   /* of those runs together */
@@ -22,14 +19,20 @@ typedef struct {
 } OjbArm;
 
 typedef struct {
-    unsigned best; /* 0 unless another arm has shown that it is better */
+    unsigned best; /* 0 unless another arm seems better */
     unsigned next; /* the arm to run */
     unsigned runs; /* how often before choosing again, unless it fails sooner */
     bool settled;  /* More runs would cost more than they are likely to save. */
+    bool sure;     /* The best arm is clearly better than arm 0. */
 } OjbArmChoice;
 
-/* `worth` is the number of failures that the chosen arm will have to give. */
-OjbArmChoice ojb_arms_choose(const OjbArm *arms, unsigned count, double worth);
+typedef enum {
+    OJB_ARMS_LIKELY,  /* the best guess for a search, found cheaply */
+    OJB_ARMS_FURTHER, /* the same, when arm 0 has a setting already */
+    OJB_ARMS_PROVEN,  /* an answer for a person, for which every arm is run */
+} OjbArmGoal;
+
+OjbArmChoice ojb_arms_choose(const OjbArm *arms, unsigned count, OjbArmGoal goal);
 
 /* Whether the first runs as reported leave it open if the failure is too frequent to provoke. */
 bool ojb_steadiness_is_open(OjbTally tally);
