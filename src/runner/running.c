@@ -264,7 +264,8 @@ static bool judge(OjbLoop *loop, OjbTask *task, const OjbJobPart *part, GStringC
                   GArray *runs, GError **error)
 {
     const OjbQuestion *question = loop->question;
-    g_autoptr(GArray) verdicts = ojb_judge_part(loop->runner->judge, &task->state->spec, part, task->job->dir, error);
+    g_autoptr(GArray) verdicts =
+        ojb_judge_part(loop->runner->judge, &task->state->spec, part, task->job->dir, error);
     double started = part->started;
 
     if (!verdicts || !store_spec(loop, task->state, error))

@@ -105,8 +105,8 @@ bool ojb_runner_learn_failure(OjbRunner *runner, const OjbPointState *state,
 {
     const OjbResult *result = runner->session->result;
     const OjbRunSpec *spec = &state->spec;
-    const bool at_bad_end = is_at(state, runner->bad_end) && !result->setting &&
-                            !spec->as_reported && !spec->outputs;
+    const bool at_bad_end =
+        is_at(state, runner->bad_end) && !result->setting && !spec->under_trial && !spec->outputs;
     bool learned = false;
 
     /* A subtest that runs by itself has no name in the output. */

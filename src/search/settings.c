@@ -48,8 +48,8 @@ static const struct {
 #define CHECK_FAILURES 4
 
 typedef struct {
-    double seconds;                 /* of a run */
-    double factor[RATES][FACTORS];  /* the belief about its factor, at each rate of arm 0 */
+    double seconds;                /* of a run */
+    double factor[RATES][FACTORS]; /* the belief about its factor, at each rate of arm 0 */
 } ArmBelief;
 
 typedef struct {
@@ -248,6 +248,7 @@ OjbCheckStep ojb_check_step(OjbTally culprit, OjbTally bad_end, OjbTally earlier
     if (culprit.passes >= limit)
         return bad_end.failures + earlier.failures > 0 ? OJB_CHECK_REFUTED : OJB_CHECK_UNSEEN;
     /* The culprit stays ahead, so that a slow start is not held against it. */
-    return culprit.passes > CHECK_ALONE * wait + 2 * ojb_tally_runs(bad_end) ? OJB_CHECK_RUN_BAD_END
-                                                                        : OJB_CHECK_RUN_CULPRIT;
+    return culprit.passes > CHECK_ALONE * wait + 2 * ojb_tally_runs(bad_end)
+               ? OJB_CHECK_RUN_BAD_END
+               : OJB_CHECK_RUN_CULPRIT;
 }

@@ -5,15 +5,14 @@
 /* A log of endless different failures must not grow the stored result without end. */
 #define MOST_FAILURES 200
 
-const OjbStructType ojb_symptom_type = {
-    .to_json = (json_t * (*)(const void *)) ojb_symptom_to_json,
-    .from_json = (void *(*)(const json_t *))ojb_symptom_from_json,
-    .free = (GDestroyNotify)ojb_symptom_free};
+const OjbStructType ojb_symptom_type = {.to_json = (json_t * (*)(const void *)) ojb_symptom_to_json,
+                                        .from_json =
+                                            (void *(*)(const json_t *))ojb_symptom_from_json,
+                                        .free = (GDestroyNotify)ojb_symptom_free};
 
-const OjbStructType ojb_failure_type =
-    OJB_STRUCT(OjbFailure, OJB_MEMBER(OjbFailure, variation, TEXT),
-               OJB_MEMBER(OjbFailure, subtest, TEXT),
-               OJB_MEMBER(OjbFailure, symptom, POINTER, &ojb_symptom_type));
+const OjbStructType ojb_failure_type = OJB_STRUCT(
+    OjbFailure, OJB_MEMBER(OjbFailure, variation, TEXT), OJB_MEMBER(OjbFailure, subtest, TEXT),
+    OJB_MEMBER(OjbFailure, symptom, POINTER, &ojb_symptom_type));
 
 const OjbStructType ojb_focus_type =
     OJB_STRUCT(OjbFocus, OJB_MEMBER(OjbFocus, hunted, LIST, &ojb_failure_type),
@@ -42,8 +41,8 @@ bool ojb_failures_have(const GPtrArray *failures, const OjbFailure *failure)
     for (unsigned i = 0; i < failures->len; i++) {
         const OjbFailure *known = failures->pdata[i];
         /* A subtest that runs by itself has no name in the output. */
-        const bool same_place = !known->subtest || !failure->subtest ||
-                                strcmp(known->subtest, failure->subtest) == 0;
+        const bool same_place =
+            !known->subtest || !failure->subtest || strcmp(known->subtest, failure->subtest) == 0;
 
         if (is_alike(known, failure) && (same_place || is_telling(failure->symptom)))
             return true;

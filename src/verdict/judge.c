@@ -258,7 +258,8 @@ static bool is_summary(const OjbJudge *judge, const GArray *all, const OjbFailur
     return true;
 }
 
-/* Whoever killed the test did not wait for its result, but it may have shown the failure by then. */
+/* Whoever killed the test did not wait for its result, but it may have shown the failure by then.
+ */
 static bool was_killed(const OjbJudge *judge, const OjbFailureText *found)
 {
     const OjbSymptomKind kind = found->failure->symptom->kind;
@@ -337,8 +338,8 @@ static bool judge_crash_outside(const OjbJudge *judge, const OjbHarnessResult *s
 static void judge_output(const OjbJudge *judge, const OjbJobPart *part, OjbOutput output,
                          OjbRunVerdict *verdict)
 {
-    g_auto(OjbHarnessResult) said = ojb_harness_read(
-        part->console ? OJB_HARNESS_TKG : judge->harness, output, part->status);
+    g_auto(OjbHarnessResult) said =
+        ojb_harness_read(part->console ? OJB_HARNESS_TKG : judge->harness, output, part->status);
     const bool failed = said.verdict == OJB_VERDICT_FAIL || part->end == OJB_END_TIMED_OUT;
     const bool trouble = said.verdict == OJB_VERDICT_ERROR || said.verdict == OJB_VERDICT_SKIP;
     bool passed = !failed && (!trouble || judge->was_cut);
@@ -402,7 +403,7 @@ static GArray *iterations_of(const OjbJudge *judge, const OjbJobPart *part, OjbO
 }
 
 static GArray *judge_log(const OjbJudge *judge, const OjbJobPart *part, const char *folder,
-                       GError **error)
+                         GError **error)
 {
     g_autoptr(GMappedFile) log = part->log ? g_mapped_file_new(part->log, FALSE, error) : NULL;
 

@@ -39,6 +39,7 @@ typedef struct {
     /* These tell the runner what to add, and are no part of the content. */
     bool as_reported;   /* not the setting that the session has chosen */
     bool own_options;   /* not test.options */
+    bool under_trial;   /* its failures may be others than the hunted one, so none is learned */
     bool shows_failure; /* a failure of this run is the one to hunt */
 
     char *label; /* a short line for people. It is no part of the content, and so of the hash */

@@ -28,9 +28,12 @@ typedef struct {
     GPtrArray *tried; /* of OjbTriedSetting */
     unsigned round;   /* Each one adds at most one setting. */
     bool ended;
-    GPtrArray *offers; /* of OjbSetting: those of the present round; NULL between rounds */
-    GStrv dropped;     /* the settings that led to another failure than the reported one */
+    GPtrArray *offers;     /* of OjbSetting: those of the present round; NULL between rounds */
+    GPtrArray *own;        /* of OjbSetting: `part` and `short`, each time that they were offered */
+    bool combines;         /* The next round offers the settings that have had their turn, too. */
+    GStrv dropped;         /* the settings that led to another failure than the reported one */
     OjbAnswer as_reported; /* The culprit also brings the failure without the settings. */
+    bool unseen;           /* As reported, the failure has not shown on any build. */
     char *note;            /* or NULL */
 } OjbProvoking;
 
@@ -45,8 +48,9 @@ typedef struct {
 typedef struct {
     GStrv given;         /* the options that were searched, one -Xjit: item in each */
     GStrv options;       /* those that the failure needs; NULL while that is unknown */
+    GStrv joined;        /* the same, with their items in one -Xjit: again */
     GPtrArray *features; /* of OjbFeature */
-    char *command;       /* the shortest one that still fails, or NULL */
+    char *command;       /* the shortest TKG command that still fails, or NULL */
     char *note;          /* or NULL */
 } OjbIsolateResult;
 

@@ -11,9 +11,9 @@
 #include <stdbool.h>
 
 typedef struct {
-    OjbTally tally;   /* Runs that were no evidence count as passes, since they took their time. */
-    double seconds;   /* of those runs together */
-    double share;     /* until it has run: how long a run is thought to be beside arm 0; 0 means 1 */
+    OjbTally tally; /* Runs that were no evidence count as passes, since they took their time. */
+    double seconds; /* of those runs together */
+    double share;   /* until it has run: how long a run is thought to be beside arm 0; 0 means 1 */
     unsigned pending; /* runs under way */
     bool dropped;
 } OjbArm;

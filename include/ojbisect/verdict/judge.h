@@ -45,5 +45,5 @@ void ojb_run_verdict_overrule(OjbRunVerdict *verdict, OjbOutcome outcome, const 
  * An array of at least one OjbRunVerdict: one for each of TKG's iterations, or else one for the
  * whole log. Iterations get logs of their own in `folder`, unless that is NULL. `spec` may be NULL.
  */
-GArray *ojb_judge_part(const OjbJudge *judge, const OjbRunSpec *spec, const OjbJobPart *part, const char *folder,
-                       GError **error);
+GArray *ojb_judge_part(const OjbJudge *judge, const OjbRunSpec *spec, const OjbJobPart *part,
+                       const char *folder, GError **error);

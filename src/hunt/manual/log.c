@@ -62,8 +62,9 @@ static bool count_runs(Reading *reading, GError **error)
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fileno(reading->copy));
     g_autoptr(OjbJudge) judge = ojb_judge_new(&hunt->session->recipe->test, hunt->symptom, error);
     g_autoptr(GArray) verdicts =
-        judge ? ojb_judge_part(judge, NULL, &(OjbJobPart){.log = path, .console = true}, NULL, error)
-              : NULL;
+        judge
+            ? ojb_judge_part(judge, NULL, &(OjbJobPart){.log = path, .console = true}, NULL, error)
+            : NULL;
 
     for (unsigned i = 0; verdicts && i < verdicts->len; i++) {
         const OjbRunVerdict *run = &g_array_index(verdicts, OjbRunVerdict, i);

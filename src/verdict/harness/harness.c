@@ -51,7 +51,9 @@ static void end_test(Reading *reading, Begun *test, const char *end)
 {
     if (test->name && test->decided) {
         const char *start = MAX(test->start, reading->claimed);
-        const OjbSubtest subtest = {g_steal_pointer(&test->name), NULL, test->verdict,
+        const OjbSubtest subtest = {g_steal_pointer(&test->name),
+                                    NULL,
+                                    test->verdict,
                                     {start, (size_t)(MAX(end, start) - start)}};
 
         g_array_append_val(reading->subtests, subtest);
