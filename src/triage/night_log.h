@@ -12,8 +12,8 @@ void ojb_night_log_free(OjbNightLog *log);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbNightLog, ojb_night_log_free)
 
 /* Each is an OjbLineFunc, whose data is the log. */
-void ojb_night_log_tap_line(char *line, unsigned number, void *log);
-void ojb_night_log_console_line(char *line, unsigned number, void *log);
+void ojb_night_log_tap_line(char *line, unsigned number, void *data);
+void ojb_night_log_console_line(char *raw, unsigned number, void *data);
 /* Call it after the last line. */
 void ojb_night_log_end(OjbNightLog *log);
 
