@@ -11,17 +11,20 @@ struct OjbLines {
     void *data;
     unsigned number;
     size_t length;
+    bool has_begun;
+    GIConv decoder; /* for UTF-16, or NULL */
+    size_t held;    /* how many bytes of `wide` wait for the rest of their character */
+    char wide[4096];
     char line[OJB_LINE_MAX + 1];
 };
 
 OjbLines *ojb_lines_new(OjbLineFunc func, void *data)
 {
-    OjbLines *lines = g_new(OjbLines, 1);
+    OjbLines *lines = g_new0(OjbLines, 1);
 
     lines->func = func;
     lines->data = data;
     lines->number = 1;
-    lines->length = 0;
     return lines;
 }
 
@@ -40,7 +43,7 @@ static void deliver(OjbLines *lines)
                 lines->data);
 }
 
-void ojb_lines_feed(OjbLines *lines, const char *bytes, size_t size)
+static void split(OjbLines *lines, const char *bytes, size_t size)
 {
     while (size > 0) {
         const size_t room = MIN(size, OJB_LINE_MAX - lines->length);
@@ -57,6 +60,48 @@ void ojb_lines_feed(OjbLines *lines, const char *bytes, size_t size)
     }
 }
 
+static void decode(OjbLines *lines)
+{
+    char text[2 * sizeof lines->wide];
+    char *in = lines->wide;
+    char *out = text;
+    gsize room = sizeof text;
+
+    /* Half of a surrogate pair is dropped, like a stray byte in any other log. */
+    while (g_iconv(lines->decoder, &in, &lines->held, &out, &room) == (gsize)-1 &&
+           errno == EILSEQ) {
+        in += 2;
+        lines->held -= 2;
+    }
+    memmove(lines->wide, in, lines->held);
+    split(lines, text, (size_t)(out - text));
+}
+
+void ojb_lines_feed(OjbLines *lines, const char *bytes, size_t size)
+{
+    for (; size > 0 && !lines->has_begun; size--) {
+        lines->wide[lines->held++] = *bytes++;
+        /* A line is not held back to see whether it begins with a byte order mark. */
+        lines->has_begun = lines->held == 2 || (guchar)*lines->wide < 0xfe;
+        if (lines->held == 2 &&
+            (!memcmp(lines->wide, "\xff\xfe", 2) || !memcmp(lines->wide, "\xfe\xff", 2)))
+            lines->decoder = g_iconv_open("UTF-8", "UTF-16");
+        /* A system without that converter gets the bytes as they are. */
+        if (lines->decoder == (GIConv)-1)
+            lines->decoder = NULL;
+        if (lines->has_begun && !lines->decoder)
+            split(lines, lines->wide, lines->held);
+    }
+    if (!lines->decoder)
+        split(lines, bytes, size);
+    for (size_t part = 0; lines->decoder && size > 0; bytes += part, size -= part) {
+        part = MIN(size, sizeof lines->wide - lines->held);
+        memcpy(lines->wide + lines->held, bytes, part);
+        lines->held += part;
+        decode(lines);
+    }
+}
+
 void ojb_lines_flush(OjbLines *lines)
 {
     if (lines->length > 0)
@@ -65,6 +110,8 @@ void ojb_lines_flush(OjbLines *lines)
 
 void ojb_lines_free(OjbLines *lines)
 {
+    if (lines && lines->decoder)
+        g_iconv_close(lines->decoder);
     g_free(lines);
 }
 

@@ -58,6 +58,7 @@ static bool start(OjbCli *cli, GError **error)
 
     if (!ojb_cli_request(cli, &request, error))
         return false;
+    request.by_hand = true;
     return ojb_cli_create_hunt(cli, &request, &opened, error) &&
            ojb_manual_start(opened.session, error) &&
            ojb_cli_print_result(cli, opened.session, error);

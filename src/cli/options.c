@@ -25,6 +25,8 @@ const OjbOption ojb_test_options[] = {
 };
 
 const OjbOption ojb_hunt_options[] = {
+    {"good", "END", "the good end of all components: a date, a release, a JDK update or a build"},
+    {"bad", "END", "the bad end, likewise"},
     {"report", "FILE|URL|-", "take ranges, test, symptom and rate from a failure report"},
     {"good-report", "FILE|URL", "a log or banner of the last good build"},
     {"bad-report", "FILE|URL", "a log or banner of the first bad build"},

@@ -46,6 +46,31 @@ static bool add_ranges(const OjbCli *cli, OjbRequest *request, GError **error)
     return true;
 }
 
+static bool add_ends(const OjbCli *cli, OjbRequest *request, GError **error)
+{
+    g_autoptr(GStrvBuilder) also_good = g_strv_builder_new();
+
+    for (unsigned i = 0; i < cli->options->len; i++) {
+        const OjbPair *given = cli->options->pdata[i];
+        const bool is_good = strcmp(given->name, "good") == 0;
+
+        if (!is_good && strcmp(given->name, "bad") != 0)
+            continue;
+        if (!given->value[strspn(given->value, " \t")])
+            return ojb_fail_usage(error,
+                                  "--%s is empty: give a date, a release, a JDK update or a build",
+                                  given->name);
+        if (!request->ends.ends[ojb_ends_index(request->find_fix, is_good)].text)
+            ojb_request_set_end(request, is_good, given->value);
+        else if (is_good)
+            g_strv_builder_add(also_good, given->value);
+        else
+            return ojb_fail_usage(error, "--bad is given twice");
+    }
+    request->ends.also_good = g_strv_builder_end(also_good);
+    return true;
+}
+
 static bool add_report(const OjbCli *cli, OjbRequest *request, GError **error)
 {
     const char *whole = ojb_cli_value(cli, "report");
@@ -71,10 +96,11 @@ bool ojb_cli_request(const OjbCli *cli, OjbRequest *request, GError **error)
     *request = ojb_request_of(ojb_cli_recipe(cli, error));
     request->find_fix = ojb_cli_value(cli, "find-fix") != NULL;
     if (!request->recipe || !ojb_cli_until(cli, &request->until, error) ||
-        !add_ranges(cli, request, error) || !add_report(cli, request, error))
+        !add_ranges(cli, request, error) || !add_ends(cli, request, error) ||
+        !add_report(cli, request, error))
         return false;
     ojb_request_fit_farm(request, &cli->observer);
-    if (request->ranges->len > 0)
+    if (ojb_request_has_ends(request))
         return ojb_recipe_add_nightlies(request->recipe, &cli->observer, error);
 
     const GPtrArray *components = request->recipe->components;
@@ -83,7 +109,8 @@ bool ojb_cli_request(const OjbCli *cli, OjbRequest *request, GError **error)
     const OjbComponent *example = ojb_recipe_component(request->recipe, "openj9");
     example = example ? example : components->pdata[0];
     return ojb_fail_usage(error,
-                          "no range to hunt in: give one such as --%s GOOD..BAD, or a "
+                          "no range to hunt in: give one such as --%s GOOD..BAD, two ends such as "
+                          "--good 0.41.0 --bad 2024-05-07, or a "
                           "--report that has one",
                           example->name);
 }

@@ -4,6 +4,7 @@ core_sources += files(
   'change.c',
   'clone.c',
   'combine.c',
+  'dates.c',
   'git.c',
   'graph.c',
   'history.c',

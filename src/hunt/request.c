@@ -2,6 +2,7 @@
 
 #include "ojbisect/base/sha.h"
 #include "ojbisect/base/text.h"
+#include "ojbisect/store/paths.h"
 
 OjbRequest ojb_request_of(OjbRecipe *recipe)
 {
@@ -13,16 +14,21 @@ void ojb_request_clear(OjbRequest *request)
 {
     g_clear_pointer(&request->recipe, ojb_recipe_free);
     g_clear_pointer(&request->ranges, g_ptr_array_unref);
+    ojb_ends_clear(&request->ends);
     g_clear_pointer(&request->symptom, ojb_symptom_free);
 }
 
-static bool has_range(const OjbRequest *request, const char *component)
+void ojb_request_set_end(OjbRequest *request, bool is_good, const char *text)
 {
-    for (unsigned i = 0; i < request->ranges->len; i++) {
-        if (strcmp(((const OjbRange *)request->ranges->pdata[i])->component, component) == 0)
-            return true;
-    }
-    return false;
+    OjbEnd *end = &request->ends.ends[ojb_ends_index(request->find_fix, is_good)];
+
+    g_free(end->text);
+    *end = (OjbEnd){g_strstrip(g_strdup(text)), is_good};
+}
+
+bool ojb_request_has_ends(const OjbRequest *request)
+{
+    return request->ranges->len > 0 || request->ends.ends[0].text || request->ends.ends[1].text;
 }
 
 static bool moves(const char *good, const char *bad)
@@ -30,42 +36,10 @@ static bool moves(const char *good, const char *bad)
     return good && bad && !ojb_sha_matches(good, bad);
 }
 
-static bool add_range(OjbRequest *request, const OjbIssueRange *range, const OjbObserver *observer,
-                      GError **error)
+/* A banner gives every component's SHA, which is no reason to search its whole history. The ranges
+ * before `first` come from flags. */
+static void hold_lone_ends(const OjbRequest *request, unsigned first)
 {
-    const char *name = range->component;
-    const char *good = range->conflict ? range->unordered[0] : range->good.value;
-    const char *bad = range->conflict ? range->unordered[1] : range->bad.value;
-
-    if (has_range(request, name))
-        return true;
-    if (!ojb_recipe_component(request->recipe, name)) {
-        if (moves(good, bad))
-            ojb_observer_note(observer, OJB_NOTE_WARNING,
-                              "the report has a range of '%s', which is no component of the "
-                              "recipe; the cause may lie there",
-                              name);
-        return true;
-    }
-    if (range->conflict && !bad)
-        return ojb_fail_usage(error, "%s", range->conflict);
-    request->unordered |= range->conflict != NULL;
-    if (!bad) {
-        ojb_observer_note(
-            observer, OJB_NOTE_WARNING,
-            "the report has no bad commit of '%s'; to hunt there, give --%s GOOD..BAD", name, name);
-        return true;
-    }
-    g_ptr_array_add(request->ranges, request->find_fix && good ? ojb_range_new(name, bad, good)
-                                                               : ojb_range_new(name, good, bad));
-    request->reported++;
-    return true;
-}
-
-/* A banner gives every component's SHA, which is no reason to search its whole history. */
-static void hold_lone_ends(OjbRequest *request)
-{
-    const unsigned first = request->ranges->len - request->reported;
     bool moving = false;
 
     for (unsigned i = 0; i < request->ranges->len; i++) {
@@ -81,49 +55,6 @@ static void hold_lone_ends(OjbRequest *request)
     }
 }
 
-/* Vars are part of every product's key, so only those that the recipe uses are set. */
-static bool set_var(OjbRecipe *recipe, const char *name, const OjbFact *fact, GError **error)
-{
-    g_autofree char *key = g_strconcat("vars.", name, NULL);
-
-    return !fact->value || !ojb_pairs_get(recipe->vars, name) ||
-           ojb_recipe_set(recipe, key, fact->value, "the report", error);
-}
-
-static bool set_facts(OjbRecipe *recipe, const OjbIssueFacts *report, GError **error)
-{
-    const OjbFact *target = report->tests->len ? report->tests->pdata[0] : NULL;
-    g_autofree char *rate = g_strdup_printf("%u/%u", report->rate.failures, report->rate.runs);
-
-    return (!target || ojb_recipe_set(recipe, "test.target", target->value, "the report", error)) &&
-           (report->rate.failures == 0 || report->rate.failures > report->rate.runs ||
-            ojb_recipe_set(recipe, "search.rate", rate, "the report", error)) &&
-           set_var(recipe, "jdk", &report->jdk, error) &&
-           set_var(recipe, "platform", &report->platform, error);
-}
-
-bool ojb_request_apply_report(OjbRequest *request, const OjbIssueFacts *report,
-                              const OjbObserver *observer, GError **error)
-{
-    const OjbSymptom *symptom = report->failure.symptom;
-
-    if (!report->is_failure)
-        return ojb_fail_usage(error, "this is no failure report: it names no failing test, no "
-                                     "symptom and no range");
-    for (unsigned i = 0; i < report->ranges->len; i++) {
-        if (!add_range(request, report->ranges->pdata[i], observer, error))
-            return false;
-    }
-    hold_lone_ends(request);
-    if (symptom->kind == OJB_SYMPTOM_PERF && !request->recipe->test.metric)
-        ojb_observer_note(observer, OJB_NOTE_WARNING,
-                          "the report is of a slowdown, but the recipe has no test.metric, so the "
-                          "test's own verdict counts");
-    else if (symptom->kind != OJB_SYMPTOM_PERF && symptom->kind != OJB_SYMPTOM_UNKNOWN)
-        request->symptom = ojb_symptom_copy(symptom);
-    return set_facts(request->recipe, report, error);
-}
-
 /* A report's words can be misread, so its ends change places if all of them run backwards. */
 static bool order_reported(const OjbRequest *request, OjbHistory *history,
                            const OjbObserver *observer, GError **error)
@@ -137,7 +68,9 @@ static bool order_reported(const OjbRequest *request, OjbHistory *history,
         g_autoptr(GError) cause = NULL;
         bool backwards = false;
 
-        if (!ojb_history_precedes(history, range->component, range->bad,
+        if (!range->good && !range->bad)
+            continue;
+        if (!ojb_history_precedes(history, range->component, range->bad ? range->bad : range->good,
                                   range->good ? range->good : range->bad, request->unordered,
                                   &backwards, &cause)) {
             if (g_error_matches(cause, OJB_ERROR, OJB_ERROR_USAGE))
@@ -166,6 +99,25 @@ static bool order_reported(const OjbRequest *request, OjbHistory *history,
     return true;
 }
 
+bool ojb_request_complete(const OjbRequest *request, OjbHistory *history, const char *state,
+                          const OjbObserver *observer, GError **error)
+{
+    const unsigned from_flags = request->ranges->len - request->reported;
+    g_autofree char *cache = ojb_path_cache(state);
+
+    if (!order_reported(request, history, observer, error))
+        return false;
+    if (!ojb_ends_resolve(&request->ends, request->find_fix, request->recipe, history, cache,
+                          request->ranges, observer, error))
+        return false;
+    hold_lone_ends(request, from_flags);
+    /* Finished builds come with their own commits of whatever nobody named. */
+    if (!ojb_recipe_can_build(request->recipe) && !request->by_hand)
+        return true;
+    return ojb_ends_follow(request->recipe, history, request->ranges, request->find_fix, observer,
+                           error);
+}
+
 static void tell(const OjbTimeline *timeline, const OjbObserver *observer)
 {
     for (unsigned i = 0; i < timeline->n_chains; i++) {
@@ -186,7 +138,7 @@ OjbTimeline *ojb_request_timeline(const OjbRequest *request, const char *state,
 {
     g_autoptr(OjbHistory) history = ojb_history_open(request->recipe, state, observer);
 
-    if (!order_reported(request, history, observer, error))
+    if (!ojb_request_complete(request, history, state, observer, error))
         return NULL;
     g_autoptr(OjbTimeline) timeline =
         ojb_timeline_make(history, request->ranges, request->find_fix, error);

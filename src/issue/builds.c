@@ -83,6 +83,9 @@ static bool is_nearer(const GPtrArray *builds, unsigned index, const OjbMentione
     if (!build->label.side)
         return build->vm.jdk && known->is_remark && known->post == build->post &&
                !known->label.narrows;
+    /* The rows of a job's history are not failures just because they are listed. */
+    if (!known->label.side && !known->vm.jdk && known->post == build->post)
+        return true;
     if (age != 0)
         return is_good == (age > 0);
     /* In a list of results the ends are neighbours, and in a thread the latest results are. */

@@ -39,12 +39,17 @@ static void read_release(OjbFactReader *self, const OjbIssueLine *line, unsigned
 static void read_printed(OjbFactReader *self, const OjbIssueLine *line)
 {
     static OjbPattern jdk = {
-        "(?:Test_openjdk|Build[_-]JDK|Test-[\\w.]++-JDK|JDK_VERSION[=:] ?|"
+        "(?:Test_openjdk|/job/openjdk|JRE version: "
+        ".*?\\(|Build[_-]JDK|Test-[\\w.]++-JDK|JDK_VERSION[=:] ?|"
         "JAVA_VERSION=\"(?:1\\.)?|\\bJRE (?:1\\.)?|\\b(?:openjdk|java) version "
         "\"(?:1\\.)?)" VERSION "(?!\\d)"};
     const unsigned rank = line->under_test ? TESTED : PRINTED;
     g_autofree char *version = ojb_pattern_find(&jdk, line->text);
 
+    /* A later sighting on the head JDK does not move the hunt there. */
+    if (ojb_fact_is_open(&self->report->jdk, line, rank) &&
+        (strstr(line->text, "Test_openjdknext_") || strstr(line->text, "Build_JDKnext_")))
+        ojb_fact_offer(&self->report->jdk_stream, line, rank, "next");
     ojb_fact_offer(&self->report->jdk, line, rank, version);
     if (ojb_fact_is_open(&self->report->platform, line, rank)) {
         ojb_fact_offer(&self->report->platform, line, rank, ojb_platform_named(line->text, false));

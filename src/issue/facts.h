@@ -8,7 +8,8 @@ typedef struct {
     OjbIssueFacts *report;
     char system[16]; /* as a release file names them */
     char processor[16];
-    OjbFact options; /* those of the test whose output is being read */
+    OjbFact options;   /* those of the test whose output is being read */
+    char subtest[256]; /* the one that has begun and has no result yet */
     unsigned rate_rank;
     unsigned grinder_size; /* of the one that was last announced */
     unsigned grinder_post;
@@ -19,6 +20,8 @@ typedef struct {
 
 /* The JDK version, the platform and the JVM options. */
 void ojb_environment_line(OjbFactReader *self, const OjbIssueLine *line);
+/* The subtest, and the parameters of TKG. */
+void ojb_job_line(OjbFactReader *self, const OjbIssueLine *line);
 void ojb_rates_line(OjbFactReader *self, const OjbIssueLine *line);
 
 void ojb_targets_line(OjbFactReader *self, const OjbIssueLine *line);

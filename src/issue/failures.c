@@ -96,7 +96,9 @@ static OjbSymptom *described(const char *words)
          {"(?i)\\b(?:time[sd]?[ -]?outs?(?! of)|timing out|hang(?:s|ing)?|hung|dead ?lock\\w*+|"
           "never (?:finish|end|complete)\\w*+)\\b"}},
         {OJB_SYMPTOM_PERF,
-         {"(?i)\\b(?:throughput|slow ?downs?|slower|(?:is|are|too|very) "
+         {"(?i)\\b(?:throughput|(?:twice|\\d ?(?:x|%|times)) (?:as "
+          "(?:long|much)|(?:more|longer))|memory (?:regress|growth|usage)\\w*+|slow "
+          "?downs?|slower|(?:is|are|too|very) "
           "slow|footprint|perf(?:ormance)? (?:regress|drop|"
           "degrad|loss)\\w*+|(?:start-?up|ramp-?up|compil\\w++) (?:time|regress\\w++)|"
           "\\d ?% (?:\\S++ ){0,3}?(?:regression|drop|loss))\\b"}},

@@ -7,6 +7,34 @@
 #define QUOTE_BYTES 200
 #define MOST_NOTES 20
 
+#define AT(member) offsetof(OjbIssueFacts, member)
+
+OjbFactField ojb_fact_fields[] = {
+    {"subtest", "subtest", AT(subtest), {"^\\w[\\w .,:/#()+=-]{0,200}\\z"}},
+    {"jdk", "JDK", AT(jdk), {"^[1-9]\\d?\\z"}},
+    {"jdk_stream", "JDK stream", AT(jdk_stream), {"^next\\z"}},
+    {"platform", "platform", AT(platform), {"^\\w[\\w-]{0,60}\\z"}},
+    {"jvm_options", "options", AT(jvm_options), {"^-[ -~]{1,10000}\\z"}},
+    {"build_list", "BUILD_LIST", AT(build_list), {"^(?!.*\\.\\.)\\w[\\w,/.-]{0,200}\\z"}},
+    {"test_flag", "TEST_FLAG", AT(test_flag), {"^\\w[\\w,.-]{0,200}\\z"}},
+    {"custom_target",
+     "CUSTOM_TARGET",
+     AT(custom_target),
+     {"^(?!.*\\.\\.)\\w[\\w/.#-]*+(?: \\w[\\w/.#-]*+){0,50}\\z"}},
+    {NULL},
+};
+
+const char *const ojb_version_keys[] = {"releases", "jdk_releases", "dates"};
+
+bool ojb_fact_fits(size_t offset, const char *text)
+{
+    OjbFactField *field = ojb_fact_fields;
+
+    while (field->key && field->offset != offset)
+        field++;
+    return text && field->key && ojb_pattern_match(&field->form, text, NULL);
+}
+
 OjbQuote ojb_line_quote(const OjbIssueLine *line)
 {
     const char *end = line->text + strnlen(line->text, QUOTE_BYTES);
@@ -99,9 +127,12 @@ void ojb_issue_free(OjbIssueFacts *report)
     g_free(report->title);
     g_ptr_array_unref(report->ranges);
     g_ptr_array_unref(report->tests);
-    ojb_fact_clear(&report->jdk);
-    ojb_fact_clear(&report->platform);
-    ojb_fact_clear(&report->jvm_options);
+    for (const OjbFactField *field = ojb_fact_fields; field->key; field++)
+        ojb_fact_clear(OJB_FACT_AT(report, field));
+    for (unsigned kind = 0; kind < OJB_VERSION_KINDS; kind++) {
+        ojb_fact_clear(&report->versions[kind].good);
+        ojb_fact_clear(&report->versions[kind].bad);
+    }
     ojb_symptom_free(report->failure.symptom);
     g_ptr_array_unref(report->other_failures);
     g_ptr_array_unref(report->notes);

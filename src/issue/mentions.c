@@ -2,6 +2,8 @@
 
 #include "mentions.h"
 
+#include "ojbisect/base/sha.h"
+
 #define MOST_MENTIONS 200
 #define MOST_SPELLINGS 4096
 /* Lines without a SHA that may interrupt a banner or list, and that a heading reaches over. */
@@ -24,6 +26,8 @@ void ojb_mentions_free(OjbMentions *self)
     g_ptr_array_unref(self->builds);
     g_ptr_array_unref(self->spans);
     g_hash_table_unref(self->spellings);
+    ojb_marks_clear(&self->marks);
+    ojb_fact_clear(&self->directive);
     ojb_fact_clear(&self->unused);
     for (size_t i = 0; i < G_N_ELEMENTS(self->logged); i++)
         ojb_build_free(self->logged[i]);
@@ -88,6 +92,9 @@ static void open_build(OjbMentions *self, const OjbIssueLine *line)
     self->open = ojb_build_new(line);
     self->open->label = self->heading.label;
     self->open->sightings = self->sightings;
+    ojb_marks_read_row(line->text, &self->open->vm);
+    if (self->open->vm.number && self->heading.names_build)
+        self->open->label = self->heading.label = (OjbWording){0};
     self->open_until = line->order;
 }
 
@@ -308,10 +315,20 @@ static bool read_shas(OjbMentions *self, const OjbIssueLine *line)
     return count > 0;
 }
 
+static void read_update(OjbMentions *self, const OjbIssueLine *line)
+{
+    static OjbPattern form = {"based on (?:Oracle )?jdk-?(8u\\d++|[\\d.]++)"};
+    g_autofree char *update = ojb_pattern_find(&form, line->text);
+
+    if (update && self->open)
+        g_strlcpy(self->open->vm.update, update, sizeof self->open->vm.update);
+}
+
 void ojb_mentions_line(OjbMentions *self, const OjbIssueLine *line, OjbSide result)
 {
     OjbVmLine vm;
 
+    const bool follows_fetch = self->banners.awaits_tests;
     const bool may_be_banner = ojb_banners_line(&self->banners, line->text, line->number);
     if (line->post != self->post || line->order > self->open_until + LIST_GAP || result)
         close_build(self);
@@ -328,6 +345,10 @@ void ojb_mentions_line(OjbMentions *self, const OjbIssueLine *line, OjbSide resu
         (line->kind == OJB_LINE_OUTPUT && (line->in_log || !may_be_banner) &&
          !strstr(line->text, "/compare/")))
         return;
+    if (follows_fetch && !self->banners.awaits_tests && ojb_sha_like(line->text))
+        return;
+    if (ojb_directive_line(self, line))
+        return;
     const bool is_banner = ojb_vm_line_read(line->text, &vm);
     if (is_banner) {
         open_build(self, line);
@@ -335,8 +356,16 @@ void ojb_mentions_line(OjbMentions *self, const OjbIssueLine *line, OjbSide resu
     }
     if (read_shas(self, line) || is_banner) {
         self->heading.until = line->order + HEADING_REACH;
-    } else if (line->kind != OJB_LINE_OUTPUT && !strchr(line->text, '|')) {
+        read_update(self, line);
+        return;
+    }
+    const bool names_build = ojb_marks_line(&self->marks, line);
+    if (line->kind != OJB_LINE_OUTPUT && !strchr(line->text, '|')) {
         read_heading(self, line, line->text);
+        self->heading.names_build = names_build;
+        /* "It passed on 0.41." is not about the banner below it. */
+        if (names_build && g_str_has_suffix(line->text, "."))
+            self->heading.label = (OjbWording){0};
     } else if (line->kind != OJB_LINE_OUTPUT && !self->columns) {
         g_autofree char *words = ojb_wording_plain(line->text);
 

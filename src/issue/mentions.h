@@ -2,7 +2,7 @@
 
 /* The builds and ranges that a report mentions, before any is chosen. */
 
-#include "builds.h"
+#include "marks.h"
 #include "shas.h"
 
 /* A range that is written as one. */
@@ -20,8 +20,10 @@ typedef struct {
     GPtrArray *builds;     /* of OjbMentionedBuild, in the order of the text */
     GPtrArray *spans;      /* of OjbSpan, likewise */
     GHashTable *spellings; /* each SHA, to the name of its component or "" */
-    OjbFact unused;        /* a comparison of something other than two SHAs */
-    unsigned sightings;    /* lines that show or announce a failure; the reader adds to it */
+    OjbMarks marks;
+    OjbFact directive;  /* what follows "ojbisect:" in the last line that states the ends */
+    OjbFact unused;     /* a comparison of something other than two SHAs */
+    unsigned sightings; /* lines that show or announce a failure; the reader adds to it */
     /* By role, the builds that logs are of. A report's also has the commit of the tests. */
     OjbMentionedBuild *logged[OJB_TEXT_BAD_BUILD + 1];
 
@@ -33,6 +35,7 @@ typedef struct {
         OjbWording label;
         char words[256];
         bool is_short;
+        bool names_build;       /* by its release, date or number */
         OjbComponentName topic; /* the component that the words name */
         uint64_t until;         /* the order of the last line that it reaches */
         unsigned sightings;
@@ -50,6 +53,11 @@ void ojb_mentions_line(OjbMentions *self, const OjbIssueLine *line, OjbSide resu
 /* For lines that were taken for prose, and turn out to be the start of a log. */
 void ojb_mentions_forget_builds(OjbMentions *self);
 void ojb_mentions_end_text(OjbMentions *self, const OjbIssueLine *last);
+
+/* Whether the line is one such as "ojbisect: openj9 A..B omr C..D". */
+bool ojb_directive_line(OjbMentions *self, const OjbIssueLine *line);
+/* Puts its ends in place of all that the report mentions. Logs of builds stay. */
+void ojb_directive_apply(OjbMentions *self, OjbIssueFacts *report);
 
 /* Fills in the report's ranges. Its JDK version must be known by now, if it ever is. */
 void ojb_ranges_resolve(OjbMentions *mentions, OjbIssueFacts *report);

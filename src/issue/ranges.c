@@ -59,6 +59,8 @@ static void complete_build(const Resolver *self, OjbMentionedBuild *build)
     /* A line between two builds is about the upper one only if every build has such a line. */
     if (trailers == company && (company > 1 || (!build->label.side && builds->len > 1)))
         build->label.side = build->trailer;
+    if (!build->label.side && builds->len > 1)
+        build->label.side = ojb_marks_side_of(&self->mentions->marks, &build->vm);
     const bool is_bare = !build->label.side;
     for (unsigned i = 0; is_bare && i < self->mentions->spans->len; i++) {
         const OjbSpan *span = self->mentions->spans->pdata[i];
@@ -147,7 +149,7 @@ static void apply_span(const Resolver *self, OjbIssueRange *range, const OjbSpan
     const OjbMentionedBuild *good_build = self->ends.good;
     const OjbMentionedBuild *bad_build = self->ends.bad;
 
-    ojb_fact_set(&range->good, span->good, &span->from);
+    ojb_fact_set(&range->good, *span->good ? span->good : NULL, &span->from);
     ojb_fact_set(&range->bad, span->bad, &span->from);
     /* The link is written from bad to good. */
     if (is_at(*good, span->bad) && is_at(*bad, span->good))
@@ -269,12 +271,24 @@ static bool is_later_sighting(const OjbMentionedBuild *build, const GPtrArray *s
     return differs;
 }
 
+/* The report's JDK version is that of its first banner, which may be the good build's. */
+static void take_jdk_of_bad_end(const OjbReportEnds *ends, OjbIssueFacts *report)
+{
+    if (!ends->good || !ends->bad || !ends->bad->vm.jdk || !ends->good->vm.jdk ||
+        ends->good->vm.jdk == ends->bad->vm.jdk)
+        return;
+    g_autofree char *jdk = g_strdup_printf("%u", ends->bad->vm.jdk);
+    ojb_fact_set(&report->jdk, jdk, &ends->bad->from);
+}
+
 void ojb_ranges_resolve(OjbMentions *mentions, OjbIssueFacts *report)
 {
     const GPtrArray *spans = mentions->spans;
     OjbMentionedBuild *const *logged = mentions->logged;
     Resolver self = {mentions, report};
 
+    if (mentions->directive.value)
+        ojb_directive_apply(mentions, report);
     for (unsigned i = 0; i < spans->len; i++) {
         OjbSpan *span = spans->pdata[i];
 
@@ -287,6 +301,7 @@ void ojb_ranges_resolve(OjbMentions *mentions, OjbIssueFacts *report)
         !spans->len && !logged[OJB_TEXT_GOOD_BUILD] && !logged[OJB_TEXT_BAD_BUILD], report);
     if (is_later_sighting(self.ends.bad, spans))
         self.ends.bad = NULL;
+    take_jdk_of_bad_end(&self.ends, report);
 
     const OjbMentionedBuild *named[] = {self.ends.bad, self.ends.good, logged[OJB_TEXT_BAD_BUILD],
                                         logged[OJB_TEXT_GOOD_BUILD], logged[OJB_TEXT_REPORT]};
@@ -298,6 +313,7 @@ void ojb_ranges_resolve(OjbMentions *mentions, OjbIssueFacts *report)
     }
     for (unsigned i = 0; i < spans->len; i++)
         add_range(&self, ((OjbSpan *)spans->pdata[i])->component);
+    ojb_marks_choose(&mentions->marks, self.ends.bad, report);
     if (mentions->unused.value)
         ojb_issue_note(report, "the comparison at line %u of %s is not used: '%s' is not two SHAs",
                        mentions->unused.from.line, mentions->unused.from.source,

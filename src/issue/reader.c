@@ -38,7 +38,14 @@ static const OjbKeyword keywords[] = {
     {"JRE ", OJB_HINT_SETTING},
     {" version \"", OJB_HINT_SETTING},
     {"_VERSION", OJB_HINT_SETTING},
-    {"Test_openjdk", OJB_HINT_SETTING},
+    {"Test_openjdk", OJB_HINT_SETTING | OJB_HINT_JOB},
+    {"BUILD_LIST", OJB_HINT_JOB},
+    {"TEST_FLAG", OJB_HINT_JOB},
+    {"CUSTOM_TARGET", OJB_HINT_JOB},
+    {"Testing: ", OJB_HINT_JOB},
+    {"TEST: ", OJB_HINT_JOB},
+    {"Test result: ", OJB_HINT_JOB},
+    {"FAILED: ", OJB_HINT_JOB},
     {"_JDK", OJB_HINT_SETTING},
     {"-JDK", OJB_HINT_SETTING},
     {"OS_NAME=", OJB_HINT_SETTING},
@@ -227,6 +234,9 @@ static void read_line(OjbIssueReader *reader, char *raw, unsigned number)
     bool stamped = false;
 
     raw[strnlen(raw, LINE_BYTES)] = '\0';
+    if (!line->in_log)
+        ojb_marks_find_year(&reader->mentions->marks, raw);
+    line->is_quoted = raw[strspn(raw, " ")] == '>';
     line->text = ojb_log_clean(raw, &stamped);
     if (!*line->text) {
         /* A blank line sets a title off. */
@@ -261,6 +271,7 @@ static void read_line(OjbIssueReader *reader, char *raw, unsigned number)
         return;
     }
     ojb_environment_line(&reader->facts, line);
+    ojb_job_line(&reader->facts, line);
     ojb_targets_line(&reader->facts, line);
     ojb_rates_line(&reader->facts, line);
     reader->mentions->sightings += ojb_failures_line(reader->failures, line);
@@ -296,6 +307,12 @@ void ojb_issue_reader_begin(OjbIssueReader *reader, const char *source, OjbTextR
     reader->has_bad_build |= role == OJB_TEXT_BAD_BUILD;
 }
 
+void ojb_issue_reader_continue(OjbIssueReader *reader, const char *source)
+{
+    ojb_mentions_end_text(reader->mentions, &reader->line);
+    reader->line.source = g_intern_string(source);
+}
+
 void ojb_issue_reader_feed(OjbIssueReader *reader, const char *bytes, size_t size)
 {
     ojb_lines_feed(reader->lines, bytes, size);
@@ -305,6 +322,21 @@ void ojb_issue_reader_add(OjbIssueReader *reader, const char *source, const char
 {
     ojb_issue_reader_begin(reader, source, OJB_TEXT_REPORT);
     ojb_issue_reader_feed(reader, text, strlen(text));
+}
+
+/* A manual or a changelog names releases too, but calls none of them bad. */
+static bool has_versions(const OjbIssueFacts *report)
+{
+    bool found = false;
+
+    for (unsigned kind = 0; kind < OJB_VERSION_KINDS; kind++) {
+        const OjbIssueVersions *ends = &report->versions[kind];
+
+        found |= ends->good.value && ends->bad.value &&
+                 (ojb_wording_read(ends->bad.from.text).side == OJB_SIDE_BAD ||
+                  g_str_has_prefix(ends->bad.from.text, "ojbisect:"));
+    }
+    return found;
 }
 
 OjbIssueFacts *ojb_issue_reader_finish(OjbIssueReader *reader)
@@ -319,7 +351,7 @@ OjbIssueFacts *ojb_issue_reader_finish(OjbIssueReader *reader)
                             reader->saw_pass && !reader->has_bad_build && report->tests->len == 0;
 
     if (all_passed || (!shows_failure && !reader->has_bad_build && report->ranges->len == 0 &&
-                       report->tests->len == 0 && report->rate.runs == 0))
+                       !has_versions(report) && report->tests->len == 0 && report->rate.runs == 0))
         return ojb_issue_new();
     report->is_failure = true;
     return g_steal_pointer(&reader->facts.report);

@@ -83,6 +83,7 @@ static void read_prose(OjbFactReader *self, const OjbIssueLine *line)
     static OjbPattern family = {
         ALONE "([A-Za-z][A-Za-z\\d]*+(?:_[A-Za-z\\d]++)++|"
               "[A-Z][A-Za-z\\d]+(?:Tests?|Workload|Suite))(?![\\w/(=$:-]|\\.\\w)"};
+    static OjbPattern failed = {"\\b([A-Za-z]\\w*?)_FAILED\\b"};
     static OjbPattern suite = {ALONE "(cmdLineTester_\\w++|\\w+LoadTest\\w*+)(?![/(=$:-]|\\.\\w)"};
     g_autofree char *words = ojb_wording_plain(line->text);
     g_auto(GStrv) clauses = ojb_wording_clauses(words);
@@ -94,6 +95,7 @@ static void read_prose(OjbFactReader *self, const OjbIssueLine *line)
         if (!line->is_title && wording.side == OJB_SIDE_GOOD && wording.opening == OJB_SIDE_GOOD)
             continue;
         add_matches(self, line, &variation, *clause);
+        add_matches(self, line, &failed, *clause);
         if (self->report->tests->len == 0)
             add_matches(self, line, line->is_title || !strchr(words, ' ') ? &family : &suite,
                         *clause);

@@ -72,6 +72,7 @@ static OjbWording read_hints(const char *text)
         "(?i)\\b(?:previous|prior|earlier|old(?:er)?|before)(?:\\s*+(?:[^\\w\\s]|$)| "
         "(?:it|that|this)\\b|"
         "(?: \\S++)?? (?:i?build|night|run|one|version|release|level|sdk|jdk|sha|commit))"};
+    static OjbPattern negated = {"(?i)" NOT "\\b[^,]*+$"};
     static OjbPattern later = {"(?i)\\b(?:after|new(?:er)?|next|current)\\b"};
     const bool is_earlier = ojb_pattern_match(&earlier, text, NULL);
     const bool is_later = ojb_pattern_match(&later, text, NULL);
@@ -79,7 +80,7 @@ static OjbWording read_hints(const char *text)
 
     if ((is_earlier && is_later) || ojb_pattern_match(&pair, text, NULL))
         return (OjbWording){OJB_SIDE_BAD, OJB_SIDE_GOOD, true};
-    if (ojb_pattern_match(&sighted, text, NULL))
+    if (ojb_pattern_match(&sighted, text, NULL) && !ojb_pattern_match(&negated, text, NULL))
         return (OjbWording){OJB_SIDE_BAD, OJB_SIDE_BAD};
     return (OjbWording){side, side, true};
 }

@@ -3,6 +3,7 @@
 #include "bot.h"
 
 #include "ojbisect/base/process.h"
+#include "ojbisect/base/sha.h"
 #include "ojbisect/hunt/farm.h"
 
 static bool check_platform(const OjbBot *bot, const char *platform, GError **error)
@@ -47,15 +48,21 @@ static bool check_target(const OjbRecipe *recipe, GError **error)
 }
 
 /* A search without a good end can go far back, and no person is there to judge its cost. */
-static bool check_ends(const GPtrArray *ranges, GError **error)
+static bool check_ends(const OjbRequest *request, GError **error)
 {
-    for (unsigned i = 0; i < ranges->len; i++) {
-        const OjbRange *range = ranges->pdata[i];
+    const OjbRange *open = NULL;
+    bool has_good = request->ends.ends[ojb_ends_index(false, true)].text;
 
-        if (!range->good)
-            return ojb_fail_usage(error, "it names no good commit of %s", range->component);
+    for (unsigned i = 0; i < request->ranges->len; i++) {
+        const OjbRange *range = request->ranges->pdata[i];
+
+        open = open || range->good ? open : range;
+        has_good |= range->good && (!range->bad || !ojb_sha_matches(range->good, range->bad));
     }
-    return ranges->len > 0 || ojb_fail_usage(error, "it names no commits of the components");
+    if (!has_good && open)
+        return ojb_fail_usage(error, "it names no good commit of %s", open->component);
+    return has_good || request->ranges->len > 0 ||
+           ojb_fail_usage(error, "it names no commits of the components");
 }
 
 /* Anyone can get a commit into a repository's pull request refs, and building it would run it. */
@@ -75,9 +82,15 @@ static OjbTimeline *make_timeline(const OjbBot *bot, const OjbRequest *request, 
     g_autoptr(OjbHistory) history =
         ojb_history_open(request->recipe, ojb_store_folder(bot->store), bot->observer);
 
+    if (!ojb_request_complete(request, history, ojb_store_folder(bot->store), bot->observer, error))
+        return NULL;
     for (unsigned i = 0; i < request->ranges->len; i++) {
         const OjbRange *range = request->ranges->pdata[i];
 
+        if (!range->good) {
+            ojb_fail_usage(error, "it names no good commit of %s", range->component);
+            return NULL;
+        }
         if (!check_published(history, range->component, range->good, error) ||
             !check_published(history, range->component, range->bad, error))
             return NULL;
@@ -190,8 +203,13 @@ static char *fingerprint_of(const OjbRequest *request)
     for (unsigned i = 0; i < request->ranges->len; i++) {
         const OjbRange *range = request->ranges->pdata[i];
 
-        json_object_set_new(ranges, range->component, json_pack("[ss]", range->good, range->bad));
+        json_object_set_new(ranges, range->component,
+                            json_pack("[s? s?]", range->good, range->bad));
     }
+    if (request->ends.ends[0].text || request->ends.ends[1].text)
+        json_object_set_new(
+            ranges, "",
+            json_pack("[s? s?]", request->ends.ends[0].text, request->ends.ends[1].text));
     g_autoptr(json_t) facts =
         json_pack("[o o o?]", ranges, ojb_json_text(request->recipe->test.target),
                   request->symptom ? ojb_symptom_to_json(request->symptom) : NULL);
@@ -244,7 +262,7 @@ bool ojb_bot_assign_hunt(const OjbBot *bot, OjbCase *item, GError **error)
     if (!ojb_request_apply_report(&request, item->report, NULL, error))
         return false;
     ojb_request_fit_farm(&request, NULL);
-    if (!check_ends(request.ranges, error) || !check_target(request.recipe, error))
+    if (!check_ends(&request, error) || !check_target(request.recipe, error))
         return false;
     if (!limit_hang(request.recipe, item->timeout, error))
         return false;

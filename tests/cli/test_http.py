@@ -172,3 +172,13 @@ def test_private_certificate_authority_can_be_named(project, variable):
 
         project.env[variable] = str(project.root / "ca.pem")
         assert "Some_0" in project.run("parse", private.url + "/log").stdout
+
+
+def test_a_parent_job_s_failure_is_read_from_its_children(project, server):
+    server.route("/job/T/4/consoleText", "Started by timer\n[Pipeline] build\nOpenJ9 - bbbb222\n"
+                 "Starting building: T_testList_0 #7\nStarting building: T_testList_1 #9\n")
+    server.route("/job/T_testList_0/7/consoleText", "Running test Other_0 ...\nOther_0_PASSED\n")
+    server.route("/job/T_testList_1/9/consoleText", LOG)
+    found = project.json("parse", server.url + "/job/T/4/")
+    assert (found["tests"], found["ranges"]) == (["Some_0"], {"openj9": {"bad": "bbbb222"}})
+    assert found["evidence"]["tests.0"]["source"].endswith("/T_testList_1/9/consoleText")

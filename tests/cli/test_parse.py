@@ -20,11 +20,11 @@ def test_json_has_each_fact_and_its_line(project):
     assert found == {
         "format": 1, "is_failure": True, "title": "Some_0 crash vmState=0x0005ff04",
         "ranges": {"openj9": {"good": "aaaa111", "bad": "bbbb222"}}, "tests": ["Some_0"],
-        "jdk": 17, "platform": "s390x_linux", "jvm_options": "-Xjit:count=0",
+        "jdk": 17, "platform": "s390x_linux", "jvm_options": "-Xjit:count=0", "build_list": "system",
         "rate": {"failures": 3, "runs": 40}, "failure": {"kind": "crash", "vm_state": "0x0005ff04"},
         "other_failures": [], "notes": []}
     assert lines == {"ranges.openj9.good": 7, "ranges.openj9.bad": 7, "tests.0": 1, "jdk": 3,
-                     "platform": 3, "jvm_options": 4, "rate": 6, "failure": 1}
+                     "platform": 3, "build_list": 3, "jvm_options": 4, "rate": 6, "failure": 1}
     assert not project.state.exists()
 
 

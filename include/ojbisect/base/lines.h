@@ -13,6 +13,7 @@ typedef void (*OjbLineFunc)(char *line, unsigned number, void *data);
 
 typedef struct OjbLines OjbLines;
 
+/* A text that begins with the byte order mark of UTF-16 arrives as UTF-8. */
 OjbLines *ojb_lines_new(OjbLineFunc func, void *data);
 void ojb_lines_feed(OjbLines *lines, const char *bytes, size_t size);
 /* Delivers a last line that lacks its newline. */

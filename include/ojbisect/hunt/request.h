@@ -2,6 +2,7 @@
 
 /* A hunt as flags, a report and a recipe ask for it. */
 
+#include "ojbisect/hunt/ends.h"
 #include "ojbisect/hunt/hunt.h"
 #include "ojbisect/issue/issue.h"
 
@@ -10,9 +11,11 @@ typedef struct {
     GPtrArray *ranges;   /* of OjbRange, which it owns */
     unsigned reported;   /* so many of the last ranges come from a report */
     bool unordered;      /* the report does not say which of their ends is the good one */
+    OjbEnds ends;        /* for the components, and the ends of ranges, that have no commit yet */
     OjbSymptom *symptom; /* or NULL */
     OjbStage until;
     bool find_fix;
+    bool by_hand; /* someone else builds the candidates */
 } OjbRequest;
 
 /* Takes the recipe. It has no ranges yet, and goes through every stage. */
@@ -20,12 +23,21 @@ OjbRequest ojb_request_of(OjbRecipe *recipe);
 void ojb_request_clear(OjbRequest *request);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbRequest, ojb_request_clear)
 
+/* Sets the end of --good or --bad, which beats a report's. Set `find_fix` first. */
+void ojb_request_set_end(OjbRequest *request, bool is_good, const char *text);
+/* Whether there is a range or an end to start from. */
+bool ojb_request_has_ends(const OjbRequest *request);
 /*
  * Adds the ranges of the components that have none yet, and the symptom. The report's target,
- * rate, JDK version and platform replace the recipe's. Ranges in conflict are a usage error.
+ * rate, options and other facts replace the recipe's. Ranges in conflict are a usage error.
  */
 OJB_MUST_CHECK bool ojb_request_apply_report(OjbRequest *request, const OjbIssueFacts *report,
                                              const OjbObserver *observer, GError **error);
-/* Resolves the ranges in the clones of a state folder, and says what is held still and where. */
+/* Orders the report's ends, and gives each range the commits that it lacks. Call it once. */
+OJB_MUST_CHECK bool ojb_request_complete(const OjbRequest *request, OjbHistory *history,
+                                         const char *state, const OjbObserver *observer,
+                                         GError **error);
+/* Completes and resolves the ranges in the clones of a state folder, and says what is held still.
+ */
 OjbTimeline *ojb_request_timeline(const OjbRequest *request, const char *state,
                                   const OjbObserver *observer, GError **error);

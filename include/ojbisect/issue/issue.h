@@ -3,6 +3,7 @@
 /* What a failure report says. It supplies data only: SHAs are hex, and names are plain. */
 
 #include "ojbisect/base/json.h"
+#include "ojbisect/issue/version.h"
 #include "ojbisect/net/http.h"
 #include "ojbisect/verdict/symptom.h"
 
@@ -30,6 +31,12 @@ typedef struct {
     char *unordered[2];
 } OjbIssueRange;
 
+/* Either may be unknown. They are spelled as ojb_version_parse() gives them. */
+typedef struct {
+    OjbFact good;
+    OjbFact bad;
+} OjbIssueVersions;
+
 typedef struct {
     unsigned failures;
     unsigned runs; /* 0 if the report does not say */
@@ -45,10 +52,16 @@ typedef struct {
     bool is_failure;   /* false: a text of some other sort, and all below is empty */
     char *title;       /* NULL for a log */
     GPtrArray *ranges; /* of OjbIssueRange */
-    GPtrArray *tests;  /* of OjbFact: TKG targets, the one to run first */
-    OjbFact jdk;       /* "11" */
-    OjbFact platform;  /* TKG's name, such as "x86-64_linux" */
-    OjbFact jvm_options;
+    OjbIssueVersions versions[OJB_VERSION_KINDS]; /* for an end that has no SHA */
+    GPtrArray *tests;    /* of OjbFact: TKG targets, the one to run first */
+    OjbFact jdk;         /* "11" */
+    OjbFact jdk_stream;  /* "next" if that JDK is still built from the head repository */
+    OjbFact platform;    /* TKG's name, such as "x86-64_linux" */
+    OjbFact jvm_options; /* as the report has them; only ojb_issue_options() are safe to use */
+    OjbFact subtest;     /* the test of cmdLineTester or jtreg that failed first */
+    OjbFact build_list;  /* These three are parameters of TKG. */
+    OjbFact test_flag;
+    OjbFact custom_target;
     OjbIssueRate rate;
     OjbIssueSymptom failure;   /* the one to hunt; never NULL, but its kind may be UNKNOWN */
     GPtrArray *other_failures; /* of OjbIssueSymptom */
@@ -60,9 +73,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbIssueFacts, ojb_issue_free)
 
 /* NULL if the report does not name the component. */
 const OjbIssueRange *ojb_issue_range(const OjbIssueFacts *report, const char *component);
+/*
+ * The JVM options that can neither run a command, nor load code, nor name a file, and that mean
+ * nothing to a shell. The others are appended to `refused`.
+ */
+GStrv ojb_issue_options(const OjbIssueFacts *report, GString *refused);
 /* What was understood, each fact with its line. Every line ends with a newline. */
 char *ojb_issue_describe(const OjbIssueFacts *report);
 json_t *ojb_issue_to_json(const OjbIssueFacts *report);
+/* Reads that back, as someone has corrected it. A wrong member is a usage error. */
+OjbIssueFacts *ojb_issue_from_json(const json_t *json, const char *source, GError **error);
 
 typedef enum {
     OJB_TEXT_REPORT,     /* an issue, a comment, or the log of a failure */
@@ -89,7 +109,8 @@ OJB_MUST_CHECK bool ojb_issue_reader_load(OjbIssueReader *reader, OjbHttp *http,
 /* Call it once, after the last text. */
 OjbIssueFacts *ojb_issue_reader_finish(OjbIssueReader *reader);
 
-/* The report of --report, --good-report and --bad-report, any of which may be NULL. */
+/* The report of --report, --good-report and --bad-report, any of which may be NULL. The first may
+ * also be what ojb_issue_to_json() gave. */
 OjbIssueFacts *ojb_issue_load(OjbHttp *http, const char *report, const char *good, const char *bad,
                               GError **error);
 

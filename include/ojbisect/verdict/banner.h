@@ -26,6 +26,7 @@ typedef struct {
     unsigned day;     /* such as 20240508; 0 for a private build, whose commit may be any age */
     unsigned number;  /* of the build */
     char release[16]; /* such as "0.43.0" */
+    char update[16];  /* of the JDK, as the banner's JCL line names it; the caller fills it in */
     char commit[OJB_SHA_BYTES];
 } OjbVmLine;
 

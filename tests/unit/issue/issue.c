@@ -3,7 +3,8 @@
 #include "ojbisect/issue/issue.h"
 #include "ojbisect/verdict/banner.h"
 
-static const char *const case_files[] = {"ranges.txt", "facts.txt", "labels.txt", "threads.txt"};
+static const char *const case_files[] = {"ranges.txt", "facts.txt", "labels.txt", "threads.txt",
+                                         "versions.txt"};
 
 /* How a text may have been saved. None of it may change what is read. */
 static const struct {
@@ -44,17 +45,32 @@ static char *range_text(const OjbIssueRange *range)
                            range->bad.value ? range->bad.value : "");
 }
 
+/* A plain member of the JSON, or a pair of versions. */
+static void append_member(GString *text, const OjbIssueFacts *report, const char *key)
+{
+    g_autoptr(json_t) json = ojb_issue_to_json(report);
+    const json_t *value = json_object_get(json, strcmp(key, "options") ? key : "jvm_options");
+    const char *good = ojb_json_get_text(value, "good");
+    const char *bad = ojb_json_get_text(value, "bad");
+
+    if (good || bad)
+        g_string_append_printf(text, "%s..%s", good ? good : "", bad ? bad : "");
+    else if (json_is_string(value))
+        g_string_append(text, json_string_value(value));
+    else if (json_is_integer(value))
+        g_string_append_printf(text, "%d", (int)json_integer_value(value));
+}
+
 /* The value of a key of the case files; empty if the report has none. */
 static char *value_of(const OjbIssueFacts *report, const char *key)
 {
     GString *text = g_string_new(NULL);
-    const OjbFact *fact = !strcmp(key, "jdk")        ? &report->jdk
-                          : !strcmp(key, "platform") ? &report->platform
-                          : !strcmp(key, "options")  ? &report->jvm_options
-                                                     : NULL;
+    g_autoptr(GString) refused = g_string_new(NULL);
+    g_auto(GStrv) options = ojb_issue_options(report, refused);
 
-    if (fact && fact->value)
-        g_string_append(text, fact->value);
+    append_member(text, report, key);
+    for (char **option = options; !strcmp(key, "safe_options") && *option; option++)
+        g_string_append_printf(text, " %s", *option);
     if (!strcmp(key, "is_failure"))
         g_string_append(text, report->is_failure ? "yes" : "no");
     if (!strcmp(key, "rate") && report->rate.runs)
@@ -225,6 +241,44 @@ START_TEST(a_product_names_its_commits)
 }
 END_TEST
 
+START_TEST(a_quoted_line_does_not_bring_old_ends_back)
+{
+    g_autoptr(OjbIssueFacts) report = read_texts(
+        "Crash\nojbisect: omr cccc333..dddd444\n> ojbisect: omr 1111aaa..2222bbb\n", NULL, NULL);
+
+    assert_value(report, "omr", "cccc333..dddd444");
+}
+END_TEST
+
+START_TEST(a_date_takes_its_year_from_the_text_or_is_not_used)
+{
+    g_autoptr(OjbIssueFacts) bare =
+        read_texts("Hang\nIt passed on May 7 and failed on May 8.\n", NULL, NULL);
+    g_autoptr(OjbIssueFacts) stamped = read_texts(
+        "Hang\nIt passed on Dec 30 and failed on Jan 2.\n[2024-01-02T08:12:04.123Z] output\n", NULL,
+        NULL);
+
+    assert_value(bare, "dates", "");
+    ck_assert_has((const char *)bare->notes->pdata[0], "nothing tells its year");
+    assert_value(stamped, "dates", "2023-12-30..2024-01-02");
+}
+END_TEST
+
+/* The pairs are from the banners of released JDKs. */
+START_TEST(a_jdk_update_has_its_release)
+{
+    static const char *const pairs[][2] = {
+        {"8u232", "0.17.0"},   {"8u242", "0.18.1"},  {"8u282", "0.24.0"},   {"8u322", "0.30.0"},
+        {"8u382", "0.40.0"},   {"11.0.7", "0.20.0"}, {"11.0.15", "0.32.0"}, {"17.0.10", "0.43.0"},
+        {"17.0.12", "0.46.0"}, {"21.0.8", "0.53.0"}};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++)
+        ck_assert_str_eq(ojb_version_release_of(pairs[i][0]), pairs[i][1]);
+    ck_assert_ptr_null(ojb_version_release_of("8u101"));
+    ck_assert_ptr_null(ojb_version_release_of("99.0.1"));
+}
+END_TEST
+
 START_TEST(only_plain_names_are_targets)
 {
     ck_assert(ojb_target_is_plain("jdk_lang-j9.x_0"));
@@ -244,5 +298,8 @@ void ojb_test_add(TCase *tests)
     tcase_add_test(tests, a_log_with_two_builds_is_a_conflict_that_names_its_flag);
     tcase_add_test(tests, an_issue_is_a_title_and_a_body_and_then_comments);
     tcase_add_test(tests, a_product_names_its_commits);
+    tcase_add_test(tests, a_quoted_line_does_not_bring_old_ends_back);
+    tcase_add_test(tests, a_date_takes_its_year_from_the_text_or_is_not_used);
+    tcase_add_test(tests, a_jdk_update_has_its_release);
     tcase_add_test(tests, only_plain_names_are_targets);
 }

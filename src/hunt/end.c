@@ -1,0 +1,150 @@
+#include "end.h"
+
+#include "ojbisect/builds/prebuilt.h"
+#include "ojbisect/git/dates.h"
+#include "ojbisect/net/http.h"
+
+#define HOUR ((gint64)3600)
+
+void ojb_resolved_end_clear(OjbResolvedEnd *end)
+{
+    g_clear_pointer(&end->meaning, g_free);
+    g_clear_pointer(&end->named, ojb_candidate_free);
+}
+
+/* Nobody says which time zone a date is in, so it covers twelve hours each way, and our own zone.
+ */
+static void resolve_date(const char *date, bool is_older, OjbResolvedEnd *resolved)
+{
+    g_autofree char *text = g_strconcat(date, is_older ? "T00:00:00" : "T23:59:59", NULL);
+    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+    g_autoptr(GTimeZone) ours = g_time_zone_new_local();
+    g_autoptr(GDateTime) in_utc = g_date_time_new_from_iso8601(text, utc);
+    g_autoptr(GDateTime) here = g_date_time_new_from_iso8601(text, ours);
+    const gint64 anywhere = g_date_time_to_unix(in_utc) + (is_older ? -12 : 12) * HOUR;
+    const gint64 local = here ? g_date_time_to_unix(here) : anywhere;
+
+    resolved->time = is_older ? MIN(anywhere, local) - 1 : MAX(anywhere, local);
+    resolved->meaning =
+        g_strdup_printf("the %s of that day, in any time zone", is_older ? "start" : "end");
+    resolved->is_date = true;
+}
+
+/* Names each component that has the revision. */
+static bool look_up(const OjbEndContext *context, const char *revision, OjbResolvedEnd *resolved,
+                    GError **error)
+{
+    for (unsigned i = 0; i < context->recipe->components->len; i++) {
+        const OjbComponent *component = context->recipe->components->pdata[i];
+        g_autofree char *commit = NULL;
+
+        if (!ojb_history_look_up(context->history, component->name, revision, &commit, error))
+            return false;
+        if (commit)
+            ojb_candidate_set(resolved->named, component->name, commit);
+    }
+    return true;
+}
+
+static bool resolve_build(const OjbEndContext *context, const char *source,
+                          OjbResolvedEnd *resolved, GError **error)
+{
+    const OjbImport import = {.source = source, .recipe = context->recipe};
+    bool known = false;
+    g_autoptr(OjbProduct) product =
+        ojb_prebuilt_import(context->cache, &import, context->observer, &known, error);
+
+    if (!product)
+        return false;
+    for (unsigned i = 0; i < product->candidate->count; i++) {
+        const OjbPin *pin = &product->candidate->pins[i];
+
+        if (!ojb_recipe_component(context->recipe, pin->component))
+            continue;
+        g_autofree char *commit =
+            ojb_history_resolve(context->history, pin->component, pin->commit, error);
+        if (!commit)
+            return false;
+        ojb_candidate_set(resolved->named, pin->component, commit);
+    }
+    resolved->meaning = g_strdup("a finished build");
+    return resolved->named->count > 0 ||
+           ojb_fail_usage(error, "that build names no component of %s", context->recipe->source);
+}
+
+static bool resolve_name(const OjbEndContext *context, const OjbEnd *end, OjbResolvedEnd *resolved,
+                         GError **error)
+{
+    g_autofree char *given = ojb_version_parse(OJB_VERSION_RELEASE, end->text);
+    g_autofree char *update = ojb_version_parse(OJB_VERSION_JDK, end->text);
+    const char *release = update ? ojb_version_release_of(update) : given;
+    g_autofree char *tag = release ? g_strconcat("openj9-", release, NULL) : NULL;
+
+    if (tag && !look_up(context, tag, resolved, error))
+        return false;
+    if (resolved->named->count > 0) {
+        resolved->meaning = g_strdup_printf(
+            update ? "the tag %s (a guess: that release came out with this JDK update)"
+                   : "the tag %s",
+            tag);
+        return true;
+    }
+    /* In other repositories "v0.3.0" may be a tag as it stands. */
+    if (!look_up(context, end->text, resolved, error))
+        return false;
+    resolved->meaning = g_strdup("a revision");
+    if (resolved->named->count > 0)
+        return true;
+    if (tag)
+        return ojb_fail_usage(
+            error,
+            "no repository of %s has the tag '%s'; a local clone may need 'git fetch --tags'",
+            context->recipe->source, tag);
+    if (update)
+        return ojb_fail_usage(error,
+                              "ojbisect does not know which OpenJ9 release came with JDK %s: give "
+                              "the release that its 'java -version' names, or a date",
+                              update);
+    return ojb_fail_usage(error, "it is no date (2024-05-07), release (0.43.0) or JDK update "
+                                 "(17.0.9), no file or folder, and no revision of any component");
+}
+
+static bool is_build(const OjbEnd *end)
+{
+    g_autofree char *release = ojb_version_parse(OJB_VERSION_RELEASE, end->text);
+    g_autofree char *update = ojb_version_parse(OJB_VERSION_JDK, end->text);
+    g_autofree char *described = g_build_filename(end->text, "release", NULL);
+
+    if (end->is_reported)
+        return false;
+    /* A folder such as "jdk-17.0.9+9" is a build, but a source folder is no reason to ignore a
+     * branch. */
+    if (ojb_url_is_http(end->text) || g_file_test(described, G_FILE_TEST_IS_REGULAR))
+        return true;
+    return !release && !update && g_file_test(end->text, G_FILE_TEST_EXISTS);
+}
+
+bool ojb_end_resolve(const OjbEndContext *context, const OjbEnd *end, bool is_older,
+                     OjbResolvedEnd *resolved, GError **error)
+{
+    const bool names_build = is_build(end);
+    g_autofree char *date = ojb_version_parse(OJB_VERSION_DATE, end->text);
+
+    *resolved = (OjbResolvedEnd){.named = ojb_candidate_new()};
+    if (date && !names_build) {
+        resolve_date(date, is_older, resolved);
+        return true;
+    }
+    if (!(names_build ? resolve_build(context, end->text, resolved, error)
+                      : resolve_name(context, end, resolved, error)))
+        return false;
+    for (unsigned i = 0; i < resolved->named->count; i++) {
+        const OjbPin *pin = &resolved->named->pins[i];
+        gint64 time = 0;
+
+        if (!ojb_history_time_of(context->history, pin->component, pin->commit, &time, error))
+            return false;
+        resolved->time = MAX(resolved->time, time);
+    }
+    return true;
+}
