@@ -86,6 +86,9 @@ static bool add_report(const OjbCli *cli, OjbRequest *request, GError **error)
     g_autofree char *understood = g_strchomp(ojb_issue_describe(report));
     if (report->is_failure)
         ojb_observer_note(&cli->observer, OJB_NOTE_STEP, "%s", understood);
+    const char *target = ojb_cli_value(cli, "target");
+    if (target)
+        ojb_issue_keep_to_test(report, target);
     /* The flags once more, since they beat the report. */
     return ojb_request_apply_report(request, report, &cli->observer, error) &&
            ojb_cli_override(cli, request->recipe, error);

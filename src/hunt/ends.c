@@ -1,5 +1,6 @@
 /* From two ends to a range for each component. */
 
+#include "ojbisect/exec/jenkins.h"
 #include "ojbisect/git/dates.h"
 #include "ojbisect/net/http.h"
 
@@ -27,6 +28,12 @@ OjbRange *ojb_ranges_find(const GPtrArray *ranges, const char *component)
             return ranges->pdata[i];
     }
     return NULL;
+}
+
+/* A Jenkins job that is not given a component's commit takes its own. */
+static bool can_move(const OjbRecipe *recipe, const OjbComponent *component)
+{
+    return ojb_jenkins_check_moving(recipe, component->name, NULL);
 }
 
 static char *day_of(gint64 time)
@@ -185,7 +192,7 @@ bool ojb_ends_resolve(const OjbEnds *ends, bool find_fix, const OjbRecipe *recip
                                 newer.own.is_date || names(&older, component->name) ||
                                 names(&newer, component->name);
 
-        if (!range && newer.told && takes_part)
+        if (!range && newer.told && takes_part && can_move(recipe, component))
             g_ptr_array_add(ranges, range = ojb_range_new(component->name, NULL, NULL));
         if (range && !(fill(&context, &newer, range, false, error) &&
                        fill(&context, &older, range, true, error)))
@@ -207,7 +214,8 @@ bool ojb_ends_follow(const OjbRecipe *recipe, OjbHistory *history, GPtrArray *ra
     for (unsigned i = 0; i < recipe->components->len; i++) {
         const OjbComponent *component = recipe->components->pdata[i];
 
-        if (component->role == OJB_ROLE_BUILD && !ojb_ranges_find(ranges, component->name))
+        if (component->role == OJB_ROLE_BUILD && can_move(recipe, component) &&
+            !ojb_ranges_find(ranges, component->name))
             g_ptr_array_add(unnamed, component->name);
     }
     if (unnamed->len > 0 && !ojb_history_period(history, ranges, find_fix, period, error))

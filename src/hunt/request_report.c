@@ -3,6 +3,7 @@
 #include "ojbisect/hunt/request.h"
 
 #include "ojbisect/base/sha.h"
+#include "ojbisect/exec/executor.h"
 
 /* Takes the most exact version for each end that has no flag. The SHAs of the report beat it. */
 static void add_versions(OjbRequest *request, const OjbIssueFacts *report)
@@ -83,6 +84,7 @@ static bool set_facts(OjbRecipe *recipe, const OjbIssueFacts *report, GError **e
     const char *jdk = report->jdk_stream.value ? report->jdk_stream.value : report->jdk.value;
     const char *const facts[][2] = {
         {"test.target", target ? target->value : NULL},
+        {"test.subtest", recipe->test.harness ? report->subtest.value : NULL},
         {"search.rate", report->rate.failures > 0 ? rate : NULL},
         /* The var is part of every product's key, so it is set only if the recipe uses it. */
         {"vars.jdk", ojb_pairs_get(recipe->vars, "jdk") ? jdk : NULL},
@@ -96,6 +98,31 @@ static bool set_facts(OjbRecipe *recipe, const OjbIssueFacts *report, GError **e
         if (facts[i][1] && !ojb_recipe_set(recipe, facts[i][0], facts[i][1], "the report", error))
             return false;
     }
+    return true;
+}
+
+static bool set_options(OjbRecipe *recipe, const OjbIssueFacts *report, const OjbObserver *observer,
+                        GError **error)
+{
+    g_autoptr(GString) refused = g_string_new(NULL);
+    g_auto(GStrv) options = ojb_issue_options(report, refused);
+    g_autoptr(GError) cause = NULL;
+
+    if (*recipe->test.options)
+        return true;
+    if (refused->len > 0)
+        ojb_observer_note(
+            observer, OJB_NOTE_WARNING,
+            "these JVM options of the report could run a command or touch files, so they are left "
+            "out: %s. If the failure needs them, give all options with --option",
+            refused->str);
+    if (!*options)
+        return true;
+    if (ojb_executor_can_run(&recipe->test_executor, &(OjbRunSpec){.options = options}, &cause))
+        return ojb_recipe_set_list(recipe, "test.options", (const char *const *)options,
+                                   "the report", error);
+    ojb_observer_note(observer, OJB_NOTE_WARNING, "the report's JVM options are left out: %s",
+                      cause->message);
     return true;
 }
 
@@ -118,5 +145,6 @@ bool ojb_request_apply_report(OjbRequest *request, const OjbIssueFacts *report,
                           "test's own verdict counts");
     else if (symptom->kind != OJB_SYMPTOM_PERF && symptom->kind != OJB_SYMPTOM_UNKNOWN)
         request->symptom = ojb_symptom_copy(symptom);
-    return set_facts(request->recipe, report, error);
+    return set_facts(request->recipe, report, error) &&
+           set_options(request->recipe, report, observer, error);
 }

@@ -72,6 +72,16 @@ void ojb_job_line(OjbFactReader *self, const OjbIssueLine *line)
         read_subtest(self, line);
 }
 
+void ojb_issue_keep_to_test(OjbIssueFacts *report, const char *target)
+{
+    if (report->tests->len == 0 ||
+        strcmp(((const OjbFact *)report->tests->pdata[0])->value, target) == 0)
+        return;
+    ojb_fact_clear(&report->subtest);
+    ojb_fact_clear(&report->jvm_options);
+    ojb_fact_clear(&report->custom_target);
+}
+
 GStrv ojb_issue_options(const OjbIssueFacts *report, GString *refused)
 {
     /* Without slashes, quotes and wildcards, an option names no folder and is one word in a shell.

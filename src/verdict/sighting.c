@@ -232,7 +232,8 @@ static OjbSighting read_timeout(const char *line)
         "Process \\S++ (?:has timed out|is hung)|\\*\\*\\*\\[TEST INFO.*(?i:timeout|timed out)|"
         "(?:Program|Agent|Error\\.|[Aa]ction|[Tt]est) .{0,200}?timed out(?:$|[ !.](?!waiting))|"
         "^Timeout (?:signalled|refired|information|has been exceeded)|"
-        "Cancelling nested steps due to timeout|^Build timed out|POSSIBLE HANG DETECTED|^1LKDEADLOCK"};
+        "Cancelling nested steps due to timeout|^Build timed out|POSSIBLE HANG "
+        "DETECTED|^1LKDEADLOCK"};
 
     return ojb_pattern_match(&form, line, NULL)
                ? sight(OJB_SYMPTOM_TIMEOUT, OJB_WEIGHT_TIMEOUT, NULL)

@@ -199,3 +199,25 @@ def test_utf_16_reads_like_any_other_text(project, mark, encoding):
     project.write("plain/a.log", text)
     project.write("wide/a.log", "").write_bytes(mark + text.encode(encoding))
     assert project.json("parse", "wide/a.log") == project.json("parse", "plain/a.log")
+
+
+def test_a_report_s_options_and_parameters_reach_the_test_but_run_nothing(vm):
+    vm.plant("has omr-4", before='echo "$OJB_OPTIONS|$TEST_FLAG" >>"$OJB_RECIPE_DIR/seen"')
+    vm.write("issue.md", "Some_0 fails\n\nTEST_FLAG=JITAAS\nojbisect: good 0.41.0 bad 0.43.0\n"
+                         "JVM_OPTIONS: -Xjit:count=0 -XX:OnError=reboot -Xmx1g\n")
+    hunt = ("--report", "issue.md", "--until", "commit")
+    assert "left out: -XX:OnError=reboot." in vm.run(*hunt).stderr
+    assert set(vm.lines("seen")) == {"-Xjit:count=0 -Xmx1g|JITAAS"}
+    vm.run(*hunt, "--target", "Other_0")
+    assert vm.lines("seen")[-1] == "|JITAAS"
+
+
+def test_the_report_s_subtest_is_the_one_that_counts(vm):
+    vm.write("harness.sh", """echo 'Testing: early'
+if test -e "$OJB_PRODUCT/openj9-3"; then echo 'Test result: FAILED'; else echo 'Test result: PASSED'; fi
+echo 'Testing: late'
+if test -e "$OJB_PRODUCT/omr-6"; then echo 'Test result: FAILED'; else echo 'Test result: PASSED'; fi
+""")
+    vm.plant("false", test={"run": 'sh "$OJB_RECIPE_DIR/harness.sh"', "harness": "cmdlinetester"})
+    vm.write("issue.md", "Some_0 fails\n\nTesting: late\nTest result: FAILED\nojbisect: good 0.41 bad 0.43\n")
+    assert vm.culprit(vm.json("--report", "issue.md", "--until", "commit")) == "omr-6"

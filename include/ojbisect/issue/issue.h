@@ -78,6 +78,8 @@ const OjbIssueRange *ojb_issue_range(const OjbIssueFacts *report, const char *co
  * nothing to a shell. The others are appended to `refused`.
  */
 GStrv ojb_issue_options(const OjbIssueFacts *report, GString *refused);
+/* Drops what the report says of its first test, if the one to run is another. */
+void ojb_issue_keep_to_test(OjbIssueFacts *report, const char *target);
 /* What was understood, each fact with its line. Every line ends with a newline. */
 char *ojb_issue_describe(const OjbIssueFacts *report);
 json_t *ojb_issue_to_json(const OjbIssueFacts *report);
