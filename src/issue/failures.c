@@ -81,8 +81,9 @@ static char *exception_named(const char *text)
 /* The failure that words such as "hangs" or "NPE" describe; NULL if they describe none. */
 static OjbSymptom *described(const char *words)
 {
-    static OjbPattern denied = {
-        "(?i)\\b(?:no|not an?|without(?: an?y?)?|(?:rather than|instead of)(?: an?)?) [\\w.]++"};
+    /* An option such as -XX:+ExitOnOutOfMemoryError describes no failure. */
+    static OjbPattern denied = {"(?<!\\w)-[XD]\\S++|(?i)\\b(?:no|not an?|without(?: "
+                                "an?y?)?|(?:rather than|instead of)(?: an?)?) [\\w.]++"};
     static struct {
         OjbSymptomKind kind;
         OjbPattern form;
