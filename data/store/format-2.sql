@@ -50,3 +50,16 @@ ALTER TABLE runs ADD COLUMN runs_beside INTEGER;
 -- A log lies in its job's folder, or on Slurm in the folder `node` below that.
 UPDATE runs SET dir = rtrim(rtrim(log, replace(log, '/', '')), '/');
 UPDATE runs SET dir = substr(dir, 1, length(dir) - length('/node')) WHERE dir GLOB '*/node';
+
+-- A recipe lists the keys that options or a report set. Format 1 knew those of some options.
+UPDATE sessions SET recipe = json_set(recipe, '$.given', (
+    SELECT json_group_array(name) FROM (
+        SELECT CASE value ->> 'name'
+            WHEN 'build' THEN 'build.run'
+            WHEN 'test' THEN 'test.run'
+            WHEN 'fail-on' THEN 'test.fail_on'
+            WHEN 'var' THEN 'vars.' || substr(value ->> 'value', 1, instr(value ->> 'value', '=') - 1)
+        END AS name FROM json_each(request, '$.options')
+        UNION VALUES ('test.target'), ('search.rate'), ('vars.jdk'), ('vars.platform'))
+    WHERE name IS NOT NULL))
+WHERE json_valid(recipe) AND json_valid(request);

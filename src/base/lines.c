@@ -1,5 +1,6 @@
 #include "ojbisect/base/lines.h"
 
+#include "ojbisect/base/secrets.h"
 #include "ojbisect/base/signals.h"
 
 #include <errno.h>
@@ -39,6 +40,9 @@ static void deliver(OjbLines *lines)
         *nul = ' ';
     line[length] = '\0';
     lines->length = 0;
+    /* What reads a log cuts and rewrites its lines, after which a secret could not be found. */
+    g_autofree char *hidden = ojb_secrets_hide_if_any(line);
+    line = hidden ? hidden : line;
     lines->func(line + (g_str_has_prefix(line, "\xef\xbb\xbf") ? 3 : 0), lines->number,
                 lines->data);
 }

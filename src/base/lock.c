@@ -19,6 +19,9 @@ bool ojb_lock_take(const char *path, OjbLockMode mode, double patience, OjbLock 
 
     *lock = NULL;
     taken->fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    /* Someone who may only read can still share a lock. */
+    if (taken->fd < 0 && mode == OJB_LOCK_SHARED && (errno == EACCES || errno == EROFS))
+        taken->fd = open(path, O_RDONLY | O_CLOEXEC);
     if (taken->fd < 0)
         return ojb_fail_errno(error, "cannot open the lock '%s'", path);
     while (flock(taken->fd, LOCK_NB | (mode == OJB_LOCK_SHARED ? LOCK_SH : LOCK_EX)) != 0) {

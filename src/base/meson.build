@@ -10,6 +10,7 @@ core_sources += files(
   'outcome.c',
   'process.c',
   'run_spec.c',
+  'secrets.c',
   'sha.c',
   'signals.c',
   'text.c',

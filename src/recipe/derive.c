@@ -4,6 +4,8 @@
 
 #include "fields.h"
 
+#include "ojbisect/base/secrets.h"
+
 #include <sys/utsname.h>
 
 enum {
@@ -159,6 +161,19 @@ static bool place_components(OjbRecipe *recipe, const char *platform, GError **e
     return true;
 }
 
+static void add_secrets(const OjbNode *map, const char *path)
+{
+    for (unsigned i = 0; i < map->children->len; i++) {
+        const OjbNode *child = map->children->pdata[i];
+        g_autofree char *key = g_strconcat(path, *path ? "." : "", child->key, NULL);
+
+        if (child->kind == OJB_NODE_MAP)
+            add_secrets(child, key);
+        else if (child->kind == OJB_NODE_TEXT && ojb_secret_is(child->key, child->text))
+            ojb_secrets_add(key, child->text);
+    }
+}
+
 OjbRecipe *ojb_recipe_derive(OjbNode *root, const char *source, const char *dir, GError **error)
 {
     g_autoptr(OjbRecipe) recipe = g_new0(OjbRecipe, 1);
@@ -167,6 +182,8 @@ OjbRecipe *ojb_recipe_derive(OjbNode *root, const char *source, const char *dir,
     recipe->dir = g_strdup(dir);
     recipe->tree = g_new(struct OjbRecipeTree, 1);
     recipe->tree->root = root;
+    if (root->kind == OJB_NODE_MAP)
+        add_secrets(root, "");
     if (!ojb_fields_read(&ojb_recipe_key, root, &recipe->vars, recipe, error) ||
         !read_executors(recipe, error))
         return NULL;

@@ -244,6 +244,11 @@ static const OjbKey triage[] = {
     {NULL},
 };
 
+static const OjbKey notify[] = {
+    {FIELD(OjbNotifyRecipe, run), "a command for when a hunt has its culprit, ends or stops"},
+    {NULL},
+};
+
 static const OjbKey recipe[] = {
     {"extends", OJB_UNSTORED, "a preset or file to start from"},
     {FIELD(OjbRecipe, vars), "values that commands get as OJB_VAR_NAME", .shape = OJB_SHAPE_PAIRS,
@@ -259,6 +264,7 @@ static const OjbKey recipe[] = {
     {"executor", OJB_UNSTORED, "where builds and tests run", SECTION(executor),
      .more_keys = executor_sides},
     {FIELD(OjbRecipe, triage), "the nightly bot", SECTION(triage)},
+    {FIELD(OjbRecipe, notify), "how to tell people of a hunt's news", SECTION(notify)},
     {NULL},
 };
 

@@ -8,6 +8,7 @@ core_sources += files(
   'load.c',
   'node.c',
   'recipe.c',
+  'revise.c',
   'schema.c',
   'values.c',
 )

@@ -15,6 +15,7 @@ typedef struct {
     const char *name; /* interned: a file, "preset NAME" or an option */
     const char *dir;  /* interned: what relative paths start from. NULL: they were resolved */
     bool preset;
+    bool given; /* An option or a report set it, after the file was read. */
 } OjbOrigin;
 
 typedef struct {

@@ -102,10 +102,20 @@ static OjbNode *nest(char **keys, const char *value, const OjbOrigin *origin)
     return node;
 }
 
-/* Takes `root`, and makes the recipe what that says. */
-static bool rederive(OjbRecipe *recipe, OjbNode *root, GError **error)
+OjbRecipe *ojb_recipe_overlay(const OjbRecipe *recipe, const OjbNode *change, GError **error)
 {
-    g_autoptr(OjbRecipe) changed = ojb_recipe_derive(root, recipe->source, recipe->dir, error);
+    OjbNode *root = ojb_node_copy(recipe->tree->root);
+    OjbNode *test = ojb_node_find(root, "test");
+
+    if (test && ojb_node_entry(ojb_node_entry(change, "test"), "run"))
+        make_way_for_test(test);
+    ojb_node_merge(root, change);
+    return ojb_recipe_derive(root, recipe->source, recipe->dir, error);
+}
+
+static bool apply(OjbRecipe *recipe, const OjbNode *change, GError **error)
+{
+    g_autoptr(OjbRecipe) changed = ojb_recipe_overlay(recipe, change, error);
 
     if (!changed)
         return false;
@@ -123,14 +133,9 @@ bool ojb_recipe_set(OjbRecipe *recipe, const char *key, const char *value, const
 
     g_autofree char *here = g_get_current_dir();
     g_auto(GStrv) keys = g_strsplit(key, ".", g_str_has_prefix(key, "vars.") ? 2 : -1);
-    g_autoptr(OjbNode) change =
-        nest(keys, value, &(OjbOrigin){g_intern_string(origin), g_intern_string(here)});
-    OjbNode *root = ojb_node_copy(recipe->tree->root);
-    OjbNode *test = ojb_node_find(root, "test");
-    if (test && strcmp(key, "test.run") == 0)
-        make_way_for_test(test);
-    ojb_node_merge(root, change);
-    return rederive(recipe, root, error);
+    g_autoptr(OjbNode) change = nest(
+        keys, value, &(OjbOrigin){g_intern_string(origin), g_intern_string(here), .given = true});
+    return apply(recipe, change, error);
 }
 
 bool ojb_recipe_set_list(OjbRecipe *recipe, const char *key, const char *const *values,
@@ -141,17 +146,15 @@ bool ojb_recipe_set_list(OjbRecipe *recipe, const char *key, const char *const *
             return ojb_fail_usage(error, "%s: not UTF-8 text", origin);
     }
     g_auto(GStrv) keys = g_strsplit(key, ".", -1);
-    const OjbOrigin from = {g_intern_string(origin), g_intern_string(recipe->dir)};
+    const OjbOrigin from = {g_intern_string(origin), g_intern_string(recipe->dir), .given = true};
     g_autoptr(OjbNode) change = nest(keys, "", &from);
     OjbNode *list = ojb_node_find(change, key);
-    OjbNode *root = ojb_node_copy(recipe->tree->root);
 
     list->kind = OJB_NODE_LIST;
     g_clear_pointer(&list->text, g_free);
     for (; *values; values++)
         g_ptr_array_add(list->children, nest((char *[]){NULL}, *values, &from));
-    ojb_node_merge(root, change);
-    return rederive(recipe, root, error);
+    return apply(recipe, change, error);
 }
 
 static bool check_settings(const OjbRecipe *recipe, GError **error)
@@ -221,16 +224,31 @@ static void list_presets(const OjbNode *map, const char *path, json_t *paths)
     }
 }
 
+static void list_given(const OjbNode *map, const char *path, json_t *paths)
+{
+    for (unsigned i = 0; i < map->children->len; i++) {
+        const OjbNode *child = map->children->pdata[i];
+        g_autofree char *inner = g_strconcat(path, *path ? "." : "", child->key, NULL);
+
+        if (child->kind == OJB_NODE_MAP)
+            list_given(child, inner, paths);
+        else if (child->origin.given)
+            json_array_append_new(paths, ojb_json_text(inner));
+    }
+}
+
 json_t *ojb_recipe_to_json(const OjbRecipe *recipe)
 {
     const OjbNode *test = ojb_node_find(recipe->tree->root, "test");
     json_t *from_preset = json_array();
+    json_t *given = json_array();
 
     if (test)
         list_presets(test, "test", from_preset);
-    return json_pack("{so so so so}", "source", ojb_json_text(recipe->source), "dir",
+    list_given(recipe->tree->root, "", given);
+    return json_pack("{so so so so so}", "source", ojb_json_text(recipe->source), "dir",
                      ojb_json_text(recipe->dir), "settings", ojb_node_to_json(recipe->tree->root),
-                     "from_preset", from_preset);
+                     "from_preset", from_preset, "given", given);
 }
 
 OjbRecipe *ojb_recipe_from_json(const json_t *json, GError **error)
@@ -250,6 +268,13 @@ OjbRecipe *ojb_recipe_from_json(const json_t *json, GError **error)
 
         if (node)
             node->origin.preset = true;
+    }
+    g_auto(GStrv) given = ojb_json_dup_strings(json, "given");
+    for (char **path = given; *path; path++) {
+        OjbNode *node = ojb_node_find(root, *path);
+
+        if (node)
+            node->origin.given = true;
     }
     return ojb_recipe_derive(root, source, dir, error);
 }

@@ -1,5 +1,7 @@
 core_sources += files(
+  'access.c',
   'records.c',
+  'revision.c',
   'session.c',
   'sql.c',
   'store.c',

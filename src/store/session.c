@@ -3,6 +3,7 @@
 #include "sql.h"
 
 #include "ojbisect/base/files.h"
+#include "ojbisect/base/secrets.h"
 #include "ojbisect/base/text.h"
 
 #include <errno.h>
@@ -24,6 +25,7 @@ void ojb_session_free(OjbSession *session)
     ojb_struct_free(session->result);
     g_free(session->title);
     g_free(session->dir);
+    g_free(session->missing_secret);
     g_free(session);
 }
 
@@ -50,7 +52,8 @@ static bool read_session(sqlite3_stmt *row, void *data)
     session->kind = (OjbSessionKind)kind;
     session->title = g_strdup(ojb_sql_text(row, 2));
     session->started = sqlite3_column_int64(row, 3);
-    reading->recipe = ojb_sql_json(row, 4);
+    g_autofree char *recipe = ojb_secrets_reveal(ojb_sql_text(row, 4), &session->missing_secret);
+    reading->recipe = json_loads(recipe, 0, NULL);
     session->request = read_struct(session, &ojb_session_request_type, row, 5);
     session->result = read_struct(session, &ojb_result_type, row, 6);
     session->spent = sqlite3_column_double(row, 7);
@@ -96,6 +99,14 @@ static pid_t living_owner(const OjbSession *session)
     return pid > 0 && (kill(pid, 0) == 0 || errno == EPERM) ? pid : 0;
 }
 
+static bool owner_is_elsewhere(const OjbSession *session)
+{
+    g_autofree char *path = g_build_filename(session->dir, "host", NULL);
+    g_autofree char *host = g_strstrip(ojb_file_tail(path, 1));
+
+    return *host && strcmp(host, g_get_host_name()) != 0;
+}
+
 static OjbLock *take_lock(const OjbSession *session, GError **error)
 {
     g_autofree char *path = g_build_filename(session->dir, "lock", NULL);
@@ -103,9 +114,16 @@ static OjbLock *take_lock(const OjbSession *session, GError **error)
     g_autofree char *pid = g_strdup_printf("%d\n", (int)getpid());
     g_autoptr(OjbLock) lock = NULL;
 
+    if (session->store->is_copy) {
+        ojb_fail_usage(error,
+                       "you may not write to '%s', so you can only look at its sessions, with "
+                       "list, status, log and report",
+                       session->store->folder);
+        return NULL;
+    }
     if (!ojb_folder_make(session->dir, error) ||
         !ojb_lock_take(path, OJB_LOCK_EXCLUSIVE, 0.3, &lock, error) ||
-        (!lock && !living_owner(session) &&
+        (!lock && !living_owner(session) && !owner_is_elsewhere(session) &&
          !ojb_lock_take(path, OJB_LOCK_EXCLUSIVE, CLEANUP_SECONDS, &lock, error)))
         return NULL;
     if (!lock) {
@@ -116,6 +134,10 @@ static OjbLock *take_lock(const OjbSession *session, GError **error)
         return NULL;
     }
     /* In place: replacing a file would wait for the disk at every command. */
+    g_autofree char *host = g_build_filename(session->dir, "host", NULL);
+    if (!g_file_set_contents_full(host, g_get_host_name(), -1, G_FILE_SET_CONTENTS_NONE, 0666,
+                                  error))
+        return NULL;
     return g_file_set_contents_full(owner, pid, -1, G_FILE_SET_CONTENTS_NONE, 0666, error)
                ? g_steal_pointer(&lock)
                : NULL;
@@ -125,6 +147,9 @@ OjbSession *ojb_session_claim(OjbStore *store, unsigned id, GError **error)
 {
     g_autoptr(OjbSession) seen = ojb_session_open(store, id, error);
     g_autoptr(OjbLock) lock = seen ? take_lock(seen, error) : NULL;
+    /* Reading the recipe's file makes the secrets known that are written there. */
+    if (lock && seen->missing_secret && g_path_is_absolute(seen->recipe->source))
+        ojb_recipe_free(ojb_recipe_load(seen->recipe->source, NULL));
     /* Read again: its last owner may have changed it while we waited. */
     OjbSession *session = lock ? ojb_session_open(store, seen->id, error) : NULL;
 
@@ -138,7 +163,7 @@ bool ojb_session_is_busy(const OjbSession *session)
     g_autofree char *path = g_build_filename(session->dir, "lock", NULL);
     g_autoptr(OjbLock) lock = NULL;
 
-    return !session->lock && living_owner(session) &&
+    return !session->lock && (living_owner(session) || owner_is_elsewhere(session)) &&
            ojb_lock_take(path, OJB_LOCK_SHARED, 0, &lock, NULL) && !lock;
 }
 

@@ -1,5 +1,7 @@
 #include "sql.h"
 
+#include "ojbisect/base/secrets.h"
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
 
 bool ojb_sql_fail_damaged(const OjbStore *store, const char *why, GError **error)
@@ -26,7 +28,10 @@ static int bind_value(sqlite3_stmt *statement, int index, const OjbSqlValue *val
         return sqlite3_bind_int64(statement, index, value->integer);
     if (value->type == SQLITE_FLOAT)
         return sqlite3_bind_double(statement, index, value->real);
-    return sqlite3_bind_text(statement, index, value->text, -1, SQLITE_STATIC);
+    /* All text reaches the database through here. */
+    char *hidden = ojb_secrets_hide_if_any(value->text);
+    return sqlite3_bind_text(statement, index, hidden ? hidden : value->text, -1,
+                             hidden ? g_free : SQLITE_STATIC);
 }
 
 bool ojb_sql_query(OjbStore *store, const char *sql, const OjbSqlValue *values, OjbSqlRow each,

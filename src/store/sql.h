@@ -4,10 +4,13 @@
 
 #include <sqlite3.h>
 
+#define OJB_BUSY_MILLISECONDS 60000
+
 struct OjbStore {
     char *folder;
     char *path;
     sqlite3 *db;
+    bool is_copy; /* The user may only read, so `db` is a copy in memory. */
 };
 
 /* A value to bind. Lists of them end with one of type 0. */

@@ -1,4 +1,4 @@
-#include "sql.h"
+#include "access.h"
 
 #include "ojbisect/base/files.h"
 #include "ojbisect/base/lock.h"
@@ -7,7 +7,6 @@
 
 /* data/store/format-N.sql takes a database from format N - 1 to N. */
 #define FORMAT 2
-#define BUSY_MILLISECONDS 60000
 
 static bool read_format(OjbStore *store, gint64 *format, GError **error)
 {
@@ -43,9 +42,11 @@ static bool migrate(OjbStore *store, GError **error)
     g_autoptr(OjbLock) lock = NULL;
     gint64 format = 0;
 
-    if (!ojb_lock_take(lock_path, OJB_LOCK_EXCLUSIVE, INFINITY, &lock, error) ||
-        !read_format(store, &format, error) || (format <= 0 && !check_unused(store, error)) ||
-        !ojb_sql_script(store, "PRAGMA journal_mode = WAL", error))
+    if (!store->is_copy && !ojb_lock_take(lock_path, OJB_LOCK_EXCLUSIVE, INFINITY, &lock, error))
+        return false;
+    if (!read_format(store, &format, error) || (format <= 0 && !check_unused(store, error)))
+        return false;
+    if (!ojb_access_choose_journal(store, format <= 0, error))
         return false;
     for (int next = (int)MAX(format, 0) + 1; next <= FORMAT; next++) {
         g_autofree char *name = g_strdup_printf("store/format-%d.sql", next);
@@ -63,9 +64,11 @@ static bool connect_to(OjbStore *store, GError **error)
     g_autofree char *verdict = NULL;
     gint64 format = 0;
 
-    if (sqlite3_open(store->path, &store->db) != SQLITE_OK)
+    if (store->is_copy && !ojb_access_copy(store, error))
+        return false;
+    if (!store->is_copy && sqlite3_open(store->path, &store->db) != SQLITE_OK)
         return ojb_sql_fail(store, error);
-    sqlite3_busy_timeout(store->db, BUSY_MILLISECONDS);
+    sqlite3_busy_timeout(store->db, OJB_BUSY_MILLISECONDS);
     /* Even closing a database that we refuse must not write to it. */
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
     if (!read_format(store, &format, error) ||
@@ -75,7 +78,12 @@ static bool connect_to(OjbStore *store, GError **error)
         return ojb_sql_fail_damaged(store, g_strdelimit(verdict, "\n", ' '), error);
     if (format < FORMAT && !migrate(store, error))
         return false;
+    if (store->is_copy)
+        return ojb_sql_script(store, "PRAGMA query_only = ON", error);
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+    /* The folder may have moved to another file system. */
+    if (!ojb_access_choose_journal(store, false, error))
+        return false;
     /* A kill loses nothing at this level. A power cut may lose the last runs, but no more. */
     return ojb_sql_script(store, "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON", error);
 }
@@ -101,6 +109,7 @@ OjbStore *ojb_store_open(const char *folder, OjbStoreMode mode, GError **error)
                        store->folder);
         return NULL;
     }
+    store->is_copy = mode == OJB_STORE_EXISTING && !ojb_access_may_write(store);
     return make_folder(store->folder, error) && connect_to(store, error) ? g_steal_pointer(&store)
                                                                          : NULL;
 }

@@ -7,7 +7,6 @@ typedef struct {
     const char *stage;
     const char *step;  /* such as "building openj9 bfaeffa721" */
     unsigned suspects; /* how many hold the confidence together; 0 if nothing is suspected */
-    double leader;     /* the likeliest suspect's probability */
     double spent;      /* seconds */
     double expected;   /* seconds still to come, or NAN */
 } OjbProgress;

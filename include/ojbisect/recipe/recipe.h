@@ -178,6 +178,10 @@ typedef struct {
     double budget_per_pass;
 } OjbTriageRecipe;
 
+typedef struct {
+    char *run;
+} OjbNotifyRecipe;
+
 typedef struct OjbRecipe {
     char *source; /* its file, or "preset NAME", for messages */
     char *dir;    /* OJB_RECIPE_DIR: the file's folder, or the current one for a preset */
@@ -191,6 +195,7 @@ typedef struct OjbRecipe {
     OjbExecutorRecipe build_executor; /* `executor`, with `executor.build` merged over it */
     OjbExecutorRecipe test_executor;  /* `executor`, with `executor.test` merged over it */
     OjbTriageRecipe triage;
+    OjbNotifyRecipe notify;
     struct OjbRecipeTree *tree; /* private: what was written, from which the rest is derived */
 } OjbRecipe;
 

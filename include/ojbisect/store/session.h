@@ -22,6 +22,7 @@ typedef struct {
     char *dir;      /* its own folder */
     gint64 started; /* Unix time */
     OjbRecipe *recipe;
+    char *missing_secret; /* the name of one that the recipe needs and lacks, or NULL */
     OjbSessionRequest *request;
     OjbResult *result;
     double spent;       /* seconds of work, across resumes */

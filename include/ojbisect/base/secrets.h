@@ -1,0 +1,26 @@
+#pragma once
+
+/*
+ * The values that must not be stored or shown: those of the variables, in our environment or in a
+ * recipe, whose names mark them as secret. In a text, "[secret:NAME]" stands for one.
+ */
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Whether a variable holds a secret. A path does not, nor a word too short to tell from others. */
+bool ojb_secret_is(const char *name, const char *value);
+/* Adds a secret from elsewhere than the environment. Its name must hold a dot. */
+void ojb_secrets_add(const char *name, const char *value);
+
+/* A copy of a text without its secrets, or NULL if it has none or is NULL. */
+char *ojb_secrets_hide_if_any(const char *text);
+/* A copy of a text without its secrets. */
+char *ojb_secrets_hide(const char *text);
+/* The same, and then as ojb_text_plain(): all that is shown to people goes through here. */
+char *ojb_secrets_plain(const char *text);
+/* Puts the known secrets back into JSON text. *missing is the name of one that is unknown, or NULL.
+ */
+char *ojb_secrets_reveal(const char *json, char **missing);
+/* A text as one shell word, which takes the secrets of the environment from their variables. */
+char *ojb_secrets_shell_word(const char *text);

@@ -1,0 +1,24 @@
+#pragma once
+
+/* Going on with a recipe that has changed. */
+
+#include "ojbisect/recipe/recipe.h"
+
+/* The recipe `file`, with all that options or a report had set in `old`. */
+OjbRecipe *ojb_recipe_revise(const OjbRecipe *old, const OjbRecipe *file, GError **error);
+/* The keys that are written in `file`, but have another value in its revised form. */
+GStrv ojb_recipe_overridden(const OjbRecipe *revised, const OjbRecipe *file);
+/* The keys, such as "test.run", whose values differ. */
+GStrv ojb_recipe_changes(const OjbRecipe *old, const OjbRecipe *new);
+
+/* What might have come out otherwise under a changed recipe. */
+typedef enum {
+    OJB_REACH_HANDOFF = 1 << 0,
+    OJB_REACH_BROKEN_BUILDS = 1 << 1,
+    OJB_REACH_OUR_BUILDS = 1 << 2,  /* the runs of products that we built */
+    OJB_REACH_SLOW_RUNS = 1 << 3,   /* those that reached the old timeout, or the new one */
+    OJB_REACH_FAILED_RUNS = 1 << 4, /* those that did not pass */
+    OJB_REACH_ALL_RUNS = 1 << 5,
+} OjbReach;
+
+OjbReach ojb_recipe_reach(GStrv keys);

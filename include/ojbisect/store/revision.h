@@ -1,0 +1,20 @@
+#pragma once
+
+/* Giving a session another recipe. */
+
+#include "ojbisect/store/session.h"
+
+typedef struct {
+    unsigned kept;      /* runs that still count */
+    unsigned set_aside; /* runs that no longer do */
+} OjbRevision;
+
+/*
+ * Stores a copy of the recipe in a claimed session, and sets aside the runs and conclusions that
+ * the change may have touched, all or nothing. What a person reported stays.
+ */
+OJB_MUST_CHECK bool ojb_session_revise(OjbSession *session, const OjbRecipe *recipe,
+                                       OjbRevision *revision, GError **error);
+
+/* The questions of what was set aside start with this. */
+#define OJB_EARLIER_RECIPE "earlier-recipe:"
