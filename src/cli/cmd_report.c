@@ -37,7 +37,7 @@ static char *render(const OjbCli *cli, const OjbSummary *summary, Format format)
     if (format == FORMAT_MARKDOWN)
         return ojb_render_markdown(summary, ojb_cli_value(cli, "paths") ? OJB_AUDIENCE_LOCAL
                                                                         : OJB_AUDIENCE_PUBLIC);
-    return format == FORMAT_HTML ? ojb_render_html(summary) : ojb_render_text(summary);
+    return format == FORMAT_HTML ? ojb_render_html(summary, NULL) : ojb_render_text(summary);
 }
 
 static bool run(OjbCli *cli, GError **error)

@@ -1,5 +1,6 @@
 core_sources += files(
   'ancestry.c',
+  'authorship.c',
   'chain.c',
   'change.c',
   'clone.c',

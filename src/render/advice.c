@@ -2,7 +2,7 @@
 
 #include "sections.h"
 
-#include "ojbisect/base/text.h"
+#include "ojbisect/base/secrets.h"
 #include "ojbisect/net/http.h"
 #include "ojbisect/search/stats.h"
 
@@ -21,7 +21,7 @@ static void advise(Adviser *adviser, const char *why, const char *command)
 
 static const char *word(OjbDoc *doc, const char *text)
 {
-    return ojb_doc_keep(doc, ojb_text_shell_word(text));
+    return ojb_doc_keep(doc, ojb_secrets_shell_word(text));
 }
 
 static const char *state_option(const Adviser *adviser)

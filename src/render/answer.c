@@ -2,27 +2,6 @@
 
 #include "sections.h"
 
-static void say_pull_request(OjbDoc *doc, unsigned number, const char *url)
-{
-    const char *name = ojb_doc_format(doc, "#%u", number);
-
-    ojb_doc_span(doc, (OjbSpan){.kind = OJB_SPAN_ADDRESS, .text = name, .url = url});
-}
-
-static void say_direction(OjbDoc *doc, const OjbTimeline *timeline, const OjbStep *step)
-{
-    const char *meaning = NULL;
-
-    if (timeline->find_fix && step->removes)
-        meaning = "the test fails before this commit, and passes from it on";
-    else if (timeline->find_fix)
-        meaning = "nothing fixed the failure: this commit causes it, and only the failing end's "
-                  "branch has it";
-    else if (step->removes)
-        meaning = "this commit cures the failure, but only the good end's branch got it";
-    ojb_say_fact(doc, "Meaning", OJB_SPAN_TEXT, meaning);
-}
-
 static void say_side(OjbDoc *doc, const OjbSummary *summary, const char *name, bool after)
 {
     const OjbSuspect *culprit = &g_array_index(summary->suspects, OjbSuspect, 0);
@@ -49,24 +28,10 @@ static bool is_counted(const OjbTested *tested)
     return tested && ojb_tally_runs(tested->tally) > 0;
 }
 
-static void say_culprit(OjbDoc *doc, const OjbSummary *summary)
+static void say_neighbours(OjbDoc *doc, const OjbSummary *summary)
 {
-    const OjbBlamed culprit = ojb_summary_suspect(summary, 0);
-    const OjbStep *step = culprit.step;
-    g_autofree char *commit_url = ojb_chain_commit_url(culprit.chain, step->commit);
-    g_autofree char *pull_url = ojb_chain_pull_request_url(culprit.chain, step);
+    const OjbStep *step = ojb_summary_suspect(summary, 0).step;
 
-    ojb_say_fact(doc, "Subject", OJB_SPAN_QUOTE, step->subject);
-    ojb_doc_fact(doc, "Commit");
-    ojb_doc_span(doc, (OjbSpan){.kind = step->pull_request ? OJB_SPAN_CODE : OJB_SPAN_ADDRESS,
-                                .text = step->commit,
-                                .url = commit_url});
-    if (step->pull_request) {
-        ojb_doc_fact(doc, "Pull request");
-        say_pull_request(doc, step->pull_request, pull_url);
-    }
-    say_direction(doc, summary->timeline, step);
-    ojb_say_fact(doc, "Confidence", OJB_SPAN_TEXT, ojb_doc_percent(doc, summary->confidence));
     /* A backward step takes the commit away, so its parent is on the failing side. */
     ojb_doc_fact(doc, "Evidence");
     say_side(doc, summary, "parent", step->removes);
@@ -145,97 +110,69 @@ static void say_end(OjbDoc *doc, const OjbSummary *summary, bool failing)
 
 static void say_rates(OjbDoc *doc, const OjbSummary *summary)
 {
+    const OjbTested *before = summary->before;
+    bool both_fail = false;
+
     if (summary->tally.failures == 0 || summary->status == OJB_STATUS_NOT_REPRODUCED)
         return;
+    for (const OjbTested *tested = (const OjbTested *)summary->tested->data;
+         before && tested <= before; tested++)
+        both_fail |= tested->tally.failures > 0;
     ojb_doc_fact(doc, "Failure rate");
     ojb_doc_meter(doc, OJB_TONE_BAD, summary->rates.bad);
     ojb_say_rate(doc, summary->rates.bad);
     if (summary->status == OJB_STATUS_NOT_IN_RANGE)
         return;
     ojb_doc_text(doc, " on the failing side");
+    /* The estimate for a side that never failed is only the prior, and reads as if it had. */
+    if (!both_fail)
+        return;
     ojb_doc_fact(doc, "");
     ojb_doc_meter(doc, OJB_TONE_GOOD, summary->rates.good);
     ojb_say_rate(doc, summary->rates.good);
     ojb_doc_text(doc, " on the passing side");
 }
 
-static void say_symptom(OjbDoc *doc, const OjbSummary *summary)
-{
-    const OjbSymptom *symptom = summary->result->symptom;
-    const OjbSymptomCount *commonest = (const OjbSymptomCount *)summary->symptoms->data;
-
-    if (symptom && symptom->kind != OJB_SYMPTOM_UNKNOWN)
-        ojb_say_fact(doc, "Symptom", OJB_SPAN_QUOTE,
-                     ojb_doc_keep(doc, ojb_symptom_signature(symptom)));
-    else if (summary->symptoms->len && commonest->outcome == OJB_OUTCOME_FAIL)
-        ojb_say_fact(doc, "Symptom", OJB_SPAN_QUOTE, commonest->signature);
-    ojb_say_fact(doc, "Crashed in", OJB_SPAN_CODE, summary->result->crashed_in);
-}
-
-static void say_needs(OjbDoc *doc, const GPtrArray *needs)
-{
-    for (unsigned i = 0; needs && i < needs->len; i++) {
-        const OjbNamedCommit *need = needs->pdata[i];
-
-        ojb_doc_fact(doc, i ? "" : "Also needs");
-        ojb_doc_text(doc, "%s %.10s ", need->component, need->commit);
-        ojb_doc_add(doc, OJB_SPAN_QUOTE, need->subject);
-        if (need->pull_request) {
-            ojb_doc_text(doc, " ");
-            say_pull_request(doc, need->pull_request, need->url);
-        }
-    }
-}
-
 static void say_stages(OjbDoc *doc, const OjbSummary *summary)
 {
     const OjbCulprit *culprit = summary->culprit;
     const OjbHandoffResult *handoff = summary->result->handoff;
+    const bool told =
+        culprit->revert == OJB_REVERT_FIXES || culprit->revert == OJB_REVERT_STILL_FAILS;
 
     ojb_say_fact(doc, "Search", OJB_SPAN_TEXT, culprit->notes[OJB_STAGE_COMMIT]);
-    if (culprit->inner_commit) {
-        ojb_doc_fact(doc, "Inner commit");
-        if (culprit->inner_submodule)
-            ojb_doc_text(doc, "%s %.10s", culprit->inner_submodule, culprit->inner_commit);
-        else
-            ojb_say_commit(doc, ojb_summary_suspect(summary, 0).chain, culprit->inner_commit);
-        ojb_doc_text(doc, " ");
-        ojb_doc_add(doc, OJB_SPAN_QUOTE, culprit->inner_subject);
-    }
-    ojb_say_fact(doc, culprit->inner_commit ? "" : "Inside", OJB_SPAN_TEXT,
-                 culprit->notes[OJB_STAGE_INSIDE]);
-    say_needs(doc, culprit->needs);
-    ojb_say_fact(doc, culprit->needs && culprit->needs->len ? "" : "Partner", OJB_SPAN_TEXT,
-                 culprit->notes[OJB_STAGE_PARTNER]);
-    ojb_say_fact(doc, "Revert", OJB_SPAN_TEXT, culprit->notes[OJB_STAGE_REVERT]);
+    ojb_say_fact(doc, "Inner commits", OJB_SPAN_TEXT, culprit->notes[OJB_STAGE_INSIDE]);
+    ojb_say_fact(doc, "Other components", OJB_SPAN_TEXT, culprit->notes[OJB_STAGE_PARTNER]);
+    ojb_say_fact(doc, "Revert", OJB_SPAN_TEXT, told ? NULL : culprit->notes[OJB_STAGE_REVERT]);
     if (handoff) {
         ojb_say_fact(doc, "Hand-off", OJB_SPAN_TEXT, handoff->note);
         ojb_say_fact(doc, "Manifest", OJB_SPAN_PATH, handoff->manifest);
     }
 }
 
-void ojb_section_hunt(OjbDoc *doc, const OjbSummary *summary)
+void ojb_section_standing(OjbDoc *doc, const OjbSummary *summary)
 {
     const OjbStatus status = summary->status;
 
     if (summary->result->overruled)
         ojb_say_fact(doc, "Why", OJB_SPAN_TEXT, summary->result->overruled->note);
-    if (status == OJB_STATUS_FOUND) {
-        say_culprit(doc, summary);
-    } else if (status == OJB_STATUS_NOT_REPRODUCED) {
-        say_end(doc, summary, true);
-    } else if (status == OJB_STATUS_NOT_IN_RANGE) {
+    if (status == OJB_STATUS_NOT_IN_RANGE)
         say_end(doc, summary, false);
+    if (status == OJB_STATUS_NOT_IN_RANGE || status == OJB_STATUS_NOT_REPRODUCED)
         say_end(doc, summary, true);
-    } else {
+    else
         say_bounds(doc, summary);
-    }
     if (status == OJB_STATUS_AMBIGUOUS || status == OJB_STATUS_NOT_IN_RANGE)
         ojb_say_fact(doc, "Confidence", OJB_SPAN_TEXT, ojb_doc_percent(doc, summary->confidence));
-    if (summary->result->metric)
-        ojb_say_fact(doc, "Metric", OJB_SPAN_TEXT, summary->result->metric->note);
+}
+
+void ojb_section_hunt_details(OjbDoc *doc, const OjbSummary *summary)
+{
+    if (summary->culprit) {
+        ojb_say_fact(doc, "Confidence", OJB_SPAN_TEXT, ojb_doc_percent(doc, summary->confidence));
+        say_neighbours(doc, summary);
+    }
     say_rates(doc, summary);
-    say_symptom(doc, summary);
     if (summary->culprit)
         say_stages(doc, summary);
 }

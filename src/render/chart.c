@@ -6,6 +6,7 @@
 
 #include "html.h"
 
+#include "ojbisect/base/secrets.h"
 #include "ojbisect/base/text.h"
 
 enum {
@@ -42,7 +43,7 @@ static double across(const Chart *chart, double depth)
 
 static const char *plain(const Chart *chart, const char *text)
 {
-    return ojb_doc_keep(chart->texts, ojb_text_plain(text));
+    return ojb_doc_keep(chart->texts, ojb_secrets_plain(text));
 }
 
 static unsigned lane_floor(const Chart *chart, const OjbCommitChain *chain)

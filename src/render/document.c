@@ -1,5 +1,6 @@
 #include "ojbisect/render/document.h"
 
+#include "ojbisect/base/secrets.h"
 #include "ojbisect/base/text.h"
 #include "ojbisect/base/units.h"
 
@@ -98,6 +99,14 @@ void ojb_say_fact(OjbDoc *doc, const char *label, OjbSpanKind kind, const char *
     ojb_doc_add(doc, kind, text);
 }
 
+void ojb_say_line(OjbDoc *doc, const char *text)
+{
+    if (!text)
+        return;
+    ojb_doc_row(doc, OJB_BLOCK_LINES);
+    ojb_doc_add(doc, OJB_SPAN_TEXT, text);
+}
+
 void ojb_doc_table(OjbDoc *doc, const char *columns)
 {
     g_auto(GStrv) names = g_strsplit(columns, "|", -1);
@@ -135,7 +144,7 @@ static char *without_folders(const OjbDoc *doc, char *text)
 
 static const char *clean(OjbDoc *doc, const OjbSpan *span)
 {
-    g_autofree char *text = without_folders(doc, ojb_text_plain(span->text));
+    g_autofree char *text = without_folders(doc, ojb_secrets_plain(span->text));
     const long most = span->kind == OJB_SPAN_QUOTE ? MAX_QUOTE : MAX_SPAN;
 
     /* Half a command is worse than a long one. */

@@ -10,6 +10,39 @@ static void say_confidence(OjbDoc *doc, const char *label, double confidence)
         ojb_say_fact(doc, label, OJB_SPAN_TEXT, ojb_doc_percent(doc, confidence));
 }
 
+static const char *symptom_of(OjbDoc *doc, const OjbSummary *summary)
+{
+    const OjbSymptom *symptom = summary->result->symptom;
+    const OjbSymptomCount *commonest = (const OjbSymptomCount *)summary->symptoms->data;
+
+    if (symptom && symptom->kind != OJB_SYMPTOM_UNKNOWN)
+        return ojb_doc_keep(doc, ojb_symptom_signature(symptom));
+    if (summary->symptoms->len == 0 || commonest->outcome != OJB_OUTCOME_FAIL)
+        return NULL;
+    const bool known =
+        strcmp(commonest->signature, ojb_symptom_kind_names[OJB_SYMPTOM_UNKNOWN]) != 0;
+    return known ? commonest->signature : NULL;
+}
+
+void ojb_section_failure(OjbDoc *doc, const OjbSummary *summary)
+{
+    const OjbResult *result = summary->result;
+    const bool quoted = result->failure && *result->failure;
+    /* A run that was ended for its time does not say so itself. */
+    const bool hung = result->symptom && result->symptom->kind == OJB_SYMPTOM_TIMEOUT;
+    const char *symptom = quoted && !hung ? NULL : symptom_of(doc, summary);
+
+    if (!quoted && !symptom)
+        return;
+    ojb_doc_heading(doc, "The failure");
+    for (char **line = result->failure; quoted && *line; line++) {
+        ojb_doc_row(doc, OJB_BLOCK_OUTPUT);
+        ojb_doc_add(doc, OJB_SPAN_QUOTE, *line);
+    }
+    ojb_say_fact(doc, "Symptom", OJB_SPAN_QUOTE, symptom);
+    ojb_say_fact(doc, "Crashed in", OJB_SPAN_CODE, result->crashed_in);
+}
+
 static void say_optimization(OjbDoc *doc, const OjbNarrowResult *narrow)
 {
     ojb_say_fact(doc, "Level", OJB_SPAN_CODE, narrow->opt_level);
@@ -34,7 +67,6 @@ static void say_optimization(OjbDoc *doc, const OjbNarrowResult *narrow)
 
 void ojb_section_narrow(OjbDoc *doc, const OjbNarrowResult *narrow)
 {
-    ojb_say_fact(doc, "JIT search", OJB_SPAN_TEXT, narrow->note);
     if (narrow->methods)
         ojb_say_facts(doc, g_strv_length(narrow->methods) > 1 ? "Methods" : "Method",
                       narrow->methods);
@@ -43,11 +75,12 @@ void ojb_section_narrow(OjbDoc *doc, const OjbNarrowResult *narrow)
     say_optimization(doc, narrow);
     if (narrow->needs_aot == OJB_YES)
         ojb_say_fact(doc, "AOT", OJB_SPAN_TEXT, "the failure needs code compiled ahead of time");
-    say_confidence(doc, "JIT confidence", narrow->confidence);
+    ojb_say_fact(doc, "Workaround", OJB_SPAN_CODE, narrow->workaround);
+    ojb_say_fact(doc, "Note", OJB_SPAN_TEXT, narrow->note);
+    say_confidence(doc, "Confidence", narrow->confidence);
     ojb_say_fact(doc, "Passing log", OJB_SPAN_PATH, narrow->good_log);
     ojb_say_fact(doc, "Failing log", OJB_SPAN_PATH, narrow->bad_log);
     ojb_say_fact(doc, "Difference", OJB_SPAN_PATH, narrow->diff);
-    ojb_say_fact(doc, "Workaround", OJB_SPAN_CODE, narrow->workaround);
 }
 
 void ojb_section_swap(OjbDoc *doc, const OjbSwapResult *swap)

@@ -101,6 +101,9 @@ static void write_row(GString *out, OjbBlockKind kind, char **cells, bool first)
     case OJB_BLOCK_WARNINGS:
         g_string_append_printf(out, "<p class=\"warning\"><b>Warning:</b> %s</p>\n", cells[0]);
         break;
+    case OJB_BLOCK_OUTPUT:
+        g_string_append_printf(out, "%s\n", cells[0]);
+        break;
     case OJB_BLOCK_FACTS:
         g_string_append_printf(out, "<dt>%s</dt><dd>%s</dd>\n", cells[0], second);
         break;
@@ -115,13 +118,17 @@ static void write_row(GString *out, OjbBlockKind kind, char **cells, bool first)
 static void write_block(GString *out, const OjbBlock *block)
 {
     g_autoptr(GPtrArray) rows = ojb_block_spell(block, write_span);
-    const bool table = block->kind == OJB_BLOCK_TABLE;
-    const bool facts = block->kind == OJB_BLOCK_FACTS;
+    static const char *const tags[OJB_BLOCK_STEPS + 1][2] = {
+        [OJB_BLOCK_OUTPUT] = {"<pre class=\"output\">", "</pre>\n"},
+        [OJB_BLOCK_FACTS] = {"<dl>\n", "</dl>\n"},
+        [OJB_BLOCK_TABLE] = {"<div class=\"scroll\"><table>\n", "</table></div>\n"},
+    };
+    const char *const *around = tags[block->kind];
 
-    g_string_append(out, table ? "<div class=\"scroll\"><table>\n" : facts ? "<dl>\n" : "");
+    g_string_append(out, around[0] ? around[0] : "");
     for (unsigned i = 0; i < rows->len; i++)
         write_row(out, block->kind, rows->pdata[i], i == 0);
-    g_string_append(out, table ? "</table></div>\n" : facts ? "</dl>\n" : "");
+    g_string_append(out, around[1] ? around[1] : "");
     if (block->omitted)
         g_string_append_printf(out, "<p class=\"muted\">%u more not shown.</p>\n", block->omitted);
 }

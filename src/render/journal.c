@@ -48,7 +48,13 @@ static json_t *time_json(double time)
     return ojb_json_text(text);
 }
 
-static void put_subject(OjbDoc *doc, const OjbSummary *summary, const OjbEvent *event)
+void ojb_put_stage(OjbDoc *doc, const OjbEvent *event)
+{
+    ojb_doc_put(doc, OJB_SPAN_TEXT,
+                ojb_doc_keep(doc, g_strndup(event->question, strcspn(event->question, ":"))));
+}
+
+void ojb_put_subject(OjbDoc *doc, const OjbSummary *summary, const OjbEvent *event)
 {
     g_autoptr(OjbCandidate) candidate =
         event->candidate ? ojb_candidate_parse(event->candidate, NULL) : NULL;
@@ -92,12 +98,11 @@ char *ojb_render_log(const OjbSummary *summary)
         const OjbEvent *event = &g_array_index(summary->events, OjbEvent, i);
         const Fields fields = fields_of(event);
         g_autofree char *ended = format_time(zone, event->ended, "%F %T");
-        g_autofree char *stage = g_strndup(event->question, strcspn(event->question, ":"));
 
         ojb_doc_put(doc, OJB_SPAN_TEXT, ended);
-        ojb_doc_put(doc, OJB_SPAN_TEXT, stage);
+        ojb_put_stage(doc, event);
         ojb_doc_put(doc, OJB_SPAN_TEXT, fields.kind);
-        put_subject(doc, summary, event);
+        ojb_put_subject(doc, summary, event);
         ojb_doc_put(doc, OJB_SPAN_TEXT, outcome_of(doc, event));
         put_seconds(doc, fields.seconds);
         ojb_doc_put(doc, OJB_SPAN_QUOTE, event->host);
@@ -191,11 +196,10 @@ static void put_group(OjbDoc *doc, const OjbSummary *summary, const Group *group
     const OjbEvent *first = group->first;
     const OjbTally tally = group->tally;
 
-    ojb_doc_put(doc, OJB_SPAN_TEXT,
-                ojb_doc_keep(doc, g_strndup(first->question, strcspn(first->question, ":"))));
+    ojb_put_stage(doc, first);
     ojb_doc_put(doc, OJB_SPAN_TEXT,
                 first->run ? ojb_doc_count(doc, group->count, "run") : fields_of(first).kind);
-    put_subject(doc, summary, first);
+    ojb_put_subject(doc, summary, first);
     ojb_doc_cell(doc);
     if (ojb_tally_runs(tally))
         ojb_doc_toned(doc, tally.failures ? OJB_TONE_BAD : OJB_TONE_GOOD,

@@ -244,6 +244,9 @@ json_t *ojb_render_json(const OjbSummary *summary)
         put_hunt(result, summary);
     if (session->kind == OJB_SESSION_GRIND)
         put_grind(result, summary);
+    put(result, "failure",
+        summary->result->failure ? ojb_json_strings((const char *const *)summary->result->failure)
+                                 : NULL);
     put(result, "symptoms", symptoms_json(summary));
     put(result, "hosts", hosts_json(summary));
     put(result, "notes", notes_json(summary));

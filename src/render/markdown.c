@@ -5,6 +5,7 @@
 
 #include "ojbisect/render/document.h"
 
+#include "ojbisect/base/secrets.h"
 #include "ojbisect/base/text.h"
 #include "ojbisect/render/render.h"
 
@@ -81,6 +82,10 @@ static void write_span(GString *out, const OjbSpan *span, OjbBlockKind kind)
 {
     const bool in_table = kind == OJB_BLOCK_TABLE;
 
+    if (kind == OJB_BLOCK_OUTPUT) {
+        g_string_append(out, span->text);
+        return;
+    }
     if (span->kind == OJB_SPAN_COMMAND) {
         g_autofree char *fence = fence_for(span->text, 3);
 
@@ -117,6 +122,10 @@ static void write_row(GString *out, OjbBlockKind kind, char **cells, bool first)
         break;
     case OJB_BLOCK_WARNINGS:
         g_string_append_printf(out, "%s> **Warning:** %s\n", first ? "" : "\n", cells[0]);
+        break;
+    case OJB_BLOCK_OUTPUT:
+        /* Indented code has no end that a line could forge. It must follow a heading. */
+        g_string_append_printf(out, "    %s\n", cells[0]);
         break;
     case OJB_BLOCK_LIST:
         g_string_append_printf(out, "- %s\n", cells[0]);
@@ -174,7 +183,7 @@ char *ojb_doc_to_markdown(const OjbDoc *doc, size_t limit)
 
 char *ojb_render_markdown_text(const char *text)
 {
-    g_autofree char *plain = ojb_text_plain(text);
+    g_autofree char *plain = ojb_secrets_plain(text);
     GString *out = g_string_new(NULL);
 
     write_words(out, g_strdelimit(plain, "\n\t", ' '), true);

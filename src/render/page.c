@@ -9,7 +9,7 @@ enum {
     PAGE_ROWS = 500
 };
 
-static void append_head(GString *out, const OjbSummary *summary)
+static void append_head(GString *out, const OjbSummary *summary, bool live)
 {
     g_autofree char *headline = ojb_render_headline(summary);
 
@@ -21,8 +21,29 @@ static void append_head(GString *out, const OjbSummary *summary)
                     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                     "<title>%s (ojbisect session %u)</title>\n",
                     headline, summary->session->id);
+    if (live)
+        g_string_append(out, "<meta http-equiv=\"refresh\" content=\"20\">\n");
     g_string_append_printf(out, "<style>\n%s</style>\n</head>\n",
                            ojb_resource_text("report/style.css"));
+}
+
+static void append_activity(GString *out, const OjbActivity *activity)
+{
+    g_autoptr(OjbDoc) doc = ojb_doc_new(0);
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    const char *time = ojb_doc_keep(doc, g_date_time_format(now, "%F %T %Z"));
+
+    ojb_doc_row(doc, OJB_BLOCK_LINES);
+    if (activity->step)
+        ojb_doc_text(doc, "At %s it was %s.", time, activity->step);
+    else
+        ojb_doc_text(doc, "It stopped at %s: %s", time, activity->error);
+    if (activity->step && activity->expected > 0)
+        ojb_doc_text(doc, " This stage may take another %s.",
+                     ojb_phrase_duration(doc, activity->expected));
+    g_string_append_printf(out, "<aside class=\"%s\">\n", activity->step ? "live" : "warning");
+    ojb_doc_append_html(doc, out);
+    g_string_append(out, "</aside>\n");
 }
 
 static void append_answer(GString *out, const OjbSummary *summary)
@@ -52,12 +73,14 @@ static void append_commits(GString *out, const OjbSummary *summary)
     g_string_append(out, "</details>\n");
 }
 
-char *ojb_render_html(const OjbSummary *summary)
+char *ojb_render_html(const OjbSummary *summary, const OjbActivity *activity)
 {
     GString *out = g_string_new(NULL);
 
-    append_head(out, summary);
+    append_head(out, summary, activity && activity->step);
     g_string_append(out, "<body>\n<header>\n");
+    if (activity && (activity->step || activity->error))
+        append_activity(out, activity);
     append_answer(out, summary);
     g_string_append(out, "</header>\n<main>\n");
     if (summary->timeline)

@@ -54,6 +54,17 @@ const char *ojb_phrase_tally(OjbDoc *doc, OjbTally tally)
     return ojb_doc_format(doc, "%u/%u", tally.failures, ojb_tally_runs(tally));
 }
 
+const char *ojb_phrase_failures(OjbDoc *doc, OjbTally tally)
+{
+    const unsigned runs = ojb_tally_runs(tally);
+
+    if (tally.failures == 0 || tally.passes == 0)
+        return ojb_doc_format(doc, "%s %s", tally.failures ? "failed" : "passed",
+                              runs == 1 ? "their one run"
+                                        : ojb_doc_format(doc, "all %u runs", runs));
+    return ojb_doc_format(doc, "failed %u of %u runs", tally.failures, runs);
+}
+
 const char *ojb_phrase_duration(OjbDoc *doc, double seconds)
 {
     return ojb_doc_keep(doc, ojb_duration_format(seconds));

@@ -2,6 +2,7 @@
 
 #include "sections.h"
 
+#include "ojbisect/base/secrets.h"
 #include "ojbisect/base/text.h"
 
 /* The most rows of a table. */
@@ -13,18 +14,36 @@ enum {
 
 void ojb_section_answer(OjbDoc *doc, const OjbSummary *summary)
 {
+    const OjbResult *result = summary->result;
+
     ojb_doc_row(doc, OJB_BLOCK_TITLE);
     ojb_doc_add(doc, OJB_SPAN_TEXT, ojb_phrase_headline(doc, summary));
-    if (summary->timeline)
-        ojb_section_hunt(doc, summary);
-    if (summary->session->kind == OJB_SESSION_GRIND)
+    if (summary->culprit)
+        ojb_section_culprits(doc, summary);
+    else if (summary->timeline)
+        ojb_section_standing(doc, summary);
+    else if (summary->session->kind == OJB_SESSION_GRIND)
         ojb_section_grind(doc, summary);
-    if (summary->result->narrow)
-        ojb_section_narrow(doc, summary->result->narrow);
-    if (summary->result->swap)
-        ojb_section_swap(doc, summary->result->swap);
-    ojb_section_effort(doc, summary);
+    else if (result->narrow)
+        ojb_section_narrow(doc, result->narrow);
+    else if (result->swap)
+        ojb_section_swap(doc, result->swap);
+    ojb_section_failure(doc, summary);
+    if (summary->culprit)
+        ojb_section_certainty(doc, summary);
+    if (summary->culprit && result->narrow) {
+        ojb_doc_heading(doc, "In the JIT");
+        ojb_section_narrow(doc, result->narrow);
+    }
     ojb_section_warnings(doc, summary);
+}
+
+static void add_facts(OjbDoc *doc, const OjbSummary *summary)
+{
+    ojb_doc_heading(doc, "Details");
+    if (summary->timeline)
+        ojb_section_hunt_details(doc, summary);
+    ojb_section_effort(doc, summary);
 }
 
 static void add_shortlist(OjbDoc *doc, const OjbSummary *summary)
@@ -74,7 +93,9 @@ static void add_setup(OjbDoc *doc, const OjbSummary *summary)
 void ojb_section_details(OjbDoc *doc, const OjbSummary *summary)
 {
     add_shortlist(doc, summary);
+    ojb_section_scores(doc, summary);
     ojb_section_next(doc, summary, false);
+    add_facts(doc, summary);
     ojb_section_evidence(doc, summary);
     ojb_section_ruled_out(doc, summary);
     ojb_section_broken(doc, summary);
@@ -88,21 +109,25 @@ char *ojb_render_headline(const OjbSummary *summary)
 {
     g_autoptr(OjbDoc) doc = ojb_doc_new(0);
 
-    return g_strdelimit(ojb_text_plain(ojb_phrase_headline(doc, summary)), "\n\t", ' ');
+    return g_strdelimit(ojb_secrets_plain(ojb_phrase_headline(doc, summary)), "\n\t", ' ');
 }
 
 char *ojb_render_result(const OjbSummary *summary)
 {
     const bool grind = summary->session->kind == OJB_SESSION_GRIND;
     g_autoptr(OjbDoc) doc = ojb_doc_new(grind ? TEXT_ROWS : RESULT_ROWS);
+    g_autofree char *page = ojb_path_page(summary->session->dir);
 
     ojb_section_answer(doc, summary);
     add_shortlist(doc, summary);
+    ojb_section_scores(doc, summary);
+    ojb_section_next(doc, summary, true);
+    add_facts(doc, summary);
+    ojb_say_fact(doc, "Page", OJB_SPAN_PATH, g_file_test(page, G_FILE_TEST_EXISTS) ? page : NULL);
     ojb_section_broken(doc, summary);
     ojb_section_symptoms(doc, summary, grind);
     if (grind)
         ojb_section_hosts(doc, summary);
-    ojb_section_next(doc, summary, true);
     return ojb_doc_to_text(doc);
 }
 

@@ -17,6 +17,8 @@ void ojb_say_rate(OjbDoc *doc, OjbInterval rate);
 /* A fact for each string of a list. */
 void ojb_say_facts(OjbDoc *doc, const char *label, GStrv list);
 const char *ojb_phrase_tally(OjbDoc *doc, OjbTally tally);
+/* What builds did, as in "failed 9 of 31 runs". */
+const char *ojb_phrase_failures(OjbDoc *doc, OjbTally tally);
 const char *ojb_phrase_duration(OjbDoc *doc, double seconds);
 /* "GOOD..BAD" as its flag takes it, between two positions of a line. */
 const char *ojb_phrase_range(OjbDoc *doc, const OjbTimeline *timeline, unsigned line, unsigned low,
@@ -29,9 +31,17 @@ const char *ojb_phrase_end(const OjbTimeline *timeline, bool failing);
 const char *ojb_phrase_headline(OjbDoc *doc, const OjbSummary *summary);
 void ojb_section_warnings(OjbDoc *doc, const OjbSummary *summary);
 
-/* answer.c and findings.c: the facts under the headline. */
+/* culprit.c, for a hunt that has one */
 
-void ojb_section_hunt(OjbDoc *doc, const OjbSummary *summary);
+void ojb_section_culprits(OjbDoc *doc, const OjbSummary *summary);
+void ojb_section_certainty(OjbDoc *doc, const OjbSummary *summary);
+
+/* answer.c and findings.c */
+
+/* Where a hunt without a culprit stands. */
+void ojb_section_standing(OjbDoc *doc, const OjbSummary *summary);
+void ojb_section_hunt_details(OjbDoc *doc, const OjbSummary *summary);
+void ojb_section_failure(OjbDoc *doc, const OjbSummary *summary);
 void ojb_section_narrow(OjbDoc *doc, const OjbNarrowResult *narrow);
 void ojb_section_swap(OjbDoc *doc, const OjbSwapResult *swap);
 void ojb_section_grind(OjbDoc *doc, const OjbSummary *summary);
@@ -51,7 +61,15 @@ void ojb_section_hosts(OjbDoc *doc, const OjbSummary *summary);
 void ojb_section_evidence(OjbDoc *doc, const OjbSummary *summary);
 void ojb_section_ruled_out(OjbDoc *doc, const OjbSummary *summary);
 
-/* journal.c: what was done in which order, with the runs between two builds summed up. */
+/* scores.c */
+void ojb_section_scores(OjbDoc *doc, const OjbSummary *summary);
+
+/* journal.c */
+
+/* These add a cell. */
+void ojb_put_stage(OjbDoc *doc, const OjbEvent *event);
+void ojb_put_subject(OjbDoc *doc, const OjbSummary *summary, const OjbEvent *event);
+/* What was done in which order, with the runs between two builds summed up. */
 void ojb_section_order(OjbDoc *doc, const OjbSummary *summary);
 
 /* advice.c */
@@ -69,7 +87,7 @@ void ojb_section_reproduce(OjbDoc *doc, const OjbSummary *summary);
 
 /* report.c */
 
-/* The title, and the facts and warnings under it. */
+/* The title, the answer, the failure, the reasons and the warnings. */
 void ojb_section_answer(OjbDoc *doc, const OjbSummary *summary);
 /* All that follows them in a report. */
 void ojb_section_details(OjbDoc *doc, const OjbSummary *summary);

@@ -76,6 +76,8 @@ static void write_block(GString *out, const OjbBlock *block, const char *indent)
 
     if (block->kind == OJB_BLOCK_FACTS || block->kind == OJB_BLOCK_TABLE)
         write_columns(out, rows, indent);
+    else if (block->kind == OJB_BLOCK_OUTPUT)
+        write_lines(out, rows, "  | ");
     else if (block->kind == OJB_BLOCK_WARNINGS)
         write_lines(out, rows, "warning: ");
     else

@@ -60,6 +60,16 @@ OjbSessionRequest *ojb_session_request_new(void)
 
 void ojb_session_request_add_option(OjbSessionRequest *request, const char *name, const char *value)
 {
+    /* A later value of these takes the place of an earlier one; for a var, of the same name. */
+    static const char *const single[] = {"recipe", "build", "test", "fail-on", "var", NULL};
+    const size_t length = strcmp(name, "var") == 0 ? strcspn(value, "=") + 1 : 0;
+
+    for (unsigned i = g_strv_contains(single, name) ? request->options->len : 0; i-- > 0;) {
+        const OjbGivenOption *earlier = request->options->pdata[i];
+
+        if (strcmp(earlier->name, name) == 0 && strncmp(earlier->value, value, length) == 0)
+            g_ptr_array_remove_index(request->options, i);
+    }
     OjbGivenOption *option = ojb_struct_append(&given_option_type, &request->options);
 
     *option = (OjbGivenOption){g_strdup(name), g_strdup(value)};

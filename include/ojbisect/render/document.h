@@ -13,6 +13,7 @@ typedef enum {
     OJB_BLOCK_LINES,    /* a sentence or two in each row */
     OJB_BLOCK_WARNINGS, /* the same */
     OJB_BLOCK_LIST,     /* the same */
+    OJB_BLOCK_OUTPUT,   /* a line of a program's output in each row */
     OJB_BLOCK_FACTS,    /* a label and a value */
     OJB_BLOCK_TABLE,    /* the first row names the columns */
     OJB_BLOCK_STEPS,    /* a reason, and perhaps a command */
@@ -76,6 +77,8 @@ void ojb_doc_heading(OjbDoc *doc, const char *text);
 void ojb_doc_fact(OjbDoc *doc, const char *label);
 /* A whole fact, unless `text` is NULL or is a path that the reader cannot follow. */
 void ojb_say_fact(OjbDoc *doc, const char *label, OjbSpanKind kind, const char *text);
+/* A row of sentences, unless `text` is NULL. */
+void ojb_say_line(OjbDoc *doc, const char *text);
 /* `columns` is like "Host|Runs". */
 void ojb_doc_table(OjbDoc *doc, const char *columns);
 /* Starts a row of the table; or counts it as omitted, and returns false. */

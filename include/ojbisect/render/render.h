@@ -15,8 +15,17 @@ char *ojb_render_headline(const OjbSummary *summary);
 /* The result with all its evidence. */
 char *ojb_render_text(const OjbSummary *summary);
 json_t *ojb_render_report_json(const OjbSummary *summary);
-/* One page that loads nothing and runs no script. */
-char *ojb_render_html(const OjbSummary *summary);
+
+/* What only the process that works on a session knows. */
+typedef struct {
+    const char *step;  /* what it is doing, or NULL if it has stopped */
+    double expected;   /* the seconds that this stage may still take, or NAN */
+    const char *error; /* what stopped it, or NULL */
+} OjbActivity;
+
+/* One page that loads nothing and runs no script. With a step, it reloads. `activity` may be NULL.
+ */
+char *ojb_render_html(const OjbSummary *summary, const OjbActivity *activity);
 
 typedef enum {
     OJB_AUDIENCE_LOCAL,
