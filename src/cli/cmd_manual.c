@@ -2,6 +2,8 @@
 
 #include "cmd_manual.h"
 
+#include "ojbisect/hunt/watch.h"
+
 const OjbOption ojb_manual_options[] = {
     {"session", "N", "default: the newest hunt"},
     {NULL},
@@ -9,6 +11,8 @@ const OjbOption ojb_manual_options[] = {
 
 void ojb_open_hunt_clear(OjbOpenHunt *current)
 {
+    if (current->hunt)
+        ojb_watch_write_page(current->hunt->session, NULL);
     g_clear_pointer(&current->hunt, g_free);
     ojb_opened_clear(&current->opened);
 }

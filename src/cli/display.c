@@ -1,15 +1,18 @@
+#include "ojbisect/base/secrets.h"
 #include "ojbisect/base/signals.h"
-#include "ojbisect/base/text.h"
 #include "ojbisect/base/units.h"
 #include "ojbisect/cli/output.h"
 
+#include <errno.h>
 #include <math.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #define REDRAW_SECONDS 0.1
 #define REPEAT_SECONDS 60
+#define SILENCE_SECONDS 90
 
 /* There is one standard error, so there is one of these. */
 static struct {
@@ -21,11 +24,30 @@ static struct {
     GHashTable *steps; /* that were shown */
 } display;
 
+/* Cloning, downloading and copying report nothing while they last, so a timer speaks for them. */
+static void break_silence(int number G_GNUC_UNUSED)
+{
+    static const char line[] = "\r\033[Kstill working\n";
+    const size_t skipped = display.terminal ? 0 : strlen("\r\033[K");
+    const int former = errno;
+
+    (void)!write(STDERR_FILENO, line + skipped, sizeof line - 1 - skipped);
+    alarm(SILENCE_SECONDS);
+    errno = former;
+}
+
+static void start_silence(void)
+{
+    alarm(display.quiet ? 0 : SILENCE_SECONDS);
+}
+
 void ojb_display_clear(void)
 {
     if (display.drawn)
         fputs("\r\033[K", stderr);
     display.drawn = false;
+    /* Once there is a result or a question, it is we who wait for the reader. */
+    alarm(0);
 }
 
 static void show_note(OjbNoteKind kind, const char *text, void *data G_GNUC_UNUSED)
@@ -36,34 +58,55 @@ static void show_note(OjbNoteKind kind, const char *text, void *data G_GNUC_UNUS
 
     if (display.quiet && kind != OJB_NOTE_WARNING)
         return;
-    g_autofree char *plain = ojb_text_plain(text);
+    g_autofree char *plain = ojb_secrets_plain(text);
     ojb_display_clear();
     fflush(stdout);
     fprintf(stderr, "%s%s%s%s\n", display.colour ? colours[kind] : "",
             kind == OJB_NOTE_WARNING ? "warning: " : "", plain, display.colour ? "\033[0m" : "");
+    start_silence();
 }
 
-/* The figures come first, so that a narrow terminal cuts the step instead. */
+/* What a stage is for, in the words of someone who does not know the stages. */
+static const char *purpose_of(const char *stage)
+{
+    static const char *const purposes[][2] = {
+        {"commit", "finding the commit"},
+        {"confirm", "confirming it"},
+        {"inside", "within the pull request"},
+        {"partner", "other components"},
+        {"revert", "trying a revert"},
+        {"handoff", "preparing the hand-off"},
+        {"narrow", "JIT search"},
+        {"swap", "swapping files"},
+        {"grind", "measuring"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(purposes); i++) {
+        if (strcmp(stage, purposes[i][0]) == 0)
+            return purposes[i][1];
+    }
+    return stage;
+}
+
 static char *describe(const OjbProgress *progress)
 {
-    g_autoptr(GString) line = g_string_new(NULL);
+    g_autoptr(GString) figures = g_string_new(NULL);
     g_autofree char *spent = ojb_duration_format(progress->spent);
 
-    g_string_printf(line, "[%s] ", progress->stage);
-    if (progress->suspects > 0) {
-        g_autofree char *leader = ojb_percent_format(progress->leader);
-
-        g_string_append_printf(line, "%u suspect%s, leader %s, ", progress->suspects,
-                               ojb_text_plural(progress->suspects), leader);
-    }
-    g_string_append_printf(line, "%s spent", spent);
+    if (progress->suspects > 1)
+        g_string_append_printf(figures, "%u suspects left, ", progress->suspects);
+    g_string_append_printf(figures, "%s so far", spent);
     if (!isnan(progress->expected)) {
         g_autofree char *expected = ojb_duration_format(progress->expected);
 
-        g_string_append_printf(line, ", ~%s left", expected);
+        g_string_append_printf(figures, ", about %s to go", expected);
     }
-    g_string_append_printf(line, ": %s", progress->step);
-    return g_strdelimit(ojb_text_plain(line->str), "\n\t", ' ');
+    /* A narrow terminal cuts the end, where it had better lose the step than the figures. */
+    g_autofree char *line = display.terminal
+                                ? g_strdup_printf("%s: %s", figures->str, progress->step)
+                                : g_strdup_printf("[%s] %s (%s)", purpose_of(progress->stage),
+                                                  progress->step, figures->str);
+    return g_strdelimit(ojb_secrets_plain(line), "\n\t", ' ');
 }
 
 static void show_progress(const OjbProgress *progress, void *data G_GNUC_UNUSED)
@@ -75,6 +118,7 @@ static void show_progress(const OjbProgress *progress, void *data G_GNUC_UNUSED)
         ojb_clock() < display.shown_at + pause)
         return;
     display.shown_at = ojb_clock();
+    start_silence();
 
     g_autofree char *line = describe(progress);
     if (!display.terminal) {
@@ -98,5 +142,8 @@ OjbObserver ojb_display_start(bool quiet)
         display.steps = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     display.terminal = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     display.colour = display.terminal && !(no_colour && *no_colour);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = break_silence, .sa_flags = SA_RESTART},
+              NULL);
+    start_silence();
     return (OjbObserver){.note = show_note, .progress = quiet ? NULL : show_progress};
 }

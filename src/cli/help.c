@@ -2,18 +2,17 @@
 
 static void print_overview(void)
 {
-    g_autoptr(GPtrArray) commands = ojb_commands();
-
     ojb_print("Finds the commit that made a test fail, even if it fails only sometimes.\n\n"
               "Usage:\n"
               "  ojbisect --openj9 GOOD..BAD --omr GOOD..BAD\n"
               "  ojbisect --report FILE|URL\n"
-              "  ojbisect COMMAND [OPTION...]\n\nCommands:\n");
-    for (unsigned i = 0; i < commands->len; i++) {
-        const OjbCommand *command = commands->pdata[i];
-
-        if (!command->hidden)
-            ojb_print("  %-8s %s\n", command->name, command->summary);
+              "  ojbisect COMMAND [OPTION...]\n");
+    for (const OjbCommandGroup *group = ojb_command_groups; group->task; group++) {
+        ojb_print("\n%s:\n", group->task);
+        for (const OjbCommand *const *command = group->commands; *command; command++) {
+            if (!(*command)->hidden)
+                ojb_print("  %-8s %s\n", (*command)->name, (*command)->summary);
+        }
     }
     ojb_print("\n'ojbisect COMMAND --help' gives options and examples, and --version the version.\n"
               "New here? Try 'ojbisect demo', then 'ojbisect init' in your checkout.\n");

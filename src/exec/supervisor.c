@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -53,6 +54,18 @@ bool ojb_supervisor_orphaned(void)
     return starter != 0 && getppid() != starter;
 }
 
+/* Not by setsid(): Linux shares the processors out by session first, which would undo `nice`. */
+static void leave_terminal(void)
+{
+    const int terminal = open("/dev/tty", O_RDWR | O_CLOEXEC | O_NOCTTY);
+
+    setpgid(0, 0);
+    if (terminal >= 0) {
+        ioctl(terminal, TIOCNOTTY);
+        close(terminal);
+    }
+}
+
 G_GNUC_NORETURN static void supervise(const OjbExecutorRecipe *where, const OjbJob *job,
                                       const OjbSupervisor *supervisor)
 {
@@ -61,10 +74,10 @@ G_GNUC_NORETURN static void supervise(const OjbExecutorRecipe *where, const OjbJ
     GError *error = NULL;
 
     /*
-     * Its own session and name keep Ctrl-C and `pkill ojbisect` away, so that it is there to clean
-     * up, and whoever reads our output does not wait for it.
+     * Its own process group and name keep Ctrl-C and `pkill ojbisect` away, so that it is there to
+     * clean up, and whoever reads our output does not wait for it.
      */
-    setsid();
+    leave_terminal();
     prctl(PR_SET_NAME, "ojb-supervisor");
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
         dup2(nothing, fd);

@@ -4,6 +4,7 @@ core_sources += files(
   'build_origin.c',
   'clean_build_check.c',
   'culprit.c',
+  'details.c',
   'end.c',
   'ends.c',
   'farm.c',
@@ -20,6 +21,7 @@ core_sources += files(
   'manual/log.c',
   'manual/manual.c',
   'metric.c',
+  'notify.c',
   'observed_symptom.c',
   'plan.c',
   'request.c',
@@ -31,4 +33,5 @@ core_sources += files(
   'stage_partner.c',
   'stage_revert.c',
   'summary.c',
+  'watch.c',
 )

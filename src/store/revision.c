@@ -50,6 +50,20 @@ static bool set_aside_runs(OjbSession *session, OjbReach reach, double timeout, 
                           error);
 }
 
+static void forget_conclusions(OjbSession *session, OjbReach reach, bool runs_stay)
+{
+    g_autoptr(OjbResult) former = session->result;
+
+    session->result = ojb_struct_new(&ojb_result_type);
+    if (!runs_stay)
+        return;
+    /* The next runs have to be made and judged as those were that still count. */
+    session->result->setting = g_steal_pointer(&former->setting);
+    session->result->provoking = g_steal_pointer(&former->provoking);
+    if (!(reach & OJB_REACH_FAILED_RUNS))
+        session->result->focus = g_steal_pointer(&former->focus);
+}
+
 static bool set_aside(OjbSession *session, OjbReach reach, double timeout, OjbRevision *revision,
                       GError **error)
 {
@@ -67,17 +81,16 @@ static bool set_aside(OjbSession *session, OjbReach reach, double timeout, OjbRe
     /* A farm may still be running jobs by the old recipe. */
     if ((reach & ~OJB_REACH_HANDOFF) && !ojb_sql_change(store, SET_ASIDE("jobs"), id, error))
         return false;
-    if (sqlite3_total_changes(store->db) != changes) {
-        ojb_struct_free(session->result);
-        session->result = ojb_struct_new(&ojb_result_type);
-    } else if (reach & OJB_REACH_HANDOFF) {
-        g_clear_pointer(&session->result->handoff, ojb_struct_free);
-        g_clear_pointer(&session->result->narrow, ojb_struct_free);
-    }
     if (!ojb_sql_query(store, "SELECT count(*) FROM runs WHERE " CURRENT, id, ojb_sql_read_integer,
                        &kept, error))
         return false;
     revision->kept = (unsigned)kept;
+    if (sqlite3_total_changes(store->db) != changes) {
+        forget_conclusions(session, reach, kept > 0);
+    } else if (reach & OJB_REACH_HANDOFF) {
+        g_clear_pointer(&session->result->handoff, ojb_struct_free);
+        g_clear_pointer(&session->result->narrow, ojb_struct_free);
+    }
     return true;
 }
 

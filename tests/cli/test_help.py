@@ -13,8 +13,7 @@ from project import BINARY, SOURCE
 
 
 def commands(project):
-    listing = project.run("--help").stdout.split("Commands:\n")[1].split("\n\n")[0]
-    return [line.split()[0] for line in listing.splitlines()]
+    return re.findall(r"^  (\w+)", project.run("--help").stdout.split("Get started:")[1], re.M)
 
 
 def need(program):

@@ -114,7 +114,7 @@ def test_a_terminal_gets_one_line_that_is_redrawn(two):
         while True:
             shown += os.read(ours, 4096)
     assert process.wait() == 0
-    for part in (b"\r[commit] ", b"suspects, leader ", b" spent, ~", b"testing "):
+    for part in (b" suspects left, ", b" so far, about ", b" to go: testing ", b"\033[K\r"):
         assert part in shown
     assert b"\033[0m" not in shown
 

@@ -47,6 +47,14 @@ struct OjbCli {
     OjbExit exit;
 };
 
+/* The commands that serve one task. Both lists end with an empty entry. */
+typedef struct {
+    const char *task;
+    const OjbCommand *commands[12];
+} OjbCommandGroup;
+
+extern const OjbCommandGroup ojb_command_groups[];
+
 /* All commands in the order of the help, as const OjbCommand *. */
 GPtrArray *ojb_commands(void);
 

@@ -9,6 +9,9 @@ OjbStore *ojb_cli_store(const OjbCli *cli, OjbStoreMode mode, GError **error);
 /* The number in the first word, or in --session; else 0, for the newest. */
 OJB_MUST_CHECK bool ojb_cli_session_id(const OjbCli *cli, unsigned *id, GError **error);
 
+/* " --state DIR" if that was given, for a command that we suggest; else empty. */
+char *ojb_cli_state_option(const OjbCli *cli);
+
 /* Takes a claimed session of any kind as far as it goes, then does as ojb_cli_print_result(). */
 OJB_MUST_CHECK bool ojb_cli_drive(OjbCli *cli, OjbSession *session, GError **error);
 /* Prints where a session of any kind stands, as text or JSON, and sets cli->exit to match. */

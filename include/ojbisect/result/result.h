@@ -33,10 +33,10 @@ typedef struct {
     char *inner_commit; /* within the pull request, or NULL */
     char *inner_subject;
     char *inner_submodule; /* the path of the submodule that has the inner commit, or NULL */
-    char *author;      /* of the inner commit, if that is known; NULL until it was looked up */
-    char *date;        /* when the culprit was committed, as in 2024-05-07T10:00:00Z */
-    GStrv files;       /* that it changes, or NULL */
-    GStrv inner_files; /* that the inner commit changes, or NULL */
+    char *author;          /* of the inner commit, if that is known; NULL until it was looked up */
+    char *date;            /* when the culprit was committed, as in 2024-05-07T10:00:00Z */
+    GStrv files;           /* that it changes, or NULL */
+    GStrv inner_files;     /* that the inner commit changes, or NULL */
     bool notified;
     GPtrArray *needs; /* of OjbNamedCommit: its partners; NULL while that is unknown */
     OjbRevert revert;
@@ -120,7 +120,7 @@ typedef struct {
     OjbFocus *focus;         /* the failure that counts, or NULL if any does */
     OjbSetting *setting;     /* what the session has chosen for all its runs, or NULL */
     OjbProvoking *provoking; /* how it chose, or NULL */
-    GStrv failure; /* a few lines of a failing run's output, or NULL */
+    GStrv failure;           /* a few lines of a failing run's output, or NULL */
 
     /* A hunt. Each pointer is NULL until it is known. */
     GPtrArray *culprits; /* of OjbCulprit. The hand-off and the JIT search are about the first. */

@@ -1,5 +1,6 @@
 #include "ojbisect/hunt/manual.h"
 
+#include "../details.h"
 #include "choice.h"
 
 #include "ojbisect/base/text.h"
@@ -156,6 +157,7 @@ static bool reconsider(const OjbHunt *hunt, GError **error)
         g_clear_pointer(&session->result->overruled, ojb_struct_free);
     session->result->out_of_budget = false;
     ojb_hunt_follow_belief(hunt, belief, session->result);
+    ojb_details_describe_culprits(session, NULL);
     return ojb_session_save(session, error);
 }
 

@@ -55,11 +55,7 @@ static GStrv hosts_to_avoid(void *search)
 
 static void show(void *search, OjbProgress *progress)
 {
-    g_autoptr(GArray) suspects = ojb_search_suspects(search);
-
     progress->suspects = ojb_search_shortlist(search);
-    progress->leader = suspects->len ? g_array_index(suspects, OjbSuspect, 0).probability
-                                     : ojb_search_base_probability(search);
     progress->expected = ojb_search_remaining(search);
 }
 
