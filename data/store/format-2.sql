@@ -63,3 +63,6 @@ UPDATE sessions SET recipe = json_set(recipe, '$.given', (
         UNION VALUES ('test.target'), ('search.rate'), ('vars.jdk'), ('vars.platform'))
     WHERE name IS NOT NULL))
 WHERE json_valid(recipe) AND json_valid(request);
+
+-- This was a hash of the recipe's build, which now covers more.
+UPDATE sessions SET findings = json_remove(findings, '$.inputs') WHERE json_valid(findings);

@@ -176,25 +176,6 @@ gint64 ojb_file_changed_at(const char *path)
     return lstat(path, &info) == 0 ? nanoseconds(info.st_ctim) : 0;
 }
 
-char *ojb_tree_written_after(const char *path, gint64 time)
-{
-    struct stat info;
-
-    if (lstat(path, &info) != 0)
-        return NULL;
-    g_auto(GStrv) names = S_ISDIR(info.st_mode) ? ojb_folder_list(path) : NULL;
-    for (char **name = names; name && *name; name++) {
-        g_autofree char *child = g_build_filename(path, *name, NULL);
-        char *written = ojb_tree_written_after(child, time);
-
-        if (written)
-            return written;
-    }
-    /* The first may have been set into the future, and the second moves with a mere chmod. */
-    return nanoseconds(info.st_mtim) > time && nanoseconds(info.st_ctim) > time ? g_strdup(path)
-                                                                                : NULL;
-}
-
 uint64_t ojb_disk_free(const char *path)
 {
     struct statvfs info;

@@ -9,6 +9,7 @@ core_sources += files(
   'observer.c',
   'outcome.c',
   'process.c',
+  'relocate.c',
   'run_spec.c',
   'secrets.c',
   'sha.c',

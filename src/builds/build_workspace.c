@@ -1,6 +1,7 @@
 #include "ojbisect/builds/build_workspace.h"
 
 #include "ojbisect/base/files.h"
+#include "ojbisect/builds/cleanup.h"
 #include "ojbisect/git/workspace.h"
 
 #include <unistd.h>
@@ -21,7 +22,7 @@ static char *mark_path(const OjbBuildWorkspace *build_workspace)
     return g_build_filename(build_workspace->dir, "building", NULL);
 }
 
-/* *build workspace is NULL if it is in use. */
+/* *build_workspace is NULL if it is in use. */
 static bool try_take(const char *dir, OjbBuildWorkspace **build_workspace, GError **error)
 {
     g_autofree char *path = g_build_filename(dir, "lock", NULL);
@@ -43,7 +44,9 @@ OjbBuildWorkspace *ojb_build_workspace_take(const char *folder, const char *reci
     OjbBuildWorkspace *build_workspace = NULL;
 
     for (unsigned number = 1; !build_workspace; number++) {
-        g_autofree char *dir = g_strdup_printf("%s/%.8s-%u", folder, recipe_key, number);
+        /* Its sources need as long a path as the tree in an entry of the cache, which replaces it.
+         */
+        g_autofree char *dir = g_strdup_printf("%s/%.14s-%u", folder, recipe_key, number);
 
         if (!try_take(dir, &build_workspace, error))
             break;
@@ -71,21 +74,38 @@ void ojb_build_plan_clear(OjbBuildPlan *plan)
     g_clear_pointer(&plan->conflict, g_free);
 }
 
+/* Build tools remember where they ran, so the output of a workspace that has moved is of no use. */
+static bool empty_if(const OjbBuildWorkspace *build_workspace, bool wanted, GError **error)
+{
+    g_autofree char *path = g_build_filename(build_workspace->dir, "place", NULL);
+    g_autofree char *place = NULL;
+
+    if (!wanted && g_file_get_contents(path, &place, NULL, NULL) &&
+        strcmp(place, build_workspace->dir) == 0)
+        return true;
+    return ojb_cleanup_discard(build_workspace->sources, error) &&
+           ojb_file_write(path, build_workspace->dir, error);
+}
+
 bool ojb_build_workspace_prepare(OjbBuildWorkspace *build_workspace, OjbHistory *history,
                                  const OjbBuildRecipe *build, const OjbCandidate *candidate,
-                                 bool clean, OjbBuildPlan *plan, GError **error)
+                                 OjbBuildStart start, OjbBuildPlan *plan, GError **error)
 {
     g_autofree char *mark = mark_path(build_workspace);
-    const bool cut_short = g_file_test(mark, G_FILE_TEST_EXISTS);
     g_autoptr(GStrvBuilder) commands = g_strv_builder_new();
 
-    if ((cut_short && !build->clean && !ojb_tree_remove(build_workspace->sources, error)) ||
-        !ojb_folder_make(build_workspace->sources, error) ||
+    if (g_file_test(mark, G_FILE_TEST_EXISTS))
+        start = MAX(start, OJB_START_CLEANED);
+    if (!empty_if(build_workspace,
+                  start == OJB_START_EMPTY || (start == OJB_START_CLEANED && !build->clean), error))
+        return false;
+    plan->start =
+        g_file_test(build_workspace->sources, G_FILE_TEST_EXISTS) ? start : OJB_START_EMPTY;
+    if (!ojb_folder_make(build_workspace->sources, error) ||
         !ojb_workspace_checkout(history, build_workspace->sources, candidate, OJB_SOURCES_BUILD,
                                 &plan->conflict, error))
         return false;
-    plan->cleans = build->clean && (clean || cut_short);
-    if (plan->cleans) {
+    if (build->clean && plan->start != OJB_START_INCREMENTAL) {
         /* Cleaning often fails for want of anything to clean, and that breaks no commit. */
         g_autofree char *command =
             g_strdup_printf("(\n%s\n) || echo \"build.clean ended with status $?\"", build->clean);

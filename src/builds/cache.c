@@ -1,20 +1,24 @@
-/* An entry is the folder KEY, with about.json, product/ and extras/. Its lock is .locks/KEY. */
+/* An entry is the folder KEY, with about.json, product/, extras/ and tree/, and an inventory of
+ * these. Its lock is .locks/KEY. */
 
 #include "ojbisect/builds/cache.h"
 
 #include "ojbisect/base/files.h"
 #include "ojbisect/builds/archive.h"
+#include "ojbisect/builds/inventory.h"
+#include "ojbisect/store/paths.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define ABOUT "about.json"
 #define DRAFTS ".drafts"
-/* Or the hand-offs of a nightly bot would fill any disk. */
+/* Kept products expire too, or a nightly bot's hand-offs would fill any disk. */
 #define KEPT_SECONDS (30L * 24 * 3600)
 
 void ojb_product_free(OjbProduct *product)
@@ -28,6 +32,8 @@ void ojb_product_free(OjbProduct *product)
     g_free(product->test_image_url);
     g_free(product->origin);
     g_free(product->recipe);
+    g_free(product->clean_in);
+    json_decref(product->inventory);
     ojb_candidate_free(product->candidate);
     ojb_lock_free(product->lock);
     g_free(product);
@@ -58,6 +64,13 @@ static OjbProduct *read_entry(const char *cache, const char *key)
     product->candidate = ojb_candidate_from_json(json_object_get(json, "candidate"));
     product->origin = g_strdup(ojb_json_get_text(json, "origin"));
     product->recipe = g_strdup(ojb_json_get_text(json, "recipe"));
+    product->clean_in = g_strdup(ojb_json_get_text(json, "clean_in"));
+    if (ojb_json_get_text(json, "cache")) {
+        g_autofree char *real = realpath(cache, NULL);
+        g_autoptr(json_t) place = ojb_json_text(real);
+
+        product->displaced = !json_equal(place, json_object_get(json, "cache"));
+    }
     product->size = (uint64_t)ojb_json_get_number(json, "size");
     product->used = info.st_mtime;
     product->kept =
@@ -132,6 +145,7 @@ OjbDraft *ojb_draft_new(const char *cache, GError **error)
     draft->dir = g_build_filename(cache, DRAFTS, name, NULL);
     draft->product = g_build_filename(draft->dir, "entry", "product", NULL);
     draft->extras = g_build_filename(draft->dir, "entry", "extras", NULL);
+    draft->tree = g_build_filename(draft->dir, "entry", "tree", NULL);
     draft->scratch = g_build_filename(draft->dir, "scratch", NULL);
 
     g_autofree char *entry = g_path_get_dirname(draft->product);
@@ -153,6 +167,7 @@ void ojb_draft_free(OjbDraft *draft)
     g_free(draft->dir);
     g_free(draft->product);
     g_free(draft->extras);
+    g_free(draft->tree);
     g_free(draft->scratch);
     g_free(draft);
 }
@@ -182,7 +197,10 @@ OjbProduct *ojb_draft_publish(OjbDraft *draft, const char *cache, const OjbProdu
     g_autoptr(OjbLock) lock = NULL;
     OjbProduct *product = NULL;
 
-    if (!ojb_json_write(about_path, json, error) ||
+    g_autofree char *real = draft->relocated ? realpath(cache, NULL) : NULL;
+    json_object_set_new(json, "cache", ojb_json_text(real));
+    json_object_set_new(json, "clean_in", ojb_json_text(about->clean_in));
+    if (!ojb_inventory_take(entry, error) || !ojb_json_write(about_path, json, error) ||
         !lock_entry(cache, about->key, OJB_LOCK_SHARED, &lock, error) ||
         !ojb_cache_acquire(cache, about->key, &product, error) || product)
         return product;
@@ -216,6 +234,22 @@ static bool sweep_drafts(const char *cache, GError **error)
 }
 
 /* By way of a draft, so that a kill cannot leave half a product. */
+bool ojb_product_discard(const OjbProduct *product, GError **error)
+{
+    g_autofree char *cache = g_path_get_dirname(product->dir);
+    g_autoptr(OjbDraft) bin = ojb_draft_new(cache, error);
+
+    return bin && (rename(product->dir, bin->product) == 0 || errno == ENOENT ||
+                   ojb_fail_errno(error, "cannot remove '%s'", product->dir));
+}
+
+char *ojb_cache_tree_name(const char *key)
+{
+    g_autofree char *cache = ojb_path_cache("");
+
+    return g_build_filename(cache, key, "tree", NULL);
+}
+
 static bool evict(const char *cache, const OjbProduct *product, bool *evicted, GError **error)
 {
     g_autoptr(OjbLock) lock = NULL;
@@ -224,11 +258,8 @@ static bool evict(const char *cache, const OjbProduct *product, bool *evicted, G
         return false;
     if (!lock)
         return true;
-    g_autoptr(OjbDraft) bin = ojb_draft_new(cache, error);
-    if (!bin)
-        return false;
-    *evicted = rename(product->dir, bin->product) == 0 || errno == ENOENT;
-    return *evicted || ojb_fail_errno(error, "cannot remove '%s'", product->dir);
+    *evicted = ojb_product_discard(product, error);
+    return *evicted;
 }
 
 bool ojb_cache_drop_link(const char *cache, const OjbProduct *product, GError **error)
@@ -238,9 +269,7 @@ bool ojb_cache_drop_link(const char *cache, const OjbProduct *product, GError **
 
     if (!current || g_strcmp0(current->url, product->url) != 0)
         return true;
-    g_autoptr(OjbDraft) bin = ojb_draft_new(cache, error);
-    return bin && (rename(product->dir, bin->product) == 0 || errno == ENOENT ||
-                   ojb_fail_errno(error, "cannot remove '%s'", product->dir));
+    return ojb_product_discard(product, error);
 }
 
 GPtrArray *ojb_cache_prune(const char *cache, uint64_t limit, bool kept_too, GError **error)

@@ -1,5 +1,7 @@
 #include "ojbisect/builds/key.h"
 
+#include "surroundings.h"
+
 #include "ojbisect/exec/executor.h"
 #include "ojbisect/recipe/listed_build.h"
 
@@ -74,6 +76,37 @@ static void add_builder(GChecksum *sum, const OjbExecutorRecipe *where)
     add_pairs(sum, where->parameters);
 }
 
+/* A report sets `platform` for the sake of priors, so it counts only if the build names it. */
+static void add_vars(GChecksum *sum, const OjbRecipe *recipe, const char *scripts)
+{
+    const GPtrArray *parameters = recipe->build_executor.parameters;
+    g_autoptr(GPtrArray) vars = g_ptr_array_new();
+    bool needs_platform = strstr(scripts, "OJB_VAR_PLATFORM");
+
+    for (unsigned i = 0; i < parameters->len; i++)
+        needs_platform |=
+            strstr(((const OjbPair *)parameters->pdata[i])->value, "OJB_VAR_PLATFORM") != NULL;
+    for (unsigned i = 0; i < recipe->vars->len; i++) {
+        if (needs_platform ||
+            strcmp(((const OjbPair *)recipe->vars->pdata[i])->name, "platform") != 0)
+            g_ptr_array_add(vars, recipe->vars->pdata[i]);
+    }
+    add_pairs(sum, vars);
+}
+
+static void add_surroundings(GChecksum *sum, const OjbRecipe *recipe)
+{
+    const OjbExecutor *executor = ojb_executor_for(&recipe->build_executor);
+    g_autofree char *scripts = ojb_surroundings_scripts(recipe);
+    g_autofree char *variables = executor->takes_files ? ojb_surroundings_variables(scripts) : NULL;
+    g_autofree char *compilers = executor->is_here ? ojb_surroundings_compilers() : NULL;
+
+    add(sum, scripts);
+    add(sum, variables);
+    add(sum, compilers);
+    add_vars(sum, recipe, scripts);
+}
+
 static char *finish(GChecksum *sum)
 {
     return g_strndup(g_checksum_get_string(sum), KEY_DIGITS);
@@ -91,7 +124,8 @@ char *ojb_key_of_recipe(const OjbRecipe *recipe, GError **error)
     add(sum, build->clean);
     add(sum, build->product);
     add_pairs(sum, build->extras);
-    add_pairs(sum, recipe->vars);
+    add(sum, recipe->test.in_tree && build->product ? "tree" : NULL);
+    add_surroundings(sum, recipe);
     add_builder(sum, &recipe->build_executor);
     add_form(sum, recipe);
     if (!add_files(sum, "a file of build.inputs", build->inputs, error))
@@ -125,7 +159,7 @@ OjbCandidate *ojb_candidate_of_role(const OjbRecipe *recipe, const OjbCandidate 
 }
 
 char *ojb_key_of_build(const OjbRecipe *recipe, const char *recipe_key,
-                       const OjbCandidate *candidate, bool clean)
+                       const OjbCandidate *candidate, const char *clean_in)
 {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
     g_autoptr(OjbCandidate) sources = ojb_candidate_of_role(recipe, candidate, OJB_ROLE_BUILD);
@@ -133,7 +167,7 @@ char *ojb_key_of_build(const OjbRecipe *recipe, const char *recipe_key,
 
     add(sum, recipe_key);
     add(sum, text);
-    add(sum, clean ? "clean" : NULL);
+    add(sum, clean_in);
     return finish(sum);
 }
 

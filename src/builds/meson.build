@@ -8,7 +8,9 @@ core_sources += files(
   'harvest.c',
   'import.c',
   'inspect.c',
+  'inventory.c',
   'key.c',
   'resource_errors.c',
   'source.c',
+  'surroundings.c',
 )

@@ -41,6 +41,10 @@ void ojb_job_free(OjbJob *job)
     g_strfreev(job->reads);
     g_strfreev(job->writes);
     g_strfreev(job->outputs);
+    g_free(job->copy.from);
+    g_free(job->copy.to);
+    g_free(job->copy.old_path);
+    g_free(job->copy.new_path);
     g_free(job->placement.host);
     g_strfreev(job->avoid_hosts);
     g_ptr_array_unref(job->services);
@@ -84,6 +88,11 @@ bool ojb_job_save(const OjbJob *job, GError **error)
     json_object_set_new(json, "reads", list(job->reads));
     json_object_set_new(json, "writes", list(job->writes));
     json_object_set_new(json, "outputs", list(job->outputs));
+    json_object_set_new(json, "copy_from", ojb_json_text(job->copy.from));
+    json_object_set_new(json, "copy_to", ojb_json_text(job->copy.to));
+    json_object_set_new(json, "copy_old_path", ojb_json_text(job->copy.old_path));
+    json_object_set_new(json, "copy_new_path", ojb_json_text(job->copy.new_path));
+    json_object_set_new(json, "starts_empty", json_boolean(job->starts_empty));
     json_object_set_new(json, "host", ojb_json_text(job->placement.host));
     json_object_set_new(json, "quiet", json_boolean(job->placement.quiet));
     json_object_set_new(json, "load", json_boolean(job->placement.load));
@@ -112,6 +121,11 @@ OjbJob *ojb_job_load(const char *dir, GError **error)
     job->reads = ojb_json_dup_strings(json, "reads");
     job->writes = ojb_json_dup_strings(json, "writes");
     job->outputs = ojb_json_dup_strings(json, "outputs");
+    job->copy.from = g_strdup(ojb_json_get_text(json, "copy_from"));
+    job->copy.to = g_strdup(ojb_json_get_text(json, "copy_to"));
+    job->copy.old_path = g_strdup(ojb_json_get_text(json, "copy_old_path"));
+    job->copy.new_path = g_strdup(ojb_json_get_text(json, "copy_new_path"));
+    job->starts_empty = json_is_true(json_object_get(json, "starts_empty"));
     job->placement = (OjbPlacement){.host = g_strdup(ojb_json_get_text(json, "host")),
                                     .exclusive = json_is_true(json_object_get(json, "exclusive")),
                                     .quiet = json_is_true(json_object_get(json, "quiet")),

@@ -10,7 +10,7 @@ static bool is_ours(const OjbRecipe *recipe, const char *recipe_key, const OjbPr
 {
     if (!recipe_key || g_strcmp0(product->recipe, recipe_key) != 0)
         return false;
-    g_autofree char *key = ojb_key_of_build(recipe, recipe_key, product->candidate, false);
+    g_autofree char *key = ojb_key_of_build(recipe, recipe_key, product->candidate, NULL);
     return strcmp(key, product->key) == 0;
 }
 

@@ -129,6 +129,8 @@ static const OjbKey test[] = {
      CHOICE("fail", "other")},
     {FIELD(OjbTestRecipe, cost), "a run's time for planning, in place of measured times", TIME},
     {FIELD(OjbTestRecipe, jobs), "runs at once", COUNT(MAX_JOBS), .positive = true},
+    {FIELD(OjbTestRecipe, in_tree), "run at the top of a private copy of the built tree",
+     .value = OJB_VALUE_FLAG},
     {FIELD(OjbTestRecipe, exclusive), "one run per host, for a test with a fixed port",
      .value = OJB_VALUE_FLAG},
     {FIELD(OjbTestRecipe, services), "servers that start before each run and stop after it",

@@ -50,6 +50,7 @@ static bool give_up(OjbLoop *loop, OjbPointState *state, const OjbTask *task,
     }
     ojb_observer_note(loop->runner->observer, OJB_NOTE_STEP, "%s does not build (%s)%s%s",
                       state->label, why, log ? "; see " : "", log ? log : "");
+    loop->runner->health.failed_builds += task != NULL;
     g_hash_table_add(loop->broken, g_strdup(state->key));
     ojb_policy_set_build(loop->policy, &state->point, OJB_BUILD_BROKEN);
     return record(loop, state, task, part, OJB_BUILT_BROKEN, note, error);
@@ -187,11 +188,12 @@ static OjbBuildWorkspace *take_workspace(const OjbRunner *runner, GError **error
     return ojb_build_workspace_take(folder, runner->recipe_key, error);
 }
 
-static GStrv products_of(const OjbBuildRecipe *build)
+static GStrv products_of(const OjbRecipe *recipe)
 {
+    const OjbBuildRecipe *build = &recipe->build;
     g_autoptr(GStrvBuilder) globs = g_strv_builder_new();
 
-    g_strv_builder_add(globs, build->product ? build->product : ".");
+    g_strv_builder_add(globs, build->product && !recipe->test.in_tree ? build->product : ".");
     for (unsigned i = 0; i < build->extras->len; i++)
         g_strv_builder_add(globs, ((const OjbPair *)build->extras->pdata[i])->value);
     return g_strv_builder_end(globs);
@@ -199,24 +201,24 @@ static GStrv products_of(const OjbBuildRecipe *build)
 
 /* `build_workspace` is that of a failed attempt, which it takes, or NULL. */
 static bool attempt(OjbLoop *loop, OjbPointState *state, OjbBuildWorkspace *build_workspace,
-                    GError **error)
+                    OjbBuildStart start, GError **error)
 {
     const OjbRunner *runner = loop->runner;
     const OjbRecipe *recipe = runner->recipe;
     g_autoptr(OjbTask) task = ojb_task_new(OJB_TASK_BUILD, state);
-    g_auto(OjbBuildPlan) plan = {0};
+    /* A farm with commands of its own has its own workspaces, and clears them. */
+    g_auto(OjbBuildPlan) plan = {.start = OJB_START_EMPTY};
 
     if (ojb_executor_for(&recipe->build_executor)->takes_files) {
         task->build_workspace = build_workspace ? build_workspace : take_workspace(runner, error);
         if (!task->build_workspace ||
             !ojb_build_workspace_prepare(task->build_workspace, runner->history, &recipe->build,
-                                         state->spec.candidate,
-                                         build_workspace || state->spec.clean, &plan, error))
+                                         state->spec.candidate, start, &plan, error))
             return false;
     }
     if (plan.conflict)
         return give_up(loop, state, NULL, NULL, plan.conflict, error);
-    task->cleans = plan.cleans;
+    task->start = plan.start;
     if (!ojb_task_open(loop, task, 1, error))
         return false;
 
@@ -227,7 +229,7 @@ static bool attempt(OjbLoop *loop, OjbPointState *state, OjbBuildWorkspace *buil
     job->env =
         ojb_environment_end(ojb_environment_of_build(runner, state->spec.candidate, sources));
     job->timeout = recipe->build.timeout;
-    job->products = products_of(&recipe->build);
+    job->products = products_of(recipe);
     job->reads = g_strdupv(recipe->build.inputs);
     job->writes = g_strdupv((char **)OJB_ARGV(sources));
     return (!task->build_workspace ||
@@ -246,13 +248,16 @@ bool ojb_build_start(OjbLoop *loop, OjbPointState *state, GError **error)
         return do_without(loop, state, "its product has left the cache", error);
     if (!ojb_recipe_can_build(recipe))
         return give_up(loop, state, NULL, NULL, "there is no build command", error);
-    if (!state->required &&
+    if (!state->required && !loop->runner->retrying &&
         !ojb_records_known_broken(loop->runner->session, state->key, &log, error))
         return false;
     if (log)
         return give_up(loop, state, NULL, &(OjbJobPart){.log = log}, "as an earlier session found",
                        error);
-    return attempt(loop, state, NULL, error);
+    return attempt(loop, state, NULL,
+                   state->spec.clean || loop->runner->retrying ? OJB_START_EMPTY
+                                                               : OJB_START_INCREMENTAL,
+                   error);
 }
 
 /* *missing is set if the build left no product. */
@@ -266,15 +271,19 @@ static bool collect(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, ch
         *missing = g_strdup("it left no artifact");
     if (!draft || *missing)
         return draft != NULL;
-    const OjbBuildWorkspace fetched = {.sources = result->workspace};
+    const OjbBuildWorkspace fetched = {task->build_workspace ? task->build_workspace->dir : NULL,
+                                       result->workspace};
     g_autofree char *fetched_files = g_build_filename(task->job->dir, OJB_JOB_FETCHED, NULL);
     if (task->build_workspace
             ? !ojb_build_workspace_harvest(result->workspace ? &fetched : task->build_workspace,
-                                           &runner->recipe->build, draft, missing, error)
+                                           runner->recipe, ojb_store_folder(runner->session->store),
+                                           task->state->key, draft, missing, error)
             : !fetch_artifact(runner, result, draft, error))
         return false;
     ojb_tree_remove(fetched_files, NULL);
-    const OjbProduct about = {.url = result->artifact, .test_image_url = result->test_image};
+    const OjbProduct about = {.url = result->artifact,
+                              .test_image_url = result->test_image,
+                              .clean_in = task->start == OJB_START_EMPTY ? runner->identity : NULL};
     return *missing || publish(loop, task->state, draft, about, error);
 }
 
@@ -302,15 +311,18 @@ static bool failed(OjbLoop *loop, OjbTask *task, const OjbJobPart *part, const c
     }
     if (task->build_workspace && !timed_out)
         ojb_build_workspace_end(task->build_workspace);
-    if (!task->build_workspace || !loop->runner->recipe->build.clean || task->cleans)
+    /* Earlier output may be the cause. Without build.clean, only a required point is worth a whole
+     * build. */
+    if (task->start != OJB_START_INCREMENTAL || !task->build_workspace ||
+        !(loop->runner->recipe->build.clean || state->required))
         return give_up(loop, state, task, part, note, error);
     ojb_policy_set_build(loop->policy, &state->point, OJB_BUILD_UNTRIED);
     if (task->cancelled)
         return record(loop, state, task, part, OJB_BUILT_STOPPED, note, error);
     ojb_observer_note(loop->runner->observer, OJB_NOTE_STEP,
-                      "%s did not build; trying once more after build.clean", state->label);
+                      "%s did not build; trying once more from clean", state->label);
     return record(loop, state, task, part, OJB_BUILT_RETRIED, note, error) &&
-           attempt(loop, state, g_steal_pointer(&task->build_workspace), error);
+           attempt(loop, state, g_steal_pointer(&task->build_workspace), OJB_START_CLEANED, error);
 }
 
 bool ojb_build_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, GError **error)
@@ -336,6 +348,7 @@ bool ojb_build_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, 
 
     g_autofree char *took = ojb_duration_format(part->seconds);
     ojb_observer_note(loop->runner->observer, OJB_NOTE_STEP, "built %s in %s", state->label, took);
+    loop->runner->health.failed_builds = 0;
     ojb_mean_add(&loop->runner->build_seconds, part->seconds);
     if (!record(loop, state, task, part, OJB_BUILT, NULL, error))
         return false;

@@ -12,6 +12,20 @@ typedef struct {
     unsigned count;
 } OjbMean;
 
+/* The question of the builds and runs that check the machine. */
+#define OJB_MACHINE_QUESTION "machine"
+
+/* What tells whether the machine still works. */
+typedef struct {
+    OjbCandidate *built;    /* NULL, or one that this recipe has built */
+    OjbRunSpec worked;      /* of the last run that passed or failed; zeros if there was none */
+    unsigned failed_builds; /* in a row, at whatever points */
+    unsigned unusable_runs; /* likewise */
+    unsigned false_alarms;
+    bool checking;
+    bool rebuilding; /* the check is a build, for which the cache will not do */
+} OjbHealth;
+
 struct OjbRunner {
     OjbSession *session;
     const OjbRecipe *recipe;
@@ -27,14 +41,19 @@ struct OjbRunner {
     char *good_end;
     OjbMean build_seconds;
     OjbMean run_seconds;
-    double clock_base;    /* the clock's reading when session->spent was 0 */
-    bool product_written; /* the warning about that was given */
-    bool swept;           /* no job of an earlier process is left */
+    double clock_base; /* the clock's reading when session->spent was 0 */
+    double began;      /* Unix time */
+    char *identity;    /* of the session, as in OjbProduct.clean_in */
+    OjbHealth health;
+    bool retrying; /* what earlier sessions found broken is built all the same */
+    bool swept;    /* no job of an earlier process is left */
 };
 
 /* runner.c */
 /* Also brings session->spent up to date. */
 bool ojb_runner_over_budget(OjbRunner *runner);
+bool ojb_health_doubts_builds(const OjbHealth *health);
+bool ojb_health_in_doubt(const OjbHealth *health);
 void ojb_mean_add(OjbMean *mean, double value);
 /* The build's key in the cache. */
 char *ojb_runner_key(OjbRunner *runner, const OjbRunSpec *spec, GError **error);
@@ -84,7 +103,6 @@ typedef struct {
     bool required;
     bool has_result; /* one of its runs has ended in this loop */
     bool missed;     /* the policy has been told that its product was evicted */
-    bool inspected;  /* for what a run wrote into its product */
     guint64 used;    /* the loop's count of runs when it last ran; 0 if it has not */
 } OjbPointState;
 
@@ -100,12 +118,12 @@ extern const char *const ojb_task_kind_names[];
 typedef struct {
     OjbTaskKind kind;
     gint64 id;
-    gint64 opened; /* as ojb_file_changed_at(); 0 if it was adopted */
+    gint64 shared_since; /* ojb_inventory_sound_since() as a run began; 0 if it cannot be spoiled */
     OjbPointState *state;
     OjbJob *job;
     OjbSupervisor *supervisor;
     OjbBuildWorkspace *build_workspace; /* of a build that shares our files */
-    bool cleans;                        /* a build that starts with build.clean */
+    OjbBuildStart start;                /* of a build */
     unsigned slot;                      /* of a preparation or run */
     unsigned round;                     /* the loop's losses when it started */
     unsigned builds_beside;
@@ -138,6 +156,19 @@ typedef struct {
 void ojb_runner_add_settings(const OjbRunner *runner, OjbRunSpec *spec);
 OJB_MUST_CHECK bool ojb_runner_learn_failure(OjbRunner *runner, const OjbPointState *state,
                                              const OjbRunVerdict *verdict, GError **error);
+
+/* guard.c */
+/* Whether each run gets a copy of its product. */
+bool ojb_guard_wants_copies(const OjbRunner *runner);
+/* Before a run: copies a product that could not be had again, to mend it from. It may be NULL. */
+OJB_MUST_CHECK bool ojb_guard_keep_spare(const OjbRunner *runner, const OjbProduct *product,
+                                         GError **error);
+/* Makes a product intact, or else drops it and clears *product. `written` may be NULL. */
+OJB_MUST_CHECK bool ojb_guard_mend(OjbRunner *runner, OjbProduct **product, char **written,
+                                   GError **error);
+/* After a run: mends its product, and says whether that was changed while it ran. */
+OJB_MUST_CHECK bool ojb_guard_after(OjbLoop *loop, const OjbTask *task, bool *spoiled,
+                                    GError **error);
 
 /* point_state.c */
 OjbPointState *ojb_point_state_get(OjbLoop *loop, const OjbPoint *point, GError **error);
@@ -191,3 +222,18 @@ OJB_MUST_CHECK bool ojb_task_finish(OjbLoop *loop, OjbTask *task, OjbJobResult *
 OJB_MUST_CHECK bool ojb_task_adopt_all(OjbLoop *loop, const OjbRecords *records, GError **error);
 /* Ends the jobs that a killed process left in other questions. */
 OJB_MUST_CHECK bool ojb_task_sweep(OjbLoop *loop, GError **error);
+
+/* loop.c */
+/*
+ * Runs until the policy is done, the budget is spent, or the machine is in doubt. `records` is NULL
+ * if the policy has been told them before.
+ */
+OJB_MUST_CHECK bool ojb_loop_run(OjbRunner *runner, const OjbQuestion *question,
+                                 const OjbPolicy *policy, OjbSkipRule *rule,
+                                 const OjbRecords *records, bool *out_of_budget, GError **error);
+
+/* outage.c */
+/* As ojb_runner_follow(), with `records` as above. */
+OJB_MUST_CHECK bool ojb_follow_on(OjbRunner *runner, const OjbQuestion *question,
+                                  const OjbPolicy *policy, const OjbRecords *records,
+                                  bool *out_of_budget, GError **error);

@@ -186,7 +186,8 @@ static bool start_jobs(OjbLoop *loop, GError **error)
 
     if (policy->methods->set_costs)
         policy->methods->set_costs(policy->self, &costs);
-    for (bool moved = true; moved && !loop->out_of_budget;) {
+    for (bool moved = true;
+         moved && !loop->out_of_budget && !ojb_health_in_doubt(&loop->runner->health);) {
         const Vacancy vacancy = vacancy_in(loop, &costs);
 
         if (!vacancy.run && !vacancy.build)
@@ -325,6 +326,9 @@ static bool drive(OjbLoop *loop, GError **error)
         if (done)
             cancel_idle_work(loop);
         cancel_overdue_runs(loop, done || ojb_runner_over_budget(loop->runner));
+        if (loop->tasks->len == 0 && !loop->out_of_budget &&
+            ojb_health_in_doubt(&loop->runner->health))
+            return true;
         if (loop->tasks->len == 0 && (done || loop->out_of_budget)) {
             loop->out_of_budget = !done;
             return true;
@@ -345,25 +349,22 @@ static void wind_down(OjbLoop *loop)
         finish_task(loop, 0, NULL);
 }
 
-bool ojb_runner_follow(OjbRunner *runner, const OjbQuestion *question, const OjbPolicy *policy,
-                       bool *out_of_budget, GError **error)
+bool ojb_loop_run(OjbRunner *runner, const OjbQuestion *question, const OjbPolicy *policy,
+                  OjbSkipRule *rule, const OjbRecords *records, bool *out_of_budget, GError **error)
 {
-    g_autoptr(OjbRecords) records = ojb_records_load(runner->session, question->name, error);
-
-    if (!records)
-        return false;
     g_autofree char *stage = g_strndup(question->name, strcspn(question->name, ":"));
     g_autoptr(GHashTable) states =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)ojb_point_state_free);
     g_autoptr(GHashTable) broken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) holding = g_ptr_array_new();
     g_autoptr(GPtrArray) tasks = g_ptr_array_new();
-    g_auto(OjbSkipRule) rule = {question->skips_early, policy->counts_others};
     OjbLoop loop = {runner, question, policy, stage, states,
-                    broken, holding,  tasks,  &rule, .saved_at = ojb_clock()};
+                    broken, holding,  tasks,  rule,  .saved_at = ojb_clock()};
 
-    ojb_policy_replay(policy, records, question->required, &rule);
-    const bool ended = ojb_task_adopt_all(&loop, records, error) && drive(&loop, error);
+    if (records)
+        ojb_policy_replay(policy, records, question->required, rule);
+    const bool ended =
+        (!records || ojb_task_adopt_all(&loop, records, error)) && drive(&loop, error);
     wind_down(&loop);
     *out_of_budget = loop.out_of_budget;
     return ended;

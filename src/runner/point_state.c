@@ -89,6 +89,10 @@ void ojb_point_state_hold(OjbLoop *loop, OjbPointState *state, OjbProduct *produ
         g_ptr_array_add(holding, state);
     ojb_product_free(state->product);
     state->product = product;
+    if (product->recipe && state->spec.candidate) {
+        ojb_candidate_free(loop->runner->health.built);
+        loop->runner->health.built = ojb_candidate_copy(state->spec.candidate);
+    }
     state->used = 0;
     state->missed = false;
 }
@@ -99,6 +103,12 @@ bool ojb_point_state_acquire(OjbLoop *loop, OjbPointState *state, bool *at_hand,
 
     if (!state->product && !ojb_runner_product(loop->runner, &state->spec, &product, error))
         return false;
+    if (loop->runner->health.rebuilding)
+        g_clear_pointer(&product, ojb_product_free);
+    if (product && state->key && !ojb_guard_mend(loop->runner, &product, NULL, error)) {
+        ojb_product_free(product);
+        return false;
+    }
     if (product)
         ojb_point_state_hold(loop, state, product);
     *at_hand = state->product || state->spec.product;

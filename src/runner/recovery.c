@@ -87,7 +87,7 @@ static bool adopt(OjbLoop *loop, const OjbOpenJob *open, GError **error)
 
     task->id = open->id;
     task->adopted = true;
-    task->cleans = json_is_true(json_object_get(detail, "cleans"));
+    task->start = (OjbBuildStart)ojb_json_get_count(detail, "start");
     task->slot = ojb_json_get_count(detail, "slot");
     task->job = result ? NULL : ojb_job_load(dir, NULL);
     if (task->job)

@@ -5,6 +5,22 @@
 #include "ojbisect/builds/key.h"
 
 #define FULL_BYTES (16U << 20)
+/* After so many failed builds in a row, one that worked before is tried. */
+#define BUILDS_TO_DOUBT 3U
+
+bool ojb_health_doubts_builds(const OjbHealth *health)
+{
+    return health->built && health->failed_builds >= BUILDS_TO_DOUBT
+                                                         << MIN(health->false_alarms, 8);
+}
+
+bool ojb_health_in_doubt(const OjbHealth *health)
+{
+    const bool can_run_again = health->worked.candidate || health->worked.product;
+
+    return !health->checking && (ojb_health_doubts_builds(health) ||
+                                 (can_run_again && health->unusable_runs >= OJB_MAX_STREAK));
+}
 
 void ojb_mean_add(OjbMean *mean, double value)
 {
@@ -65,6 +81,8 @@ OjbRunner *ojb_runner_new(OjbSession *session, const OjbSymptom *hunted,
         .test_dirs = ojb_path_test_dirs(session->dir),
         .sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .kept = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .began = (double)g_get_real_time() / 1e6,
+        .identity = g_strdup_printf("%u-%" G_GINT64_FORMAT, session->id, session->started),
         .clock_base = ojb_clock() - session->spent,
     };
     return runner->judge && recall_earlier_work(runner, error) ? g_steal_pointer(&runner) : NULL;
@@ -87,6 +105,9 @@ void ojb_runner_free(OjbRunner *runner)
     g_hash_table_unref(runner->kept);
     g_free(runner->bad_end);
     g_free(runner->good_end);
+    ojb_candidate_free(runner->health.built);
+    ojb_run_spec_clear(&runner->health.worked);
+    g_free(runner->identity);
     g_free(runner->cache);
     g_free(runner->recipe_key);
     g_free(runner->test_dirs);
@@ -151,9 +172,16 @@ char *ojb_runner_key(OjbRunner *runner, const OjbRunSpec *spec, GError **error)
         runner->recipe_key = ojb_key_of_recipe(runner->recipe, error);
     if (!runner->recipe_key)
         return NULL;
-    return spec->key
-               ? g_strdup(spec->key)
-               : ojb_key_of_build(runner->recipe, runner->recipe_key, spec->candidate, spec->clean);
+    return spec->key ? g_strdup(spec->key)
+                     : ojb_key_of_build(runner->recipe, runner->recipe_key, spec->candidate,
+                                        spec->clean ? runner->identity : NULL);
+}
+
+static bool acquire(OjbRunner *runner, const OjbRunSpec *spec, OjbProduct **product, GError **error)
+{
+    g_autofree char *key = ojb_runner_key(runner, spec, error);
+
+    return key && ojb_cache_acquire(runner->cache, key, product, error);
 }
 
 bool ojb_runner_product(OjbRunner *runner, const OjbRunSpec *spec, OjbProduct **product,
@@ -169,8 +197,17 @@ bool ojb_runner_product(OjbRunner *runner, const OjbRunSpec *spec, OjbProduct **
         return strcmp(folder, runner->cache) != 0 ||
                ojb_cache_acquire(runner->cache, key, product, error);
     }
-    g_autofree char *key = ojb_runner_key(runner, spec, error);
-    return key && ojb_cache_acquire(runner->cache, key, product, error);
+    if (spec->key)
+        return acquire(runner, spec, product, error);
+
+    /* Only this session's clean builds count: nobody can tell what has changed since another's. */
+    if (!acquire(runner, &(OjbRunSpec){spec->candidate, .clean = true}, product, error))
+        return false;
+    if (!*product && !acquire(runner, &(OjbRunSpec){spec->candidate}, product, error))
+        return false;
+    if (*product && spec->clean && g_strcmp0((*product)->clean_in, runner->identity) != 0)
+        g_clear_pointer(product, ojb_product_free);
+    return true;
 }
 
 typedef struct {

@@ -4,6 +4,7 @@
 
 #include "ojbisect/base/files.h"
 #include "ojbisect/base/process.h"
+#include "ojbisect/builds/inventory.h"
 #include "ojbisect/builds/resource_errors.h"
 #include "ojbisect/net/http.h"
 
@@ -85,6 +86,21 @@ static bool stop_at_required(const OjbPointState *state, const OjbRun *run, GErr
                             state->label, OJB_MAX_STREAK, run->note, reference);
 }
 
+/* A test may rightly skip its candidate, so it takes several such skips to doubt the machine. */
+#define SKIP_WEIGHT 4
+
+static void note_health(OjbLoop *loop, const OjbRun *run)
+{
+    OjbHealth *health = &loop->runner->health;
+
+    if (run->outcome == OJB_OUTCOME_PASS || run->outcome == OJB_OUTCOME_FAIL ||
+        (run->outcome == OJB_OUTCOME_OTHER && loop->policy->counts_others))
+        health->unusable_runs = 0;
+    else if (run->trouble != OJB_TROUBLE_LOST)
+        health->unusable_runs +=
+            run->trouble == OJB_TROUBLE_SKIP && !loop->question->skips_early ? SKIP_WEIGHT : 1;
+}
+
 /* Passes a run that has been stored on to the policy. */
 static bool take_in(OjbLoop *loop, OjbPointState *state, const OjbRun *run, GError **error)
 {
@@ -93,6 +109,7 @@ static bool take_in(OjbLoop *loop, OjbPointState *state, const OjbRun *run, GErr
     policy->methods->add_run(policy->self, &state->point, run);
     if (run->outcome != OJB_OUTCOME_ERROR)
         ojb_mean_add(&loop->runner->run_seconds, run->seconds);
+    note_health(loop, run);
     if (!ojb_skip_rule_add(loop->skip_rule, run))
         return true;
     if (state->required)
@@ -123,6 +140,58 @@ static bool fill_prepare(OjbJob *job, const OjbRecipe *recipe, const char *folde
     job->timeout = recipe->build.timeout;
     job->writes = g_strdupv((char **)OJB_ARGV(folder));
     return ojb_tree_remove(folder, error) && ojb_folder_make(folder, error);
+}
+
+static char *copy_folder(const OjbTask *task)
+{
+    return g_build_filename(task->job->dir, "copy", NULL);
+}
+
+/* Gives the run a private copy of its product's whole entry, and with test.in_tree starts it there.
+ */
+static void use_copy(const OjbRunner *runner, const OjbTask *task, GPtrArray *env)
+{
+    const OjbProduct *product = task->state->product;
+    g_autofree char *copy = copy_folder(task);
+    OjbJob *job = task->job;
+
+    job->copy.from = g_strdup(product ? product->dir : task->state->spec.product);
+    job->copy.to = g_build_filename(copy, product ? NULL : "product", NULL);
+    for (unsigned i = 0; i < env->len; i++) {
+        g_auto(GStrv) sides = g_strsplit(env->pdata[i], "=", 2);
+
+        if ((strcmp(sides[0], "OJB_PRODUCT") == 0 || g_str_has_prefix(sides[0], "OJB_EXTRA_")) &&
+            g_str_has_prefix(sides[1], job->copy.from)) {
+            g_free(env->pdata[i]);
+            env->pdata[i] =
+                g_strconcat(sides[0], "=", job->copy.to, sides[1] + strlen(job->copy.from), NULL);
+        }
+    }
+    g_autofree char *tree = g_build_filename(job->copy.from, "tree", NULL);
+    const bool has_tree = product && g_file_test(tree, G_FILE_TEST_IS_DIR);
+    if (has_tree) {
+        job->copy.old_path = ojb_cache_tree_name(product->key);
+        job->copy.new_path = g_build_filename(
+            ojb_path_within(copy, ojb_store_folder(runner->session->store)), "tree", NULL);
+    }
+    if (runner->recipe->test.in_tree) {
+        g_free(job->cwd);
+        job->cwd = g_build_filename(copy, has_tree ? "tree" : "product", NULL);
+    }
+}
+
+static bool protect_product(const OjbRunner *runner, OjbTask *task, GPtrArray *env, GError **error)
+{
+    const OjbProduct *product = task->state->product;
+
+    if (!ojb_executor_for(&runner->recipe->test_executor)->takes_files)
+        return true;
+    if (runner->recipe->test.in_tree || (product && ojb_guard_wants_copies(runner)))
+        use_copy(runner, task, env);
+    if (runner->recipe->test.in_tree || !product)
+        return true;
+    task->shared_since = ojb_inventory_sound_since(product);
+    return ojb_guard_keep_spare(runner, product, error);
 }
 
 static bool write_inputs(const OjbRunSpec *spec, const char *dir, GError **error)
@@ -166,7 +235,8 @@ static bool fill_run(OjbLoop *loop, OjbTask *task, GPtrArray *env, GError **erro
     g_ptr_array_add(env, g_strdup_printf("OJB_ITERATIONS=%u", job->repeats));
     if (spec->inputs || spec->outputs)
         ojb_environment_add(env, "OJB_FILES", job->dir);
-    return ojb_folder_make(job->cwd, error) && write_inputs(spec, job->dir, error);
+    return ojb_folder_make(job->cwd, error) && write_inputs(spec, job->dir, error) &&
+           protect_product(loop->runner, task, env, error);
 }
 
 /* `sources` and `prepared` may be NULL. */
@@ -175,8 +245,10 @@ static GStrv paths_read(const OjbRecipe *recipe, const OjbPointState *state, con
 {
     g_autofree char *extras =
         state->product ? g_build_filename(state->product->dir, "extras", NULL) : NULL;
+    g_autofree char *tree =
+        state->product ? g_build_filename(state->product->dir, "tree", NULL) : NULL;
     const char *const paths[] = {state->product ? state->product->path : state->spec.product,
-                                 extras, sources, prepared};
+                                 extras, tree, sources, prepared};
     g_autoptr(GStrvBuilder) reads = g_strv_builder_new();
 
     for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
@@ -274,6 +346,11 @@ static bool judge(OjbLoop *loop, OjbTask *task, const OjbJobPart *part, GStringC
         OjbRunVerdict *verdict = &g_array_index(verdicts, OjbRunVerdict, i);
         OjbRun run = run_of(loop, task->state, task, part);
 
+        /* A check of the machine has no review, so its run must work without one. */
+        if (verdict->outcome == OJB_OUTCOME_PASS || verdict->outcome == OJB_OUTCOME_FAIL) {
+            ojb_run_spec_clear(&loop->runner->health.worked);
+            loop->runner->health.worked = ojb_run_spec_copy(&task->state->spec);
+        }
         run.started = started;
         run.seconds = verdict->seconds;
         run.host = verdict->host ? g_string_chunk_insert(strings, verdict->host) : NULL;
@@ -315,40 +392,32 @@ static bool check_disk(const OjbRunner *runner, OjbRun *run)
     return !ours && !(another && ojb_executor_for(&runner->recipe->test_executor)->is_here);
 }
 
-/* After a point's first run only, since a product may have many files. */
-static void inspect_product(OjbRunner *runner, const OjbTask *task)
-{
-    OjbPointState *state = task->state;
-    const char *folder = state->product ? state->product->path : NULL;
-
-    if (!folder || state->inspected || runner->product_written || task->opened == 0)
-        return;
-    g_autofree char *written = ojb_tree_written_after(folder, task->opened);
-    state->inspected = true;
-    runner->product_written = written != NULL;
-    if (written)
-        ojb_runner_warn(runner,
-                        "the test writes to $OJB_PRODUCT%s, which all runs and later hunts share, "
-                        "so one run may decide the next. Have it write to $OJB_RUN_DIR",
-                        written + strlen(folder));
-}
-
 bool ojb_run_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, GError **error)
 {
     OjbRunner *runner = loop->runner;
     g_autoptr(GArray) judged = g_array_new(FALSE, FALSE, sizeof(OjbRun));
     g_autoptr(GStringChunk) strings = g_string_chunk_new(256);
     g_autofree char *cwd = run_folder(task);
+    g_autofree char *copy = copy_folder(task);
     bool going = true;
     bool roomy = true;
     bool keep = false;
+    bool spoiled = false;
 
+    if (!ojb_guard_after(loop, task, &spoiled, error))
+        return false;
     for (unsigned i = 0; going && result && i < result->parts->len; i++)
         going =
             judge(loop, task, &g_array_index(result->parts, OjbJobPart, i), strings, judged, error);
     OjbRun *runs = (OjbRun *)judged->data;
     const unsigned count = judged->len;
     for (unsigned i = 0; going && i < count; i++) {
+        if (spoiled) {
+            runs[i].outcome = OJB_OUTCOME_ERROR;
+            runs[i].trouble = OJB_TROUBLE_LOST;
+            runs[i].score = NAN;
+            runs[i].note = "the product was written to during the run";
+        }
         roomy &= check_disk(runner, &runs[i]);
         keep |= ojb_runner_keeps_folder(runner, &runs[i]);
     }
@@ -359,6 +428,9 @@ bool ojb_run_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, GE
     }
     /* Removing it first makes room for the record. A resume judges by the log, which stays. */
     const bool ours = !roomy && ojb_runner_disk_is_full(runner);
+    if (!roomy || !keep || !runner->recipe->test.in_tree ||
+        ojb_disk_free(cwd) / 2 < runner->recipe->storage.min_free)
+        ojb_tree_remove(copy, NULL);
     if (!roomy)
         ojb_tree_remove(cwd, NULL);
     if (!ojb_records_close_job(runner->session, task->id, NULL, runs, count, error))
@@ -372,7 +444,6 @@ bool ojb_run_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, GE
                                 "the test failed because a disk is full; see %s. If that is "
                                 "not why, hunt with a --fail-on that names the failure",
                                 runs[0].log);
-    inspect_product(runner, task);
     for (unsigned i = 0; i < count; i++) {
         if (runs[i].trouble != OJB_TROUBLE_LOST)
             loop->losses = 0;

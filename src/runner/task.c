@@ -52,8 +52,8 @@ bool ojb_task_open(OjbLoop *loop, OjbTask *task, unsigned repeats, GError **erro
 {
     OjbRunner *runner = loop->runner;
     g_autoptr(json_t) detail = json_pack(
-        "{ss si si sb so so}", "kind", ojb_task_kind_names[task->kind], "repeats", (int)repeats,
-        "slot", (int)task->slot, "cleans", task->cleans, "key", ojb_json_text(task->state->key),
+        "{ss si si si so so}", "kind", ojb_task_kind_names[task->kind], "repeats", (int)repeats,
+        "slot", (int)task->slot, "start", (int)task->start, "key", ojb_json_text(task->state->key),
         "workshop", ojb_json_text(task->build_workspace ? task->build_workspace->dir : NULL));
     g_autofree char *text = ojb_json_dump(detail);
     OjbOpenJob open = {
@@ -67,12 +67,11 @@ bool ojb_task_open(OjbLoop *loop, OjbTask *task, unsigned repeats, GError **erro
     task->job->state = g_strdup(ojb_store_folder(runner->session->store));
     task->job->repeats = repeats;
     task->job->is_build = task->kind == OJB_TASK_BUILD;
+    task->job->starts_empty = task->start == OJB_START_EMPTY;
+    task->job->takes_turns = ojb_executor_for(ojb_task_place(runner, task->kind))->is_here;
     task->job->log_limit = runner->recipe->storage.log;
     /* After a power cut the store may have forgotten a job whose folder is there. */
-    if (!ojb_tree_remove(dir, error) || !ojb_folder_make(dir, error))
-        return false;
-    task->opened = ojb_file_changed_at(dir);
-    return true;
+    return ojb_tree_remove(dir, error) && ojb_folder_make(dir, error);
 }
 
 void ojb_task_announce(OjbLoop *loop, const OjbTask *task)

@@ -326,6 +326,37 @@ bool ojb_records_move_point(OjbSession *session, const char *question, const cha
     return true;
 }
 
+#define FORGET_BUILDS                                                                              \
+    "UPDATE builds SET outcome = 'error' WHERE session = ?1 AND outcome = 'broken' AND "
+#define FORGET_RUNS                                                                                \
+    "UPDATE runs SET trouble = 'lost' WHERE session = ?1 AND outcome IN ('other', 'error') AND "
+
+bool ojb_records_forget_outage(OjbSession *session, GError **error)
+{
+    const OjbSqlValue *values = SQL_VALUES(SQL_INT(session->id));
+
+    return ojb_sql_change(session->store,
+                          FORGET_BUILDS "id > (SELECT coalesce(max(id), 0) FROM builds WHERE "
+                                        "session = ?1 AND outcome = 'built')",
+                          values, error) &&
+           ojb_sql_change(session->store,
+                          FORGET_RUNS "id > (SELECT coalesce(max(id), 0) FROM runs WHERE session = "
+                                      "?1 AND outcome IN ('pass', 'fail'))",
+                          values, error);
+}
+
+bool ojb_records_forget_trouble(OjbSession *session, const char *question, const char *point,
+                                GError **error)
+{
+    const OjbSqlValue *values =
+        SQL_VALUES(SQL_INT(session->id), SQL_TEXT(question), SQL_TEXT(point));
+
+    return ojb_sql_change(session->store, FORGET_BUILDS "question = ?2 AND point = ?3", values,
+                          error) &&
+           ojb_sql_change(session->store, FORGET_RUNS "question = ?2 AND point = ?3", values,
+                          error);
+}
+
 bool ojb_records_known_broken(const OjbSession *session, const char *key, char **log,
                               GError **error)
 {
@@ -334,7 +365,8 @@ bool ojb_records_known_broken(const OjbSession *session, const char *key, char *
         session->store,
         "SELECT log FROM builds AS failed WHERE key = ? AND outcome = 'broken' AND executed AND "
         "note IS NULL AND EXISTS (SELECT 1 FROM builds WHERE session = failed.session AND "
-        "id > failed.id AND outcome = 'built') ORDER BY id DESC LIMIT 1",
+        "id > failed.id AND outcome = 'built') AND NOT EXISTS (SELECT 1 FROM builds WHERE "
+        "key = failed.key AND id > failed.id AND outcome = 'built') ORDER BY id DESC LIMIT 1",
         SQL_VALUES(SQL_TEXT(key)), ojb_sql_read_text, &stored, error);
 
     *log = stored ? g_canonicalize_filename(stored, session->store->folder) : NULL;

@@ -36,10 +36,9 @@ def test_every_session_reads_as_it_was_written(old):
     assert old.commits["vm"][1][:10] in old.run("log", 3).stdout
 
 
-def test_an_unfinished_session_goes_on_with_the_cached_products(old):
+def test_an_unfinished_session_goes_on(old):
     result = old.json("resume", 3)
     assert (old.culprit(result), result["culprit"]["revert"]) == ("vm-3", "fixes")
-    assert result["builds"] <= 1
 
 
 def rewrite(project, session, assignments, *values):

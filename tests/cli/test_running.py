@@ -175,12 +175,6 @@ def test_a_relative_script_works_as_an_option_and_is_refused_early_in_a_recipe(v
     assert vm.culprit(vm.hunt("--test", "./test.sh 2>&1")) == "vm-2"
 
 
-@pytest.mark.parametrize("action, warned", [("echo >>", True), ("chmod u+x", False)])
-def test_a_test_that_writes_into_the_product_is_warned_of_once(vm, action, warned):
-    result = vm.plant("has vm-2", before=f'sleep 0.02; {action} "$OJB_PRODUCT/vm-0"').hunt()
-    assert ["$OJB_PRODUCT/vm-0" in warning for warning in result["warnings"]] == [True] * warned
-
-
 @pytest.mark.heavy
 def test_a_run_that_hangs_without_a_timeout_does_not_outlast_the_budget(project):
     project.write("ojbisect.yaml", "test: {run: sleep 600}")

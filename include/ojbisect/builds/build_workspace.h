@@ -19,10 +19,16 @@ OjbBuildWorkspace *ojb_build_workspace_retake(const char *dir, const char *job);
 void ojb_build_workspace_free(OjbBuildWorkspace *build_workspace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbBuildWorkspace, ojb_build_workspace_free)
 
+typedef enum {
+    OJB_START_INCREMENTAL,
+    OJB_START_CLEANED, /* with build.clean, or else as the next */
+    OJB_START_EMPTY, /* in an empty workspace, and with any build.clean for what lies outside it */
+} OjbBuildStart;
+
 typedef struct {
     GStrv commands;
-    bool cleans;    /* they start with build.clean */
-    char *conflict; /* set instead if a patch does not apply */
+    OjbBuildStart start; /* what was asked for, or more */
+    char *conflict;      /* set instead if a patch does not apply */
 } OjbBuildPlan;
 
 void ojb_build_plan_clear(OjbBuildPlan *plan);
@@ -34,14 +40,18 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbBuildPlan, ojb_build_plan_clear)
  */
 OJB_MUST_CHECK bool ojb_build_workspace_prepare(OjbBuildWorkspace *build_workspace,
                                                 OjbHistory *history, const OjbBuildRecipe *build,
-                                                const OjbCandidate *candidate, bool clean,
+                                                const OjbCandidate *candidate, OjbBuildStart start,
                                                 OjbBuildPlan *plan, GError **error);
 /* A build that began and did not end counts as cut short. */
 OJB_MUST_CHECK bool ojb_build_workspace_begin(OjbBuildWorkspace *build_workspace, const char *job,
                                               GError **error);
 void ojb_build_workspace_end(OjbBuildWorkspace *build_workspace);
 
-/* Copies the product and the extras into the draft. If one is not there, *missing says so. */
+/*
+ * Copies the product and the extras into the draft for the entry `key`, with all else that they
+ * need of the workspace. If one is not there, *missing says so.
+ */
 OJB_MUST_CHECK bool ojb_build_workspace_harvest(const OjbBuildWorkspace *build_workspace,
-                                                const OjbBuildRecipe *build, const OjbDraft *draft,
-                                                char **missing, GError **error);
+                                                const OjbRecipe *recipe, const char *state,
+                                                const char *key, OjbDraft *draft, char **missing,
+                                                GError **error);

@@ -24,6 +24,9 @@ typedef struct {
     OjbCandidate *candidate; /* an import's SHAs may be short, and some may be missing */
     char *origin;            /* OJB_ORIGIN_BUILT, or "imported" and who made it */
     char *recipe;            /* a hash of how it was built; NULL for an import */
+    char *clean_in;          /* NULL, or the session that built it from clean */
+    bool displaced;          /* it holds paths to where the cache was before it moved */
+    json_t *inventory;       /* once builds/inventory.h has read it */
     uint64_t size;
     gint64 used; /* Unix time */
     bool kept;   /* a hand-off refers to it */
@@ -45,13 +48,19 @@ OJB_MUST_CHECK bool ojb_product_keep(const OjbProduct *product, GError **error);
 /* Removes a product that is only a link, although it is in use: the link has expired. */
 OJB_MUST_CHECK bool ojb_cache_drop_link(const char *cache, const OjbProduct *product,
                                         GError **error);
+/* Removes it from the cache, although it is in use. */
+OJB_MUST_CHECK bool ojb_product_discard(const OjbProduct *product, GError **error);
+/* Where an entry has what it needs of its workspace, relative to the state folder. */
+char *ojb_cache_tree_name(const char *key);
 
 /* A product in the making. Nobody sees it before it is published, and freeing it removes it. */
 typedef struct {
     char *dir;
-    char *product; /* a folder that does not exist yet: put the product there */
-    char *extras;  /* the same, for a folder for each extra */
-    char *scratch; /* a folder that exists, on the same file system; dropped at publishing */
+    char *product;  /* a folder that does not exist yet: put the product there */
+    char *extras;   /* the same, for a folder for each extra */
+    char *tree;     /* the same, for what else it needs of its workspace */
+    bool relocated; /* its files name its place in the cache */
+    char *scratch;  /* a folder that exists, on the same file system; dropped at publishing */
     OjbLock *lock;
 } OjbDraft;
 
@@ -62,8 +71,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbDraft, ojb_draft_free)
 /* Fills the draft's product from an archive. */
 OJB_MUST_CHECK bool ojb_draft_unpack(OjbDraft *draft, const char *archive, GError **error);
 /*
- * Publishes it by rename, with the key, URLs, candidate, origin and recipe of `about`, and acquires
- * it. If the key is taken, the product that is there wins.
+ * Publishes it by rename, with the key, URLs, candidate, origin, recipe and clean_in of `about`,
+ * and acquires it. If the key is taken, the product that is there wins.
  */
 OjbProduct *ojb_draft_publish(OjbDraft *draft, const char *cache, const OjbProduct *about,
                               GError **error);

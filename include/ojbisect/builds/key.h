@@ -7,9 +7,10 @@
 
 /* A hash of all but the commits. An input or patch that cannot be read is a usage error. */
 char *ojb_key_of_recipe(const OjbRecipe *recipe, GError **error);
-/* The key of a candidate's product. `role: test` components play no part in it. */
+/* The key of a candidate's product. `role: test` components play no part in it.
+ * `clean_in` is NULL, or the session for which it is built from clean. */
 char *ojb_key_of_build(const OjbRecipe *recipe, const char *recipe_key,
-                       const OjbCandidate *candidate, bool clean);
+                       const OjbCandidate *candidate, const char *clean_in);
 /* The key of an entry of build.prebuilt. */
 char *ojb_key_of_url(const OjbRecipe *recipe, const char *url);
 

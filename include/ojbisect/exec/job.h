@@ -11,6 +11,14 @@
 #define OJB_JOB_RESULT "result.json"
 #define OJB_JOB_FETCHED "fetched"
 
+/* A private copy to make before the commands start. It is not made if `from` is NULL. */
+typedef struct {
+    char *from;     /* one of the job's `reads`, or a folder that holds some */
+    char *to;       /* in the job's folder */
+    char *old_path; /* NULL, or what ojb_relocate() replaces in the copy by `new_path` */
+    char *new_path;
+} OjbJobCopy;
+
 typedef struct {
     char *dir;   /* its own folder, which exists; unique in the state folder */
     char *state; /* the state folder, in which an executor may keep notes; not saved */
@@ -29,12 +37,16 @@ typedef struct {
     GStrv writes;   /* folders that later jobs need as it leaves them, such as a workspace */
     GStrv outputs;  /* as in OjbRunSpec: what to bring back into `dir` besides the log */
     GStrv products; /* of a build: globs in `cwd`, for all of it that has to come back */
+    OjbJobCopy copy;
     OjbPlacement placement;
+    bool takes_turns; /* builds and quiet runs wait for each other, whichever process in `state`
+                         began them */
     GStrv avoid_hosts;
     double timeout;     /* of each repeat; 0: none */
     uint64_t log_limit; /* bytes; 0: none */
     unsigned repeats;   /* 1, unless the executor takes more */
     bool is_build;
+    bool starts_empty; /* a build in a workspace that holds no earlier output */
 } OjbJob;
 
 OjbJob *ojb_job_new(const char *dir);

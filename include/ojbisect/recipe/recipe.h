@@ -100,6 +100,7 @@ typedef struct {
     double cost;
     unsigned jobs; /* 0: unset, so as many as the executor takes (1 for local) */
     bool exclusive;
+    bool in_tree;
     GPtrArray *services; /* of OjbService */
     GPtrArray *needs;    /* keys below `test` that must be set before a run, each with its help */
     GStrv inputs;        /* files and folders that it needs on a host that does not see ours */

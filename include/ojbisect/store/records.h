@@ -144,6 +144,13 @@ OJB_MUST_CHECK bool ojb_records_set_aside(OjbSession *session, const char *quest
 OJB_MUST_CHECK bool ojb_records_move_point(OjbSession *session, const char *question,
                                            const char *point, const char *other, GError **error);
 
+/* The builds and runs that failed since the last that worked no longer count against their points.
+ */
+OJB_MUST_CHECK bool ojb_records_forget_outage(OjbSession *session, GError **error);
+/* The same for all those of a point, which is to be tried again. */
+OJB_MUST_CHECK bool ojb_records_forget_trouble(OjbSession *session, const char *question,
+                                               const char *point, GError **error);
+
 /*
  * The log of a build of that key that an earlier session found broken while it could build other
  * candidates afterwards. Failures with a note, such as timeouts, do not count. *log may be NULL.

@@ -1,7 +1,9 @@
 #include "../process_tree.h"
 
 #include "ojbisect/base/files.h"
+#include "ojbisect/base/lock.h"
 #include "ojbisect/base/process.h"
+#include "ojbisect/base/relocate.h"
 #include "ojbisect/base/signals.h"
 #include "ojbisect/base/text.h"
 #include "ojbisect/exec/executor.h"
@@ -44,6 +46,41 @@ static bool wait_for_turn(GError **error)
             return false;
     }
     return true;
+}
+
+/* Builds share one lock and quiet runs another. Each kind goes ahead only while the other's is
+ * free. */
+static bool wait_for_other_kind(const OjbJob *job, OjbLock **held, GError **error)
+{
+    if (!job->takes_turns || !(job->is_build || job->placement.quiet))
+        return true;
+    g_autofree char *ours =
+        g_build_filename(job->state, job->is_build ? "builds.lock" : "quiet.lock", NULL);
+    g_autofree char *theirs =
+        g_build_filename(job->state, job->is_build ? "quiet.lock" : "builds.lock", NULL);
+
+    for (;;) {
+        g_autoptr(OjbLock) probe = NULL;
+
+        if (!ojb_lock_take(ours, OJB_LOCK_SHARED, INFINITY, held, error) ||
+            !ojb_lock_take(theirs, OJB_LOCK_EXCLUSIVE, 0, &probe, error))
+            return false;
+        if (probe)
+            return true;
+        g_clear_pointer(held, ojb_lock_free);
+        /* Two that have met must not meet again. */
+        if (!ojb_sleep(0.02 + 0.001 * (getpid() % 50), error))
+            return false;
+    }
+}
+
+static bool make_copy(const OjbJobCopy *copy, GError **error)
+{
+    if (!copy->from)
+        return true;
+    return ojb_tree_copy(copy->from, copy->to, error) &&
+           (!copy->old_path ||
+            ojb_relocate(copy->to, &(OjbRelocation){copy->old_path, copy->new_path}, error));
 }
 
 static struct sockaddr_in loopback(unsigned port)
@@ -271,16 +308,22 @@ static bool execute(const OjbExecutorRecipe *where G_GNUC_UNUSED, const OjbJob *
     g_autofree char *log = g_build_filename(job->dir, OJB_JOB_LOG, NULL);
     g_autofree unsigned *ports = g_new0(unsigned, job->services->len + 1);
     g_autoptr(GPtrArray) services = g_ptr_array_new();
+    g_autoptr(OjbLock) turn = NULL;
+
+    if ((job->placement.exclusive && !wait_for_turn(&result->error)) ||
+        !wait_for_other_kind(job, &turn, &result->error))
+        return !ojb_signals_caught();
+    const double start = ojb_clock();
+    const double started = (double)g_get_real_time() / 1e6;
     OjbBoundedLog *bounded =
-        !job->placement.exclusive || wait_for_turn(&result->error)
+        make_copy(&job->copy, &result->error)
             ? ojb_bounded_log_open(log, job->log_limit, job->keep, &result->error)
             : NULL;
 
     if (!bounded)
         return !ojb_signals_caught();
-    const double start = ojb_clock();
     Execution execution = {job, ojb_process_tree_new(bounded), .ports = ports, .services = services,
-                           .part.started = (double)g_get_real_time() / 1e6};
+                           .part.started = started};
     const bool ran = run_all(&execution, &result->error);
 
     ojb_process_tree_end(execution.tree);

@@ -2,6 +2,9 @@
 
 #include "../internal.h"
 
+/* With more than this for the good end, it is still among the suspects. */
+#define BASE_IN_DOUBT 0.01
+
 static OjbAction next(void *search, bool can_run, bool can_build)
 {
     return ojb_search_next(search, can_run, can_build);
@@ -69,13 +72,93 @@ void ojb_evidence_feed(const OjbRecords *records, const OjbPoint *required, OjbS
     ojb_policy_replay(&(OjbPolicy){&methods, search}, records, required, &rule);
 }
 
+/* Whether a run there would tell the suspects that are left apart. */
+static bool separates(OjbSearch *search, const GArray *suspects, const OjbPoint *point)
+{
+    const unsigned count = MIN(ojb_search_shortlist(search), suspects->len);
+    unsigned reached = 0;
+
+    for (unsigned i = 0; i < count; i++) {
+        const OjbSuspect *suspect = &g_array_index(suspects, OjbSuspect, i);
+
+        reached += point->at[suspect->chain] >= suspect->position;
+    }
+    return reached < count && (reached > 0 || ojb_search_base_probability(search) > BASE_IN_DOUBT);
+}
+
+/* The points that were given up before this process began, or on an earlier session's word. */
+static GHashTable *find_old_trouble(const OjbRunner *runner, const OjbRecords *records)
+{
+    GHashTable *points = g_hash_table_new(g_str_hash, g_str_equal);
+    g_auto(OjbSkipRule) rule = {0};
+
+    for (unsigned i = 0; i < records->builds->len; i++) {
+        const OjbBuildRecord *build = &g_array_index(records->builds, OjbBuildRecord, i);
+
+        if (build->outcome == OJB_BUILT_BROKEN &&
+            (build->ended < runner->began || (!build->executed && build->log)))
+            g_hash_table_add(points, (void *)build->point);
+    }
+    for (unsigned i = 0; i < records->runs->len; i++) {
+        const OjbRun *run = &g_array_index(records->runs, OjbRun, i);
+
+        if (ojb_skip_rule_add(&rule, run) && run->ended < runner->began)
+            g_hash_table_add(points, (void *)run->point);
+    }
+    /* A person's word stands. */
+    for (unsigned i = 0; i < records->entries->len; i++) {
+        const OjbManualResult *entry = &g_array_index(records->entries, OjbManualResult, i);
+
+        if (entry->kind == OJB_ENTRY_SKIP)
+            g_hash_table_remove(points, entry->point);
+    }
+    return points;
+}
+
+/* What stopped a point back then may have been the machine, and be mended by now. */
+static bool reopen(OjbRunner *runner, const char *question, OjbSearch *search, bool *any,
+                   GError **error)
+{
+    g_autoptr(OjbRecords) records = ojb_records_load(runner->session, question, error);
+
+    if (!records)
+        return false;
+    g_autoptr(GHashTable) troubled = find_old_trouble(runner, records);
+    g_autofree const char **names = (const char **)g_hash_table_get_keys_as_array(troubled, NULL);
+    g_autoptr(GArray) suspects = ojb_search_suspects(search);
+    g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(OjbPoint));
+
+    for (const char **name = names; *name; name++) {
+        const OjbPoint point = ojb_point_parse(*name);
+
+        if (!separates(search, suspects, &point))
+            continue;
+        if (!ojb_records_forget_trouble(runner->session, question, *name, error))
+            return false;
+        g_array_append_val(points, point);
+    }
+    for (unsigned i = 0; i < points->len; i++) {
+        ojb_search_unskip(search, &g_array_index(points, OjbPoint, i));
+        ojb_search_set_build(search, &g_array_index(points, OjbPoint, i), OJB_BUILD_UNTRIED);
+    }
+    *any = points->len > 0;
+    return true;
+}
+
 bool ojb_runner_search(OjbRunner *runner, const OjbQuestion *question, OjbSearch *search,
                        OjbStatus *status, GError **error)
 {
+    const OjbPolicy policy = {&methods, search};
     bool out_of_budget = false;
+    bool again = !question->skips_early;
+    bool going = ojb_runner_follow(runner, question, &policy, &out_of_budget, error);
 
-    if (!ojb_runner_follow(runner, question, &(OjbPolicy){&methods, search}, &out_of_budget, error))
-        return false;
+    while (going && again && !out_of_budget && ojb_search_status(search) == OJB_STATUS_AMBIGUOUS) {
+        runner->retrying = true;
+        going = reopen(runner, question->name, search, &again, error) &&
+                (!again || ojb_follow_on(runner, question, &policy, NULL, &out_of_budget, error));
+        runner->retrying = false;
+    }
     *status = out_of_budget ? OJB_STATUS_OUT_OF_BUDGET : ojb_search_status(search);
-    return true;
+    return going;
 }

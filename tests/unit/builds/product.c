@@ -81,7 +81,7 @@ static char *key_of(const char *rest, const char *pins)
     g_autoptr(OjbCandidate) candidate = ojb_candidate_parse(pins, NULL);
     g_autofree char *recipe_key = ojb_key_of_recipe(recipe, NULL);
 
-    return ojb_key_of_build(recipe, recipe_key, candidate, false);
+    return ojb_key_of_build(recipe, recipe_key, candidate, NULL);
 }
 
 START_TEST(a_key_holds_what_changes_the_product_and_nothing_else)
@@ -109,16 +109,17 @@ START_TEST(a_product_keeps_no_link_into_the_workspace)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(OjbRecipe) recipe = parse("build: {product: 'o*'}");
-    const OjbBuildWorkspace build_workspace = {.sources = (char *)"sources"};
-    const OjbDraft draft = {.product = (char *)"copy"};
+    const OjbBuildWorkspace build_workspace = {(char *)"workspaces/0123456789abcd-1",
+                                               (char *)"sources"};
+    OjbDraft draft = {.product = (char *)"copy"};
     g_autofree char *missing = NULL;
 
     ojb_test_write("sources/objects.a", "built");
     ojb_test_write("sources/out/real", "");
     ck_assert_int_eq(symlink("../objects.a", "sources/out/outer"), 0);
     ck_assert_int_eq(symlink("real", "sources/out/inner"), 0);
-    ck_assert_ok(
-        ojb_build_workspace_harvest(&build_workspace, &recipe->build, &draft, &missing, &error));
+    ck_assert_ok(ojb_build_workspace_harvest(&build_workspace, recipe, "state", "key", &draft,
+                                             &missing, &error));
     ojb_test_write("sources/objects.a", "the next candidate");
 
     g_autofree char *outer = ojb_test_read("copy/outer");

@@ -1,0 +1,96 @@
+/*
+ * All runs and later hunts share a product, so a test that writes into it would decide other runs.
+ * Such a product is mended, and from then on each of the session's runs gets a copy of its own.
+ */
+
+#include "internal.h"
+
+#include "ojbisect/base/files.h"
+#include "ojbisect/builds/inventory.h"
+
+#include <stdio.h>
+
+static char *mark_path(const OjbRunner *runner)
+{
+    return g_build_filename(runner->session->dir, "test-writes", NULL);
+}
+
+bool ojb_guard_wants_copies(const OjbRunner *runner)
+{
+    g_autofree char *mark = mark_path(runner);
+
+    return g_file_test(mark, G_FILE_TEST_EXISTS);
+}
+
+static char *spare_path(const OjbRunner *runner, const OjbProduct *product)
+{
+    return g_strconcat(runner->test_dirs, "/spare-", product->key, NULL);
+}
+
+bool ojb_guard_keep_spare(const OjbRunner *runner, const OjbProduct *product, GError **error)
+{
+    if (!product || !product->path || product->recipe || product->url)
+        return true;
+
+    g_autofree char *spare = spare_path(runner, product);
+    g_autofree char *part = g_strconcat(spare, ".part", NULL);
+    if (g_file_test(spare, G_FILE_TEST_IS_DIR) || ojb_guard_wants_copies(runner) ||
+        ojb_disk_free(product->dir) / 2 < product->size + runner->recipe->storage.min_free)
+        return true;
+    return ojb_tree_remove(part, error) && ojb_tree_copy(product->dir, part, error) &&
+           (rename(part, spare) == 0 || ojb_fail_errno(error, "cannot make '%s'", spare));
+}
+
+bool ojb_guard_mend(OjbRunner *runner, OjbProduct **product, char **written, GError **error)
+{
+    g_auto(OjbDamage) damage = {0};
+
+    if (!ojb_inventory_check(*product, &damage, error))
+        return false;
+    if ((*product)->displaced) {
+        g_autoptr(OjbProduct) useless = g_steal_pointer(product);
+
+        return ojb_product_discard(useless, error);
+    }
+    if (damage.lasts) {
+        g_autofree char *spare = spare_path(runner, *product);
+        g_autofree char *label = ojb_candidate_label((*product)->candidate);
+
+        if (!ojb_product_discard(*product, error))
+            return false;
+        if (rename(spare, (*product)->dir) != 0) {
+            ojb_observer_note(runner->observer, OJB_NOTE_STEP,
+                              "dropping the cached build of %s, since '%s' was changed", label,
+                              damage.path);
+            g_clear_pointer(product, ojb_product_free);
+        }
+    }
+    if (written)
+        *written = g_steal_pointer(&damage.path);
+    return true;
+}
+
+bool ojb_guard_after(OjbLoop *loop, const OjbTask *task, bool *spoiled, GError **error)
+{
+    OjbRunner *runner = loop->runner;
+    OjbPointState *state = task->state;
+    g_autofree char *mark = mark_path(runner);
+    g_autofree char *written = NULL;
+
+    *spoiled = false;
+    if (!task->shared_since || !state->key)
+        return true;
+    if (state->product && !ojb_guard_mend(runner, &state->product, &written, error))
+        return false;
+    if (!state->product)
+        g_ptr_array_remove(loop->holding, state);
+    *spoiled = written || !state->product ||
+               ojb_inventory_sound_since(state->product) != task->shared_since;
+    if (!written || ojb_guard_wants_copies(runner))
+        return true;
+    ojb_runner_warn(runner,
+                    "the test writes into the product ('%s'), so each run now gets a copy of it. "
+                    "Writing to $OJB_RUN_DIR instead would save that time",
+                    strchr(ojb_path_within(written, runner->cache), '/') + 1);
+    return ojb_file_write(mark, "", error);
+}

@@ -1,0 +1,51 @@
+"""Trouble of the machine counts against no commit."""
+import pytest
+
+MENDED = 'test -e "$OJB_RECIPE_DIR/mended"'
+
+
+@pytest.fixture
+def vm(project):
+    return project.repository("vm", 12)
+
+
+def after(count, name):
+    return f'! {MENDED} && [ "$(wc -l <"$OJB_RECIPE_DIR/{name}")" -gt {count} ]'
+
+
+@pytest.mark.parametrize("trouble", [
+    {"broken": after(2, "builds")},
+    {"before": f"if {after(3, 'runs')}; then exit 125; fi"},
+    {"before": f"if {after(3, 'runs')}; then echo refused; exit 1; fi",
+     "test": {"fail_on": "planted"}},
+], ids=["builds", "skips", "other failures"])
+def test_an_outage_stops_the_hunt_and_is_forgotten(vm, trouble):
+    vm.plant("has vm-4", **trouble)
+    assert "worked before" in vm.run(*vm.ranges(), "--until", "commit", status=3).stderr
+    assert "worked before" in vm.run("resume", status=3).stderr
+    vm.write("mended", "")
+    result = vm.json("resume")
+    assert (vm.culprit(result), result["broken_builds"]) == ("vm-4", [])
+
+
+def test_many_broken_commits_are_no_outage(vm):
+    result = vm.plant("has vm-6", broken="has vm-3 && ! has vm-9").hunt(status=1)
+    assert result["status"] == "ambiguous"
+
+
+@pytest.mark.parametrize("trouble, again", [
+    ({"broken": f"! {MENDED} && has vm-4 && ! has vm-5"}, "resume"),
+    ({"broken": f"! {MENDED} && has vm-4 && ! has vm-5"}, "hunt"),
+    ({"before": f"if ! {MENDED} && has vm-4 && ! has vm-5; then exit 125; fi"}, "resume"),
+])
+def test_what_was_left_out_is_tried_again_before_an_ambiguous_end(vm, trouble, again):
+    assert vm.plant("has vm-4", **trouble).hunt(status=1)["status"] == "ambiguous"
+    assert vm.json("resume", status=1)["status"] == "ambiguous"
+    vm.write("mended", "")
+    assert vm.culprit(vm.json("resume") if again == "resume" else vm.hunt()) == "vm-4"
+
+
+def test_a_bad_end_is_not_lost_to_a_spoiled_workspace(vm):
+    vm.plant("has vm-4", broken="test -e spoiled || { has vm-1 && ! has vm-2 && ! touch spoiled; }")
+    vm.run("grind", "--at", f"vm={vm.commits['vm'][1]}", "--runs", 1)
+    assert vm.culprit(vm.hunt()) == "vm-4"

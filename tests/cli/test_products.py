@@ -1,0 +1,130 @@
+"""Products that stay as they were built, whatever the workspace, the test or the machine do."""
+import shutil
+
+import pytest
+
+from nightlies import tree
+from project import git
+
+CMAKE = {
+    "CMakeLists.txt": """cmake_minimum_required(VERSION 3.13)
+project(sum C)
+enable_testing()
+add_library(sum SHARED sum.c)
+set_target_properties(sum PROPERTIES SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY lib)
+add_executable(app app.c)
+set_target_properties(app PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin)
+target_link_libraries(app sum)
+add_test(NAME app COMMAND app)
+""",
+    "app.c": "int sum(void);\nint main(void) { return sum() != 2; }\n"}
+BUILD_CMAKE = "cmake -S . -B out -DCMAKE_C_COMPILER_WORKS=1 && cmake --build out"
+
+
+@pytest.fixture
+def vm(project):
+    return project.repository("vm", 6)
+
+
+def history(project, common, versions):
+    """A repository at the top of the workspace, with a commit for each set of files."""
+    repo = project.root / "p"
+    git(project.root, "init", "-q", "-b", "main", "p")
+    for number, files in enumerate(versions):
+        tree(repo, {**common, **files})
+        git(repo, "add", ".")
+        git(repo, "commit", "-qm", f"Change {number}")
+    project.commits["p"] = git(repo, "rev-list", "--reverse", "main").split()
+
+
+def recipe(project, build, test):
+    project.recipe = {"components": {"p": {"repo": "p", "path": "."}},
+                      "build": {"cost": "20m", **build}, "test": {"cost": "5m", **test}}
+    project.save()
+
+
+def failures(project, number, runs=1, component="p"):
+    at = f"{component}={project.commits[component][number]}"
+    result = project.json("grind", "--at", at, "--runs", runs, status=None)
+    assert result["passes"] + result["failures"] == runs
+    return result["failures"]
+
+
+@pytest.mark.heavy
+@pytest.mark.skipif(not shutil.which("cmake"), reason="needs CMake")
+@pytest.mark.parametrize("build, test", [
+    ({"product": "out/bin"}, {"run": '"$OJB_PRODUCT/app"'}),
+    ({}, {"run": "make -C out all test", "in_tree": True}),
+])
+def test_a_cmake_program_loads_the_library_that_was_built_with_it(project, build, test):
+    history(project, CMAKE, [{"sum.c": f"int sum(void) {{ return {n}; }}\n"} for n in (2, 3)])
+    recipe(project, {"run": BUILD_CMAKE, **build}, test)
+    assert [failures(project, number) for number in (0, 1, 0)] == [0, 1, 0]
+
+
+@pytest.mark.parametrize("make", [
+    "echo \"cat '$PWD/data/value'\" >out/app",
+    "echo \"cd '$PWD' && cat data/value\" >out/app",
+    "cp data/value out; echo \"cat '$PWD/out/value'\" >out/app",
+    "ln -sfn \"$PWD\" out/top; echo 'cat \"$OJB_PRODUCT/top/data/value\"' >out/app",
+    "ln -sfn ../data out/data; echo 'cat \"$OJB_PRODUCT/data/value\"' >out/app",
+])
+def test_a_product_does_not_see_the_workspace_move_on(project, make):
+    history(project, {}, [{"data/value": text} for text in ("good", "bad")])
+    recipe(project, {"run": f"mkdir -p out; {make}", "product": "out"},
+           {"run": 'test "$(sh "$OJB_PRODUCT/app")" = good'})
+    assert [failures(project, number) for number in (0, 1, 0)] == [0, 1, 0]
+    project.state = project.state.rename(project.root / "moved")
+    assert [failures(project, number) for number in (0, 1)] == [0, 1]
+
+
+@pytest.mark.parametrize("product", [{}, {"product": "out"}])
+def test_each_run_in_the_tree_has_a_copy_of_its_own(project, product):
+    history(project, {}, [{"source": "one"}])
+    recipe(project, {"run": "mkdir -p out; echo \"mkdir '$PWD/out/once'\" >out/app", **product},
+           {"run": "test -e source && sh out/app && test -d out/once", "in_tree": True})
+    assert failures(project, 0, runs=3) == 0
+
+
+@pytest.mark.parametrize("write, builds", [
+    ("touch spoiled", 1), ("chmod +x vm-0", 1), ("echo >>vm-0", 2), ("rm vm-0", 2)])
+def test_a_test_that_writes_into_the_product_decides_no_other_run(vm, write, builds):
+    vm.plant("false", before=f"""cd "$OJB_PRODUCT"
+test ! -e spoiled && test -e vm-0 && test ! -s vm-0 && test ! -x vm-0 || exit 1
+{write}""")
+    assert failures(vm, 1, runs=4, component="vm") == 0
+    assert len(vm.lines("builds")) == builds
+    assert "writes into the product" in vm.json("status")["warnings"][0]
+
+
+def test_an_import_that_a_test_changes_is_restored(vm):
+    tree(vm.root / "nightly", {"vm-0": ""})
+    vm.plant("false", before='cd "$OJB_PRODUCT"; test ! -s vm-0 || exit 1; echo >>vm-0')
+    vm.run("builds", "import", "nightly", "--at", f"vm={vm.commits['vm'][1]}")
+    assert failures(vm, 1, runs=3, component="vm") == 0
+    assert vm.lines("builds") == []
+
+
+def test_a_copy_of_the_state_folder_keeps_its_products(vm):
+    vm.plant("has vm-4").hunt()
+    vm.state = shutil.copytree(vm.state, vm.root / "copy", copy_function=shutil.copy)
+    assert vm.hunt()["builds"] == 0
+
+
+@pytest.mark.parametrize("change, rebuilds", [
+    (lambda vm: vm.write("flags", "MODE=2\n"), True),
+    (lambda vm: vm.env.update(CFLAGS="-O3"), True),
+    (lambda vm: vm.env.update(OWN_SWITCH="on"), True),
+    (lambda vm: vm.env.update(UNRELATED="on"), False),
+    (lambda vm: vm.recipe["build"].update(timeout="1h", cost="3m"), False),
+    (lambda vm: vm.recipe["vars"].update(platform="s390x_linux"), False),
+], ids=["script", "CFLAGS", "variable", "unrelated", "times", "platform"])
+def test_the_cache_notices_what_can_change_a_build(vm, change, rebuilds):
+    script = (vm.plant("false", vars={"platform": "x86-64_linux"}).root / "build.sh").read_text()
+    vm.write("build.sh", '. "$(dirname "$0")/flags"\necho "$OWN_SWITCH"\n' + script)
+    vm.write("flags", "MODE=1\n")
+    failures(vm, 1, component="vm")
+    change(vm)
+    vm.save()
+    failures(vm, 1, component="vm")
+    assert len(vm.lines("builds")) == 1 + rebuilds
