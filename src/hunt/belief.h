@@ -5,15 +5,21 @@
 #include "available_builds.h"
 
 #include "ojbisect/hunt/hunt.h"
+#include "ojbisect/search/causes.h"
 
 /* The problem of any question over commits. */
 OjbProblem ojb_belief_problem(const OjbRecipe *recipe);
-/* The search before any evidence. `origin` may be NULL. */
+/* That of the first stage. `reported`: the ends are those of a failure report. */
+OjbProblem ojb_belief_first_problem(const OjbRecipe *recipe, bool reported, bool can_build);
+/* Tells a search of the line which products are at hand. Here and below, `origin` may be NULL. */
+void ojb_belief_offer_products(const OjbAvailableBuilds *available, const OjbTimeline *timeline,
+                               const OjbOriginRuling *origin, const OjbLine *line, OjbSearch *search);
+/* The search before any evidence. */
 OjbSearch *ojb_belief_prior(const OjbAvailableBuilds *available, const OjbTimeline *timeline,
-                            const OjbOriginRuling *origin, bool can_build);
-/* Whether products from elsewhere were ruled out at that point. `origin` may be NULL. */
+                            const OjbOriginRuling *origin, const OjbProblem *problem);
+/* Whether products from elsewhere were ruled out at that point. */
 bool ojb_belief_wants_own_build(const OjbOriginRuling *origin, const OjbPoint *point);
 
 OjbSuspect ojb_leader_of(OjbSearch *search);
-/* A sentence for each way in which the evidence fits no single change, or hosts differ. */
-GStrv ojb_belief_doubts(OjbSearch *belief);
+/* A sentence if hosts differ. With `last_word`, also if the evidence fits no single change. */
+GStrv ojb_belief_doubts(OjbSearch *belief, bool last_word);

@@ -20,13 +20,20 @@ bool ojb_hunter_overrule(OjbHunter *hunter, OjbStatus status, const char *why, G
     return ojb_session_save(hunter->session, error);
 }
 
+bool ojb_hunter_can_test(const OjbHunter *hunter)
+{
+    const OjbRecipe *recipe = hunter->recipe;
+
+    return recipe->test.run || !ojb_executor_for(&recipe->test_executor)->takes_files;
+}
+
 const char *ojb_hunter_obstacle(const OjbHunter *hunter, bool made_here)
 {
     const OjbRecipe *recipe = hunter->recipe;
     const OjbExecutorRecipe *needs_commit =
         hunter->chain->needs_build ? &recipe->build_executor : &recipe->test_executor;
 
-    if (!recipe->test.run && ojb_executor_for(&recipe->test_executor)->takes_files)
+    if (!ojb_hunter_can_test(hunter))
         return "there is no test command";
     if (!ojb_recipe_can_build(recipe))
         return "there is no build command";

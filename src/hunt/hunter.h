@@ -20,7 +20,6 @@ typedef struct {
     const OjbStep *step;
     OjbPoint failing; /* just after the culprit's step */
     OjbPoint passing; /* just before it */
-    bool saw_ours;    /* A build of our own has failed at `failing`. */
     OjbProblem known; /* what a later question starts from */
 } OjbHunter;
 
@@ -30,6 +29,7 @@ void ojb_hunter_end_stage(OjbHunter *hunter, OjbStage stage, const char *format,
 /* Ends the hunt with a status that the belief alone would not give, and saves. */
 OJB_MUST_CHECK bool ojb_hunter_overrule(OjbHunter *hunter, OjbStatus status, const char *why,
                                         GError **error);
+bool ojb_hunter_can_test(const OjbHunter *hunter);
 /* Why a stage cannot try new candidates, or NULL. `made_here`: with commits that we made. */
 const char *ojb_hunter_obstacle(const OjbHunter *hunter, bool made_here);
 /* A later question's name, which fixes the culprit and the candidate that it starts from. */

@@ -73,6 +73,13 @@ static bool measure_ends(OjbHunter *hunter, OjbCalibration *result, GError **err
     return true;
 }
 
+void ojb_metric_restore(const OjbHunter *hunter)
+{
+    const OjbMetricResult *metric = hunter->result->metric;
+
+    ojb_judge_set_cut(ojb_runner_judge(hunter->runner), (OjbCut){metric->cut, metric->high_is_bad});
+}
+
 bool ojb_metric_calibrate(OjbHunter *hunter, OjbCalibration *result, GError **error)
 {
     if (!measure_ends(hunter, result, error))
@@ -81,9 +88,7 @@ bool ojb_metric_calibrate(OjbHunter *hunter, OjbCalibration *result, GError **er
     const OjbMetricResult *metric = hunter->result->metric;
     if (!metric)
         return true;
-    const OjbCut cut = {metric->cut, metric->high_is_bad};
     *result = OJB_CALIBRATED;
-    ojb_judge_set_cut(ojb_runner_judge(hunter->runner), cut);
-    return ojb_records_apply_cut(hunter->session, OJB_COMMIT_QUESTION, cut.cut, cut.high_is_bad,
-                                 error);
+    ojb_metric_restore(hunter);
+    return ojb_records_apply_cut(hunter->session, OJB_COMMIT_QUESTION, metric->cut, metric->high_is_bad, error);
 }

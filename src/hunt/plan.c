@@ -65,8 +65,9 @@ bool ojb_plan_make(OjbStore *store, const OjbRecipe *recipe, const OjbTimeline *
                                                     timeline, &(OjbPoint){0});
 
     /* People plan before they have written a build command. */
-    g_autoptr(OjbSearch) search = ojb_belief_prior(
-        available, timeline, NULL, ojb_recipe_can_build(recipe) || plan->at_hand == 0);
+    const OjbProblem problem =
+        ojb_belief_first_problem(recipe, false, ojb_recipe_can_build(recipe) || plan->at_hand == 0);
+    g_autoptr(OjbSearch) search = ojb_belief_prior(available, timeline, NULL, &problem);
     ojb_search_set_costs(search, &plan->costs);
     plan->suspects = ojb_search_suspects(search);
     plan->base_probability = ojb_search_base_probability(search);

@@ -28,7 +28,7 @@ static bool run_later_stages(OjbHunter *hunter, GError **error)
         [OJB_STAGE_HANDOFF] = ojb_stage_handoff,
     };
 
-    for (OjbStage stage = OJB_STAGE_COMMIT + 1; stage <= hunter->session->request->until; stage++) {
+    for (OjbStage stage = OJB_STAGE_CONFIRM + 1; stage <= hunter->session->request->until; stage++) {
         const char *name = ojb_stage_names[stage];
 
         if (is_done(hunter, stage))
@@ -37,8 +37,6 @@ static bool run_later_stages(OjbHunter *hunter, GError **error)
             g_prefix_error(error, "the culprit is known, but the stage '%s' stopped: ", name);
             return false;
         }
-        if (hunter->result->overruled)
-            return true;
         if (!is_done(hunter, stage)) {
             ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_WARNING,
                               "the budget ran out in the stage '%s'", name);
@@ -55,7 +53,13 @@ static bool run_stages(OjbHunter *hunter, GError **error)
 {
     if (!ojb_stage_commit(hunter, error))
         return false;
-    return ojb_result_status(hunter->result) != OJB_STATUS_FOUND || run_later_stages(hunter, error);
+    if (!hunter->culprit)
+        return true;
+    if (!hunter->result->confirming)
+        return run_later_stages(hunter, error);
+    ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_WARNING,
+                      "the budget ran out in the stage 'confirm', in the search for another cause");
+    return true;
 }
 
 bool ojb_hunt_run(OjbSession *session, const OjbObserver *observer, GError **error)

@@ -1,8 +1,14 @@
-/* Which first-parent commit brings the failure? */
+/*
+ * Which first-parent commit brings the failure? The stages `commit` and `confirm` take turns until
+ * that is settled, so this one file runs both.
+ */
 
 #include "checks.h"
+#include "confirm/conclusion.h"
 #include "stages.h"
 
+#include "ojbisect/base/text.h"
+#include "ojbisect/base/units.h"
 #include "ojbisect/builds/key.h"
 #include "ojbisect/exec/executor.h"
 
@@ -41,77 +47,121 @@ static bool note_inputs(OjbHunter *hunter, GError **error)
     return true;
 }
 
-static void warn_of_doubts(OjbHunter *hunter, OjbSearch *search)
+/* The machine misbehaved during these trials, and has perhaps been mended since. */
+static bool forget_trials(OjbHunter *hunter, GError **error)
 {
-    g_auto(GStrv) doubts = ojb_belief_doubts(search);
+    g_autoptr(OjbRecords) records = ojb_records_load(hunter->session, NULL, error);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
 
-    for (char **doubt = doubts; *doubt; doubt++)
-        ojb_runner_warn(hunter->runner, "%s", *doubt);
-}
+    for (unsigned i = 0; records && i < records->runs->len; i++) {
+        const char *question = g_array_index(records->runs, OjbRun, i).question;
 
-static bool conclude(OjbHunter *hunter, OjbSearch *search, OjbStatus status, GError **error)
-{
-    if (!ojb_clean_build_check(hunter, search, status, error))
-        return false;
-    if (hunter->result->overruled)
-        return ojb_observed_symptom_note(hunter, error);
-    ojb_result_set_search(hunter->result, status);
-    if (status != OJB_STATUS_OUT_OF_BUDGET) {
-        hunter->result->unsettled = false;
-        warn_of_doubts(hunter, search);
+        if (!g_str_has_prefix(question, "confirm:") || !g_hash_table_add(seen, (void *)question))
+            continue;
+        if (!ojb_records_set_aside(hunter->session, question, NULL, NULL, "confirm:set aside", error))
+            return false;
     }
-    if (status == OJB_STATUS_FOUND && !ojb_culprit_take(hunter, search, error))
-        return false;
-    return ojb_session_save(hunter->session, error) && ojb_observed_symptom_note(hunter, error);
+    return records != NULL;
 }
 
-static bool search_until_settled(OjbHunter *hunter, const OjbQuestion *question, GError **error)
+static void announce(const OjbHunter *hunter)
+{
+    const OjbCulprit *culprit = hunter->culprit;
+    g_autofree char *sure = ojb_percent_format(culprit->probability);
+    g_autofree char *url = ojb_chain_pull_request_url(hunter->chain, hunter->step);
+
+    ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_FINDING,
+                      "the %s is %s %.10s (%s, %s): %s%s%s",
+                      hunter->timeline->find_fix ? "fix" : "culprit", hunter->chain->component,
+                      hunter->step->commit, sure, culprit->confirmed ? "confirmed" : "not confirmed",
+                      hunter->step->subject, url ? ", " : "", url ? url : "");
+}
+
+static bool inquire(OjbHunter *hunter, bool confirm, GError **error)
 {
     for (;;) {
-        g_autoptr(OjbSearch) search =
-            ojb_belief_prior(hunter->available, hunter->timeline, hunter->result->origin,
-                             ojb_recipe_can_build(hunter->recipe));
-        OjbOrigins origins = OJB_ORIGINS_AGREE;
-        OjbStatus status = OJB_STATUS_RUNNING;
+        g_auto(OjbLabWork) work = {confirm};
 
-        if (!ojb_origin_apply(hunter, error) ||
-            !ojb_runner_search(hunter->runner, question, search, &status, error) ||
-            (status == OJB_STATUS_FOUND && !ojb_origin_check(hunter, search, &origins, error)))
+        if (!ojb_origin_apply(hunter, error) || !ojb_lab_inquire(hunter, &work, error))
             return false;
-        if (origins == OJB_ORIGINS_DIFFER)
+        if (work.stop != OJB_LAB_STARTS_AGAIN) {
+            ojb_conclusion_store(hunter, &work);
             return true;
-        if (origins == OJB_ORIGINS_AGREE)
-            return conclude(hunter, search, status, error);
+        }
         ojb_available_builds_refresh(hunter->available);
     }
 }
 
-bool ojb_stage_commit(OjbHunter *hunter, GError **error)
+static bool calibrate_and_inquire(OjbHunter *hunter, bool confirm, GError **error)
+{
+    OjbCalibration calibration = OJB_CALIBRATED;
+
+    if (hunter->recipe->test.metric && !ojb_metric_calibrate(hunter, &calibration, error))
+        return false;
+    if (calibration == OJB_CALIBRATED)
+        return inquire(hunter, confirm, error);
+    if (calibration == OJB_CALIBRATION_SAME)
+        ojb_result_overrule(hunter->result, OJB_STATUS_NOT_REPRODUCED,
+                            "The scores of the two ends do not differ.");
+    else
+        ojb_result_set_search(hunter->result, OJB_STATUS_OUT_OF_BUDGET);
+    return true;
+}
+
+static bool find(OjbHunter *hunter, bool confirm, GError **error)
 {
     const OjbPoint end = ojb_timeline_end(hunter->timeline);
     const OjbQuestion question = {OJB_COMMIT_QUESTION, ojb_hunter_describe, .data = hunter,
                                   .required = &end, .skippable = true};
+    OjbResult *result = hunter->result;
     g_autoptr(OjbSearch) belief = ojb_hunt_belief(hunter->hunt, error);
-    OjbCalibration calibration = OJB_CALIBRATED;
 
     if (!belief)
         return false;
     const bool open = ojb_search_status(belief) == OJB_STATUS_RUNNING;
     if (open && (!check_means(hunter, &end, error) || !note_inputs(hunter, error)))
         return false;
-    ojb_result_set_search(hunter->result, OJB_STATUS_RUNNING);
-    g_clear_pointer(&hunter->result->overruled, ojb_struct_free);
-    hunter->result->unsettled |= hunter->available->foreign > 0;
+    if (result->lapsed && !forget_trials(hunter, error))
+        return false;
+    ojb_result_reopen(result);
+    result->confirming = confirm;
+    result->unsettled |= hunter->available->foreign > 0;
     if (!ojb_session_save(hunter->session, error))
         return false;
     if (open && !ojb_plan_check_budget(hunter, &question, error))
         return false;
-    if (hunter->recipe->test.metric && !ojb_metric_calibrate(hunter, &calibration, error))
+    if (!calibrate_and_inquire(hunter, confirm, error))
         return false;
-    if (calibration == OJB_CALIBRATION_SAME)
-        return ojb_hunter_overrule(hunter, OJB_STATUS_NOT_REPRODUCED,
-                                   "The scores of the two ends do not differ.", error);
-    if (calibration == OJB_CALIBRATION_OUT_OF_BUDGET)
-        return conclude(hunter, belief, OJB_STATUS_OUT_OF_BUDGET, error);
-    return search_until_settled(hunter, &question, error);
+    return ojb_session_save(hunter->session, error) && ojb_observed_symptom_note(hunter, error);
+}
+
+/* An answer that trials gave stands, unless it says that the machine has to be mended. */
+static bool is_settled(const OjbHunter *hunter, bool confirm)
+{
+    const OjbResult *result = hunter->result;
+    const OjbCulprit *culprit = ojb_result_culprit(result);
+
+    if (!ojb_result_is_decided(result, hunter->recipe->search.confidence) || result->lapsed)
+        return false;
+    return !culprit || !confirm || (culprit->confirmed && !result->confirming);
+}
+
+bool ojb_stage_commit(OjbHunter *hunter, GError **error)
+{
+    const OjbStage until = hunter->session->request->until;
+    const bool confirm = until >= OJB_STAGE_CONFIRM;
+
+    if (!is_settled(hunter, confirm)) {
+        if (!find(hunter, confirm, error))
+            return false;
+    } else if (hunter->result->metric) {
+        ojb_metric_restore(hunter);
+    }
+    OjbCulprit *culprit = ojb_result_culprit(hunter->result);
+    if (!culprit)
+        return true;
+    ojb_conclusion_take(hunter, culprit);
+    if (until > OJB_STAGE_CONFIRM)
+        announce(hunter);
+    return true;
 }

@@ -5,6 +5,7 @@
 #include "ojbisect/base/files.h"
 #include "ojbisect/base/process.h"
 #include "ojbisect/exec/executor.h"
+#include "ojbisect/hunt/summary.h"
 #include "ojbisect/narrow/narrow.h"
 
 #define MANIFEST_FORMAT 1
@@ -23,17 +24,28 @@ static void side_clear(Side *side)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Side, side_clear)
 
+static bool describe(void *data, const OjbPoint *point, OjbRunSpec *subject, GError **error)
+{
+    const OjbHunter *hunter = data;
+
+    if (!hunter->result->distrusts || !ojb_recipe_can_build(hunter->recipe))
+        return ojb_hunter_describe(data, point, subject, error);
+    subject->candidate = ojb_timeline_candidate(hunter->timeline, point);
+    subject->clean = true;
+    return true;
+}
+
 /* Builds the product if it was evicted, or if only a person ever had it. */
 static bool secure(OjbHunter *hunter, const OjbPoint *point, Side *side, bool *out_of_budget,
                    GError **error)
 {
-    const OjbQuestion question = {ojb_stage_names[OJB_STAGE_HANDOFF], ojb_hunter_describe,
+    const OjbQuestion question = {ojb_stage_names[OJB_STAGE_HANDOFF], describe,
                                   .data = hunter};
-    g_autoptr(OjbRecords) records = ojb_records_load(hunter->session, OJB_COMMIT_QUESTION, error);
+    g_autoptr(OjbRecords) records = ojb_records_load(hunter->session, ojb_hunt_question(hunter->session), error);
     OjbSample sample = {0};
 
     ojb_available_builds_refresh(hunter->available);
-    if (!records || !ojb_hunter_describe(hunter, point, &side->subject, error) ||
+    if (!records || !describe(hunter, point, &side->subject, error) ||
         ((ojb_recipe_can_build(hunter->recipe) || side->subject.url) &&
          !ojb_runner_sample(hunter->runner, &question, &(OjbSampling){*point}, &sample, error)) ||
         !ojb_runner_product(hunter->runner, &side->subject, &side->product, error))
@@ -85,11 +97,11 @@ static bool write_manifest(const OjbHunter *hunter, const Side *culprit, const S
                            const char *path, GError **error)
 {
     const OjbSession *session = hunter->session;
-    g_autoptr(OjbSearch) belief = ojb_hunt_belief(hunter->hunt, error);
+    g_autoptr(OjbSummary) summary = ojb_summary_make(hunter->session, error);
 
-    if (!belief)
+    if (!summary)
         return false;
-    const OjbRates rates = ojb_search_rates(belief);
+    const OjbRates rates = summary->rates;
     const OjbSymptom *symptom = symptom_of(hunter);
     json_t *blamed = side_json(culprit);
     json_t *evidence = json_object();
@@ -167,6 +179,19 @@ static bool run_narrowing(OjbHunter *hunter, const Side *failing, bool *out_of_b
     return true;
 }
 
+/* The search hands over early, so the culprit's own build need not have been seen to fail. */
+static bool prefer_proven(const OjbHunter *hunter, const Side *failing, Side *proven, GError **error)
+{
+    const OjbCulpritProof *proof = hunter->culprit->proof;
+
+    if (!proof || failing->tally.failures > 0 || !ojb_recipe_can_build(hunter->recipe))
+        return true;
+    proven->subject = (OjbRunSpec){.candidate = ojb_candidate_parse(proof->failing->candidate, error),
+                                   .clean = true};
+    return proven->subject.candidate &&
+           ojb_runner_product(hunter->runner, &proven->subject, &proven->product, error);
+}
+
 static const char *engine_obstacle(const OjbHunter *hunter, const Side *side)
 {
     const OjbRecipe *recipe = hunter->recipe;
@@ -239,7 +264,11 @@ bool ojb_stage_handoff(OjbHunter *hunter, GError **error)
     /* A hand-off that had ended is here again only because the state folder has moved. */
     if (!result->handoff->unfinished)
         return true;
-    if (!run_engine(hunter, outside ? culprit : &failing, &out_of_budget, error))
+    g_auto(Side) proven = {0};
+    if (!prefer_proven(hunter, &failing, &proven, error))
+        return false;
+    const Side *narrowed = proven.product ? &proven : &failing;
+    if (!run_engine(hunter, outside ? culprit : narrowed, &out_of_budget, error))
         return false;
     result->handoff->unfinished = out_of_budget;
     return true;

@@ -23,6 +23,7 @@ static bool describe(void *data, const OjbPoint *point, OjbRunSpec *subject,
     for (unsigned i = 0; i < OJB_MAX_CHAINS; i++)
         whole.at[i] = MAX(round->held.at[i], point->at[i]);
     subject->candidate = ojb_timeline_candidate(round->hunter->timeline, &whole);
+    subject->clean = round->hunter->result->distrusts;
     return true;
 }
 
@@ -96,6 +97,12 @@ bool ojb_stage_partner(OjbHunter *hunter, GError **error)
 
     round.held.at[hunter->chain_index] = hunter->failing.at[hunter->chain_index];
     set.open.at[hunter->chain_index] = 0;
+    /* The culprit has failed with every other component at its good end. */
+    if (hunter->culprit->proof && hunter->culprit->proof->applied) {
+        ojb_hunter_end_stage(hunter, OJB_STAGE_PARTNER, "%s", note_for(OJB_STATUS_NOT_IN_RANGE));
+        hunter->culprit->needs = g_steal_pointer(&needs);
+        return true;
+    }
     if (obstacle && ojb_set_is_open(&set)) {
         ojb_hunter_end_stage(hunter, OJB_STAGE_PARTNER, "Left out, because %s.", obstacle);
         return true;

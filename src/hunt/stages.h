@@ -2,11 +2,12 @@
 
 /*
  * The stages of a hunt, each in its stage_*.c. A later stage that returns true without having ended
- * has run out of budget, or has overruled the hunt.
+ * has run out of budget.
  */
 
 #include "hunter.h"
 
+/* This one runs the stage `confirm` too, and leaves the first culprit in the hunter. */
 OJB_MUST_CHECK bool ojb_stage_commit(OjbHunter *hunter, GError **error);
 OJB_MUST_CHECK bool ojb_stage_inside(OjbHunter *hunter, GError **error);
 OJB_MUST_CHECK bool ojb_stage_partner(OjbHunter *hunter, GError **error);

@@ -2,6 +2,8 @@
 
 #include "belief.h"
 
+#include "ojbisect/search/stats.h"
+
 static double confidence_of(const OjbSummary *summary)
 {
     const unsigned named = summary->status == OJB_STATUS_AMBIGUOUS ? summary->shortlist : 1;
@@ -35,10 +37,36 @@ static void doubt_verdicts(OjbSummary *summary)
 /* These warnings are not stored for a person's results, which can be taken back. */
 static void add_doubts(OjbSummary *summary, OjbSearch *belief)
 {
-    g_auto(GStrv) doubts = ojb_belief_doubts(belief);
+    g_auto(GStrv) doubts = ojb_belief_doubts(belief, !summary->culprit);
 
     for (char **doubt = doubts; *doubt; doubt++)
         ojb_result_warn(summary->result, *doubt);
+}
+
+/* The trials know more than the belief, which may have handed over at even odds. */
+static void follow_trials(OjbSummary *summary)
+{
+    const OjbCulprit *culprit = summary->culprit;
+    const unsigned chain = (unsigned)ojb_summary_line_of(summary, culprit->named.component);
+    const OjbSuspect first = {chain, ojb_point_parse(culprit->failing).at[chain], culprit->probability};
+    double rest = summary->base_probability;
+
+    for (unsigned i = summary->suspects->len; i-- > 0;) {
+        const OjbSuspect suspect = g_array_index(summary->suspects, OjbSuspect, i);
+
+        if (ojb_suspect_equal(suspect, first))
+            g_array_remove_index(summary->suspects, i);
+        else
+            rest += suspect.probability;
+    }
+    const double scale = rest > 0 ? (1 - first.probability) / rest : 0;
+    for (unsigned i = 0; i < summary->suspects->len; i++)
+        g_array_index(summary->suspects, OjbSuspect, i).probability *= scale;
+    g_array_prepend_val(summary->suspects, first);
+    summary->base_probability *= scale;
+    summary->shortlist = 1;
+    if (culprit->bad->failures > 0)
+        summary->rates = (OjbRates){ojb_stats_rate(*culprit->bad), ojb_stats_rate(*culprit->good)};
 }
 
 static bool add_belief(OjbSummary *summary, OjbSession *session, GError **error)
@@ -59,6 +87,12 @@ static bool add_belief(OjbSummary *summary, OjbSession *session, GError **error)
     summary->shortlist = ojb_search_shortlist(belief);
     summary->base_probability = ojb_search_base_probability(belief);
     summary->rates = ojb_search_rates(belief);
+    const double asked = session->recipe->search.confidence;
+    const bool decided = ojb_result_is_decided(summary->result, asked);
+    if (decided && summary->culprit)
+        follow_trials(summary);
+    if (decided && summary->status == OJB_STATUS_NOT_IN_RANGE)
+        summary->base_probability = MAX(summary->base_probability, asked);
     summary->confidence = confidence_of(summary);
     ojb_summary_bracket(summary);
     if (summary->records->entries->len)
@@ -78,7 +112,7 @@ OjbSummary *ojb_summary_make(OjbSession *session, GError **error)
     if (!records)
         return NULL;
     g_autoptr(OjbSummary) summary =
-        ojb_summary_new(session, records, hunt ? OJB_COMMIT_QUESTION : NULL);
+        ojb_summary_new(session, records, hunt ? ojb_hunt_question(session) : NULL);
     if (hunt && !add_belief(summary, session, error))
         return NULL;
     return g_steal_pointer(&summary);

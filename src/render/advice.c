@@ -241,23 +241,13 @@ static void after_not_reproduced(Adviser *adviser)
 static void after_not_in_range(Adviser *adviser)
 {
     const OjbSummary *summary = adviser->summary;
-    const OjbBuildRecipe *build = &summary->session->recipe->build;
-    const char *stale = build->run[0] && !build->clean && summary->runs > 0
-                            ? " Stale build output looks the same, and build.clean would tell."
-                            : "";
 
     if (summary->timeline->find_fix)
-        advise(adviser,
-               ojb_doc_format(adviser->doc,
-                              "The failure is not fixed in this range.%s Give a later passing end.",
-                              stale),
-               NULL);
+        advise(adviser, "The failure is not fixed in this range. Give a later passing end.", NULL);
     else
         advise(adviser,
-               ojb_doc_format(adviser->doc,
-                              "The failure is older than the range, or comes from the test or the "
-                              "machine.%s Search the history before it:",
-                              stale),
+               "The failure is older than the range, or comes from the test or the machine. Search "
+               "the history before it:",
                hunt_command(adviser, NULL, &(OjbPoint){0}));
 }
 
@@ -266,11 +256,8 @@ static void after_inconclusive(Adviser *adviser)
     const OjbSummary *summary = adviser->summary;
     const OjbPoint end = ojb_timeline_end(summary->timeline);
 
-    if (summary->result->stale && summary->session->recipe->build.clean)
-        advise(adviser,
-               "Make every build a clean one, by putting the command of build.clean first in "
-               "build.run, and hunt again:",
-               whole_hunt_command(adviser));
+    if (summary->result->lapsed)
+        advise_session(adviser, "Once the machine is as it was, go on:", "resume", "");
     else if (summary->session->recipe->search.runs)
         advise(adviser,
                "The fixed number of runs was too small. Hunt again without --runs and search.runs; "

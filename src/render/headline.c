@@ -21,8 +21,8 @@ static const char *culprit_headline(OjbDoc *doc, const OjbSummary *summary)
 
     if (culprit.step->removes)
         role = summary->timeline->find_fix ? "Fix" : "Missing fix";
-    return ojb_doc_format(doc, "%s: %s %.10s", role, culprit.chain->component,
-                          culprit.step->commit);
+    return ojb_doc_format(doc, "%s: %s %.10s%s", role, culprit.chain->component,
+                          culprit.step->commit, summary->culprit->confirmed ? "" : " (not confirmed)");
 }
 
 static const char *hunt_gist(OjbDoc *doc, const OjbSummary *summary)
@@ -40,9 +40,8 @@ static const char *hunt_gist(OjbDoc *doc, const OjbSummary *summary)
     case OJB_STATUS_NOT_IN_RANGE:
         return ojb_doc_format(doc, "the %s fails too", ojb_phrase_end(timeline, false));
     case OJB_STATUS_INCONCLUSIVE:
-        return summary->result->stale && summary->result->overruled
-                   ? "builds of the same sources disagree"
-                   : "the runs single out no commit";
+        return summary->result->lapsed ? "the machine seems to have changed during the hunt"
+                                       : "the runs single out no commit";
     default:
         return ojb_doc_format(doc, "%u of %s still suspected", summary->shortlist,
                               ojb_doc_count(doc, timeline->length, "commit"));

@@ -201,6 +201,7 @@ static void put_hunt(json_t *result, const OjbSummary *summary)
     put(result, "compare", compare_json(summary));
     put(result, "broken_builds", tested_list(summary, true));
     put(result, "symptom", symptom_json(summary->result));
+    put(result, "confirmed", json_boolean(summary->culprit && summary->culprit->confirmed));
     put(result, "culprits", culprits_json(summary->result->culprits));
 }
 

@@ -37,6 +37,25 @@ void ojb_result_overrule(OjbResult *result, OjbStatus status, const char *why)
     result->unsettled = false;
 }
 
+/* The stored confidence has lost its last digits. */
+static bool is_same_confidence(double stored, double confidence)
+{
+    return fabs(stored - confidence) < 1e-12;
+}
+
+bool ojb_result_is_decided(const OjbResult *result, double confidence)
+{
+    return is_same_confidence(result->decided, confidence);
+}
+
+void ojb_result_reopen(OjbResult *result)
+{
+    ojb_result_set_search(result, OJB_STATUS_RUNNING);
+    g_clear_pointer(&result->overruled, ojb_struct_free);
+    result->decided = NAN;
+    result->confirming = result->lapsed = false;
+}
+
 bool ojb_result_warn(OjbResult *result, const char *sentence)
 {
     /* The stored warnings are valid UTF-8, and this one is compared with them. */
@@ -107,10 +126,9 @@ void ojb_result_forget_culprits(OjbResult *result, unsigned index)
 static bool is_same(const OjbCulprit *culprit, const OjbCommitChain *chain, const OjbStep *step,
                     double confidence)
 {
-    /* The stored confidence has lost its last digits. */
     return g_strcmp0(culprit->named.component, chain->component) == 0 &&
            g_strcmp0(culprit->named.commit, step->commit) == 0 &&
-           fabs(culprit->asked - confidence) < 1e-12;
+           is_same_confidence(culprit->asked, confidence);
 }
 
 OjbCulprit *ojb_result_take_culprit(OjbResult *result, unsigned index, const OjbCommitChain *chain,

@@ -16,9 +16,27 @@ const OjbStructType ojb_named_commit_type = OJB_STRUCT(OjbNamedCommit,
     OJB_MEMBER(OjbNamedCommit, url, TEXT),
     OJB_MEMBER(OjbNamedCommit, fixes, FLAG));
 
+const OjbStructType ojb_proof_side_type = OJB_STRUCT(OjbProofSide,
+    OJB_MEMBER(OjbProofSide, build, TEXT),
+    OJB_MEMBER(OjbProofSide, candidate, TEXT),
+    OJB_MEMBER(OjbProofSide, tally, INLINE, &ojb_tally_type));
+
+const OjbStructType ojb_culprit_proof_type = OJB_STRUCT(OjbCulpritProof,
+    OJB_MEMBER(OjbCulpritProof, applied, FLAG),
+    OJB_MEMBER(OjbCulpritProof, removed, FLAG),
+    OJB_MEMBER(OjbCulpritProof, failing, POINTER, &ojb_proof_side_type),
+    OJB_MEMBER(OjbCulpritProof, passing, POINTER, &ojb_proof_side_type));
+
 const OjbStructType ojb_culprit_type = OJB_STRUCT(OjbCulprit,
     OJB_MEMBER(OjbCulprit, named, INLINE, &ojb_named_commit_type),
     OJB_MEMBER(OjbCulprit, asked, NUMBER, .internal = true),
+    OJB_MEMBER(OjbCulprit, confirmed, FLAG),
+    OJB_MEMBER(OjbCulprit, proof, POINTER, &ojb_culprit_proof_type),
+    OJB_MEMBER(OjbCulprit, probability, NUMBER, .internal = true),
+    OJB_MEMBER(OjbCulprit, failing, TEXT, .internal = true),
+    OJB_MEMBER(OjbCulprit, passing, TEXT, .internal = true),
+    OJB_MEMBER(OjbCulprit, bad, POINTER, &ojb_tally_type, .internal = true),
+    OJB_MEMBER(OjbCulprit, good, POINTER, &ojb_tally_type, .internal = true),
     OJB_MEMBER(OjbCulprit, inner_commit, TEXT),
     OJB_MEMBER(OjbCulprit, inner_subject, TEXT),
     OJB_MEMBER(OjbCulprit, inner_submodule, TEXT),
@@ -30,6 +48,7 @@ const OjbStructType ojb_culprit_type = OJB_STRUCT(OjbCulprit,
     OJB_MEMBER(OjbCulprit, needs, LIST, &ojb_named_commit_type, .optional = true),
     OJB_MEMBER(OjbCulprit, revert, ENUM, .names = revert_names),
     STAGE_NOTE("commit_note", OJB_STAGE_COMMIT),
+    STAGE_NOTE("confirm_note", OJB_STAGE_CONFIRM),
     STAGE_NOTE("inside_note", OJB_STAGE_INSIDE),
     STAGE_NOTE("partner_note", OJB_STAGE_PARTNER),
     STAGE_NOTE("revert_note", OJB_STAGE_REVERT));
@@ -50,10 +69,6 @@ const OjbStructType ojb_origin_ruling_type = OJB_STRUCT(OjbOriginRuling,
     OJB_MEMBER(OjbOriginRuling, points, TEXTS),
     OJB_MEMBER(OjbOriginRuling, all, FLAG),
     OJB_MEMBER(OjbOriginRuling, leader, TEXT));
-
-const OjbStructType ojb_stale_output_type = OJB_STRUCT(OjbStaleOutput,
-    OJB_MEMBER(OjbStaleOutput, why, TEXT),
-    OJB_MEMBER(OjbStaleOutput, commit, TEXT));
 
 const OjbStructType ojb_overruling_type = OJB_STRUCT(OjbOverruling,
     OJB_MEMBER(OjbOverruling, status, ENUM, .names = ojb_status_names),
@@ -106,7 +121,10 @@ const OjbStructType ojb_result_type = OJB_STRUCT(OjbResult,
     OJB_MEMBER(OjbResult, crashed_in, TEXT),
     OJB_MEMBER(OjbResult, metric, POINTER, &ojb_metric_result_type),
     OJB_MEMBER(OjbResult, origin, POINTER, &ojb_origin_ruling_type),
-    OJB_MEMBER(OjbResult, stale, POINTER, &ojb_stale_output_type),
+    OJB_MEMBER(OjbResult, decided, NUMBER),
+    OJB_MEMBER(OjbResult, confirming, FLAG),
+    OJB_MEMBER(OjbResult, distrusts, FLAG),
+    OJB_MEMBER(OjbResult, lapsed, FLAG),
     OJB_MEMBER(OjbResult, inputs, TEXT),
     OJB_MEMBER(OjbResult, narrow, POINTER, &ojb_narrow_result_type),
     OJB_MEMBER(OjbResult, swap, POINTER, &ojb_swap_result_type));

@@ -75,3 +75,10 @@ void ojb_policy_replay(const OjbPolicy *policy, const OjbRecords *records, const
         policy->methods->add_manual(policy->self, &point, entry);
     }
 }
+
+void ojb_policy_feed(const OjbPolicy *policy, const OjbRecords *records)
+{
+    g_auto(OjbSkipRule) rule = {0};
+
+    ojb_policy_replay(policy, records, NULL, &rule);
+}

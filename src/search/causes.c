@@ -31,7 +31,7 @@ static bool fails_everywhere_now(OjbInquiry *inquiry)
     }
     if (!calmest || ojb_tallies_contrast(before, now) < CHANGE)
         return false;
-    const OjbPair pair = {{{calmest->point}, {inquiry->line.origin}},
+    const OjbTrialPair pair = {{{calmest->point}, {inquiry->line.origin}},
                           .as_searched[OJB_SIDE_WITHOUT] = true};
     return ojb_inquiry_try(inquiry, &pair, OJB_RIGOUR_USUAL) != OJB_TRIAL_DIFFER;
 }
@@ -49,7 +49,7 @@ static bool fails_only_as_searched(OjbInquiry *inquiry)
     }
     if (!worst)
         return false;
-    const OjbPair pair = {{{inquiry->end}, {worst->point}}, .as_searched[OJB_SIDE_WITH] = true};
+    const OjbTrialPair pair = {{{inquiry->end}, {worst->point}}, .as_searched[OJB_SIDE_WITH] = true};
     if (ojb_inquiry_try(inquiry, &pair, OJB_RIGOUR_USUAL) != OJB_TRIAL_DIFFER)
         return false;
     inquiry->ends = inquiry->last;
@@ -123,7 +123,7 @@ static OjbStatus find_cause(OjbInquiry *inquiry, bool confirm, OjbCause *cause, 
             const unsigned before = count_of(nominees, round, cause->suspect);
             nominees[round] = cause->suspect;
             if (before == 0)
-                ojb_inquiry_tell(inquiry, &(OjbEvent){OJB_EVENT_NOMINATED, cause->suspect});
+                ojb_inquiry_tell(inquiry, &(OjbInquiryEvent){OJB_EVENT_NOMINATED, cause->suspect});
             examined = ojb_examine(
                 inquiry, cause, inquiry->nominates && before < 2 && inquiry->doubts < MOST_DOUBTS);
         }
@@ -152,19 +152,20 @@ static bool skip_to_mending(OjbInquiry *inquiry, const OjbCause *cause)
 {
     const OjbLab *lab = inquiry->lab;
     unsigned positions[OJB_MAX_REWORKS];
-    const unsigned count = lab->reworks ? lab->reworks(lab->data, cause->suspect, positions) : 0;
+    unsigned count = 0;
 
+    inquiry->stopped |= lab->reworks && !lab->reworks(lab->data, cause->suspect, positions, &count);
     for (unsigned i = 0; i < count; i++) {
         const OjbPoint point =
             ojb_inquiry_point_of(inquiry, (OjbSuspect){cause->suspect.chain, positions[i]});
-        const OjbPair pair = ojb_pair_of(cause->proof.pair.sides[OJB_SIDE_WITH],
+        const OjbTrialPair pair = ojb_trial_pair(cause->proof.pair.sides[OJB_SIDE_WITH],
                                          ojb_inquiry_variant(inquiry, &point));
 
         if (ojb_point_equal(&point, &inquiry->end) ||
             ojb_inquiry_try(inquiry, &pair, OJB_RIGOUR_GLANCE) != OJB_TRIAL_DIFFER)
             continue;
         ojb_inquiry_tell(
-            inquiry, &(OjbEvent){OJB_EVENT_MENDED, cause->suspect, pair.sides[OJB_SIDE_WITHOUT]});
+            inquiry, &(OjbInquiryEvent){OJB_EVENT_MENDED, cause->suspect, pair.sides[OJB_SIDE_WITHOUT]});
         inquiry->line.origin = point;
         ojb_inquiry_start_line(inquiry, cause);
         return true;
@@ -195,7 +196,7 @@ static bool fails_without(OjbInquiry *inquiry, const OjbCause *cause, OjbRigour 
     if (ojb_variant_equal(&rest, &good_end) ||
         ojb_inquiry_try_ends(inquiry, rigour) != OJB_TRIAL_DIFFER)
         return false;
-    ojb_inquiry_tell(inquiry, &(OjbEvent){OJB_EVENT_ANOTHER, cause->suspect});
+    ojb_inquiry_tell(inquiry, &(OjbInquiryEvent){OJB_EVENT_ANOTHER, cause->suspect});
     return true;
 }
 
@@ -208,8 +209,8 @@ static OjbTrialOutcome try_alone(OjbInquiry *inquiry, const OjbCauses *found, un
         if (i != index && !found->causes[i].superseded)
             alone = ojb_variant_without(alone, found->causes[i].suspect);
     }
-    const OjbPair pair =
-        ojb_pair_of(alone, ojb_variant_without(alone, found->causes[index].suspect));
+    const OjbTrialPair pair =
+        ojb_trial_pair(alone, ojb_variant_without(alone, found->causes[index].suspect));
     inquiry->carried_bad = found->causes[index].bad;
     g_clear_pointer(&inquiry->search, ojb_search_free);
     return ojb_inquiry_try(inquiry, &pair, OJB_RIGOUR_USUAL);

@@ -38,7 +38,7 @@ static Builds builds_of(const OjbInquiry *inquiry, const OjbCause *cause)
 static OjbTrialOutcome try(OjbInquiry *inquiry, const OjbVariant *with, const OjbVariant *without,
                            OjbRigour rigour)
 {
-    const OjbPair pair = ojb_pair_of(*with, *without);
+    const OjbTrialPair pair = ojb_trial_pair(*with, *without);
 
     return ojb_inquiry_try(inquiry, &pair, rigour);
 }
@@ -84,9 +84,9 @@ static OjbExamined uphold(OjbCause *cause, const Builds *builds, const OjbProof 
 }
 
 /* What the search had for a side of the last trial, and how far the trial is from that. */
-static double compare_side(const OjbInquiry *inquiry, OjbSide side, OjbEvent *event)
+static double compare_side(const OjbInquiry *inquiry, OjbSide side, OjbInquiryEvent *event)
 {
-    *event = (OjbEvent){OJB_EVENT_SPOILED, .variant = inquiry->last.pair.sides[side],
+    *event = (OjbInquiryEvent){OJB_EVENT_SPOILED, .variant = inquiry->last.pair.sides[side],
                         .tried = inquiry->last.tallies[side]};
     for (unsigned i = 0; i < inquiry->search->marks->len; i++) {
         const OjbMark *mark = ojb_mark_at(inquiry->search, i);
@@ -97,7 +97,8 @@ static double compare_side(const OjbInquiry *inquiry, OjbSide side, OjbEvent *ev
             event->verdict += mark->verdict;
         }
     }
-    if (event->verdict != 0 && (event->verdict < 0) == (event->tried.failures > 0))
+    const bool fails = event->tried.failures > 0 || inquiry->last.called[side] > 0;
+    if (event->verdict != 0 && (event->verdict < 0) == fails)
         return INFINITY;
     return ojb_tallies_contrast(event->searched, event->tried);
 }
@@ -108,7 +109,7 @@ static double compare_side(const OjbInquiry *inquiry, OjbSide side, OjbEvent *ev
  */
 void ojb_examine_search(OjbInquiry *inquiry, bool anyway)
 {
-    OjbEvent events[2];
+    OjbInquiryEvent events[2];
 
     if (inquiry->stopped || inquiry->line.clean)
         return;
@@ -159,7 +160,7 @@ static bool find_hidden(OjbInquiry *inquiry, OjbCause *cause, unsigned most)
         if (outcome != OJB_TRIAL_DIFFER)
             continue;
         uphold(&earlier, &builds, &inquiry->last);
-        ojb_inquiry_tell(inquiry, &(OjbEvent){OJB_EVENT_HIDDEN, earlier.suspect, builds.own});
+        ojb_inquiry_tell(inquiry, &(OjbInquiryEvent){OJB_EVENT_HIDDEN, earlier.suspect, builds.own});
         *cause = earlier;
         return true;
     }
@@ -169,7 +170,7 @@ static bool find_hidden(OjbInquiry *inquiry, OjbCause *cause, unsigned most)
 static OjbExamined doubt(OjbInquiry *inquiry, const OjbCause *cause)
 {
     inquiry->doubts++;
-    ojb_inquiry_tell(inquiry, &(OjbEvent){OJB_EVENT_DOUBTED, cause->suspect});
+    ojb_inquiry_tell(inquiry, &(OjbInquiryEvent){OJB_EVENT_DOUBTED, cause->suspect});
     return OJB_EXAMINED_REJECTED;
 }
 

@@ -148,7 +148,7 @@ OjbPoint ojb_inquiry_point_of(const OjbInquiry *inquiry, OjbSuspect suspect)
     return point;
 }
 
-void ojb_inquiry_tell(const OjbInquiry *inquiry, const OjbEvent *event)
+void ojb_inquiry_tell(const OjbInquiry *inquiry, const OjbInquiryEvent *event)
 {
     if (inquiry->lab->tell && !inquiry->stopped)
         inquiry->lab->tell(inquiry->lab->data, event);
@@ -297,7 +297,7 @@ OjbCause ojb_inquiry_leader(const OjbInquiry *inquiry)
 }
 
 /* How far the evidence has moved the odds of the leader against all builds being alike. */
-static double credit_of(const OjbInquiry *inquiry, const OjbPair *pair)
+static double credit_of(const OjbInquiry *inquiry, const OjbTrialPair *pair)
 {
     const double prior = inquiry->problem->base_prior;
     const bool beside_good_end =
@@ -314,7 +314,7 @@ static double credit_of(const OjbInquiry *inquiry, const OjbPair *pair)
     return CLAMP(MARGIN * (1 - base) / base * prior / (1 - prior), LEAST_CREDIT, MOST_CREDIT);
 }
 
-static OjbTrialPlan first_plan(const OjbInquiry *inquiry, const OjbPair *pair)
+static OjbTrialPlan first_plan(const OjbInquiry *inquiry, const OjbTrialPair *pair)
 {
     g_autofree char *with = ojb_variant_text(&pair->sides[OJB_SIDE_WITH]);
     g_autofree char *without = ojb_variant_text(&pair->sides[OJB_SIDE_WITHOUT]);
@@ -329,7 +329,7 @@ static OjbTrialPlan first_plan(const OjbInquiry *inquiry, const OjbPair *pair)
     return plan;
 }
 
-static OjbHeld *held_for(OjbInquiry *inquiry, const OjbPair *pair)
+static OjbHeld *held_for(OjbInquiry *inquiry, const OjbTrialPair *pair)
 {
     for (unsigned i = 0; i < inquiry->held->len; i++) {
         OjbHeld *held = &g_array_index(inquiry->held, OjbHeld, i);
@@ -397,7 +397,7 @@ static bool is_dead(const OjbInquiry *inquiry, const OjbVariant *variant)
     return false;
 }
 
-OjbTrialOutcome ojb_inquiry_try(OjbInquiry *inquiry, const OjbPair *pair, OjbRigour rigour)
+OjbTrialOutcome ojb_inquiry_try(OjbInquiry *inquiry, const OjbTrialPair *pair, OjbRigour rigour)
 {
     if (inquiry->stopped)
         return OJB_TRIAL_RUNNING;
@@ -432,6 +432,7 @@ OjbTrialOutcome ojb_inquiry_try(OjbInquiry *inquiry, const OjbPair *pair, OjbRig
         inquiry->last = (OjbProof){
             *pair,
             {ojb_trial_tally(held->trial, 0), ojb_trial_tally(held->trial, 1)},
+            {ojb_trial_verdict(held->trial, 0), ojb_trial_verdict(held->trial, 1)},
             /* Verdicts win no bet. */
             MAX(1 - doubt, outcome == OJB_TRIAL_DIFFER ? inquiry->problem->confidence : 0),
         };
@@ -441,7 +442,7 @@ OjbTrialOutcome ojb_inquiry_try(OjbInquiry *inquiry, const OjbPair *pair, OjbRig
 
 OjbTrialOutcome ojb_inquiry_try_ends(OjbInquiry *inquiry, OjbRigour rigour)
 {
-    const OjbPair ends = ojb_pair_of(ojb_inquiry_variant(inquiry, &inquiry->end),
+    const OjbTrialPair ends = ojb_trial_pair(ojb_inquiry_variant(inquiry, &inquiry->end),
                                      ojb_inquiry_variant(inquiry, &inquiry->line.origin));
     const OjbTrialOutcome outcome = ojb_inquiry_try(inquiry, &ends, rigour);
 

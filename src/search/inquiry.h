@@ -6,7 +6,7 @@
 
 /* A trial that was held. One that is held again keeps what it knew before its first run. */
 typedef struct {
-    OjbPair pair;
+    OjbTrialPair pair;
     OjbTrialPlan plan;
     OjbTally heard; /* the plan's bad runs up to their last failure, which set the patience */
     OjbTrial *trial;
@@ -62,13 +62,13 @@ OjbStatus ojb_inquiry_search(OjbInquiry *inquiry);
 /* The last search's leader, with the runs on its two sides. */
 OjbCause ojb_inquiry_leader(const OjbInquiry *inquiry);
 /* RUNNING if the lab has stopped. Leaves the runs in inquiry->last. */
-OjbTrialOutcome ojb_inquiry_try(OjbInquiry *inquiry, const OjbPair *pair, OjbRigour rigour);
+OjbTrialOutcome ojb_inquiry_try(OjbInquiry *inquiry, const OjbTrialPair *pair, OjbRigour rigour);
 OjbTrialOutcome ojb_inquiry_try_ends(OjbInquiry *inquiry, OjbRigour rigour);
-void ojb_inquiry_tell(const OjbInquiry *inquiry, const OjbEvent *event);
+void ojb_inquiry_tell(const OjbInquiry *inquiry, const OjbInquiryEvent *event);
 
-static inline OjbPair ojb_pair_of(OjbVariant with, OjbVariant without)
+static inline OjbTrialPair ojb_trial_pair(OjbVariant with, OjbVariant without)
 {
-    return (OjbPair){.sides = {without, with}};
+    return (OjbTrialPair){.sides = {without, with}};
 }
 
 /* examine.c */

@@ -170,6 +170,11 @@ OjbTally ojb_trial_tally(const OjbTrial *trial, OjbSide side)
     return trial->tally[side];
 }
 
+int ojb_trial_verdict(const OjbTrial *trial, OjbSide side)
+{
+    return trial->verdict[side];
+}
+
 bool ojb_trial_is_skipped(const OjbTrial *trial, OjbSide side)
 {
     return trial->skipped[side];

@@ -152,7 +152,7 @@ static bool search_line(void *data, const OjbLine *line, OjbSearch *search)
     }
 }
 
-static bool hold_trial(void *data, const OjbPair *pair, OjbTrial *trial)
+static bool hold_trial(void *data, const OjbTrialPair *pair, OjbTrial *trial)
 {
     Hunt *hunt = data;
     GArray *runs = runs_of(hunt, &pair->sides[0], &pair->sides[1],

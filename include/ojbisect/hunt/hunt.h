@@ -7,6 +7,8 @@
 
 /* The name of the first stage's question. Its points are those of the timeline. */
 #define OJB_COMMIT_QUESTION "commit"
+/* The same with clean builds only, once these have contradicted the first. */
+#define OJB_CLEAN_QUESTION OJB_COMMIT_QUESTION ":clean"
 
 /* A hunt's session, with the parts of its request that are used most. All are lent. */
 typedef struct {
@@ -31,8 +33,10 @@ OJB_MUST_CHECK bool ojb_hunt_run(OjbSession *session, const OjbObserver *observe
 OjbHunt *ojb_hunt_open(OjbSession *session, GError **error);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbHunt, g_free)
 
+/* Which of the two questions holds the evidence that counts. */
+const char *ojb_hunt_question(const OjbSession *session);
 /* The first stage's search, with all stored evidence, the costs and the products at hand. */
 OjbSearch *ojb_hunt_belief(const OjbHunt *hunt, GError **error);
 
-/* Brings a result up to date with a belief: its status, and which commit is the culprit. */
+/* Brings a result up to date with a belief: its status, and which commit is the culprit. What trials have decided stays. */
 void ojb_hunt_follow_belief(const OjbHunt *hunt, OjbSearch *belief, OjbResult *result);

@@ -9,6 +9,7 @@
 /* The stages of a hunt, in their order. */
 typedef enum {
     OJB_STAGE_COMMIT,
+    OJB_STAGE_CONFIRM,
     OJB_STAGE_INSIDE,
     OJB_STAGE_PARTNER,
     OJB_STAGE_REVERT,

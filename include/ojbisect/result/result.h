@@ -26,10 +26,32 @@ typedef enum {
     OJB_REVERT_CONFLICTS, /* or the reverted bad end cannot be built and tested */
 } OjbRevert;
 
+/* One of the two builds of the trial that confirmed a culprit. */
+typedef struct {
+    char *build;     /* in words */
+    char *candidate; /* as ojb_candidate_text(). Its commits may exist only in our clones. */
+    OjbTally tally;
+} OjbProofSide;
+
+typedef struct {
+    bool applied; /* The failing build is the good end with only the culprit applied. */
+    bool removed; /* The passing build is the bad end without it. */
+    OjbProofSide *failing;
+    OjbProofSide *passing;
+} OjbCulpritProof;
+
 /* One cause of a hunt's failure. */
 typedef struct {
     OjbNamedCommit named;
     double asked;       /* the confidence at which the later stages were run */
+    bool confirmed;
+    OjbCulpritProof *proof; /* if it is confirmed */
+    /* These five are NAN or NULL for a culprit that only the belief names. */
+    double probability;
+    char *failing; /* the points just after its step and just before it */
+    char *passing;
+    OjbTally *bad; /* the runs with it and without it */
+    OjbTally *good;
     char *inner_commit; /* within the pull request, or NULL */
     char *inner_subject;
     char *inner_submodule; /* the path of the submodule that has the inner commit, or NULL */
@@ -64,12 +86,6 @@ typedef struct {
     bool all;     /* everywhere */
     char *leader; /* the suspect who was blamed at the time */
 } OjbOriginRuling;
-
-/* A clean build contradicted the others. */
-typedef struct {
-    char *why;
-    char *commit; /* the suspect that it cleared, or NULL */
-} OjbStaleOutput;
 
 /* An end that the runs of the search alone would not give. */
 typedef struct {
@@ -129,7 +145,10 @@ typedef struct {
     char *crashed_in;    /* its vmState, decoded */
     OjbMetricResult *metric;
     OjbOriginRuling *origin;
-    OjbStaleOutput *stale;
+    double decided;  /* NAN, or the confidence at which trials gave the answer in place of the belief */
+    bool confirming; /* Trials are under way, so the belief gives no answer. */
+    bool distrusts;  /* The first search's evidence was set aside, and only clean builds count. */
+    bool lapsed;     /* The machine changed during the trials, which have to be made again. */
     char *inputs; /* the hash of how its products are built */
 
     OjbNarrowResult *narrow;
@@ -140,7 +159,7 @@ typedef struct {
 
 extern const OjbStructType ojb_result_type, ojb_culprit_type, ojb_overruling_type,
     ojb_named_commit_type, ojb_handoff_result_type, ojb_metric_result_type, ojb_origin_ruling_type,
-    ojb_stale_output_type, ojb_narrow_result_type, ojb_swap_result_type;
+    ojb_proof_side_type, ojb_culprit_proof_type, ojb_narrow_result_type, ojb_swap_result_type;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbResult, ojb_struct_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbNamedCommit, ojb_struct_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbNarrowResult, ojb_struct_free)
@@ -153,6 +172,10 @@ bool ojb_result_has_ended(const OjbResult *result);
 void ojb_result_set_search(OjbResult *result, OjbStatus status);
 /* Ends a hunt with that status, whatever its search says. */
 void ojb_result_overrule(OjbResult *result, OjbStatus status, const char *why);
+/* Whether trials have given a hunt's answer at that confidence. */
+bool ojb_result_is_decided(const OjbResult *result, double confidence);
+/* Lets a hunt decide anew. What is known of a culprit stays if the same one is found again. */
+void ojb_result_reopen(OjbResult *result);
 /* Returns false if the result has that warning already. */
 bool ojb_result_warn(OjbResult *result, const char *sentence);
 

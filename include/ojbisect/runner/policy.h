@@ -37,3 +37,6 @@ typedef struct {
     void *self;
     bool counts_others; /* other failures are of use to it, so they never skip a point */
 } OjbPolicy;
+
+/* Tells a new policy the stored records of its question, for a reader who runs nothing. */
+void ojb_policy_feed(const OjbPolicy *policy, const OjbRecords *records);

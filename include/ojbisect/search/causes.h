@@ -24,7 +24,7 @@ bool ojb_line_is_first(const OjbLine *line);
 typedef struct {
     OjbVariant sides[2]; /* by OjbSide */
     bool as_searched[2]; /* the side is the first search's product, and not a clean build */
-} OjbPair;
+} OjbTrialPair;
 
 typedef enum {
     OJB_EVENT_NOMINATED, /* the suspect is put to a trial */
@@ -33,17 +33,17 @@ typedef enum {
     OJB_EVENT_HIDDEN,    /* the suspect is a cause, although the variant holds it and passes */
     OJB_EVENT_ANOTHER,   /* the bad end fails without the suspect too */
     OJB_EVENT_MENDED,    /* the variant holds the suspect and passes, so the search starts there */
-} OjbEventKind;
+} OjbInquiryEventKind;
 
 typedef struct {
-    OjbEventKind kind;
+    OjbInquiryEventKind kind;
     OjbSuspect suspect;
     OjbVariant variant;
     /* With SPOILED, the variant's evidence in the search and in the trial. */
     OjbTally searched;
     int verdict; /* above 0 if a person called it bad, and below 0 if good */
     OjbTally tried;
-} OjbEvent;
+} OjbInquiryEvent;
 
 #define OJB_MAX_REWORKS 4
 
@@ -53,18 +53,20 @@ typedef struct {
      * to its end. They return false if the work has to stop before that.
      */
     bool (*search)(void *data, const OjbLine *line, OjbSearch *search);
-    bool (*trial)(void *data, const OjbPair *pair, OjbTrial *trial);
-    /* Fills in the later positions of its chain that undo or rewrite the suspect. May be NULL. */
-    unsigned (*reworks)(void *data, OjbSuspect suspect, unsigned positions[OJB_MAX_REWORKS]);
-    void (*tell)(void *data, const OjbEvent *event); /* may be NULL */
+    bool (*trial)(void *data, const OjbTrialPair *pair, OjbTrial *trial);
+    /* Gives the later positions of its chain that undo or rewrite the suspect. May be NULL. */
+    bool (*reworks)(void *data, OjbSuspect suspect, unsigned positions[OJB_MAX_REWORKS],
+                    unsigned *count);
+    void (*tell)(void *data, const OjbInquiryEvent *event); /* may be NULL */
     void *data;
     guint32 seed; /* of the coins */
 } OjbLab;
 
 /* What a trial showed. */
 typedef struct {
-    OjbPair pair;
+    OjbTrialPair pair;
     OjbTally tallies[2];
+    int called[2]; /* above 0 if a person called the side bad, and below 0 if good */
     double confidence;
 } OjbProof;
 

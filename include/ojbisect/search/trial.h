@@ -58,6 +58,8 @@ OjbSide ojb_trial_advise(const OjbTrial *trial, unsigned *runs);
 double ojb_trial_remaining(OjbTrial *trial);
 
 OjbTally ojb_trial_tally(const OjbTrial *trial, OjbSide side);
+/* The verdicts for "bad" less those for "good". */
+int ojb_trial_verdict(const OjbTrial *trial, OjbSide side);
 bool ojb_trial_is_skipped(const OjbTrial *trial, OjbSide side);
 /* What a bet on DIFFER has made of one unit. If the sides are alike, its mean is 1 at any time. */
 double ojb_trial_winnings(const OjbTrial *trial);

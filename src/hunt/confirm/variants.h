@@ -1,0 +1,27 @@
+#pragma once
+
+/* From the search's variants to commits, and to words. */
+
+#include "../hunter.h"
+
+#include "ojbisect/search/causes.h"
+
+/* *candidate is NULL if it is skipped, if a change conflicts, or if the farm cannot fetch it. */
+OJB_MUST_CHECK bool ojb_variant_candidate(const OjbHunter *hunter, const OjbVariant *variant,
+                                          OjbCandidate **candidate, GError **error);
+/* Skips the positions of the line that the user skips, or that a cause cannot be taken off. */
+OJB_MUST_CHECK bool ojb_line_skip_unmakeable(const OjbHunter *hunter, const OjbLine *line,
+                                             OjbSearch *search, GError **error);
+/* See OjbLab.reworks. */
+OJB_MUST_CHECK bool ojb_suspect_reworks(const OjbHunter *hunter, OjbSuspect suspect,
+                                        unsigned positions[OJB_MAX_REWORKS], unsigned *count,
+                                        GError **error);
+
+const OjbStep *ojb_suspect_step(const OjbTimeline *timeline, OjbSuspect suspect);
+/* Such as "omr 1bcf969825". */
+char *ojb_suspect_phrase(const OjbTimeline *timeline, OjbSuspect suspect);
+/* Such as "the good end with only omr 1bcf969825 applied". `subject`, if given, is called "it". */
+char *ojb_variant_phrase(const OjbTimeline *timeline, const OjbVariant *variant,
+                         const OjbSuspect *subject);
+/* Such as "failed 3 of 8 runs". */
+char *ojb_tally_phrase(OjbTally tally);
