@@ -39,6 +39,7 @@ def test_every_session_reads_as_it_was_written(old):
 def test_an_unfinished_session_goes_on(old):
     result = old.json("resume", 3)
     assert (old.culprit(result), result["culprit"]["revert"]) == ("vm-3", "fixes")
+    assert result["confirmed"]
 
 
 def rewrite(project, session, assignments, *values):

@@ -146,15 +146,6 @@ def test_results_that_fit_no_single_change_name_no_culprit(project):
     assert project.json("undo")["warnings"] == []
 
 
-def test_a_culprit_that_a_clean_build_cleared_stays_cleared(project):
-    project.repository("vm", 3).plant("has vm-2 && ! has clean", build={
-        "run": 'sh "$OJB_RECIPE_DIR/build.sh"; [ ! -e cleaned ] || touch out/clean',
-        "clean": "touch cleaned"})
-    assert project.hunt(until="revert", status=1)["status"] == "inconclusive"
-    project.run("bad", "--at", "main", status=1)
-    assert "clean build" in project.json("undo", status=1)["notes"]["verdict"]
-
-
 def test_results_go_to_any_candidate_in_the_range(manual):
     git(manual.root / "vm", "tag", "nightly", manual.commits["vm"][5])
     manual.run("record", "--failures=2", "--runs=7", "--host", "far-1",

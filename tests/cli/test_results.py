@@ -41,7 +41,7 @@ def test_a_culprit_comes_with_its_pull_request_and_evidence(vm):
     assert (result["builds"], result["runs"]) == (len(vm.lines("builds")), len(vm.lines("runs")))
     assert good["candidate"]["vm"] == vm.commits["vm"][2] and bad["failures"] > 0
     assert text == vm.run("status").stdout
-    assert text.startswith(f"Culprit: vm {culprit['commit'][:10]}\n")
+    assert text.startswith(f"Culprit: vm {culprit['commit'][:10]} (not confirmed)\n")
     assert f"#3  {WEB}/pull/3" in text
     assert f"parent 0/{good['runs']}, culprit {bad['failures']}/{bad['runs']}" in text
 
@@ -53,17 +53,18 @@ def test_a_culprit_comes_with_its_pull_request_and_evidence(vm):
 def test_a_fix_is_called_a_fix(vm):
     plant(vm, "! has vm-2")
     text = vm.run(*vm.ranges(), "--find-fix", "--until", "commit").stdout
-    assert text.startswith(f"Fix: vm {vm.commits['vm'][2][:10]}\n") and ", fix 0/" in text
+    assert text.startswith(f"Fix: vm {vm.commits['vm'][2][:10]} (not confirmed)\n")
+    assert ", fix 0/" in text
 
 
 def test_ambiguous_names_the_group_and_a_hunt_within_it(vm):
-    plant(vm, "has vm-3", broken="has vm-2 && ! has vm-3")
+    plant(vm, "has vm-3", broken="[ $(has vm-2; echo $?) != $(has vm-3; echo $?) ]")
     result = vm.hunt(status=1)
     good, bad = vm.commits["vm"][1], vm.commits["vm"][3]
     assert (result["status"], result["culprit"]) == ("ambiguous", None)
     assert sorted(suspect["pull_request"] for suspect in result["suspects"]) == [2, 3]
     assert result["compare"] == {"vm": f"{WEB}/compare/{good}...{bad}"}
-    [broken] = result["broken_builds"]
+    broken = result["broken_builds"][0]
     assert "does not compile" in Path(broken["build_log"]).read_text()
     assert broken["build_log"] in vm.run("status", status=1).stdout
     assert len(follow(vm, result, "--until", "commit", status=1)["suspects"]) == 2
@@ -149,7 +150,7 @@ def test_sessions_of_every_kind_are_listed_and_reported(vm):
     vm.hunt()
     vm.run("grind", "--product", "bad", "--runs", 4, *test)
     vm.run("swap", "--good", "good", "--bad", "bad", *test)
-    expected = {"hunt": f"Culprit: vm {vm.commits['vm'][3][:10]}",
+    expected = {"hunt": f"Culprit: vm {vm.commits['vm'][3][:10]} (not confirmed)",
                 "grind": "Measured: 4 of 4 runs failed", "swap": "Found: lib.so"}
     sessions = vm.json("list")["sessions"]
     assert {session["kind"]: session["headline"] for session in sessions} == expected

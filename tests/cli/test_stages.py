@@ -51,7 +51,7 @@ def test_a_culprit_that_needs_no_partner_has_none(project):
 def test_the_revert_is_tested_on_the_bad_end(project, bad, verdict):
     result = project.repository("vm", 6).plant(bad).hunt(until="revert")
     assert result["culprit"]["revert"] == verdict
-    assert bool(result["warnings"]) == (verdict == "still-fails")
+    assert len(result["culprits"]) == (2 if verdict == "still-fails" else 1)
 
 
 def test_a_revert_in_conflict_is_said_to_be(project):
@@ -60,47 +60,6 @@ def test_a_revert_in_conflict_is_said_to_be(project):
     git(repo, "commit", "-qam", "Build on it")
     result = project.plant("has vm-2").json("--vm", f"{project.commits['vm'][0]}..main")
     assert (project.culprit(result), result["culprit"]["revert"]) == ("vm-2", "conflicts")
-
-
-def test_with_a_clean_command_the_revert_stage_uses_clean_builds(project):
-    project.repository("vm", 6).plant(
-        "has vm-3", build={"clean": 'echo "$OJB_SHA_VM" >>"$OJB_RECIPE_DIR/cleaned"'})
-    assert project.hunt(until="revert")["culprit"]["revert"] == "fixes"
-    assert project.commits["vm"][3] in project.lines("cleaned")
-
-
-def test_a_clean_build_that_passes_takes_the_blame_back(project):
-    # Only builds that did not follow a cleaning carry the stale file.
-    project.repository("vm", 6).plant("has vm-3 && has stale || has vm-6", build={
-        "clean": "touch cleaned",
-        "run": 'sh "$OJB_RECIPE_DIR/build.sh"; rm cleaned || touch out/stale'})
-    for result in (project.hunt(until="revert", status=1), project.json("resume", status=1),
-                   project.json("resume", "--until", "commit", status=1),
-                   project.json("status", status=1)):
-        assert (result["status"], result["culprit"]) == ("inconclusive", None)
-        assert "disagrees with the incremental builds" in result["notes"]["verdict"]
-
-
-@pytest.mark.parametrize("bad, status", [("has vm-3", "inconclusive"), ("true", "not-in-range")])
-def test_a_failing_good_end_is_checked_on_a_clean_build(project, bad, status):
-    # Nothing removes the marks that the bad end left.
-    project.repository("vm", 4).plant(bad, build={"clean": "rm -rf out",
-                                                  "run": "mkdir -p out && cp vm/marks/* out"})
-    first, again = project.hunt(status=1), project.json("resume", status=1)
-    assert (first["status"], again["status"], again["runs"]) == (status, status, first["runs"])
-    assert ("build.clean" in json.dumps(first["next"])) == (status == "inconclusive")
-
-
-@pytest.mark.parametrize("bad, status", [
-    ("has vm-4 || { has vm-2 && has clean; }", "inconclusive"), ("has vm-2 || has vm-4", "found")])
-def test_a_revert_that_still_fails_has_the_parent_built_clean(project, bad, status):
-    project.repository("vm", 5).plant(bad, build={
-        "clean": "touch cleaned",
-        "run": 'sh "$OJB_RECIPE_DIR/build.sh"; ! rm cleaned || touch out/clean'})
-    result = project.hunt(until="revert", status=None)
-    assert result["status"] == status
-    [warning] = result["warnings"]
-    assert ("a later commit" if status == "found" else "fails without it too") in warning
 
 
 def test_the_culprit_is_printed_before_the_later_stages(project):

@@ -1,0 +1,128 @@
+"""The stage confirm: trials of clean builds decide, whatever the search was led to believe."""
+import pytest
+
+from project import git
+
+BUILD = 'sh "$OJB_RECIPE_DIR/build.sh"'
+# Every build but the first in a workspace gets the mark "stale".
+MARK_STALE = {"run": f"{BUILD}; if [ -e built ]; then touch out/stale; fi; touch built"}
+
+
+def names(project, result):
+    return [f"vm-{project.commits['vm'].index(c['commit'])}" for c in result["culprits"]]
+
+
+def test_a_culprit_is_proven_by_two_builds_that_the_revert_stage_reuses(project):
+    project.repository("vm", 8).plant("has vm-5")
+    early = project.hunt()
+    assert (project.culprit(early), early["confirmed"]) == ("vm-5", False)
+    assert early["headline"].endswith("(not confirmed)")
+
+    result = project.json("resume", "--until", "confirm")
+    proof = result["culprit"]["proof"]
+    assert result["confirmed"] and result["confidence"] >= 0.99
+    assert result["builds"] == early["builds"] + 2
+    assert proof["applied"] and proof["failing"]["passes"] == 0 < proof["failing"]["failures"]
+    assert proof["removed"] and proof["passing"]["failures"] == 0 < proof["passing"]["passes"]
+    assert "the good end with only it applied failed" in project.run("status").stdout
+
+    later = project.json("resume", "--until", "revert")
+    assert later["culprit"]["revert"] == "fixes"
+    assert (later["builds"], later["runs"]) == (result["builds"], result["runs"])
+
+
+def test_the_early_announcement_says_that_it_is_not_confirmed(project):
+    project.repository("vm", 4).plant("has vm-2")
+    progress = project.run(*project.ranges()).stderr
+    name = f"vm {project.commits['vm'][2][:10]}"
+    assert progress.index(f"{name}, not confirmed") < progress.index(f"the culprit is {name}")
+
+
+@pytest.mark.parametrize("bad", ["has vm-3 && ! has stale", "has vm-3 || has stale",
+                                 "has vm-3 && { ! has stale || has vm-6; }"])
+def test_stale_output_is_set_aside_and_the_hunt_goes_on(project, bad):
+    project.repository("vm", 8).plant(bad, build=MARK_STALE)
+    result = project.hunt(until="confirm")
+    assert (project.culprit(result), result["confirmed"]) == ("vm-3", True)
+    assert project.json("resume")["runs"] == result["runs"]
+
+
+def test_the_ends_are_compared_in_clean_builds_before_a_range_is_cleared(project):
+    project.repository("vm", 4).plant("has vm-3 || has stale", build=MARK_STALE)
+    result = project.hunt()
+    assert (project.culprit(result), result["confirmed"]) == ("vm-3", False)
+    assert "set aside" in result["warnings"][0]
+    assert project.culprit(project.json("status")) == "vm-3"
+
+    result = project.plant("true").hunt(until="confirm", status=1)
+    assert result["status"] == "not-in-range" and "the good end failed" in result["notes"]["verdict"]
+    assert project.json("resume", status=1)["runs"] == result["runs"]
+
+
+def test_a_build_that_hides_the_failure_does_not_shift_the_blame(project):
+    project.repository("vm", 8).plant("has vm-4 && ! { has vm-3 && ! has vm-5; }")
+    result = project.hunt(until="confirm")
+    assert (names(project, result), result["confirmed"]) == (["vm-4"], True)
+
+
+def test_a_culprit_that_needs_an_earlier_commit_is_proven_by_its_removal(project):
+    project.repository("vm", 6).plant("has vm-2 && has vm-5")
+    result = project.hunt(until="confirm")
+    proof = result["culprit"]["proof"]
+    assert (project.culprit(result), proof["applied"], proof["removed"]) == ("vm-5", False, True)
+
+
+def test_without_an_intervention_the_result_says_what_it_rests_on(project):
+    gap = "{ has vm-3 && ! has vm-2; } || { has vm-4 && ! has vm-3; }"
+    project.repository("vm", 5).plant("has vm-3", broken=gap)
+    result = project.hunt(until="confirm")
+    assert (project.culprit(result), result["confirmed"]) == ("vm-3", True)
+    assert "rests on these two builds" in result["notes"]["confirm"]
+
+
+@pytest.mark.parametrize("causes", [[2, 6], [1, 4, 8]])
+def test_all_causes_are_listed(project, causes):
+    project.repository("vm", 8).plant(" || ".join(f"has vm-{n}" for n in causes))
+    result = project.hunt(until="confirm")
+    assert names(project, result) == [f"vm-{n}" for n in causes]
+    assert result["culprit"] == result["culprits"][0]
+    assert all(culprit["confirmed"] for culprit in result["culprits"])
+
+
+def test_a_cause_that_was_fixed_is_only_a_note(project):
+    project.repository("vm", 12).plant("{ has vm-2 && ! has vm-9; } || has vm-11")
+    result = project.hunt(until="confirm")
+    assert names(project, result) == ["vm-11"]
+    assert project.commits["vm"][2][:10] + " brought the same failure" in result["warnings"][-1]
+
+
+def test_a_change_that_was_reverted_and_landed_again_blames_the_second_landing(project):
+    repo = project.repository("vm", 6).root / "vm"
+    git(repo, "revert", "--no-edit", "-m", "1", project.commits["vm"][2])
+    git(repo, "revert", "--no-edit", "HEAD")
+    result = project.plant("has vm-2").json("--vm", f"{project.commits['vm'][0]}..main",
+                                            "--until", "confirm")
+    assert [c["commit"] for c in result["culprits"]] == [git(repo, "rev-parse", "HEAD")]
+
+
+AFTER_FOUR_RUNS = '[ -e "$OJB_RECIPE_DIR/mended" ] || [ $(wc -l <"$OJB_RECIPE_DIR/runs") -le 4 ]'
+
+
+@pytest.mark.parametrize("bad, why", [(f"has vm-6 && {{ {AFTER_FOUR_RUNS}; }}", "stopped showing"),
+                                      (f"has vm-6 || ! {{ {AFTER_FOUR_RUNS}; }}", "now fail")])
+def test_a_hunt_ends_when_the_machine_changes_and_goes_on_once_it_is_mended(project, bad, why):
+    project.repository("vm", 8).plant(bad)
+    result = project.hunt(until="confirm", status=1)
+    assert result["status"] == "inconclusive" and why in result["notes"]["verdict"]
+    project.write("mended", "")
+    assert project.culprit(project.json("resume")) == "vm-6"
+
+
+def test_a_wrong_verdict_is_set_aside(project):
+    project.repository("vm", 4).plant("has vm-2")
+    project.run("start", *project.ranges(), "--until", "commit")
+    for word, n in (("bad", 4), ("good", 2), ("bad", 3)):
+        project.run(word, "--at", project.commits["vm"][n], status=None)
+    assert project.culprit(project.json("status")) == "vm-3"
+    result = project.json("resume", "--until", "confirm")
+    assert project.culprit(result) == "vm-2"
