@@ -8,7 +8,9 @@
 /* Nominees that may be given up at the first sign against them. */
 #define MOST_DOUBTS 8
 /* The log of the likelihood ratio by which builds that used to pass must now fail. */
-#define CHANGE 5.5
+#define CHANGE 6.0
+/* Less will do if no run passes any more, as the builds were not picked for a lucky streak. */
+#define STEADY_CHANGE 3.5
 /* A bad end that fails this much less often without a cause is not searched for another. */
 #define NEGLIGIBLE 0.15
 
@@ -16,7 +18,7 @@
  */
 static bool fails_everywhere_now(OjbInquiry *inquiry)
 {
-    const OjbTally now = inquiry->ends.tallies[OJB_SIDE_WITHOUT];
+    OjbTally now = inquiry->ends.tallies[OJB_SIDE_WITHOUT];
     const OjbMark *calmest = NULL;
     OjbTally before = {0};
 
@@ -29,7 +31,8 @@ static bool fails_everywhere_now(OjbInquiry *inquiry)
         if (!calmest || mark->tally.passes > calmest->tally.passes)
             calmest = mark;
     }
-    if (!calmest || ojb_tallies_contrast(before, now) < CHANGE)
+    ojb_tally_add(&now, inquiry->ends.tallies[OJB_SIDE_WITH]);
+    if (!calmest || ojb_tallies_contrast(before, now) < (now.passes ? CHANGE : STEADY_CHANGE))
         return false;
     const OjbTrialPair pair = {{{calmest->point}, {inquiry->line.origin}},
                           .as_searched[OJB_SIDE_WITHOUT] = true};
