@@ -95,6 +95,7 @@ void ojb_section_culprits(OjbDoc *doc, const OjbSummary *summary)
             ojb_doc_heading(doc, ojb_doc_format(doc, "A further cause: %s %.10s",
                                                 culprit->named.component, culprit->named.commit));
         say_commit(doc, summary, culprit);
+        ojb_say_fact(doc, "Proof", OJB_SPAN_TEXT, i > 0 ? culprit->notes[OJB_STAGE_CONFIRM] : NULL);
     }
 }
 
@@ -133,8 +134,10 @@ void ojb_section_certainty(OjbDoc *doc, const OjbSummary *summary)
 {
     const OjbCulprit *culprit = summary->culprit;
 
-    ojb_doc_heading(doc, "Why we are sure");
-    say_search(doc, summary);
+    ojb_doc_heading(doc, culprit->confirmed ? "Why we are sure" : "Why it is suspected");
+    ojb_say_line(doc, culprit->notes[OJB_STAGE_CONFIRM]);
+    if (!culprit->confirmed)
+        say_search(doc, summary);
     ojb_say_line(doc,
                  culprit->revert == OJB_REVERT_FIXES || culprit->revert == OJB_REVERT_STILL_FAILS
                      ? culprit->notes[OJB_STAGE_REVERT]
