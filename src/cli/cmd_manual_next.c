@@ -16,8 +16,8 @@ static const OjbOption next_options[] = {
 
 static json_t *task_to_json(const OjbSummary *summary, const OjbManualStep *task)
 {
-    return json_pack("{so sI so so so?}", "candidate", ojb_candidate_to_json(task->candidate),
-                     "advised_runs", (json_int_t)task->runs, "workspace",
+    return json_pack("{so sI so sb so so so?}", "candidate", ojb_candidate_to_json(task->candidate),
+                     "advised_runs", (json_int_t)task->runs, "purpose", ojb_json_text(task->purpose), "clean", task->clean, "workspace",
                      ojb_json_text(task->workspace), "product", ojb_json_text(task->product),
                      "parameters", ojb_manual_parameters(summary->session->recipe, task));
 }
@@ -58,6 +58,9 @@ static void add_candidate(OjbDoc *doc, const OjbSummary *summary, const OjbManua
         ojb_doc_text(doc, "%s%s", pin->commit,
                      ojb_summary_line_of(summary, pin->component) < 0 ? "  (held still)" : "");
     }
+    ojb_say_fact(doc, "It is", OJB_SPAN_TEXT, task->purpose);
+    if (task->clean && !task->product)
+        ojb_say_fact(doc, "Build", OJB_SPAN_TEXT, "from clean, with no output of earlier builds");
     ojb_say_fact(doc, "Workspace", OJB_SPAN_PATH, task->workspace);
     ojb_say_fact(doc, "Product", OJB_SPAN_PATH, task->product);
 }
@@ -124,11 +127,13 @@ static void print_tasks(const OjbCli *cli, const OjbSummary *summary, const GArr
         const char *which = tasks->len > 1
                                 ? ojb_doc_format(doc, "candidate %u of %u", i + 1, tasks->len)
                                 : "this candidate";
+        const char *why = task->question && summary->culprit
+                              ? "to confirm the culprit"
+                              : ojb_doc_format(doc, "%u of %u commits are still suspected",
+                                               summary->shortlist, summary->timeline->length);
 
-        ojb_doc_heading(
-            doc, ojb_doc_format(doc, "Test %s, in up to %s (%u of %u commits are still suspected)",
-                                which, ojb_doc_count(doc, task->runs, "run"), summary->shortlist,
-                                summary->timeline->length));
+        ojb_doc_heading(doc, ojb_doc_format(doc, "Test %s, in up to %s (%s)", which,
+                                            ojb_doc_count(doc, task->runs, "run"), why));
         add_candidate(doc, summary, task);
         add_forms(doc, summary, task);
         ojb_doc_heading(doc, "Then say how it went, with one of");

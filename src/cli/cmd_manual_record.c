@@ -24,11 +24,11 @@ static const OjbOption record_options[] = {
 static bool enter(OjbCli *cli, const OjbOpenHunt *current, const OjbManualResult *entries,
                   unsigned count, const OjbLogRuns *log, GError **error)
 {
-    OjbPoint point;
+    g_auto(OjbManualPlace) place = {0};
 
     return ojb_manual_locate(current->hunt, ojb_cli_value(cli, "at"), log ? log->commits : NULL,
-                             &cli->observer, &point, error) &&
-           ojb_manual_add(current->hunt, &point, entries, count, log ? log->digest : NULL,
+                             &cli->observer, &place, error) &&
+           ojb_manual_add(current->hunt, &place, entries, count, log ? log->digest : NULL,
                           &cli->observer, error) &&
            ojb_cli_print_result(cli, current->opened.session, error);
 }

@@ -12,6 +12,7 @@ typedef struct {
     const OjbTimeline *timeline;
     OjbRunner *runner;
     OjbAvailableBuilds *available;
+    bool names_only; /* A person builds, and cannot get the commits that we make. */
     /* The rest is set once the first stage has a culprit. */
     OjbCulprit *culprit; /* lent by the result */
     unsigned chain_index;

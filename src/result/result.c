@@ -53,7 +53,7 @@ void ojb_result_reopen(OjbResult *result)
     ojb_result_set_search(result, OJB_STATUS_RUNNING);
     g_clear_pointer(&result->overruled, ojb_struct_free);
     result->decided = NAN;
-    result->confirming = result->lapsed = false;
+    result->confirming = result->distrusts = result->lapsed = false;
 }
 
 bool ojb_result_warn(OjbResult *result, const char *sentence)

@@ -1,4 +1,6 @@
 """The stage confirm: trials of clean builds decide, whatever the search was led to believe."""
+from pathlib import Path
+
 import pytest
 
 from project import git
@@ -126,3 +128,37 @@ def test_a_wrong_verdict_is_set_aside(project):
     assert project.culprit(project.json("status")) == "vm-3"
     result = project.json("resume", "--until", "confirm")
     assert project.culprit(result) == "vm-2"
+
+
+def by_hand(project, bad, *options, slip=None):
+    """Gives a verdict on each candidate, wrongly the first time on `slip`. Returns all answers."""
+    project.run("start", *project.ranges())
+    tasks = []
+    while (task := project.json("next", *options, status=None))["candidate"]:
+        commit = task["candidate"]["vm"]
+        if task["workspace"]:
+            fails = Path(task["workspace"], "vm/marks", f"vm-{bad}").exists()
+        else:
+            fails = project.commits["vm"].index(commit) >= bad
+        if slip is not None and commit == project.commits["vm"][slip]:
+            fails, slip = not fails, None
+        tasks.append(task)
+        project.run("bad" if fails else "good", status=None)
+        assert len(tasks) < 30
+    return [*tasks, task]
+
+
+def test_a_person_is_asked_for_the_two_confirming_builds(project):
+    *_, first, second, result = by_hand(project.repository("vm", 8).plant("false"), 5)
+    assert (first["status"], first["confirmed"], first["clean"]) == ("found", False, True)
+    assert first["purpose"].startswith("the good end with only")
+    assert second["purpose"].startswith("the bad end without")
+    assert (project.culprit(result), result["confirmed"]) == ("vm-5", True)
+    assert project.json("status")["confirmed"] and not project.json("undo")["confirmed"]
+    assert project.json("good")["confirmed"]
+
+
+@pytest.mark.parametrize("options", [[], ["--no-checkout"]])
+def test_a_slip_is_found_out_by_hand_too(project, options):
+    result = by_hand(project.repository("vm", 8).plant("false"), 3, *options, slip=4)[-1]
+    assert (project.culprit(result), result["confirmed"]) == ("vm-3", True)

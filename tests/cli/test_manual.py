@@ -13,7 +13,7 @@ from project import git
 def manual(project):
     """A started session over two components. Their first point is the bad end."""
     project.repository("vm", 6).repository("opt", 4).plant("has vm-4")
-    project.json("start", *project.ranges())
+    project.json("start", *project.ranges(), "--until", "commit")
     return project
 
 

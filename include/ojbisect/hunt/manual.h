@@ -11,6 +11,16 @@ OJB_MUST_CHECK bool ojb_manual_start(OjbSession *session, GError **error);
 /* The most over which a Grinder spreads its iterations. */
 #define OJB_GRINDER_MACHINES 20
 
+/* What a person's result is about. It owns its members. */
+typedef struct {
+    OjbCandidate *candidate;
+    OjbPoint point;
+    char *question; /* NULL for the first stage's search, whose points are the timeline's */
+} OjbManualPlace;
+
+void ojb_manual_place_clear(OjbManualPlace *place);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbManualPlace, ojb_manual_place_clear)
+
 /* What a person is to test. */
 typedef struct {
     OjbCandidate *candidate; /* NULL: the search is over */
@@ -20,6 +30,10 @@ typedef struct {
     char *urls;        /* of an archived build of it and its test image, or NULL */
     char *workspace;   /* where it is checked out, or NULL */
     char *product;     /* NULL unless a build was asked for */
+    /* For the stage `confirm`. */
+    char *question; /* as in OjbManualPlace */
+    char *purpose;  /* the candidate in words, or NULL */
+    bool clean;     /* It has to be built from clean. */
 } OjbManualStep;
 
 void ojb_task_clear(OjbManualStep *task);
@@ -71,13 +85,13 @@ OJB_MUST_CHECK bool ojb_manual_read_log(const OjbHunt *hunt, OjbHttp *http, cons
  * log, else that of the last ojb_manual_next(). Both may be NULL, and they may not disagree.
  */
 OJB_MUST_CHECK bool ojb_manual_locate(const OjbHunt *hunt, const char *at, const OjbCandidate *seen,
-                                      const OjbObserver *observer, OjbPoint *point, GError **error);
+                                      const OjbObserver *observer, OjbManualPlace *place, GError **error);
 
 /*
  * Stores entries, of which kind, tally and host are read, as one step to undo. A `digest`, unless
  * it is NULL, is refused while the entries that came with it before still stand.
  */
-OJB_MUST_CHECK bool ojb_manual_add(const OjbHunt *hunt, const OjbPoint *point,
+OJB_MUST_CHECK bool ojb_manual_add(const OjbHunt *hunt, const OjbManualPlace *place,
                                    const OjbManualResult *entries, unsigned count,
                                    const char *digest, const OjbObserver *observer, GError **error);
 /* Takes the last step back. If it answered an ojb_manual_next(), that one is the last again. */

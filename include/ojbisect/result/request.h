@@ -38,7 +38,8 @@ typedef struct {
     OjbTimeline *timeline; /* NULL if the stored one is damaged */
     OjbStage until;
     bool manual;     /* A person does the testing, and can build any candidate. */
-    GStrv asked;     /* the points that `next` gave, the latest last */
+    bool names_only; /* That person builds elsewhere, where the commits that we make are not. */
+    GStrv asked;     /* the places that `next` gave, the latest last: see hunt/manual/choice.h */
     GPtrArray *logs; /* of OjbRecordedLog */
 
     /* The build of a grind or a JIT search: a candidate, a folder, or both */

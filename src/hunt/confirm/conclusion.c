@@ -75,7 +75,7 @@ static void store_causes(OjbHunter *hunter, const OjbLabWork *work)
         if (cause->superseded)
             continue;
         OjbCulprit *culprit = store_cause(hunter, cause, count++);
-        g_autofree char *note = ojb_wording_proof(hunter, cause, work->stored_only);
+        g_autofree char *note = ojb_wording_proof(hunter, cause, work->stored_only && hunter->session->request->manual);
         ojb_member_set_text(&culprit->notes[OJB_STAGE_CONFIRM], work->confirm ? note : NULL);
     }
     ojb_result_forget_culprits(hunter->result, count);

@@ -28,7 +28,7 @@ static bool stop(Lab *lab, OjbLabStop why)
 
 static bool can_build(const Lab *lab)
 {
-    return lab->work->stored_only || ojb_recipe_can_build(lab->hunter->recipe);
+    return (lab->work->stored_only && lab->hunter->session->request->manual) || ojb_recipe_can_build(lab->hunter->recipe);
 }
 
 /* Leaves spec->candidate NULL if the variant cannot be had. */
@@ -87,6 +87,7 @@ static bool ask_person(Lab *lab, const char *question, const OjbPoint *point, Oj
     work->question = g_strdup(question);
     work->point = *point;
     work->candidate = g_steal_pointer(&spec->candidate);
+    work->clean = spec->clean;
     work->runs = runs;
     return stop(lab, OJB_LAB_LACKS_RUNS);
 }
@@ -96,9 +97,12 @@ static bool recall_search(Lab *lab, const OjbQuestion *question, OjbSearch *sear
     g_autoptr(OjbRecords) records =
         ojb_records_load(lab->hunter->session, question->name, &lab->error);
     g_auto(OjbRunSpec) spec = {0};
+    OjbTotals totals;
 
-    if (!records)
+    if (!records || !ojb_records_totals(lab->hunter->session, &totals, &lab->error))
         return false;
+    const OjbCosts costs = ojb_evidence_costs(lab->hunter->recipe, &totals);
+    ojb_search_set_costs(search, &costs);
     ojb_evidence_feed(records, question->required, search);
     if (ojb_search_status(search) != OJB_STATUS_RUNNING)
         return true;
@@ -185,6 +189,10 @@ static bool recall_trial(Lab *lab, const OjbTrialPair *pair, OjbRunSpec sides[2]
     lab->work->contested |= outcome == OJB_TRIAL_REVERSED || outcome == OJB_TRIAL_ALIKE;
     if (outcome != OJB_TRIAL_RUNNING)
         return true;
+    if (!lab->work->confirm) {
+        ojb_trial_skip(trial, OJB_SIDE_WITH);
+        return true;
+    }
     const OjbSide side = ojb_trial_advise(trial, &runs);
     lab->work->purpose = ojb_variant_phrase(lab->hunter->timeline, &pair->sides[side], NULL);
     return ask_person(lab, name, &(OjbPoint){{side}}, &sides[side], runs);
@@ -212,9 +220,8 @@ static bool hold_trial(void *data, const OjbTrialPair *pair, OjbTrial *trial)
 {
     Lab *lab = data;
     OjbRunSpec sides[2] = {0};
-    const bool can_test = lab->work->stored_only ? lab->work->confirm : ojb_hunter_can_test(lab->hunter);
 
-    if (!can_test) {
+    if (!lab->work->stored_only && !ojb_hunter_can_test(lab->hunter)) {
         ojb_trial_skip(trial, OJB_SIDE_WITH);
         return true;
     }
@@ -266,7 +273,7 @@ bool ojb_lab_inquire(OjbHunter *hunter, OjbLabWork *work, GError **error)
     problem.n_chains = timeline->n_chains;
     problem.timeline = timeline->order;
     /* A person is asked for the proof only once the search is sure, and so are prebuilt products. */
-    problem.nominates = !work->stored_only && can_build(&lab) && problem.fixed_runs == 0;
+    problem.nominates = !(work->stored_only && hunter->session->request->manual) && can_build(&lab) && problem.fixed_runs == 0;
 
     work->stop = OJB_LAB_ENDED;
     ojb_causes_find(&problem,

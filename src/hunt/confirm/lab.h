@@ -26,7 +26,8 @@ typedef struct {
     char *question;
     OjbPoint point;
     OjbCandidate *candidate;
-    char *purpose;
+    char *purpose; /* the candidate in words, or NULL */
+    bool clean;
     unsigned runs;
 } OjbLabWork;
 

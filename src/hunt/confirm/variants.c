@@ -45,7 +45,7 @@ static bool make_commit(const OjbHunter *hunter, const OjbVariant *variant, unsi
         changes[count++] = change_of(hunter->timeline, variant->applied, false);
     if (count == 0)
         *commit = g_strdup(onto);
-    if (count == 0 || !can_fetch_made_commits(hunter->recipe, chain))
+    if (count == 0 || hunter->names_only || !can_fetch_made_commits(hunter->recipe, chain))
         return true;
     if (!ojb_history_apply(ojb_runner_history(hunter->runner), chain->component, onto, changes,
                            count, &applied, error))

@@ -13,14 +13,70 @@ static const OjbCommitChain *chain_of(const OjbTimeline *timeline, const char *c
     return NULL;
 }
 
-static bool last_asked(const OjbHunt *hunt, OjbPoint *point)
+void ojb_manual_place_clear(OjbManualPlace *place)
+{
+    g_clear_pointer(&place->candidate, ojb_candidate_free);
+    g_clear_pointer(&place->question, g_free);
+}
+
+/* The lines of ojb_manual_asked_text(). There are none unless one candidate was asked for. */
+static GStrv last_asked_lines(const OjbHunt *hunt)
 {
     GStrv asked = hunt->session->request->asked;
-    const char *text = *asked ? asked[g_strv_length(asked) - 1] : NULL;
+    const char *text = *asked ? asked[g_strv_length(asked) - 1] : "";
 
-    if (!text || strcmp(text, OJB_ASKED_SEVERAL) == 0)
+    return g_strsplit(strcmp(text, OJB_ASKED_SEVERAL) == 0 ? "" : text, "\n", 3);
+}
+
+static bool last_asked(const OjbHunt *hunt, OjbPoint *point)
+{
+    g_auto(GStrv) lines = last_asked_lines(hunt);
+
+    if (g_strv_length(lines) != 1)
         return false;
-    *point = ojb_point_parse(text);
+    *point = ojb_point_parse(lines[0]);
+    return true;
+}
+
+static OjbCandidate *parse_named(const OjbTimeline *timeline, const char *at, GError **error)
+{
+    const bool bare = timeline->n_chains == 1 && !strchr(at, '=');
+    g_autofree char *text =
+        bare ? g_strconcat(timeline->chains[0].component, "=", at, NULL) : g_strdup(at);
+
+    return ojb_candidate_parse(text, error);
+}
+
+/* A person may have applied the change by hand, so only another commit of the range disagrees. */
+static bool disagrees(const OjbTimeline *timeline, const OjbCandidate *asked,
+                      const OjbCandidate *told, bool any_other)
+{
+    for (unsigned i = 0; told && i < told->count; i++) {
+        const OjbPin *pin = &told->pins[i];
+        const OjbCommitChain *chain = chain_of(timeline, pin->component);
+        const char *commit = ojb_candidate_get(asked, pin->component);
+
+        if (commit && ojb_sha_matches(commit, pin->commit))
+            continue;
+        if (any_other || (chain && ojb_chain_find(chain, pin->commit) >= 0))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the result is about the candidate that the stage `confirm` asked for last. */
+static bool locate_in_trial(const OjbHunt *hunt, const char *at, const OjbCandidate *seen,
+                            OjbManualPlace *place)
+{
+    g_auto(GStrv) lines = last_asked_lines(hunt);
+    g_autoptr(OjbCandidate) asked =
+        g_strv_length(lines) == 3 ? ojb_candidate_parse(lines[2], NULL) : NULL;
+    g_autoptr(OjbCandidate) named = at ? parse_named(hunt->timeline, at, NULL) : NULL;
+
+    if (!asked || (at && !named) || disagrees(hunt->timeline, asked, named, true) ||
+        disagrees(hunt->timeline, asked, seen, false))
+        return false;
+    *place = (OjbManualPlace){g_steal_pointer(&asked), ojb_point_parse(lines[0]), g_strdup(lines[1])};
     return true;
 }
 
@@ -35,7 +91,7 @@ static char *resolve(const OjbHunt *hunt, const OjbPin *pin, const OjbObserver *
     return ojb_history_resolve(history, pin->component, pin->commit, error);
 }
 
-static bool place(const OjbHunt *hunt, const OjbPin *pin, const OjbObserver *observer,
+static bool place_pin(const OjbHunt *hunt, const OjbPin *pin, const OjbObserver *observer,
                   OjbPoint *point, GError **error)
 {
     const OjbTimeline *timeline = hunt->timeline;
@@ -69,13 +125,10 @@ static bool locate_named(const OjbHunt *hunt, const char *at, const OjbObserver 
                          OjbPoint *point, GError **error)
 {
     const OjbTimeline *timeline = hunt->timeline;
-    const bool bare = timeline->n_chains == 1 && !strchr(at, '=');
-    g_autofree char *text =
-        bare ? g_strconcat(timeline->chains[0].component, "=", at, NULL) : g_strdup(at);
-    g_autoptr(OjbCandidate) named = ojb_candidate_parse(text, error);
+    g_autoptr(OjbCandidate) named = parse_named(timeline, at, error);
 
     for (unsigned i = 0; named && i < named->count; i++) {
-        if (!place(hunt, &named->pins[i], observer, point, error))
+        if (!place_pin(hunt, &named->pins[i], observer, point, error))
             return false;
     }
     for (unsigned i = 0; named && i < timeline->n_chains; i++) {
@@ -149,13 +202,19 @@ static bool check_banner(const OjbHunt *hunt, const OjbCandidate *seen, const Oj
 }
 
 bool ojb_manual_locate(const OjbHunt *hunt, const char *at, const OjbCandidate *seen,
-                       const OjbObserver *observer, OjbPoint *point, GError **error)
+                       const OjbObserver *observer, OjbManualPlace *place, GError **error)
 {
+    OjbPoint *point = &place->point;
+
+    if (locate_in_trial(hunt, at, seen, place))
+        return true;
     *point = (OjbPoint){0};
     if (at && !locate_named(hunt, at, observer, point, error)) {
         g_prefix_error(error, "--at: ");
         return false;
     }
-    return (at || locate_seen(hunt, seen, point, error)) &&
-           check_banner(hunt, seen, point, observer, error);
+    if (!at && !locate_seen(hunt, seen, point, error))
+        return false;
+    place->candidate = ojb_timeline_candidate(hunt->timeline, point);
+    return check_banner(hunt, seen, point, observer, error);
 }

@@ -12,16 +12,26 @@ bool ojb_manual_start(OjbSession *session, GError **error)
     return ojb_session_save(session, error);
 }
 
-static char *label_of(const OjbHunt *hunt, const OjbPoint *point)
+/* Names only the components that move. */
+static char *label_of(const OjbHunt *hunt, const OjbManualResult *entry)
 {
+    g_autoptr(OjbCandidate) whole = ojb_candidate_parse(entry->candidate, NULL);
     g_autoptr(OjbCandidate) moving = ojb_candidate_new();
 
-    for (unsigned i = 0; i < hunt->timeline->n_chains; i++) {
-        const OjbCommitChain *chain = &hunt->timeline->chains[i];
+    for (unsigned i = 0; whole && i < hunt->timeline->n_chains; i++) {
+        const char *component = hunt->timeline->chains[i].component;
 
-        ojb_candidate_set(moving, chain->component, ojb_chain_head(chain, point->at[i]));
+        ojb_candidate_set(moving, component, ojb_candidate_get(whole, component));
     }
     return ojb_candidate_label(moving);
+}
+
+static char *asked_text_of(const OjbManualStep *task)
+{
+    g_autofree char *point = ojb_point_text(&task->point);
+    g_autofree char *candidate = ojb_candidate_text(task->candidate);
+
+    return ojb_manual_asked_text(task->question, point, candidate);
 }
 
 /* Leaves task->candidate NULL if the search is over. */
@@ -36,10 +46,13 @@ static bool choose(const OjbHunt *hunt, OjbManualStep *task, GError **error)
     return steps != NULL;
 }
 
-static bool describe(void *data, const OjbPoint *point, OjbRunSpec *subject,
+static bool describe(void *data, const OjbPoint *point G_GNUC_UNUSED, OjbRunSpec *subject,
                      GError **error G_GNUC_UNUSED)
 {
-    subject->candidate = ojb_timeline_candidate(((const OjbHunt *)data)->timeline, point);
+    const OjbManualStep *task = data;
+
+    subject->candidate = ojb_candidate_copy(task->candidate);
+    subject->clean = task->clean;
     return true;
 }
 
@@ -48,9 +61,9 @@ static bool build_task(const OjbHunt *hunt, const OjbObserver *observer, OjbManu
                        GError **error)
 {
     const OjbPoint end = ojb_timeline_end(hunt->timeline);
-    const OjbQuestion question = {OJB_COMMIT_QUESTION, describe, .data = (void *)hunt,
-                                  .required = &end};
-    const OjbRunSpec subject = {.candidate = task->candidate};
+    const OjbQuestion question = {task->question ? task->question : OJB_COMMIT_QUESTION, describe,
+                                  .data = task, .required = task->question ? NULL : &end};
+    const OjbRunSpec subject = {.candidate = task->candidate, .clean = task->clean};
     g_autoptr(OjbRunner) runner = ojb_runner_new(hunt->session, hunt->symptom, observer, error);
     g_autoptr(OjbProduct) product = NULL;
     OjbSample sample = {0};
@@ -83,7 +96,7 @@ static bool choose_built(const OjbHunt *hunt, const OjbObserver *observer, OjbMa
             return false;
         if (!task->candidate)
             return true;
-        if (!g_hash_table_add(tried, ojb_point_text(&task->point)))
+        if (!g_hash_table_add(tried, asked_text_of(task)))
             return ojb_fail_machine(error, "cannot build the candidate; see 'ojbisect log'");
         if (!build_task(hunt, observer, task, error))
             return false;
@@ -113,13 +126,14 @@ bool ojb_manual_next(const OjbHunt *hunt, OjbPreparation preparation, const OjbO
 {
     const bool build = preparation & OJB_PREPARE_BUILD;
 
+    hunt->session->request->names_only = preparation == 0;
     if (!(build ? choose_built(hunt, observer, task, error) : choose(hunt, task, error)))
         return false;
     if (!task->candidate)
         return ojb_session_save(hunt->session, error);
     if ((preparation & OJB_PREPARE_CHECKOUT) && !check_out(hunt->session, observer, task, error))
         return false;
-    g_autofree char *point = ojb_point_text(&task->point);
+    g_autofree char *point = asked_text_of(task);
     /* The budget limits the machine's time, not a person's. */
     hunt->session->result->out_of_budget = false;
     ojb_member_add_text(&hunt->session->request->asked, point);
@@ -128,12 +142,13 @@ bool ojb_manual_next(const OjbHunt *hunt, OjbPreparation preparation, const OjbO
 
 GArray *ojb_manual_offer(const OjbHunt *hunt, unsigned count, GError **error)
 {
+    hunt->session->request->names_only = true;
     g_autoptr(GArray) steps = ojb_manual_choose(hunt, count, error);
 
     if (!steps)
         return NULL;
     if (steps->len > 0) {
-        g_autofree char *first = ojb_point_text(&g_array_index(steps, OjbManualStep, 0).point);
+        g_autofree char *first = asked_text_of(&g_array_index(steps, OjbManualStep, 0));
 
         hunt->session->result->out_of_budget = false;
         ojb_member_add_text(&hunt->session->request->asked,
@@ -142,23 +157,12 @@ GArray *ojb_manual_offer(const OjbHunt *hunt, unsigned count, GError **error)
     return ojb_session_save(hunt->session, error) ? g_steal_pointer(&steps) : NULL;
 }
 
-/*
- * Where an automatic hunt gave up, it did so on other evidence. But if it rejected a culprit, as
- * when a clean build disagreed, that stands until the evidence reopens the search.
- */
 static bool reconsider(const OjbHunt *hunt, GError **error)
 {
-    OjbSession *session = hunt->session;
-    g_autoptr(OjbSearch) belief = ojb_hunt_belief(hunt, error);
-
-    if (!belief)
+    if (!ojb_manual_reconsider(hunt, error))
         return false;
-    if (ojb_search_status(belief) != OJB_STATUS_FOUND)
-        g_clear_pointer(&session->result->overruled, ojb_struct_free);
-    session->result->out_of_budget = false;
-    ojb_hunt_follow_belief(hunt, belief, session->result);
-    ojb_details_describe_culprits(session, NULL);
-    return ojb_session_save(session, error);
+    ojb_details_describe_culprits(hunt->session, NULL);
+    return ojb_session_save(hunt->session, error);
 }
 
 static OjbManualResult last_entry(const OjbRecords *records)
@@ -171,8 +175,7 @@ static void tell(const OjbHunt *hunt, const OjbRecords *records, const char *ver
                  const OjbObserver *observer)
 {
     const OjbManualResult last = last_entry(records);
-    const OjbPoint point = ojb_point_parse(last.point);
-    g_autofree char *label = label_of(hunt, &point);
+    g_autofree char *label = label_of(hunt, &last);
     unsigned failures = 0;
     unsigned runs = 0;
 
@@ -201,7 +204,8 @@ static void warn_of_contradiction(const OjbRecords *records, const OjbObserver *
     for (unsigned i = 0; i < records->entries->len; i++) {
         const OjbManualResult *entry = &g_array_index(records->entries, OjbManualResult, i);
 
-        if (entry->kind != opposite || strcmp(entry->point, last.point) != 0)
+        if (entry->kind != opposite || strcmp(entry->point, last.point) != 0 ||
+            strcmp(entry->question, last.question) != 0)
             continue;
         ojb_observer_note(observer, OJB_NOTE_WARNING,
                           "this candidate was called %s before; if you meant another, say "
@@ -211,16 +215,16 @@ static void warn_of_contradiction(const OjbRecords *records, const OjbObserver *
     }
 }
 
-static bool store_entries(const OjbHunt *hunt, const OjbPoint *point, const OjbManualResult *given,
-                          unsigned count, GError **error)
+static bool store_entries(const OjbHunt *hunt, const OjbManualPlace *place,
+                          const OjbManualResult *given, unsigned count, GError **error)
 {
-    g_autoptr(OjbCandidate) candidate = ojb_timeline_candidate(hunt->timeline, point);
-    g_autofree char *candidate_text = ojb_candidate_text(candidate);
-    g_autofree char *point_text = ojb_point_text(point);
+    const char *question = place->question ? place->question : ojb_hunt_question(hunt->session);
+    g_autofree char *candidate_text = ojb_candidate_text(place->candidate);
+    g_autofree char *point_text = ojb_point_text(&place->point);
     g_autofree OjbManualResult *entries = g_new(OjbManualResult, count);
 
     for (unsigned i = 0; i < count; i++)
-        entries[i] = (OjbManualResult){OJB_COMMIT_QUESTION, point_text,     candidate_text,
+        entries[i] = (OjbManualResult){question, point_text,     candidate_text,
                                        given[i].kind,       given[i].tally, given[i].host};
     return ojb_records_add_entries(hunt->session, entries, count, error);
 }
@@ -234,20 +238,20 @@ static bool is_recorded(const OjbSessionRequest *request, const char *digest)
     return false;
 }
 
-bool ojb_manual_add(const OjbHunt *hunt, const OjbPoint *point, const OjbManualResult *entries,
+bool ojb_manual_add(const OjbHunt *hunt, const OjbManualPlace *place, const OjbManualResult *entries,
                     unsigned count, const char *digest, const OjbObserver *observer, GError **error)
 {
     const OjbPoint end = ojb_timeline_end(hunt->timeline);
     OjbSessionRequest *request = hunt->session->request;
 
-    if (entries[0].kind == OJB_ENTRY_SKIP && ojb_point_equal(point, &end))
+    if (entries[0].kind == OJB_ENTRY_SKIP && !place->question && ojb_point_equal(&place->point, &end))
         return ojb_fail_usage(error, "cannot skip the failing end of the range: say 'ojbisect bad' "
                                      "if it is known to fail, or start again with another end");
     if (is_recorded(request, digest))
         return ojb_fail_usage(error, "this log is recorded already, and its runs count only once");
-    if (!store_entries(hunt, point, entries, count, error))
+    if (!store_entries(hunt, place, entries, count, error))
         return false;
-    g_autoptr(OjbRecords) records = ojb_records_load(hunt->session, OJB_COMMIT_QUESTION, error);
+    g_autoptr(OjbRecords) records = ojb_records_load(hunt->session, NULL, error);
     if (!records)
         return false;
     if (digest) {
@@ -288,7 +292,7 @@ static bool rewind_to(const OjbSession *session, const char *point)
 
 bool ojb_manual_undo(const OjbHunt *hunt, const OjbObserver *observer, GError **error)
 {
-    g_autoptr(OjbRecords) records = ojb_records_load(hunt->session, OJB_COMMIT_QUESTION, error);
+    g_autoptr(OjbRecords) records = ojb_records_load(hunt->session, NULL, error);
 
     if (!records)
         return false;
@@ -302,7 +306,10 @@ bool ojb_manual_undo(const OjbHunt *hunt, const OjbObserver *observer, GError **
         return false;
     forget_log(hunt->session, last.batch);
     tell(hunt, records, "took back", observer);
-    if (rewind_to(hunt->session, last.point))
+    const bool first = strcmp(last.question, OJB_COMMIT_QUESTION) == 0;
+    g_autofree char *asked =
+        ojb_manual_asked_text(first ? NULL : last.question, last.point, last.candidate);
+    if (rewind_to(hunt->session, asked))
         ojb_observer_note(observer, OJB_NOTE_WARNING,
                           "results without --at are about that candidate again, but the workspace "
                           "keeps the later one until 'ojbisect next'");
