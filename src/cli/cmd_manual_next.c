@@ -17,7 +17,8 @@ static const OjbOption next_options[] = {
 static json_t *task_to_json(const OjbSummary *summary, const OjbManualStep *task)
 {
     return json_pack("{so sI so sb so so so?}", "candidate", ojb_candidate_to_json(task->candidate),
-                     "advised_runs", (json_int_t)task->runs, "purpose", ojb_json_text(task->purpose), "clean", task->clean, "workspace",
+                     "advised_runs", (json_int_t)task->runs, "purpose",
+                     ojb_json_text(task->purpose), "clean", task->clean, "workspace",
                      ojb_json_text(task->workspace), "product", ojb_json_text(task->product),
                      "parameters", ojb_manual_parameters(summary->session->recipe, task));
 }

@@ -43,7 +43,8 @@ static bool place_on(const OjbLine *line, OjbPoint *point)
 }
 
 void ojb_belief_offer_products(const OjbAvailableBuilds *available, const OjbTimeline *timeline,
-                               const OjbOriginRuling *origin, const OjbLine *line, OjbSearch *search)
+                               const OjbOriginRuling *origin, const OjbLine *line,
+                               OjbSearch *search)
 {
     for (unsigned i = 0; i < available->products->len; i++) {
         const OjbProduct *product = available->products->pdata[i];
@@ -127,8 +128,9 @@ GStrv ojb_belief_doubts(OjbSearch *belief, bool last_word)
         [OJB_MISFIT_COMES_AND_GOES] =
             "no single change explains the evidence: the failure seems to come, go and come "
             "again. The stage 'confirm' tells the causes apart",
-        [OJB_MISFIT_TWO_STEPS] = "no single change explains the evidence: the failure rate seems "
-                                 "to rise in more than one step. The stage 'confirm' tells the causes apart",
+        [OJB_MISFIT_TWO_STEPS] =
+            "no single change explains the evidence: the failure rate seems "
+            "to rise in more than one step. The stage 'confirm' tells the causes apart",
         [OJB_MISFIT_FOLLOWS_HOST] = "the failure follows the host and not the commit",
         [OJB_MISFIT_STOPPED] = "the failure has stopped showing, also on builds that had it",
     };

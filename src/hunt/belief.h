@@ -13,7 +13,8 @@ OjbProblem ojb_belief_problem(const OjbRecipe *recipe);
 OjbProblem ojb_belief_first_problem(const OjbRecipe *recipe, bool reported, bool can_build);
 /* Tells a search of the line which products are at hand. Here and below, `origin` may be NULL. */
 void ojb_belief_offer_products(const OjbAvailableBuilds *available, const OjbTimeline *timeline,
-                               const OjbOriginRuling *origin, const OjbLine *line, OjbSearch *search);
+                               const OjbOriginRuling *origin, const OjbLine *line,
+                               OjbSearch *search);
 /* The search before any evidence. */
 OjbSearch *ojb_belief_prior(const OjbAvailableBuilds *available, const OjbTimeline *timeline,
                             const OjbOriginRuling *origin, const OjbProblem *problem);

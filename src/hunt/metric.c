@@ -90,5 +90,6 @@ bool ojb_metric_calibrate(OjbHunter *hunter, OjbCalibration *result, GError **er
         return true;
     *result = OJB_CALIBRATED;
     ojb_metric_restore(hunter);
-    return ojb_records_apply_cut(hunter->session, OJB_COMMIT_QUESTION, metric->cut, metric->high_is_bad, error);
+    return ojb_records_apply_cut(hunter->session, OJB_COMMIT_QUESTION, metric->cut,
+                                 metric->high_is_bad, error);
 }

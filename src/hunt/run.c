@@ -28,7 +28,8 @@ static bool run_later_stages(OjbHunter *hunter, GError **error)
         [OJB_STAGE_HANDOFF] = ojb_stage_handoff,
     };
 
-    for (OjbStage stage = OJB_STAGE_CONFIRM + 1; stage <= hunter->session->request->until; stage++) {
+    for (OjbStage stage = OJB_STAGE_CONFIRM + 1; stage <= hunter->session->request->until;
+         stage++) {
         const char *name = ojb_stage_names[stage];
 
         if (is_done(hunter, stage))

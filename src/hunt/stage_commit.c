@@ -58,7 +58,8 @@ static bool forget_trials(OjbHunter *hunter, GError **error)
 
         if (!g_str_has_prefix(question, "confirm:") || !g_hash_table_add(seen, (void *)question))
             continue;
-        if (!ojb_records_set_aside(hunter->session, question, NULL, NULL, "confirm:set aside", error))
+        if (!ojb_records_set_aside(hunter->session, question, NULL, NULL, "confirm:set aside",
+                                   error))
             return false;
     }
     return records != NULL;
@@ -73,8 +74,9 @@ static void announce(const OjbHunter *hunter)
     ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_FINDING,
                       "the %s is %s %.10s (%s, %s): %s%s%s",
                       hunter->timeline->find_fix ? "fix" : "culprit", hunter->chain->component,
-                      hunter->step->commit, sure, culprit->confirmed ? "confirmed" : "not confirmed",
-                      hunter->step->subject, url ? ", " : "", url ? url : "");
+                      hunter->step->commit, sure,
+                      culprit->confirmed ? "confirmed" : "not confirmed", hunter->step->subject,
+                      url ? ", " : "", url ? url : "");
 }
 
 static bool inquire(OjbHunter *hunter, bool confirm, GError **error)

@@ -39,9 +39,9 @@ static bool describe(void *data, const OjbPoint *point, OjbRunSpec *subject, GEr
 static bool secure(OjbHunter *hunter, const OjbPoint *point, Side *side, bool *out_of_budget,
                    GError **error)
 {
-    const OjbQuestion question = {ojb_stage_names[OJB_STAGE_HANDOFF], describe,
-                                  .data = hunter};
-    g_autoptr(OjbRecords) records = ojb_records_load(hunter->session, ojb_hunt_question(hunter->session), error);
+    const OjbQuestion question = {ojb_stage_names[OJB_STAGE_HANDOFF], describe, .data = hunter};
+    g_autoptr(OjbRecords) records =
+        ojb_records_load(hunter->session, ojb_hunt_question(hunter->session), error);
     OjbSample sample = {0};
 
     ojb_available_builds_refresh(hunter->available);
@@ -180,14 +180,15 @@ static bool run_narrowing(OjbHunter *hunter, const Side *failing, bool *out_of_b
 }
 
 /* The search hands over early, so the culprit's own build need not have been seen to fail. */
-static bool prefer_proven(const OjbHunter *hunter, const Side *failing, Side *proven, GError **error)
+static bool prefer_proven(const OjbHunter *hunter, const Side *failing, Side *proven,
+                          GError **error)
 {
     const OjbCulpritProof *proof = hunter->culprit->proof;
 
     if (!proof || failing->tally.failures > 0 || !ojb_recipe_can_build(hunter->recipe))
         return true;
-    proven->subject = (OjbRunSpec){.candidate = ojb_candidate_parse(proof->failing->candidate, error),
-                                   .clean = true};
+    proven->subject = (OjbRunSpec){
+        .candidate = ojb_candidate_parse(proof->failing->candidate, error), .clean = true};
     return proven->subject.candidate &&
            ojb_runner_product(hunter->runner, &proven->subject, &proven->product, error);
 }

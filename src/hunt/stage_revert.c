@@ -45,8 +45,9 @@ static const char *obstacle_to(const OjbHunter *hunter)
 static bool try_revert(OjbHunter *hunter, GError **error)
 {
     const OjbCulpritProof *proof = hunter->culprit->proof;
-    const OjbVariant variant = ojb_variant_without((OjbVariant){ojb_timeline_end(hunter->timeline)},
-                                                   (OjbSuspect){hunter->chain_index, hunter->position});
+    const OjbVariant variant =
+        ojb_variant_without((OjbVariant){ojb_timeline_end(hunter->timeline)},
+                            (OjbSuspect){hunter->chain_index, hunter->position});
     g_autoptr(OjbCandidate) failing = proof ? ojb_candidate_parse(proof->failing->candidate, error)
                                             : ojb_candidate_copy(hunter->timeline->end);
     g_autoptr(OjbCandidate) reverted = NULL;
@@ -55,7 +56,8 @@ static bool try_revert(OjbHunter *hunter, GError **error)
     if (!failing || !ojb_variant_candidate(hunter, &variant, &reverted, error))
         return false;
     if (!reverted) {
-        conclude(hunter, OJB_REVERT_CONFLICTS, "Reverting the culprit conflicts with later commits.");
+        conclude(hunter, OJB_REVERT_CONFLICTS,
+                 "Reverting the culprit conflicts with later commits.");
         return true;
     }
     /* With a rarer second cause, a trial would call the revert a cure. */

@@ -48,7 +48,8 @@ static void follow_trials(OjbSummary *summary)
 {
     const OjbCulprit *culprit = summary->culprit;
     const unsigned chain = (unsigned)ojb_summary_line_of(summary, culprit->named.component);
-    const OjbSuspect first = {chain, ojb_point_parse(culprit->failing).at[chain], culprit->probability};
+    const OjbSuspect first = {chain, ojb_point_parse(culprit->failing).at[chain],
+                              culprit->probability};
     double rest = summary->base_probability;
 
     for (unsigned i = summary->suspects->len; i-- > 0;) {

@@ -22,7 +22,8 @@ static const char *culprit_headline(OjbDoc *doc, const OjbSummary *summary)
     if (culprit.step->removes)
         role = summary->timeline->find_fix ? "Fix" : "Missing fix";
     return ojb_doc_format(doc, "%s: %s %.10s%s", role, culprit.chain->component,
-                          culprit.step->commit, summary->culprit->confirmed ? "" : " (not confirmed)");
+                          culprit.step->commit,
+                          summary->culprit->confirmed ? "" : " (not confirmed)");
 }
 
 static const char *hunt_gist(OjbDoc *doc, const OjbSummary *summary)

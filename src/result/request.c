@@ -2,7 +2,8 @@
 
 #include "ojbisect/result/result.h"
 
-const char *const ojb_stage_names[] = {"commit", "confirm", "inside", "partner", "revert", "handoff", NULL};
+const char *const ojb_stage_names[] = {"commit", "confirm", "inside", "partner",
+                                       "revert", "handoff", NULL};
 
 static void *timeline_from_json(const json_t *json)
 {

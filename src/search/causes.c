@@ -9,7 +9,7 @@
 #define MOST_DOUBTS 8
 /* The log of the likelihood ratio by which builds that used to pass must now fail. */
 #define CHANGE 6.0
-/* Less will do if no run passes any more, as the builds were not picked for a lucky streak. */
+/* If no run passes any more, every earlier pass counts, and less will do. */
 #define STEADY_CHANGE 3.5
 /* A bad end that fails this much less often without a cause is not searched for another. */
 #define NEGLIGIBLE 0.15
@@ -22,20 +22,20 @@ static bool fails_everywhere_now(OjbInquiry *inquiry)
     const OjbMark *calmest = NULL;
     OjbTally before = {0};
 
+    ojb_tally_add(&now, inquiry->ends.tallies[OJB_SIDE_WITH]);
     for (unsigned i = 0; inquiry->first && i < inquiry->first->marks->len; i++) {
         const OjbMark *mark = ojb_mark_at(inquiry->first, i);
 
-        if (mark->tally.failures > 0 || mark->tally.passes == 0)
+        if (mark->tally.passes == 0 || (mark->tally.failures > 0 && now.passes > 0))
             continue;
         before.passes += mark->tally.passes;
         if (!calmest || mark->tally.passes > calmest->tally.passes)
             calmest = mark;
     }
-    ojb_tally_add(&now, inquiry->ends.tallies[OJB_SIDE_WITH]);
     if (!calmest || ojb_tallies_contrast(before, now) < (now.passes ? CHANGE : STEADY_CHANGE))
         return false;
     const OjbTrialPair pair = {{{calmest->point}, {inquiry->line.origin}},
-                          .as_searched[OJB_SIDE_WITHOUT] = true};
+                               .as_searched[OJB_SIDE_WITHOUT] = true};
     return ojb_inquiry_try(inquiry, &pair, OJB_RIGOUR_USUAL) != OJB_TRIAL_DIFFER;
 }
 
@@ -52,7 +52,8 @@ static bool fails_only_as_searched(OjbInquiry *inquiry)
     }
     if (!worst)
         return false;
-    const OjbTrialPair pair = {{{inquiry->end}, {worst->point}}, .as_searched[OJB_SIDE_WITH] = true};
+    const OjbTrialPair pair = {{{inquiry->end}, {worst->point}},
+                               .as_searched[OJB_SIDE_WITH] = true};
     if (ojb_inquiry_try(inquiry, &pair, OJB_RIGOUR_USUAL) != OJB_TRIAL_DIFFER)
         return false;
     inquiry->ends = inquiry->last;
@@ -162,13 +163,13 @@ static bool skip_to_mending(OjbInquiry *inquiry, const OjbCause *cause)
         const OjbPoint point =
             ojb_inquiry_point_of(inquiry, (OjbSuspect){cause->suspect.chain, positions[i]});
         const OjbTrialPair pair = ojb_trial_pair(cause->proof.pair.sides[OJB_SIDE_WITH],
-                                         ojb_inquiry_variant(inquiry, &point));
+                                                 ojb_inquiry_variant(inquiry, &point));
 
         if (ojb_point_equal(&point, &inquiry->end) ||
             ojb_inquiry_try(inquiry, &pair, OJB_RIGOUR_GLANCE) != OJB_TRIAL_DIFFER)
             continue;
-        ojb_inquiry_tell(
-            inquiry, &(OjbInquiryEvent){OJB_EVENT_MENDED, cause->suspect, pair.sides[OJB_SIDE_WITHOUT]});
+        ojb_inquiry_tell(inquiry, &(OjbInquiryEvent){OJB_EVENT_MENDED, cause->suspect,
+                                                     pair.sides[OJB_SIDE_WITHOUT]});
         inquiry->line.origin = point;
         ojb_inquiry_start_line(inquiry, cause);
         return true;

@@ -87,7 +87,7 @@ static OjbExamined uphold(OjbCause *cause, const Builds *builds, const OjbProof 
 static double compare_side(const OjbInquiry *inquiry, OjbSide side, OjbInquiryEvent *event)
 {
     *event = (OjbInquiryEvent){OJB_EVENT_SPOILED, .variant = inquiry->last.pair.sides[side],
-                        .tried = inquiry->last.tallies[side]};
+                               .tried = inquiry->last.tallies[side]};
     for (unsigned i = 0; i < inquiry->search->marks->len; i++) {
         const OjbMark *mark = ojb_mark_at(inquiry->search, i);
         const OjbVariant searched = ojb_line_variant(&inquiry->line, &mark->point);
@@ -149,18 +149,21 @@ static bool find_hidden(OjbInquiry *inquiry, OjbCause *cause, bool contradicted)
 {
     OjbCause earlier = *cause;
 
-    for (unsigned i = 0; i < (contradicted ? HIDING_BUILDS : 1) && step_back(inquiry, &earlier); i++) {
+    for (unsigned i = 0; i < (contradicted ? HIDING_BUILDS : 1) && step_back(inquiry, &earlier);
+         i++) {
         const Builds builds = builds_of(inquiry, &earlier);
         OjbTrialOutcome outcome = try(inquiry, &builds.applied, &builds.removed, OJB_RIGOUR_USUAL);
 
         /* Where that has the hiding build itself, or cannot be made, the bad end stands in. */
-        if (contradicted && (outcome == OJB_TRIAL_UNTESTABLE ||
-            (outcome == OJB_TRIAL_SILENT && ojb_variant_equal(&builds.applied, &builds.own))))
+        if (contradicted &&
+            (outcome == OJB_TRIAL_UNTESTABLE ||
+             (outcome == OJB_TRIAL_SILENT && ojb_variant_equal(&builds.applied, &builds.own))))
             outcome = try(inquiry, &builds.bad_end, &builds.removed, OJB_RIGOUR_USUAL);
         if (outcome != OJB_TRIAL_DIFFER)
             continue;
         uphold(&earlier, &builds, &inquiry->last);
-        ojb_inquiry_tell(inquiry, &(OjbInquiryEvent){OJB_EVENT_HIDDEN, earlier.suspect, builds.own});
+        ojb_inquiry_tell(inquiry,
+                         &(OjbInquiryEvent){OJB_EVENT_HIDDEN, earlier.suspect, builds.own});
         *cause = earlier;
         return true;
     }

@@ -443,7 +443,7 @@ OjbTrialOutcome ojb_inquiry_try(OjbInquiry *inquiry, const OjbTrialPair *pair, O
 OjbTrialOutcome ojb_inquiry_try_ends(OjbInquiry *inquiry, OjbRigour rigour)
 {
     const OjbTrialPair ends = ojb_trial_pair(ojb_inquiry_variant(inquiry, &inquiry->end),
-                                     ojb_inquiry_variant(inquiry, &inquiry->line.origin));
+                                             ojb_inquiry_variant(inquiry, &inquiry->line.origin));
     const OjbTrialOutcome outcome = ojb_inquiry_try(inquiry, &ends, rigour);
 
     inquiry->ends_differ |= outcome == OJB_TRIAL_DIFFER;

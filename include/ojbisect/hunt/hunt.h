@@ -38,5 +38,6 @@ const char *ojb_hunt_question(const OjbSession *session);
 /* The first stage's search, with all stored evidence, the costs and the products at hand. */
 OjbSearch *ojb_hunt_belief(const OjbHunt *hunt, GError **error);
 
-/* Brings a result up to date with a belief: its status, and which commit is the culprit. What trials have decided stays. */
+/* Brings a result up to date with a belief: its status, and which commit is the culprit. What
+ * trials have decided stays. */
 void ojb_hunt_follow_belief(const OjbHunt *hunt, OjbSearch *belief, OjbResult *result);

@@ -85,7 +85,8 @@ OJB_MUST_CHECK bool ojb_manual_read_log(const OjbHunt *hunt, OjbHttp *http, cons
  * log, else that of the last ojb_manual_next(). Both may be NULL, and they may not disagree.
  */
 OJB_MUST_CHECK bool ojb_manual_locate(const OjbHunt *hunt, const char *at, const OjbCandidate *seen,
-                                      const OjbObserver *observer, OjbManualPlace *place, GError **error);
+                                      const OjbObserver *observer, OjbManualPlace *place,
+                                      GError **error);
 
 /*
  * Stores entries, of which kind, tally and host are read, as one step to undo. A `digest`, unless

@@ -43,7 +43,7 @@ typedef struct {
 /* One cause of a hunt's failure. */
 typedef struct {
     OjbNamedCommit named;
-    double asked;       /* the confidence at which the later stages were run */
+    double asked; /* the confidence at which the later stages were run */
     bool confirmed;
     OjbCulpritProof *proof; /* if it is confirmed */
     /* These five are NAN or NULL for a culprit that only the belief names. */
@@ -145,11 +145,12 @@ typedef struct {
     char *crashed_in;    /* its vmState, decoded */
     OjbMetricResult *metric;
     OjbOriginRuling *origin;
-    double decided;  /* NAN, or the confidence at which trials gave the answer in place of the belief */
+    double
+        decided; /* NAN, or the confidence at which trials gave the answer in place of the belief */
     bool confirming; /* Trials are under way, so the belief gives no answer. */
     bool distrusts;  /* The first search's evidence was set aside, and only clean builds count. */
     bool lapsed;     /* The machine changed during the trials, which have to be made again. */
-    char *inputs; /* the hash of how its products are built */
+    char *inputs;    /* the hash of how its products are built */
 
     OjbNarrowResult *narrow;
     OjbSwapResult *swap;

@@ -75,7 +75,8 @@ static void store_causes(OjbHunter *hunter, const OjbLabWork *work)
         if (cause->superseded)
             continue;
         OjbCulprit *culprit = store_cause(hunter, cause, count++);
-        g_autofree char *note = ojb_wording_proof(hunter, cause, work->stored_only && hunter->session->request->manual);
+        g_autofree char *note =
+            ojb_wording_proof(hunter, cause, work->stored_only && hunter->session->request->manual);
         ojb_member_set_text(&culprit->notes[OJB_STAGE_CONFIRM], work->confirm ? note : NULL);
     }
     ojb_result_forget_culprits(hunter->result, count);
@@ -112,7 +113,8 @@ void ojb_conclusion_store(OjbHunter *hunter, const OjbLabWork *work)
     }
     warn_of_superseded(hunter, found);
     if (found->status == OJB_STATUS_RUNNING) {
-        ojb_result_set_search(result, work->stored_only ? OJB_STATUS_RUNNING : OJB_STATUS_OUT_OF_BUDGET);
+        ojb_result_set_search(result,
+                              work->stored_only ? OJB_STATUS_RUNNING : OJB_STATUS_OUT_OF_BUDGET);
         result->confirming = work->stored_only ? work->contested : result->confirming;
         return;
     }
@@ -125,12 +127,14 @@ void ojb_conclusion_store(OjbHunter *hunter, const OjbLabWork *work)
     else if (why)
         ojb_result_overrule(result, found->status, why);
     else if (!work->on_timeline)
-        ojb_result_overrule(result, OJB_STATUS_INCONCLUSIVE,
-                            "The search for the commit that brings the failure now gave no answer.");
+        ojb_result_overrule(
+            result, OJB_STATUS_INCONCLUSIVE,
+            "The search for the commit that brings the failure now gave no answer.");
 
-    const bool by_trials = found->status == OJB_STATUS_FOUND
-                               ? work->confirm || ojb_tally_runs(found->ends.tallies[OJB_SIDE_WITH]) > 0
-                               : result->overruled != NULL;
+    const bool by_trials =
+        found->status == OJB_STATUS_FOUND
+            ? work->confirm || ojb_tally_runs(found->ends.tallies[OJB_SIDE_WITH]) > 0
+            : result->overruled != NULL;
     result->decided = by_trials ? hunter->recipe->search.confidence : NAN;
 }
 

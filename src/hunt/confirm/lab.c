@@ -28,7 +28,8 @@ static bool stop(Lab *lab, OjbLabStop why)
 
 static bool can_build(const Lab *lab)
 {
-    return (lab->work->stored_only && lab->hunter->session->request->manual) || ojb_recipe_can_build(lab->hunter->recipe);
+    return (lab->work->stored_only && lab->hunter->session->request->manual) ||
+           ojb_recipe_can_build(lab->hunter->recipe);
 }
 
 /* Leaves spec->candidate NULL if the variant cannot be had. */
@@ -259,7 +260,8 @@ bool ojb_lab_inquire(OjbHunter *hunter, OjbLabWork *work, GError **error)
     const OjbTimeline *timeline = hunter->timeline;
     Lab lab = {hunter, work};
     g_autofree double *weights = g_new(double, timeline->length + 1);
-    OjbProblem problem = ojb_belief_first_problem(hunter->recipe, hunter->hunt->symptom != NULL, can_build(&lab));
+    OjbProblem problem =
+        ojb_belief_first_problem(hunter->recipe, hunter->hunt->symptom != NULL, can_build(&lab));
     OjbChain chains[OJB_MAX_CHAINS];
 
     for (unsigned i = 0, used = 0; i < timeline->n_chains; i++) {
@@ -272,8 +274,10 @@ bool ojb_lab_inquire(OjbHunter *hunter, OjbLabWork *work, GError **error)
     problem.chains = chains;
     problem.n_chains = timeline->n_chains;
     problem.timeline = timeline->order;
-    /* A person is asked for the proof only once the search is sure, and so are prebuilt products. */
-    problem.nominates = !(work->stored_only && hunter->session->request->manual) && can_build(&lab) && problem.fixed_runs == 0;
+    /* A person is asked for the proof only once the search is sure, and so are prebuilt products.
+     */
+    problem.nominates = !(work->stored_only && hunter->session->request->manual) &&
+                        can_build(&lab) && problem.fixed_runs == 0;
 
     work->stop = OJB_LAB_ENDED;
     ojb_causes_find(&problem,

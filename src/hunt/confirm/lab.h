@@ -8,10 +8,10 @@
 
 /* Why the inquiry stopped before its end. */
 typedef enum {
-    OJB_LAB_ENDED,         /* it did not */
-    OJB_LAB_LACKS_RUNS,    /* the budget ran out, or only stored runs were to be read */
-    OJB_LAB_STARTS_AGAIN,  /* the first search's evidence or its candidates have changed */
-    OJB_LAB_OVERRULED,     /* the result says why */
+    OJB_LAB_ENDED,        /* it did not */
+    OJB_LAB_LACKS_RUNS,   /* the budget ran out, or only stored runs were to be read */
+    OJB_LAB_STARTS_AGAIN, /* the first search's evidence or its candidates have changed */
+    OJB_LAB_OVERRULED,    /* the result says why */
 } OjbLabStop;
 
 typedef struct {

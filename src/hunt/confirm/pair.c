@@ -129,7 +129,8 @@ bool ojb_pair_recall(const OjbHunter *hunter, const OjbRunSpec sides[2], OjbTria
     return true;
 }
 
-bool ojb_pair_run(const OjbHunter *hunter, const OjbRunSpec sides[2], OjbTrial *trial, GError **error)
+bool ojb_pair_run(const OjbHunter *hunter, const OjbRunSpec sides[2], OjbTrial *trial,
+                  GError **error)
 {
     g_autofree char *name = ojb_pair_question(sides);
     Pair pair = {trial, sides};

@@ -82,7 +82,8 @@ bool ojb_line_skip_unmakeable(const OjbHunter *hunter, const OjbLine *line, OjbS
     for (unsigned c = 0; c < hunter->timeline->n_chains; c++) {
         const OjbCommitChain *chain = &hunter->timeline->chains[c];
 
-        for (OjbPoint point = {0}; line->origin.at[c] + point.at[c] <= chain->length; point.at[c]++) {
+        for (OjbPoint point = {0}; line->origin.at[c] + point.at[c] <= chain->length;
+             point.at[c]++) {
             const OjbVariant variant = ojb_line_variant(line, &point);
             g_autofree char *commit = NULL;
 
@@ -208,6 +209,7 @@ char *ojb_tally_phrase(OjbTally tally)
     const unsigned runs = ojb_tally_runs(tally);
 
     if (tally.failures > 0)
-        return g_strdup_printf("failed %u of %u run%s", tally.failures, runs, ojb_text_plural(runs));
+        return g_strdup_printf("failed %u of %u run%s", tally.failures, runs,
+                               ojb_text_plural(runs));
     return runs == 1 ? g_strdup("passed its one run") : g_strdup_printf("passed all %u runs", runs);
 }

@@ -32,7 +32,8 @@ static void tell_nominated(const OjbHunter *hunter, OjbSuspect suspect)
 {
     const OjbStep *step = ojb_suspect_step(hunter->timeline, suspect);
     g_autofree char *name = ojb_suspect_phrase(hunter->timeline, suspect);
-    g_autofree char *url = ojb_chain_pull_request_url(&hunter->timeline->chains[suspect.chain], step);
+    g_autofree char *url =
+        ojb_chain_pull_request_url(&hunter->timeline->chains[suspect.chain], step);
 
     ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_FINDING,
                       "the likeliest %s is %s, not confirmed yet: %s%s%s",
@@ -79,9 +80,11 @@ static char *result_of(const OjbProof *proof, OjbSide side)
 }
 
 /* Such as "the bad end failed 3 of 8 runs, and the good end passed all 9 runs". */
-static char *both_sides(const OjbTimeline *timeline, const OjbProof *proof, const OjbSuspect *subject)
+static char *both_sides(const OjbTimeline *timeline, const OjbProof *proof,
+                        const OjbSuspect *subject)
 {
-    g_autofree char *with = ojb_variant_phrase(timeline, &proof->pair.sides[OJB_SIDE_WITH], subject);
+    g_autofree char *with =
+        ojb_variant_phrase(timeline, &proof->pair.sides[OJB_SIDE_WITH], subject);
     g_autofree char *without =
         ojb_variant_phrase(timeline, &proof->pair.sides[OJB_SIDE_WITHOUT], subject);
     g_autofree char *failed = result_of(proof, OJB_SIDE_WITH);

@@ -34,8 +34,8 @@ static bool replay_trials(const OjbHunt *hunt, OjbLabWork *work, GError **error)
         return false;
     g_autoptr(OjbAvailableBuilds) available =
         ojb_available_builds_new(session->recipe, ojb_store_folder(session->store));
-    OjbHunter hunter = {hunt,   session,   session->result,
-                        session->recipe, hunt->timeline, runner, available, session->request->names_only};
+    OjbHunter hunter = {hunt,           session, session->result, session->recipe,
+                        hunt->timeline, runner,  available,       session->request->names_only};
 
     work->confirm = session->request->until >= OJB_STAGE_CONFIRM;
     work->stored_only = true;
@@ -76,8 +76,8 @@ static OjbSearch *catch_up(const OjbHunt *hunt, OjbLabWork *work, GError **error
 }
 
 /*
- * Where an automatic hunt gave up, it did so on other evidence. But if it rejected a culprit for the
- * origin of its products, that stands until the evidence reopens the search.
+ * Where an automatic hunt gave up, it did so on other evidence. But if it rejected a culprit for
+ * the origin of its products, that stands until the evidence reopens the search.
  */
 bool ojb_manual_reconsider(const OjbHunt *hunt, GError **error)
 {
@@ -97,9 +97,12 @@ bool ojb_manual_reconsider(const OjbHunt *hunt, GError **error)
 static void add_trial_step(OjbLabWork *work, GArray *steps)
 {
     const bool on_timeline = strcmp(work->question, OJB_COMMIT_QUESTION) == 0;
-    const OjbManualStep step = {g_steal_pointer(&work->candidate), work->point, work->runs,
+    const OjbManualStep step = {g_steal_pointer(&work->candidate),
+                                work->point,
+                                work->runs,
                                 .question = on_timeline ? NULL : g_steal_pointer(&work->question),
-                                .purpose = g_steal_pointer(&work->purpose), .clean = work->clean};
+                                .purpose = g_steal_pointer(&work->purpose),
+                                .clean = work->clean};
 
     g_array_append_val(steps, step);
 }
@@ -158,8 +161,9 @@ static unsigned machines_for(unsigned runs, double run_seconds)
 GArray *ojb_manual_choose(const OjbHunt *hunt, unsigned count, GError **error)
 {
     const OjbSession *session = hunt->session;
-    const bool settled = ojb_result_is_decided(session->result, session->recipe->search.confidence) &&
-                         !session->result->confirming;
+    const bool settled =
+        ojb_result_is_decided(session->result, session->recipe->search.confidence) &&
+        !session->result->confirming;
     g_auto(OjbLabWork) work = {0};
     g_autoptr(OjbSearch) belief =
         settled ? ojb_hunt_belief(hunt, error) : catch_up(hunt, &work, error);
@@ -180,7 +184,8 @@ GArray *ojb_manual_choose(const OjbHunt *hunt, unsigned count, GError **error)
     for (unsigned i = 0; i < steps->len; i++) {
         OjbManualStep *step = &g_array_index(steps, OjbManualStep, i);
         const OjbProduct *product =
-            step->question ? NULL : ojb_available_builds_at(available, hunt->timeline, &step->point);
+            step->question ? NULL
+                           : ojb_available_builds_at(available, hunt->timeline, &step->point);
 
         step->machines = machines_for(step->runs, costs.run);
         step->urls = product && product->url ? ojb_product_urls(product) : NULL;

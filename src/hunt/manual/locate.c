@@ -76,7 +76,8 @@ static bool locate_in_trial(const OjbHunt *hunt, const char *at, const OjbCandid
     if (!asked || (at && !named) || disagrees(hunt->timeline, asked, named, true) ||
         disagrees(hunt->timeline, asked, seen, false))
         return false;
-    *place = (OjbManualPlace){g_steal_pointer(&asked), ojb_point_parse(lines[0]), g_strdup(lines[1])};
+    *place =
+        (OjbManualPlace){g_steal_pointer(&asked), ojb_point_parse(lines[0]), g_strdup(lines[1])};
     return true;
 }
 
@@ -92,7 +93,7 @@ static char *resolve(const OjbHunt *hunt, const OjbPin *pin, const OjbObserver *
 }
 
 static bool place_pin(const OjbHunt *hunt, const OjbPin *pin, const OjbObserver *observer,
-                  OjbPoint *point, GError **error)
+                      OjbPoint *point, GError **error)
 {
     const OjbTimeline *timeline = hunt->timeline;
     const OjbCommitChain *chain = chain_of(timeline, pin->component);

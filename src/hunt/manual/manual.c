@@ -224,8 +224,8 @@ static bool store_entries(const OjbHunt *hunt, const OjbManualPlace *place,
     g_autofree OjbManualResult *entries = g_new(OjbManualResult, count);
 
     for (unsigned i = 0; i < count; i++)
-        entries[i] = (OjbManualResult){question, point_text,     candidate_text,
-                                       given[i].kind,       given[i].tally, given[i].host};
+        entries[i] = (OjbManualResult){question,      point_text,     candidate_text,
+                                       given[i].kind, given[i].tally, given[i].host};
     return ojb_records_add_entries(hunt->session, entries, count, error);
 }
 
@@ -238,13 +238,15 @@ static bool is_recorded(const OjbSessionRequest *request, const char *digest)
     return false;
 }
 
-bool ojb_manual_add(const OjbHunt *hunt, const OjbManualPlace *place, const OjbManualResult *entries,
-                    unsigned count, const char *digest, const OjbObserver *observer, GError **error)
+bool ojb_manual_add(const OjbHunt *hunt, const OjbManualPlace *place,
+                    const OjbManualResult *entries, unsigned count, const char *digest,
+                    const OjbObserver *observer, GError **error)
 {
     const OjbPoint end = ojb_timeline_end(hunt->timeline);
     OjbSessionRequest *request = hunt->session->request;
 
-    if (entries[0].kind == OJB_ENTRY_SKIP && !place->question && ojb_point_equal(&place->point, &end))
+    if (entries[0].kind == OJB_ENTRY_SKIP && !place->question &&
+        ojb_point_equal(&place->point, &end))
         return ojb_fail_usage(error, "cannot skip the failing end of the range: say 'ojbisect bad' "
                                      "if it is known to fail, or start again with another end");
     if (is_recorded(request, digest))
