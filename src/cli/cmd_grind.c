@@ -56,7 +56,10 @@ static bool grind(OjbCli *cli, GError **error)
     opened.store = ojb_cli_store(cli, OJB_STORE_CREATE, error);
     opened.session =
         opened.store ? ojb_grind_create(opened.store, recipe, &subject, runs, error) : NULL;
-    return opened.session && ojb_cli_drive(cli, opened.session, error);
+    if (!opened.session)
+        return false;
+    ojb_cli_note_options(cli, opened.session);
+    return ojb_cli_drive(cli, opened.session, error);
 }
 
 const OjbCommand ojb_command_grind = {

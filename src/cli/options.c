@@ -16,6 +16,8 @@ const OjbOption ojb_test_options[] = {
     {"option", "OPT", "a JVM option for the VM under test; may be repeated", "test.options"},
     {"setting", "NAME", "use this setting and try no others; may be repeated", "test.use"},
     {"var", "NAME=VALUE", "set a var of the recipe; may be repeated", "vars"},
+    {"env", "NAME=VALUE", "set a variable for the test; may be repeated", "test.env"},
+    {"symptom", "JSON", "count only this failure, written as in the output of parse --json"},
     {"fail-on", "REGEX", "a failure whose output lacks this is another failure", "test.fail_on"},
     {"jobs", "N", "runs at once", "test.jobs"},
     {"confidence", "P", "how sure an answer must be (default 0.99)", "search.confidence"},

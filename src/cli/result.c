@@ -6,6 +6,15 @@
 #include "ojbisect/net/http.h"
 #include "ojbisect/render/render.h"
 
+static char *lasting_value(const OjbPair *option)
+{
+    if (!g_str_has_suffix(option->name, "report") || strcmp(option->value, "-") == 0)
+        return g_strdup(option->value);
+    /* A password or a signed query in an address is not for a report's readers. */
+    return ojb_url_is_http(option->value) ? ojb_url_label(option->value)
+                                          : g_canonicalize_filename(option->value, NULL);
+}
+
 void ojb_cli_note_options(const OjbCli *cli, OjbSession *session)
 {
     static const char *const repeated[] = {"recipe", "build",       "test",       "var", "fail-on",
@@ -13,14 +22,14 @@ void ojb_cli_note_options(const OjbCli *cli, OjbSession *session)
 
     for (unsigned i = 0; i < cli->options->len; i++) {
         const OjbPair *option = cli->options->pdata[i];
-        /* A password or a signed query in an address is not for a report's readers. */
-        g_autofree char *value =
-            g_str_has_suffix(option->name, "report") && ojb_url_is_http(option->value)
-                ? ojb_url_label(option->value)
-                : g_strdup(option->value);
+        g_autofree char *value = lasting_value(option);
 
         if (ojb_text_index(option->name, repeated) >= 0)
             ojb_session_request_add_option(session->request, option->name, value);
+    }
+    if (ojb_cli_value(cli, "symptom")) {
+        ojb_symptom_free(session->request->symptom);
+        session->request->symptom = ojb_cli_symptom(cli);
     }
 }
 

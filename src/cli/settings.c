@@ -4,14 +4,24 @@
 
 #include "ojbisect/base/files.h"
 
-static bool set_var(OjbRecipe *recipe, const char *assignment, GError **error)
+static bool set_pair(OjbRecipe *recipe, const char *section, const char *assignment,
+                     const char *origin, GError **error)
 {
     g_auto(GStrv) sides = g_strsplit(assignment, "=", 2);
 
     if (g_strv_length(sides) != 2)
-        return ojb_fail_usage(error, "--var: expected NAME=VALUE, not '%s'", assignment);
-    g_autofree char *key = g_strconcat("vars.", sides[0], NULL);
-    return ojb_recipe_set(recipe, key, sides[1], "--var", error);
+        return ojb_fail_usage(error, "%s: expected NAME=VALUE, not '%s'", origin, assignment);
+    g_autofree char *key = g_strconcat(section, ".", sides[0], NULL);
+    return ojb_recipe_set(recipe, key, sides[1], origin, error);
+}
+
+OjbSymptom *ojb_cli_symptom(const OjbCli *cli)
+{
+    const char *text = ojb_cli_value(cli, "symptom");
+    g_autoptr(json_t) json = text ? json_loads(text, 0, NULL) : NULL;
+    g_autoptr(OjbSymptom) symptom = ojb_symptom_from_json(json);
+
+    return symptom && symptom->kind != OJB_SYMPTOM_UNKNOWN ? g_steal_pointer(&symptom) : NULL;
 }
 
 /* All the values of a repeated option replace the recipe's list. */
@@ -34,6 +44,10 @@ bool ojb_cli_override(const OjbCli *cli, OjbRecipe *recipe, GError **error)
 {
     g_autoptr(GPtrArray) options = ojb_command_options(cli->command);
 
+    g_autoptr(OjbSymptom) symptom = ojb_cli_symptom(cli);
+    if (!symptom && ojb_cli_value(cli, "symptom"))
+        return ojb_fail_usage(error, "--symptom: expected JSON such as '{\"kind\": \"crash\"}', "
+                                     "with the kind crash, assert, exception, mismatch or timeout");
     /* In the table's order, so that --test cannot drop what a later flag sets. */
     for (unsigned i = 0; i < options->len; i++) {
         const OjbOption *option = options->pdata[i];
@@ -49,8 +63,8 @@ bool ojb_cli_override(const OjbCli *cli, OjbRecipe *recipe, GError **error)
 
             if (strcmp(given->name, option->name) != 0)
                 continue;
-            if (strcmp(option->key, "vars") == 0
-                    ? !set_var(recipe, given->value, error)
+            if (strcmp(option->key, "vars") == 0 || strcmp(option->key, "test.env") == 0
+                    ? !set_pair(recipe, option->key, given->value, origin, error)
                     : !ojb_recipe_set(recipe, option->key, given->value, origin, error))
                 return false;
         }

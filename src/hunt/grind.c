@@ -38,7 +38,8 @@ bool ojb_grind_run(OjbSession *session, const OjbObserver *observer, GError **er
 {
     const OjbSampling sampling = {.runs = session->request->runs, .count_others = true};
     const OjbQuestion question = {"grind", describe, .data = session, .required = &sampling.point};
-    g_autoptr(OjbRunner) runner = ojb_runner_new(session, NULL, observer, error);
+    g_autoptr(OjbRunner) runner =
+        ojb_runner_new(session, session->request->symptom, observer, error);
     OjbSample sample;
 
     ojb_result_set_search(session->result, OJB_STATUS_RUNNING);

@@ -117,6 +117,13 @@ static OjbNode *given_part(const OjbNode *map)
     return part->children->len ? g_steal_pointer(&part) : NULL;
 }
 
+bool ojb_recipe_was_given(const OjbRecipe *recipe, const char *key)
+{
+    const OjbNode *node = ojb_node_find(recipe->tree->root, key);
+
+    return node && node->origin.given;
+}
+
 OjbRecipe *ojb_recipe_revise(const OjbRecipe *old, const OjbRecipe *file, GError **error)
 {
     g_autoptr(OjbNode) given = given_part(old->tree->root);

@@ -1,9 +1,7 @@
 /* What to do next, and how to see it again, with the commands to type. */
 
-#include "sections.h"
+#include "commands.h"
 
-#include "ojbisect/base/secrets.h"
-#include "ojbisect/net/http.h"
 #include "ojbisect/search/stats.h"
 
 typedef struct {
@@ -19,74 +17,14 @@ static void advise(Adviser *adviser, const char *why, const char *command)
     g_array_append_val(adviser->list, advice);
 }
 
-static const char *word(OjbDoc *doc, const char *text)
-{
-    return ojb_doc_keep(doc, ojb_secrets_shell_word(text));
-}
-
-static const char *state_option(const Adviser *adviser)
-{
-    const char *state = adviser->summary->state;
-
-    if (!state || !ojb_doc_is_local(adviser->doc))
-        return "";
-    return ojb_doc_format(adviser->doc, " --state %s", word(adviser->doc, state));
-}
-
 /* A command on this session, which a reader from outside cannot give. */
 static void advise_session(Adviser *adviser, const char *why, const char *verb, const char *options)
 {
     if (ojb_doc_is_local(adviser->doc))
         advise(adviser, why,
                ojb_doc_format(adviser->doc, "ojbisect %s %u%s%s", verb,
-                              adviser->summary->session->id, options, state_option(adviser)));
-}
-
-/* Whether an option that the session was given still works, and for this reader. */
-static bool can_repeat(const Adviser *adviser, const char *name, const char *value, bool hunts)
-{
-    const bool local = ojb_doc_is_local(adviser->doc);
-
-    if (g_str_has_suffix(name, "report"))
-        return hunts && (ojb_url_is_http(value) || (local && strcmp(value, "-") != 0));
-    return local || strcmp(name, "recipe") != 0;
-}
-
-static void add_option(const Adviser *adviser, GString *command, const char *name,
-                       const char *value)
-{
-    g_autofree char *option = g_strdup_printf(" --%s %s", name, word(adviser->doc, value));
-
-    if (!strstr(command->str, option))
-        g_string_append(command, option);
-}
-
-/* A command that starts a new session, which builds and tests as this one did. */
-static const char *new_command(const Adviser *adviser, const char *start, bool hunts)
-{
-    static const char *const reported_vars[] = {"jdk", "platform", NULL};
-    const OjbSession *session = adviser->summary->session;
-    const GPtrArray *options = session->request->options;
-    GString *command = g_string_new(start);
-
-    for (unsigned i = 0; i < options->len; i++) {
-        const OjbGivenOption *option = options->pdata[i];
-
-        if (can_repeat(adviser, option->name, option->value, hunts))
-            add_option(adviser, command, option->name, option->value);
-    }
-    /* These may have come from a failure report. */
-    if (session->recipe->test.target)
-        add_option(adviser, command, "target", session->recipe->test.target);
-    for (const char *const *name = reported_vars; *name; name++) {
-        const char *value = ojb_pairs_get(session->recipe->vars, *name);
-
-        if (value)
-            add_option(adviser, command, "var",
-                       ojb_doc_format(adviser->doc, "%s=%s", *name, value));
-    }
-    g_string_append(command, state_option(adviser));
-    return ojb_doc_keep(adviser->doc, g_string_free(command, FALSE));
+                              adviser->summary->session->id, options,
+                              ojb_command_state(adviser->doc, adviser->summary)));
 }
 
 /* A hunt between two points; or, without `low`, through the history that leads up to `high`. */
@@ -113,7 +51,7 @@ static const char *hunt_command(const Adviser *adviser, const OjbPoint *low, con
             g_string_append_printf(start, " --%s %.10s", pin->component, pin->commit);
     }
     g_string_append(start, timeline->find_fix ? " --find-fix" : "");
-    return new_command(adviser, start->str, true);
+    return ojb_command_like(adviser->doc, adviser->summary, start->str, true);
 }
 
 static const char *whole_hunt_command(const Adviser *adviser)
@@ -132,7 +70,7 @@ static const char *grind_command(const Adviser *adviser, const OjbPoint *point, 
         g_string_append_printf(start, "%s%s=%.10s", i ? "," : "", candidate->pins[i].component,
                                candidate->pins[i].commit);
     g_string_append_printf(start, " --runs %u", runs);
-    return new_command(adviser, start->str, false);
+    return ojb_command_like(adviser->doc, adviser->summary, start->str, false);
 }
 
 static bool any_untestable(const OjbSummary *summary)
@@ -186,7 +124,8 @@ static void after_found(Adviser *adviser)
     if (handoff && !summary->result->narrow && ojb_doc_is_local(adviser->doc))
         advise(adviser, "If the JIT is involved, search for the method and the optimization:",
                ojb_doc_format(adviser->doc, "ojbisect narrow --manifest %s%s",
-                              word(adviser->doc, handoff->manifest), state_option(adviser)));
+                              ojb_command_word(adviser->doc, handoff->manifest),
+                              ojb_command_state(adviser->doc, adviser->summary)));
 }
 
 static void after_ambiguous(Adviser *adviser)

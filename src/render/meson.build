@@ -2,6 +2,7 @@ core_sources += files(
   'advice.c',
   'answer.c',
   'chart.c',
+  'commands.c',
   'counts.c',
   'culprit.c',
   'document.c',

@@ -47,7 +47,7 @@ bool ojb_swap_run(OjbSession *session, const OjbObserver *observer, GError **err
 {
     g_autoptr(OjbDifference) difference = ojb_swap_compare(session, observer, error);
     g_autoptr(OjbRunner) runner =
-        difference ? ojb_runner_new(session, NULL, observer, error) : NULL;
+        difference ? ojb_runner_new(session, session->request->symptom, observer, error) : NULL;
     g_auto(OjbMixer) mixer = {0};
     g_auto(OjbSet) set = {.status = OJB_STATUS_RUNNING};
 

@@ -132,22 +132,6 @@ static bool is_same_failure(const OjbRequest *request, const json_t *hunt)
            (is_specific(hunted) && is_specific(reported));
 }
 
-/* What the report changed in the recipe, as options for the commands that results suggest. */
-static void note_options(OjbSession *session, const OjbRecipe *original)
-{
-    const OjbRecipe *recipe = session->recipe;
-
-    if (g_strcmp0(recipe->test.target, original->test.target) != 0)
-        ojb_session_request_add_option(session->request, "target", recipe->test.target);
-    for (const char *const *name = OJB_ARGV("jdk", "platform"); *name; name++) {
-        const char *value = ojb_pairs_get(recipe->vars, *name);
-        g_autofree char *setting = g_strconcat(*name, "=", value, NULL);
-
-        if (g_strcmp0(value, ojb_pairs_get(original->vars, *name)) != 0)
-            ojb_session_request_add_option(session->request, "var", setting);
-    }
-}
-
 static bool create_hunt(const OjbBot *bot, OjbCase *item, const OjbRequest *request,
                         const OjbTimeline *timeline, const char *range, GError **error)
 {
@@ -163,9 +147,7 @@ static bool create_hunt(const OjbBot *bot, OjbCase *item, const OjbRequest *requ
         json_pack("{sI so so?}", "session", (json_int_t)session->id, "target",
                   ojb_json_text(request->recipe->test.target), "symptom",
                   request->symptom ? ojb_symptom_to_json(request->symptom) : NULL);
-    note_options(session, bot->recipe);
-    if (!ojb_session_save(session, error) ||
-        !ojb_bot_remember(bot, OJB_MEMORY_HUNT, name, hunt, error))
+    if (!ojb_bot_remember(bot, OJB_MEMORY_HUNT, name, hunt, error))
         return false;
     item->hunt = g_steal_pointer(&name);
     item->session = session->id;

@@ -4,6 +4,7 @@
 
 #include "ojbisect/base/signals.h"
 #include "ojbisect/hunt/summary.h"
+#include "ojbisect/hunt/watch.h"
 
 #include <math.h>
 
@@ -83,7 +84,7 @@ static bool hunt(OjbBot *bot, const Turn *turn, double seconds, GError **error)
         return false;
     ojb_observer_note(bot->observer, OJB_NOTE_STEP, "%s: session %u", turn->first->name,
                       session->id);
-    return ojb_hunt_run(claimed, bot->observer, error);
+    return ojb_watch_drive(claimed, ojb_hunt_run, bot->observer, error);
 }
 
 /* `failure` is what stopped the hunt in this pass, or NULL. */

@@ -4,6 +4,7 @@
 
 #include "ojbisect/base/observer.h"
 #include "ojbisect/recipe/recipe.h"
+#include "ojbisect/verdict/symptom.h"
 
 typedef enum {
     OJB_EXIT_OK = 0,
@@ -82,5 +83,7 @@ bool ojb_cli_refuse_option(const OjbCli *cli, const char *name, const char *cons
 OjbRecipe *ojb_cli_recipe(const OjbCli *cli, GError **error);
 /* Applies every given option that has a recipe key. */
 OJB_MUST_CHECK bool ojb_cli_override(const OjbCli *cli, OjbRecipe *recipe, GError **error);
+/* What --symptom gives, or NULL. */
+OjbSymptom *ojb_cli_symptom(const OjbCli *cli);
 /* The absolute path of the state folder, which may not exist yet. */
 char *ojb_cli_state_path(const OjbCli *cli);

@@ -7,7 +7,7 @@
 
 /*
  * Keeps the options that say what is built and tested in a new session's request, for its next
- * save, so that the commands which its results suggest repeat them.
+ * save, so that the commands which its results suggest repeat them. --symptom takes effect here.
  */
 void ojb_cli_note_options(const OjbCli *cli, OjbSession *session);
 

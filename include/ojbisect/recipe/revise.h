@@ -4,6 +4,8 @@
 
 #include "ojbisect/recipe/recipe.h"
 
+/* Whether an option or a report set a key, such as "test.run". */
+bool ojb_recipe_was_given(const OjbRecipe *recipe, const char *key);
 /* The recipe `file`, with all that options or a report had set in `old`. */
 OjbRecipe *ojb_recipe_revise(const OjbRecipe *old, const OjbRecipe *file, GError **error);
 /* The keys that are written in `file`, but have another value in its revised form. */
