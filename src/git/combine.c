@@ -1,6 +1,7 @@
 #include "combine.h"
 
 #include "ancestry.h"
+#include "ojbisect/base/signals.h"
 
 #define OUR_ADDRESS "ojbisect@invalid"
 
@@ -90,6 +91,9 @@ static bool write_tree(const OjbClone *clone, git_index *index, OjbOnConflict ru
     g_auto(GStrv) conflicts = conflicts_in(index);
     bool settled = rule != OJB_CONFLICT_FAILS || !*conflicts;
 
+    /* Replaying a long line takes a while, and starts no process that would notice a signal. */
+    if (!ojb_signals_check(error))
+        return false;
     for (char **path = conflicts; settled && *path; path++)
         settled = take_side(index, *path, rule) == 0;
     if (settled)

@@ -121,16 +121,14 @@ static bool find_part(const Group *group, const OjbStretch *stretch, Group *part
     return size_of(part) == g_hash_table_size(steps) && size_of(part) < size_of(group);
 }
 
-/* Later stages need the real bad end, to see whether it has further causes. */
-static bool stand_in(const OjbHunter *hunter, const Group *part, unsigned position,
-                     const char *commit, GError **error)
+static bool move_records(const OjbHunter *hunter, const Group *part, unsigned position,
+                         GError **error)
 {
     g_autoptr(OjbRecords) records = ojb_records_load(hunter->session, OJB_COMMIT_QUESTION, error);
     g_autoptr(GPtrArray) points = g_ptr_array_new();
 
-    if (!records || position == part->chain->length ||
-        strcmp(ojb_chain_tested(part->chain, position), commit) == 0)
-        return records != NULL;
+    if (!records)
+        return false;
     for (unsigned i = 0; i < records->runs->len; i++)
         g_ptr_array_add(points, (void *)g_array_index(records->runs, OjbRun, i).point);
     for (unsigned i = 0; i < records->builds->len; i++)
@@ -143,28 +141,59 @@ static bool stand_in(const OjbHunter *hunter, const Group *part, unsigned positi
                                     REPLACED_QUESTION, error))
             return false;
     }
-    ojb_chain_set_stand_in(part->chain, position, commit);
     return true;
 }
 
-/* Gives the stretch's ends to the timeline if it has fewer suspects than the group. */
-static bool adopt(const OjbHunter *hunter, const Group *group, const OjbStretch *stretch,
-                  const char *note, bool *adopted, GError **error)
+/* The search has given up on the points of the group, and takes one up again once it has a run. */
+static bool run_once(OjbHunter *hunter, const OjbPoint *point, bool *is_news, GError **error)
 {
+    const OjbQuestion question = {OJB_COMMIT_QUESTION, ojb_hunter_describe, .data = hunter};
+    g_autoptr(OjbRecords) records = ojb_records_load(hunter->session, OJB_COMMIT_QUESTION, error);
+    OjbSample sample = {0};
+
+    if (!records)
+        return false;
+
+    const OjbTally before = ojb_evidence_at(records, point);
+    if (before.passes + before.failures > 0)
+        return true;
+    if (!ojb_runner_sample(hunter->runner, &question, &(OjbSampling){*point, 1}, &sample, error))
+        return false;
+    *is_news |= sample.tally.passes + sample.tally.failures > 0 || sample.out_of_budget;
+    return true;
+}
+
+static bool stand_in(OjbHunter *hunter, const Group *part, unsigned position, const char *commit,
+                     bool *is_news, GError **error)
+{
+    OjbPoint point = part->failing;
+
+    /* Later stages need the real bad end, to see whether it has further causes. */
+    if (position == part->chain->length)
+        return true;
+    if (strcmp(ojb_chain_tested(part->chain, position), commit) != 0) {
+        if (!move_records(hunter, part, position, error))
+            return false;
+        ojb_chain_set_stand_in(part->chain, position, commit);
+    }
+    point.at[part->index] = position;
+    return ojb_session_save(hunter->session, error) && run_once(hunter, &point, is_news, error);
+}
+
+/* Gives the stretch's ends to the timeline if it has fewer suspects than the group. */
+static bool adopt(OjbHunter *hunter, const Group *group, const OjbStretch *stretch, const char *note,
+                  bool *adopted, GError **error)
+{
+    const char *passing = group->backwards ? stretch->newer : stretch->older;
+    const char *failing = group->backwards ? stretch->older : stretch->newer;
     Group part;
 
-    *adopted = find_part(group, stretch, &part);
-    if (!*adopted)
+    if (!find_part(group, stretch, &part))
         return true;
     for (unsigned step = part.first; step <= part.last; step++)
         ojb_member_set_text(&part.chain->steps[step - 1].note, note);
-    if (!stand_in(hunter, &part, part.first - 1, part.backwards ? stretch->newer : stretch->older,
-                  error))
-        return false;
-    if (!stand_in(hunter, &part, part.last, part.backwards ? stretch->older : stretch->newer,
-                  error))
-        return false;
-    return ojb_session_save(hunter->session, error);
+    return stand_in(hunter, &part, part.first - 1, passing, adopted, error) &&
+           stand_in(hunter, &part, part.last, failing, adopted, error);
 }
 
 static char *borrowing_note(const Group *group, const OjbGraph *graph, const GPtrArray *borrowed)
