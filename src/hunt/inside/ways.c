@@ -227,9 +227,12 @@ static GArray *move_last_first(const OjbInside *inside, const OjbStretch *stretc
         return NULL;
     if (!apply(inside, graph, stretch->older, change, OJB_CONFLICT_TAKES, &mend.head, error))
         return NULL;
-    g_array_append_val(moved->suspects, mend);
     add_waypoint(waypoints, unshared, 0, 1);
     add_waypoint(waypoints, mend.head, 0, 1 + sharing);
+    /* No commit has this suspect's lines alone then, so no further round may move it. */
+    if (sharing > 0)
+        mend.head = NULL;
+    g_array_append_val(moved->suspects, mend);
     for (unsigned i = 0; i < others; i++) {
         OjbStretchSuspect suspect = *ojb_stretch_at(stretch, i);
 
