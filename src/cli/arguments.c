@@ -1,5 +1,6 @@
 /* By hand, because every component of a recipe that is not yet read is an option too. */
 
+#include "checkout.h"
 #include "ojbisect/base/files.h"
 #include "ojbisect/base/text.h"
 #include "ojbisect/base/units.h"
@@ -35,14 +36,14 @@ static bool choose_command(OjbCli *cli, const char *name, GError **error)
                           ojb_text_nearest(name, names));
 }
 
-/* The command's place: the first argument after any common options, or -1 if that is an option. */
+/* The command's place: the first argument after any common options, unless that is a range or an option. Else -1. */
 static int find_command(char **args)
 {
     g_autoptr(GPtrArray) common = ojb_command_options(&(OjbCommand){0});
 
     for (int i = 0; args[i]; i++) {
         if (args[i][0] != '-')
-            return i;
+            return strpbrk(args[i], ".^") || strstr(args[i], "…") ? -1 : i;
         g_auto(GStrv) parts = g_strsplit(args[i] + strspn(args[i], "-"), "=", 2);
         const OjbOption *option = parts[0] ? find_option(common, parts[0]) : NULL;
         if (!option)
@@ -118,12 +119,15 @@ bool ojb_cli_parse(OjbCli *cli, char **args, GError **error)
 
     g_autoptr(GPtrArray) options = ojb_command_options(cli->command);
     bool only_words = false;
-    for (int i = 0, taken = 1; args[i]; i += taken) {
+    char **command = NULL;
+    for (int i = 0, taken = 1; !command && args[i]; i += taken) {
         taken = 1;
         if (i == place)
             continue;
         if (only_words || args[i][0] != '-' || !args[i][1])
             g_ptr_array_add(cli->words, args[i]);
+        else if (strcmp(args[i], "--") == 0 && cli->command->takes_ranges)
+            command = args + i + 1;
         else if (strcmp(args[i], "--") == 0)
             only_words = true;
         else if (args[i][1] != '-' && strcmp(args[i], "-h") != 0)
@@ -136,7 +140,10 @@ bool ojb_cli_parse(OjbCli *cli, char **args, GError **error)
     }
     cli->json = ojb_cli_value(cli, "json") != NULL;
     cli->quiet = ojb_cli_value(cli, "quiet") != NULL;
-    return ojb_cli_value(cli, "help") || check_words(cli, error);
+    if (ojb_cli_value(cli, "help"))
+        return true;
+    return cli->command->takes_ranges ? ojb_cli_translate_checkout(cli, command, error)
+                                      : check_words(cli, error);
 }
 
 void ojb_cli_clear(OjbCli *cli)

@@ -2,7 +2,6 @@
 #include "ojbisect/base/files.h"
 #include "ojbisect/base/signals.h"
 #include "ojbisect/cli/output.h"
-#include "settings.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -53,8 +52,10 @@ static bool interview(const OjbCheckout *checkout, const OjbRecipe *base, OjbAns
         return ask("Which command compiles the tests, in aqa-tests/TKG?", &answers->compile_tests,
                    texts, error);
     return (base && base->test.run) ||
-           ask("Which command runs the test once, on the build in $OJB_PRODUCT? (Enter: give "
-               "--test to each hunt)",
+           ask(checkout->project ? "Which command runs the test once, from the top of the built tree? "
+                                   "(Enter: give --test to each hunt)"
+                                 : "Which command runs the test once, on the build in $OJB_PRODUCT? "
+                                   "(Enter: give --test to each hunt)",
                &answers->test, texts, error);
 }
 
@@ -120,10 +121,6 @@ static bool run(OjbCli *cli, GError **error)
 
     if (!ojb_checkout_detect(folder, &cli->observer, &checkout, error))
         return false;
-    if (checkout.project && ojb_cli_is_hunt_option(checkout.project)) {
-        g_free(checkout.project);
-        checkout.project = g_strdup("project");
-    }
 
     g_autofree char *path = g_build_filename(checkout.top, OJB_RECIPE_FILE, NULL);
     if (g_file_test(path, G_FILE_TEST_EXISTS) && !ojb_cli_value(cli, "force"))
@@ -136,6 +133,7 @@ const OjbCommand ojb_command_init = {
     .usage = "[DIR]",
     .summary = "look at a checkout, ask for its commands, and write " OJB_RECIPE_FILE,
     .examples = "ojbisect init\n"
+                "ojbisect init --build make --test 'make check'\n"
                 "ojbisect init --build 'sh \"$OJB_RECIPE_DIR/build.sh\"' --recipe tkg\n"
                 "ojbisect init --build make --product bin --test '\"$OJB_PRODUCT/selftest\"'\n",
     .options = {options},

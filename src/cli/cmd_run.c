@@ -18,9 +18,10 @@ static bool run(OjbCli *cli, GError **error)
 
 const OjbCommand ojb_command_run = {
     .name = "run",
-    .usage = "--COMPONENT GOOD..BAD ... | --report FILE|URL|-",
+    .usage = "--COMPONENT GOOD..BAD ... | --report FILE|URL|- | GOOD..BAD -- COMMAND...",
     .summary = "find the commit that makes a test fail; the word 'run' may be left out",
     .examples = "ojbisect --openj9 b05b2c1..bfaeffa --omr acd6f7e..1bcf969\n"
+                "ojbisect v1.0.. -- make check\n"
                 "ojbisect --report issue.md --jobs 8 --budget 8h\n"
                 "ojbisect --openj9 ..master --test ./crash.sh --fail-on 'vmState=0x0005'\n",
     .options = {ojb_hunt_options, ojb_test_options},

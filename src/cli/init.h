@@ -15,6 +15,8 @@ typedef struct {
 void ojb_checkout_clear(OjbCheckout *checkout);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbCheckout, ojb_checkout_clear)
 
+/* The name of a plain repository's component: its folder's, if that can be an option. */
+char *ojb_checkout_project_name(const char *top);
 /* Looks at the absolute `folder`, and says what it finds. A folder without sources means OpenJ9. */
 OJB_MUST_CHECK bool ojb_checkout_detect(const char *folder, const OjbObserver *observer,
                                         OjbCheckout *checkout, GError **error);

@@ -2,6 +2,7 @@
 
 #include "init.h"
 #include "ojbisect/git/tools.h"
+#include "settings.h"
 
 static const struct {
     const char *component;
@@ -90,14 +91,13 @@ static bool add_repo(OjbCheckout *checkout, const char *component, const char *p
     return true;
 }
 
-/* The folder's name, as one that can be an option. */
-static char *project_name(const char *top)
+char *ojb_checkout_project_name(const char *top)
 {
     g_autofree char *base = g_path_get_basename(top);
+    const bool fits = g_regex_match_simple("^[A-Za-z0-9][\\w-]{0,63}\\z", base, G_REGEX_RAW, 0) &&
+                      !ojb_cli_is_hunt_option(base);
 
-    return g_strdup(g_regex_match_simple("^[A-Za-z0-9][\\w-]{0,63}\\z", base, G_REGEX_RAW, 0)
-                        ? base
-                        : "project");
+    return g_strdup(fits ? base : "project");
 }
 
 bool ojb_checkout_detect(const char *folder, const OjbObserver *observer, OjbCheckout *checkout,
@@ -111,7 +111,7 @@ bool ojb_checkout_detect(const char *folder, const OjbObserver *observer, OjbChe
     const char *own = component_at(top);
     /* OMR by itself is a project of its own, with no JDK around it. */
     if (has(top, ".git") && !holds_components(top) && g_strcmp0(own, "openj9") != 0) {
-        checkout->project = own ? g_strdup(own) : project_name(top);
+        checkout->project = own ? g_strdup(own) : ojb_checkout_project_name(top);
         return add_repo(checkout, checkout->project, ".", observer, error);
     }
     checkout->jdk = jdk_version(top);

@@ -57,17 +57,25 @@ static void add_build(GString *yaml, const OjbCheckout *checkout, const OjbAnswe
                 "product", answers->product, "DIR");
 }
 
-static void add_test(GString *yaml, const OjbAnswers *answers)
+static void add_test(GString *yaml, const OjbCheckout *checkout, const OjbAnswers *answers)
 {
+    /* A test that does not ask where the build is expects to be started in it. */
+    const bool in_tree = checkout->project && !answers->extends &&
+                         !(answers->test && strstr(answers->test, "OJB_PRODUCT"));
+
     g_string_append(yaml, "\ntest:\n");
     if (answers->uses_tkg || answers->compile_tests) {
         g_string_append(yaml, "  env:\n");
         add_key(yaml, 4, "Compiles the tests, in aqa-tests/TKG.", "COMPILE_TESTS",
                 answers->compile_tests, "COMMAND");
     }
+    if (in_tree)
+        add_key(yaml, 2, "Each run starts at the top of its own copy of the built tree.", "in_tree",
+                "true", "");
     if (!answers->uses_tkg)
         add_key(yaml, 2,
-                "One run, in an empty folder, of the build in $OJB_PRODUCT. Status 0 passes.",
+                in_tree ? "One run. Status 0 passes, and 125 skips the commit."
+                        : "One run, in an empty folder, of the build in $OJB_PRODUCT. Status 0 passes.",
                 "run", answers->test, "COMMAND");
     add_key(yaml, 2, "Only failures that print this are evidence.", "fail_on", NULL, "REGEX");
     add_key(yaml, 2, "Ends a run that hangs.", "timeout", NULL, "10m");
@@ -92,6 +100,6 @@ char *ojb_starter_write(const OjbCheckout *checkout, const OjbAnswers *answers)
                                checkout->jdk ? checkout->jdk : "11");
     add_components(yaml, checkout);
     add_build(yaml, checkout, answers);
-    add_test(yaml, answers);
+    add_test(yaml, checkout, answers);
     return g_string_free(yaml, FALSE);
 }

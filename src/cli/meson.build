@@ -1,5 +1,6 @@
 cli_sources = files(
   'arguments.c',
+  'checkout.c',
   'checkup.c',
   'cmd_builds.c',
   'cmd_demo.c',

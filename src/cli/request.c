@@ -29,6 +29,36 @@ static bool refuse_component(const OjbCli *cli, const OjbRecipe *recipe, const c
     return ojb_cli_refuse_option(cli, name, names, error);
 }
 
+static OjbRange *range_of(const OjbRequest *request, const char *component)
+{
+    for (unsigned i = 0; i < request->ranges->len; i++) {
+        OjbRange *range = request->ranges->pdata[i];
+
+        if (strcmp(range->component, component) == 0)
+            return range;
+    }
+    return NULL;
+}
+
+/* A second range to the same bad end gives one more good commit. */
+static bool add_range(OjbRequest *request, const OjbPair *given, GError **error)
+{
+    g_autoptr(OjbRange) range = ojb_range_parse(given->name, given->value, error);
+    OjbRange *earlier = range_of(request, given->name);
+
+    if (!range)
+        return false;
+    if (!earlier) {
+        g_ptr_array_add(request->ranges, g_steal_pointer(&range));
+        return true;
+    }
+    if (!range->good || strcmp(range->bad, earlier->bad) != 0 || strcmp(range->good, range->bad) == 0)
+        return ojb_fail_usage(error, "--%s is given twice; a further good commit reads ^REV",
+                              given->name);
+    ojb_range_add_good(earlier, range->good);
+    return true;
+}
+
 static bool add_ranges(const OjbCli *cli, OjbRequest *request, GError **error)
 {
     for (unsigned i = 0; i < cli->ranges->len; i++) {
@@ -36,14 +66,29 @@ static bool add_ranges(const OjbCli *cli, OjbRequest *request, GError **error)
 
         if (!ojb_recipe_component(request->recipe, given->name))
             return refuse_component(cli, request->recipe, given->name, error);
-        if (ojb_pairs_get(cli->ranges, given->name) != given->value)
-            return ojb_fail_usage(error, "--%s is given twice", given->name);
-        OjbRange *range = ojb_range_parse(given->name, given->value, error);
-        if (!range)
+        if (given->value[0] == '^')
+            ojb_request_limit(request, OJB_LIMIT_GOOD, given->name, given->value + 1);
+        else if (!add_range(request, given, error))
             return false;
-        g_ptr_array_add(request->ranges, range);
     }
     return true;
+}
+
+/* The value is [COMPONENT=]TEXT. */
+static void add_limits(const OjbCli *cli, OjbRequest *request, const char *name, OjbLimitKind kind)
+{
+    for (unsigned i = 0; i < cli->options->len; i++) {
+        const OjbPair *given = cli->options->pdata[i];
+
+        if (strcmp(given->name, name) != 0)
+            continue;
+
+        g_auto(GStrv) sides = g_strsplit(given->value, "=", 2);
+        if (sides[0] && sides[1] && ojb_recipe_component(request->recipe, sides[0]))
+            ojb_request_limit(request, kind, sides[0], sides[1]);
+        else
+            ojb_request_limit(request, kind, NULL, given->value);
+    }
 }
 
 static bool add_ends(const OjbCli *cli, OjbRequest *request, GError **error)
@@ -102,6 +147,8 @@ bool ojb_cli_request(const OjbCli *cli, OjbRequest *request, GError **error)
         !add_ranges(cli, request, error) || !add_ends(cli, request, error) ||
         !add_report(cli, request, error))
         return false;
+    add_limits(cli, request, "skip", OJB_LIMIT_SKIP);
+    add_limits(cli, request, "path", OJB_LIMIT_PATH);
     ojb_request_fit_farm(request, &cli->observer);
     if (ojb_request_has_ends(request))
         return ojb_recipe_add_nightlies(request->recipe, &cli->observer, error);

@@ -12,6 +12,16 @@ OjbRange *ojb_range_new(const char *component, const char *good, const char *bad
     return g_memdup2(&range, sizeof range);
 }
 
+void ojb_range_add_good(OjbRange *range, const char *revision)
+{
+    if (range->good && g_strcmp0(range->good, range->bad) != 0) {
+        g_ptr_array_add(range->also_good, g_strdup(revision));
+        return;
+    }
+    g_free(range->good);
+    range->good = g_strdup(revision);
+}
+
 void ojb_range_free(OjbRange *range)
 {
     if (!range)

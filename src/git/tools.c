@@ -61,3 +61,26 @@ char *ojb_git_diff_files(const char *folder, const char *before, const char *aft
     ojb_fail_machine(error, "cannot compare '%s' with '%s': %s", before, after, complaint);
     return NULL;
 }
+
+char *ojb_git_top(const char *folder, GError **error)
+{
+    const OjbGit git = {.cwd = folder, .user_settings = true};
+    g_auto(OjbProcessResult) result = {0};
+
+    if (!ojb_git_run(&git, OJB_ARGV("rev-parse", "--show-toplevel"), &result, error))
+        return NULL;
+    if (result.status == 0 && *result.out)
+        return g_strndup(result.out, strlen(result.out) - 1);
+
+    g_autofree char *complaint = ojb_git_complaint(&result);
+    ojb_fail_usage(error, "no checkout at '%s': %s", folder, complaint);
+    return NULL;
+}
+
+bool ojb_git_tracks(const char *top, const char *path)
+{
+    const OjbGit git = {.cwd = top, .user_settings = true};
+
+    return ojb_git_check(&git, OJB_ARGV("--literal-pathspecs", "ls-files", "--error-unmatch", "--", path),
+                         NULL, NULL);
+}

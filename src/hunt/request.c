@@ -4,16 +4,32 @@
 #include "ojbisect/base/text.h"
 #include "ojbisect/store/paths.h"
 
+typedef struct {
+    OjbLimitKind kind;
+    char *component;
+    char *text;
+} Limit;
+
+static void limit_free(void *data)
+{
+    Limit *limit = data;
+
+    g_free(limit->component);
+    g_free(limit->text);
+    g_free(limit);
+}
+
 OjbRequest ojb_request_of(OjbRecipe *recipe)
 {
     return (OjbRequest){recipe, g_ptr_array_new_with_free_func((GDestroyNotify)ojb_range_free),
-                        .until = OJB_STAGE_HANDOFF};
+                        .limits = g_ptr_array_new_with_free_func(limit_free), .until = OJB_STAGE_HANDOFF};
 }
 
 void ojb_request_clear(OjbRequest *request)
 {
     g_clear_pointer(&request->recipe, ojb_recipe_free);
     g_clear_pointer(&request->ranges, g_ptr_array_unref);
+    g_clear_pointer(&request->limits, g_ptr_array_unref);
     ojb_ends_clear(&request->ends);
     g_clear_pointer(&request->symptom, ojb_symptom_free);
 }
@@ -24,6 +40,14 @@ void ojb_request_set_end(OjbRequest *request, bool is_good, const char *text)
 
     g_free(end->text);
     *end = (OjbEnd){g_strstrip(g_strdup(text)), is_good};
+}
+
+void ojb_request_limit(OjbRequest *request, OjbLimitKind kind, const char *component,
+                       const char *text)
+{
+    const Limit limit = {kind, g_strdup(component), g_strdup(text)};
+
+    g_ptr_array_add(request->limits, g_memdup2(&limit, sizeof limit));
 }
 
 bool ojb_request_has_ends(const OjbRequest *request)
@@ -118,13 +142,49 @@ bool ojb_request_complete(const OjbRequest *request, OjbHistory *history, const 
                            error);
 }
 
+static bool apply_limit(const OjbRequest *request, const Limit *limit, GError **error)
+{
+    OjbRange *chosen = NULL;
+
+    for (unsigned i = 0; i < request->ranges->len; i++) {
+        OjbRange *range = request->ranges->pdata[i];
+        const bool fits = limit->component ? strcmp(range->component, limit->component) == 0
+                                           : !range->good || moves(range->good, range->bad);
+
+        if (fits && chosen)
+            return ojb_fail_usage(error, "several components move: write %s=%s, or name another",
+                                  chosen->component, limit->text);
+        if (fits)
+            chosen = range;
+    }
+    if (!chosen)
+        return ojb_fail_usage(error, "'%s' limits the suspects of %s, which has no range",
+                              limit->text, limit->component ? limit->component : "a component");
+    if (limit->kind == OJB_LIMIT_GOOD)
+        ojb_range_add_good(chosen, limit->text);
+    else
+        g_ptr_array_add(limit->kind == OJB_LIMIT_SKIP ? chosen->skips : chosen->paths,
+                        g_strdup(limit->text));
+    return true;
+}
+
+static unsigned count_suspects(const OjbCommitChain *chain)
+{
+    unsigned count = 0;
+
+    for (unsigned i = 0; i < chain->length; i++)
+        count += !chain->steps[i].outside;
+    return count;
+}
+
 static void tell(const OjbTimeline *timeline, const OjbObserver *observer)
 {
     for (unsigned i = 0; i < timeline->n_chains; i++) {
         const OjbCommitChain *chain = &timeline->chains[i];
+        const unsigned count = count_suspects(chain);
 
         ojb_observer_note(observer, OJB_NOTE_STEP, "%s: %u suspect%s between %.10s and %.10s",
-                          chain->component, chain->length, ojb_text_plural(chain->length),
+                          chain->component, count, ojb_text_plural(count),
                           chain->start, ojb_chain_head(chain, chain->length));
     }
     for (char **name = timeline->dated; *name; name++)
@@ -140,6 +200,10 @@ OjbTimeline *ojb_request_timeline(const OjbRequest *request, const char *state,
 
     if (!ojb_request_complete(request, history, state, observer, error))
         return NULL;
+    for (unsigned i = 0; i < request->limits->len; i++) {
+        if (!apply_limit(request, request->limits->pdata[i], error))
+            return NULL;
+    }
     g_autoptr(OjbTimeline) timeline =
         ojb_timeline_make(history, request->ranges, request->find_fix, error);
     if (!timeline)

@@ -19,6 +19,8 @@ typedef struct {
 /* Reads GOOD..BAD, GOOD...BAD, a compare URL, GOOD.., ..BAD or REV. */
 OjbRange *ojb_range_parse(const char *component, const char *text, GError **error);
 OjbRange *ojb_range_new(const char *component, const char *good, const char *bad);
+/* Makes it the good end if there is none, and else a further one. */
+void ojb_range_add_good(OjbRange *range, const char *revision);
 void ojb_range_free(OjbRange *range);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbRange, ojb_range_free)
 

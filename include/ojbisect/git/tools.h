@@ -15,3 +15,7 @@ OJB_MUST_CHECK bool ojb_git_is_shallow(const char *folder, bool *shallow, GError
 char *ojb_git_ask_remote(const char *url, const char *ref, GError **error);
 /* The unified diff between two text files in a folder. It is empty if they are equal. */
 char *ojb_git_diff_files(const char *folder, const char *before, const char *after, GError **error);
+/* The top of the checkout that holds a folder, without symbolic links. Else it is a usage error. */
+char *ojb_git_top(const char *folder, GError **error);
+/* Whether the checkout's index has that file. */
+bool ojb_git_tracks(const char *top, const char *path);

@@ -6,6 +6,12 @@
 #include "ojbisect/hunt/hunt.h"
 #include "ojbisect/issue/issue.h"
 
+typedef enum {
+    OJB_LIMIT_GOOD, /* a further good commit */
+    OJB_LIMIT_SKIP, /* a commit, or a range of them, that is not to be tested */
+    OJB_LIMIT_PATH, /* a path that a suspect may touch */
+} OjbLimitKind;
+
 typedef struct {
     OjbRecipe *recipe;
     GPtrArray *ranges;   /* of OjbRange, which it owns */
@@ -13,6 +19,7 @@ typedef struct {
     bool unordered;      /* the report does not say which of their ends is the good one */
     OjbEnds ends;        /* for the components, and the ends of ranges, that have no commit yet */
     OjbSymptom *symptom; /* or NULL */
+    GPtrArray *limits;   /* see ojb_request_limit() */
     OjbStage until;
     bool find_fix;
     bool by_hand; /* someone else builds the candidates */
@@ -25,6 +32,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbRequest, ojb_request_clear)
 
 /* Sets the end of --good or --bad, which beats a report's. Set `find_fix` first. */
 void ojb_request_set_end(OjbRequest *request, bool is_good, const char *text);
+/* Limits the suspects, once all ranges are known. `component` may be NULL if only one moves. */
+void ojb_request_limit(OjbRequest *request, OjbLimitKind kind, const char *component,
+                       const char *text);
 /* Whether there is a range or an end to start from. */
 bool ojb_request_has_ends(const OjbRequest *request);
 /*
