@@ -23,6 +23,13 @@ OjbRecipe *ojb_cli_checkout_recipe(const char *folder, GError **error)
     return ojb_recipe_parse(text, strlen(text), path, error);
 }
 
+/* Where the user stands. Neither path has symbolic links. */
+typedef struct {
+    const char *top; /* of the checkout */
+    const char *here;
+    const char *prefix; /* the way from the one to the other */
+} Place;
+
 static void append_word(GString *script, const char *word)
 {
     g_autofree char *quoted = ojb_text_shell_word(word);
@@ -31,38 +38,39 @@ static void append_word(GString *script, const char *word)
 }
 
 /* Under `git bisect`, a script that git does not track is there at every commit. */
-static void bring_untracked(GString *script, const char *word, const char *top)
+static void bring_untracked(GString *script, const char *word, const Place *place)
 {
-    g_autofree char *path = g_canonicalize_filename(word, NULL);
-    g_autofree char *inside = g_strconcat(top, "/", NULL);
+    g_autofree char *path = g_canonicalize_filename(word, place->here);
+    g_autofree char *inside = g_strconcat(place->top, "/", NULL);
 
     if (g_path_is_absolute(word) || !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
-        !g_str_has_prefix(path, inside) || ojb_git_tracks(top, path))
+        !g_str_has_prefix(path, inside) || ojb_git_tracks(place->top, path))
         return;
 
-    g_autofree char *place = g_str_has_prefix(word, "./") ? g_strdup(word) : g_strconcat("./", word, NULL);
+    g_autofree char *copy = g_str_has_prefix(word, "./") ? g_strdup(word) : g_strconcat("./", word, NULL);
     g_string_append(script, "[ -e ");
-    append_word(script, place);
+    append_word(script, copy);
     g_string_append(script, " ] || install -Dp ");
     append_word(script, path);
     g_string_append_c(script, ' ');
-    append_word(script, place);
+    append_word(script, copy);
     g_string_append(script, "; ");
 }
 
 /* A word that leads out of the checkout would lead nowhere from a copy of it. */
-static char *anchor_outside(const char *word, const char *top)
+static char *anchor_outside(const char *word, const Place *place)
 {
-    g_autofree char *path = g_canonicalize_filename(word, NULL);
-    g_autofree char *inside = g_strconcat(top, "/", NULL);
+    g_autofree char *path = g_canonicalize_filename(word, place->here);
+    g_autofree char *inside = g_strconcat(place->top, "/", NULL);
     const bool leaves = g_str_has_prefix(word, "../") && g_file_test(path, G_FILE_TEST_EXISTS) &&
-                        !g_str_has_prefix(path, inside) && strcmp(path, top) != 0;
+                        !g_str_has_prefix(path, inside) && strcmp(path, place->top) != 0;
 
     return g_strdup(leaves ? path : word);
 }
 
-static char *script_of(char **command, const char *top, const char *prefix)
+static char *script_of(char **command, const Place *place)
 {
+    const char *prefix = place->prefix;
     GString *script = g_string_new(NULL);
 
     if (*prefix) {
@@ -76,9 +84,9 @@ static char *script_of(char **command, const char *top, const char *prefix)
         /* This also finds the script in `sh -c './test.sh quick'`. */
         g_auto(GStrv) parts = g_strsplit_set(*word, " \t\n;&|<()\"'", -1);
 
-        bring_untracked(script, *word, top);
+        bring_untracked(script, *word, place);
         for (char **part = parts; parts[0] && parts[1] && *part; part++)
-            bring_untracked(script, *part, top);
+            bring_untracked(script, *part, place);
     }
     if (!command[1] && strchr(command[0], ' ') && !g_file_test(command[0], G_FILE_TEST_EXISTS)) {
         g_string_append_printf(script, "(%s\n)", command[0]);
@@ -88,7 +96,7 @@ static char *script_of(char **command, const char *top, const char *prefix)
     if (strchr(command[0], '/') && !strchr(command[0], '='))
         g_string_append(script, "exec ");
     for (char **word = command; *word; word++) {
-        g_autofree char *anchored = anchor_outside(*word, top);
+        g_autofree char *anchored = anchor_outside(*word, place);
 
         if (word != command)
             g_string_append_c(script, ' ');
@@ -111,7 +119,6 @@ static bool use_checkout(OjbCli *cli, char **command, GError **error)
     g_autofree char *real = realpath(".", NULL);
     if (!real)
         return ojb_fail_errno(error, "cannot find the current folder");
-    g_setenv("PWD", real, TRUE);
 
     const char *prefix = real + strlen(top) + (real[strlen(top)] == '/');
     for (unsigned i = 0; *prefix && i < cli->options->len; i++) {
@@ -125,7 +132,7 @@ static bool use_checkout(OjbCli *cli, char **command, GError **error)
     }
     ojb_pairs_add(cli->options, "recipe", top);
     if (command) {
-        g_autofree char *script = script_of(command, top, prefix);
+        g_autofree char *script = script_of(command, &(Place){top, real, prefix});
 
         ojb_pairs_add(cli->options, "test", script);
     }

@@ -29,6 +29,8 @@ const OjbOption ojb_test_options[] = {
 const OjbOption ojb_hunt_options[] = {
     {"good", "END", "the good end of all components: a date, a release, a JDK update or a build"},
     {"bad", "END", "the bad end, likewise"},
+    {"skip", "REV|A..B", "commits not to test; may be repeated, and may start with COMPONENT="},
+    {"path", "PATH", "suspect only the commits that touch it; likewise"},
     {"report", "FILE|URL|-", "take ranges, test, symptom and rate from a failure report"},
     {"good-report", "FILE|URL", "a log or banner of the last good build"},
     {"bad-report", "FILE|URL", "a log or banner of the first bad build"},

@@ -2,6 +2,7 @@
 
 #include "settings.h"
 
+#include "checkout.h"
 #include "ojbisect/base/files.h"
 
 static bool set_pair(OjbRecipe *recipe, const char *section, const char *assignment,
@@ -102,7 +103,11 @@ static bool check_component_names(const OjbRecipe *recipe, GError **error)
 
 OjbRecipe *ojb_cli_recipe(const OjbCli *cli, GError **error)
 {
-    g_autoptr(OjbRecipe) recipe = ojb_recipe_load(ojb_cli_value(cli, "recipe"), error);
+    const char *name = ojb_cli_value(cli, "recipe");
+    const bool is_folder =
+        name && !ojb_recipe_preset_text(name) && g_file_test(name, G_FILE_TEST_IS_DIR);
+    g_autoptr(OjbRecipe) recipe =
+        is_folder ? ojb_cli_checkout_recipe(name, error) : ojb_recipe_load(name, error);
 
     if (!recipe || !check_component_names(recipe, error) || !ojb_cli_override(cli, recipe, error))
         return NULL;
