@@ -36,7 +36,8 @@ static bool choose_command(OjbCli *cli, const char *name, GError **error)
                           ojb_text_nearest(name, names));
 }
 
-/* The command's place: the first argument after any common options, unless that is a range or an option. Else -1. */
+/* The command's place: the first argument after any common options, unless that is a range or an
+ * option. Else -1. */
 static int find_command(char **args)
 {
     g_autoptr(GPtrArray) common = ojb_command_options(&(OjbCommand){0});

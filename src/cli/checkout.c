@@ -47,7 +47,8 @@ static void bring_untracked(GString *script, const char *word, const Place *plac
         !g_str_has_prefix(path, inside) || ojb_git_tracks(place->top, path))
         return;
 
-    g_autofree char *copy = g_str_has_prefix(word, "./") ? g_strdup(word) : g_strconcat("./", word, NULL);
+    g_autofree char *copy =
+        g_str_has_prefix(word, "./") ? g_strdup(word) : g_strconcat("./", word, NULL);
     g_string_append(script, "[ -e ");
     append_word(script, copy);
     g_string_append(script, " ] || install -Dp ");
@@ -177,7 +178,8 @@ bool ojb_cli_translate_checkout(OjbCli *cli, char **command, GError **error)
     if (command && !*command)
         return ojb_fail_usage(error, "no command after --: give the one that tests a commit");
     if (command && (has_recipe || ojb_cli_value(cli, "test")))
-        return ojb_fail_usage(error, "a command after -- takes the place of %s: give only one of them",
+        return ojb_fail_usage(error,
+                              "a command after -- takes the place of %s: give only one of them",
                               has_recipe ? "--recipe" : "--test");
 
     const bool is_plain = command || (cli->words->len > 0 && !has_recipe && !nearest);

@@ -52,10 +52,11 @@ static bool interview(const OjbCheckout *checkout, const OjbRecipe *base, OjbAns
         return ask("Which command compiles the tests, in aqa-tests/TKG?", &answers->compile_tests,
                    texts, error);
     return (base && base->test.run) ||
-           ask(checkout->project ? "Which command runs the test once, from the top of the built tree? "
-                                   "(Enter: give --test to each hunt)"
-                                 : "Which command runs the test once, on the build in $OJB_PRODUCT? "
-                                   "(Enter: give --test to each hunt)",
+           ask(checkout->project
+                   ? "Which command runs the test once, from the top of the built tree? "
+                     "(Enter: give --test to each hunt)"
+                   : "Which command runs the test once, on the build in $OJB_PRODUCT? "
+                     "(Enter: give --test to each hunt)",
                &answers->test, texts, error);
 }
 

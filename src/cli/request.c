@@ -52,7 +52,8 @@ static bool add_range(OjbRequest *request, const OjbPair *given, GError **error)
         g_ptr_array_add(request->ranges, g_steal_pointer(&range));
         return true;
     }
-    if (!range->good || strcmp(range->bad, earlier->bad) != 0 || strcmp(range->good, range->bad) == 0)
+    if (!range->good || strcmp(range->bad, earlier->bad) != 0 ||
+        strcmp(range->good, range->bad) == 0)
         return ojb_fail_usage(error, "--%s is given twice; a further good commit reads ^REV",
                               given->name);
     ojb_range_add_good(earlier, range->good);

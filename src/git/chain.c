@@ -6,6 +6,8 @@
 
 /* Such commits were a quarter of real merges and one of twelve culprits. */
 #define UNLIKELY_WEIGHT 0.25
+/* Commits in a row outside the paths share this, so the runs clear them with one build at most. */
+#define OUTSIDE_WEIGHT 0.05
 
 static OjbStep make_step(git_commit *from, git_commit *to, bool removes, const GPtrArray *unlikely)
 {
@@ -48,8 +50,8 @@ static bool weigh_first_parents(const OjbRoute *route, git_commit *older, const 
 }
 
 /* A commit outside the paths stays a step, so that a mistaken path cannot blame its neighbour. */
-static bool weigh_paths(const OjbRoute *route, const git_commit *from, const git_commit *to,
-                        GStrv paths, OjbStep *step, GError **error)
+static bool mark_outside(const OjbRoute *route, const git_commit *from, const git_commit *to,
+                         GStrv paths, OjbStep *step, GError **error)
 {
     if (!*paths)
         return true;
@@ -58,9 +60,17 @@ static bool weigh_paths(const OjbRoute *route, const git_commit *from, const git
     if (!diff)
         return false;
     step->outside = git_diff_num_deltas(diff) == 0;
-    if (step->outside)
-        step->weight = OJB_OUTSIDE_WEIGHT;
     return true;
+}
+
+static void weigh_outside(OjbCommitChain *chain)
+{
+    for (unsigned first = 0, end = 0; first < chain->length; first = end + 1) {
+        for (end = first; end < chain->length && chain->steps[end].outside;)
+            end++;
+        for (unsigned i = first; i < end; i++)
+            chain->steps[i].weight = OUTSIDE_WEIGHT / (end - first);
+    }
 }
 
 static bool check_paths(const OjbCommitChain *chain, GError **error)
@@ -163,8 +173,9 @@ bool ojb_chain_make(const OjbRoute *route, bool find_fix, OjbCommitChain *chain,
         *step = make_step(from, to, removes, unlikely);
         if (!weigh_first_parents(route, removes ? to : from, removes ? from : to, step, error))
             return false;
-        if (!weigh_paths(route, from, to, chain->paths, step, error))
+        if (!mark_outside(route, from, to, chain->paths, step, error))
             return false;
     }
+    weigh_outside(chain);
     return check_paths(chain, error);
 }

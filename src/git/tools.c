@@ -81,6 +81,7 @@ bool ojb_git_tracks(const char *top, const char *path)
 {
     const OjbGit git = {.cwd = top, .user_settings = true};
 
-    return ojb_git_check(&git, OJB_ARGV("--literal-pathspecs", "ls-files", "--error-unmatch", "--", path),
+    return ojb_git_check(&git,
+                         OJB_ARGV("--literal-pathspecs", "ls-files", "--error-unmatch", "--", path),
                          NULL, NULL);
 }

@@ -16,7 +16,8 @@ bool ojb_hunt_check_recipe(const OjbRecipe *recipe, const char *state, GError **
                               "no build command: give --build, or build.run in a recipe (see "
                               "'ojbisect init'), or import builds with 'ojbisect builds import'");
     /* Without this check, the mistake would show only after the first build. */
-    if (recipe->test.run && !recipe->test.in_tree && ojb_command_starts_in(recipe->test.run, recipe->dir))
+    if (recipe->test.run && !recipe->test.in_tree &&
+        ojb_command_starts_in(recipe->test.run, recipe->dir))
         return ojb_fail_usage(error,
                               "test.run starts with a relative path, but the test runs in an empty "
                               "folder: put \"$OJB_RECIPE_DIR\"/ in front of it");

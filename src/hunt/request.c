@@ -22,7 +22,8 @@ static void limit_free(void *data)
 OjbRequest ojb_request_of(OjbRecipe *recipe)
 {
     return (OjbRequest){recipe, g_ptr_array_new_with_free_func((GDestroyNotify)ojb_range_free),
-                        .limits = g_ptr_array_new_with_free_func(limit_free), .until = OJB_STAGE_HANDOFF};
+                        .limits = g_ptr_array_new_with_free_func(limit_free),
+                        .until = OJB_STAGE_HANDOFF};
 }
 
 void ojb_request_clear(OjbRequest *request)
@@ -184,8 +185,8 @@ static void tell(const OjbTimeline *timeline, const OjbObserver *observer)
         const unsigned count = count_suspects(chain);
 
         ojb_observer_note(observer, OJB_NOTE_STEP, "%s: %u suspect%s between %.10s and %.10s",
-                          chain->component, count, ojb_text_plural(count),
-                          chain->start, ojb_chain_head(chain, chain->length));
+                          chain->component, count, ojb_text_plural(count), chain->start,
+                          ojb_chain_head(chain, chain->length));
     }
     for (char **name = timeline->dated; *name; name++)
         ojb_observer_note(observer, OJB_NOTE_STEP,

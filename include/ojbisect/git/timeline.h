@@ -51,9 +51,6 @@ typedef struct {
     GStrv paths;     /* the pathspecs that limit the suspects */
 } OjbCommitChain;
 
-/* The prior of a commit outside the paths, beside 1 for one inside them. */
-#define OJB_OUTSIDE_WEIGHT 1e-5
-
 typedef struct {
     OjbCommitChain *chains; /* the components that move; each is a chain of the search */
     unsigned n_chains;

@@ -181,8 +181,8 @@ static bool stand_in(OjbHunter *hunter, const Group *part, unsigned position, co
 }
 
 /* Gives the stretch's ends to the timeline if it has fewer suspects than the group. */
-static bool adopt(OjbHunter *hunter, const Group *group, const OjbStretch *stretch, const char *note,
-                  bool *adopted, GError **error)
+static bool adopt(OjbHunter *hunter, const Group *group, const OjbStretch *stretch,
+                  const char *note, bool *adopted, GError **error)
 {
     const char *passing = group->backwards ? stretch->newer : stretch->older;
     const char *failing = group->backwards ? stretch->older : stretch->newer;
