@@ -10,6 +10,7 @@ core_sources += files(
   'inspect.c',
   'inventory.c',
   'key.c',
+  'price.c',
   'resource_errors.c',
   'source.c',
   'surroundings.c',

@@ -11,6 +11,8 @@
 #include "ojbisect/recipe/credentials.h"
 #include "ojbisect/recipe/listed_build.h"
 
+#include <math.h>
+
 /* `task` and `part` are NULL where no command ran. */
 static bool record(OjbLoop *loop, const OjbPointState *state, const OjbTask *task,
                    const OjbJobPart *part, OjbBuilt outcome, const char *note, GError **error)
@@ -338,7 +340,10 @@ bool ojb_build_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, 
                (!part || ojb_task_note_loss(loop, task, part->note, error));
     }
     loop->losses = 0;
-    if (part->end != OJB_END_EXITED || part->status != 0)
+    const bool succeeded = part->end == OJB_END_EXITED && part->status == 0;
+    if (!ojb_pricing_note_build(loop->runner, task, succeeded ? part->seconds : NAN, error))
+        return false;
+    if (!succeeded)
         return failed(loop, task, part, NULL, error);
     /* Should this fail, the job stays open, and a resume collects it without building again. */
     if (!collect(loop, task, result, &missing, error))

@@ -15,7 +15,7 @@ static char *mark_path(const OjbRunner *runner)
     return g_build_filename(runner->session->dir, "test-writes", NULL);
 }
 
-bool ojb_guard_wants_copies(const OjbRunner *runner)
+static bool wants_copies(const OjbRunner *runner)
 {
     g_autofree char *mark = mark_path(runner);
 
@@ -27,18 +27,71 @@ static char *spare_path(const OjbRunner *runner, const OjbProduct *product)
     return g_strconcat(runner->test_dirs, "/spare-", product->key, NULL);
 }
 
-bool ojb_guard_keep_spare(const OjbRunner *runner, const OjbProduct *product, GError **error)
+/* An import could not be had again, so it is mended from a copy. */
+static bool keep_spare(const OjbRunner *runner, const OjbProduct *product, GError **error)
 {
-    if (!product || !product->path || product->recipe || product->url)
+    if (!product->path || product->recipe || product->url)
         return true;
 
     g_autofree char *spare = spare_path(runner, product);
     g_autofree char *part = g_strconcat(spare, ".part", NULL);
-    if (g_file_test(spare, G_FILE_TEST_IS_DIR) || ojb_guard_wants_copies(runner) ||
+    if (g_file_test(spare, G_FILE_TEST_IS_DIR) || wants_copies(runner) ||
         ojb_disk_free(product->dir) / 2 < product->size + runner->recipe->storage.min_free)
         return true;
     return ojb_tree_remove(part, error) && ojb_tree_copy(product->dir, part, error) &&
            (rename(part, spare) == 0 || ojb_fail_errno(error, "cannot make '%s'", spare));
+}
+
+char *ojb_guard_copy_folder(const OjbTask *task)
+{
+    return g_build_filename(task->job->dir, "copy", NULL);
+}
+
+/* Gives the run a private copy of its product's whole entry, and with test.in_tree starts it there.
+ */
+static void use_copy(const OjbRunner *runner, const OjbTask *task, GPtrArray *env)
+{
+    const OjbProduct *product = task->state->product;
+    g_autofree char *copy = ojb_guard_copy_folder(task);
+    OjbJob *job = task->job;
+
+    job->copy.from = g_strdup(product ? product->dir : task->state->spec.product);
+    job->copy.to = g_build_filename(copy, product ? NULL : "product", NULL);
+    for (unsigned i = 0; i < env->len; i++) {
+        g_auto(GStrv) sides = g_strsplit(env->pdata[i], "=", 2);
+
+        if ((strcmp(sides[0], "OJB_PRODUCT") == 0 || g_str_has_prefix(sides[0], "OJB_EXTRA_")) &&
+            g_str_has_prefix(sides[1], job->copy.from)) {
+            g_free(env->pdata[i]);
+            env->pdata[i] =
+                g_strconcat(sides[0], "=", job->copy.to, sides[1] + strlen(job->copy.from), NULL);
+        }
+    }
+    g_autofree char *tree = g_build_filename(job->copy.from, "tree", NULL);
+    const bool has_tree = product && g_file_test(tree, G_FILE_TEST_IS_DIR);
+    if (has_tree) {
+        job->copy.old_path = ojb_cache_tree_name(product->key);
+        job->copy.new_path = g_build_filename(
+            ojb_path_within(copy, ojb_store_folder(runner->session->store)), "tree", NULL);
+    }
+    if (runner->recipe->test.in_tree) {
+        g_free(job->cwd);
+        job->cwd = g_build_filename(copy, has_tree ? "tree" : "product", NULL);
+    }
+}
+
+bool ojb_guard_before(const OjbRunner *runner, OjbTask *task, GPtrArray *env, GError **error)
+{
+    const OjbProduct *product = task->state->product;
+
+    if (!ojb_executor_for(&runner->recipe->test_executor)->takes_files)
+        return true;
+    if (runner->recipe->test.in_tree || (product && wants_copies(runner)))
+        use_copy(runner, task, env);
+    if (runner->recipe->test.in_tree || !product)
+        return true;
+    task->shared_since = ojb_inventory_sound_since(product);
+    return keep_spare(runner, product, error);
 }
 
 bool ojb_guard_mend(OjbRunner *runner, OjbProduct **product, char **written, GError **error)
@@ -86,7 +139,7 @@ bool ojb_guard_after(OjbLoop *loop, const OjbTask *task, bool *spoiled, GError *
         g_ptr_array_remove(loop->holding, state);
     *spoiled = written || !state->product ||
                ojb_inventory_sound_since(state->product) != task->shared_since;
-    if (!written || ojb_guard_wants_copies(runner))
+    if (!written || wants_copies(runner))
         return true;
     ojb_runner_warn(runner,
                     "the test writes into the product ('%s'), so each run now gets a copy of it. "

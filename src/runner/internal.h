@@ -45,6 +45,9 @@ struct OjbRunner {
     double began;      /* Unix time */
     char *identity;    /* of the session, as in OjbProduct.clean_in */
     OjbHealth health;
+    json_t *prices; /* as in builds/price.h; NULL while builds are not priced */
+    OjbCandidate *last_built; /* what the workspace holds */
+    unsigned builds_noted;
     bool retrying; /* what earlier sessions found broken is built all the same */
     bool swept;    /* no job of an earlier process is left */
 };
@@ -104,6 +107,8 @@ typedef struct {
     bool has_result; /* one of its runs has ended in this loop */
     bool missed;     /* the policy has been told that its product was evicted */
     guint64 used;    /* the loop's count of runs when it last ran; 0 if it has not */
+    double price; /* of its build, or NAN */
+    unsigned priced_at; /* the runner's builds_noted at that time */
 } OjbPointState;
 
 typedef enum {
@@ -158,11 +163,9 @@ OJB_MUST_CHECK bool ojb_runner_learn_failure(OjbRunner *runner, const OjbPointSt
                                              const OjbRunVerdict *verdict, GError **error);
 
 /* guard.c */
-/* Whether each run gets a copy of its product. */
-bool ojb_guard_wants_copies(const OjbRunner *runner);
-/* Before a run: copies a product that could not be had again, to mend it from. It may be NULL. */
-OJB_MUST_CHECK bool ojb_guard_keep_spare(const OjbRunner *runner, const OjbProduct *product,
-                                         GError **error);
+char *ojb_guard_copy_folder(const OjbTask *task);
+/* Before a run: gives it a private copy where it needs one, which changes its job and `env`. */
+OJB_MUST_CHECK bool ojb_guard_before(const OjbRunner *runner, OjbTask *task, GPtrArray *env, GError **error);
 /* Makes a product intact, or else drops it and clears *product. `written` may be NULL. */
 OJB_MUST_CHECK bool ojb_guard_mend(OjbRunner *runner, OjbProduct **product, char **written,
                                    GError **error);
@@ -178,6 +181,12 @@ void ojb_point_state_hold(OjbLoop *loop, OjbPointState *state, OjbProduct *produ
 /* Holds the point's product if the cache has it. *at_hand says whether it can run now. */
 OJB_MUST_CHECK bool ojb_point_state_acquire(OjbLoop *loop, OjbPointState *state, bool *at_hand,
                                             GError **error);
+
+/* pricing.c */
+/* `seconds` is NAN for a build that failed. */
+OJB_MUST_CHECK bool ojb_pricing_note_build(OjbRunner *runner, const OjbTask *task, double seconds, GError **error);
+/* OjbCosts.build_share, with the loop as `data`. */
+double ojb_pricing_share(const OjbPoint *point, void *data);
 
 /* task.c */
 OjbTask *ojb_task_new(OjbTaskKind kind, OjbPointState *state);

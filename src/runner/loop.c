@@ -179,13 +179,26 @@ static OjbAction choose(OjbLoop *loop, Vacancy vacancy, const OjbCosts *costs)
     return waiting ? run : policy->methods->next(policy->self, vacancy.run, true);
 }
 
+/* The prices of single builds refer to the loop, so they are withdrawn when it ends. */
+static OjbCosts tell_costs(OjbLoop *loop, bool with_prices)
+{
+    const OjbRunner *runner = loop->runner;
+    OjbCosts costs = costs_of(runner);
+
+    if (with_prices && json_object_size(runner->prices) > 0 && runner->build_seconds.mean > 0) {
+        costs.build_share = ojb_pricing_share;
+        costs.data = loop;
+    }
+    if (loop->policy->methods->set_costs)
+        loop->policy->methods->set_costs(loop->policy->self, &costs);
+    return costs;
+}
+
 static bool start_jobs(OjbLoop *loop, GError **error)
 {
-    const OjbCosts costs = costs_of(loop->runner);
-    const OjbPolicy *policy = loop->policy;
+    /* The points of a search over methods or files all share one build. */
+    const OjbCosts costs = tell_costs(loop, !loop->question->skips_early);
 
-    if (policy->methods->set_costs)
-        policy->methods->set_costs(policy->self, &costs);
     for (bool moved = true;
          moved && !loop->out_of_budget && !ojb_health_in_doubt(&loop->runner->health);) {
         const Vacancy vacancy = vacancy_in(loop, &costs);
@@ -366,6 +379,7 @@ bool ojb_loop_run(OjbRunner *runner, const OjbQuestion *question, const OjbPolic
     const bool ended =
         (!records || ojb_task_adopt_all(&loop, records, error)) && drive(&loop, error);
     wind_down(&loop);
+    tell_costs(&loop, false);
     *out_of_budget = loop.out_of_budget;
     return ended;
 }

@@ -9,6 +9,7 @@ core_sources += files(
   'policies/sampling.c',
   'policies/search.c',
   'policy.c',
+  'pricing.c',
   'recovery.c',
   'runner.c',
   'running.c',

@@ -107,6 +107,8 @@ void ojb_runner_free(OjbRunner *runner)
     g_free(runner->good_end);
     ojb_candidate_free(runner->health.built);
     ojb_run_spec_clear(&runner->health.worked);
+    json_decref(runner->prices);
+    ojb_candidate_free(runner->last_built);
     g_free(runner->identity);
     g_free(runner->cache);
     g_free(runner->recipe_key);

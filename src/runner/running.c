@@ -4,7 +4,6 @@
 
 #include "ojbisect/base/files.h"
 #include "ojbisect/base/process.h"
-#include "ojbisect/builds/inventory.h"
 #include "ojbisect/builds/resource_errors.h"
 #include "ojbisect/net/http.h"
 
@@ -142,58 +141,6 @@ static bool fill_prepare(OjbJob *job, const OjbRecipe *recipe, const char *folde
     return ojb_tree_remove(folder, error) && ojb_folder_make(folder, error);
 }
 
-static char *copy_folder(const OjbTask *task)
-{
-    return g_build_filename(task->job->dir, "copy", NULL);
-}
-
-/* Gives the run a private copy of its product's whole entry, and with test.in_tree starts it there.
- */
-static void use_copy(const OjbRunner *runner, const OjbTask *task, GPtrArray *env)
-{
-    const OjbProduct *product = task->state->product;
-    g_autofree char *copy = copy_folder(task);
-    OjbJob *job = task->job;
-
-    job->copy.from = g_strdup(product ? product->dir : task->state->spec.product);
-    job->copy.to = g_build_filename(copy, product ? NULL : "product", NULL);
-    for (unsigned i = 0; i < env->len; i++) {
-        g_auto(GStrv) sides = g_strsplit(env->pdata[i], "=", 2);
-
-        if ((strcmp(sides[0], "OJB_PRODUCT") == 0 || g_str_has_prefix(sides[0], "OJB_EXTRA_")) &&
-            g_str_has_prefix(sides[1], job->copy.from)) {
-            g_free(env->pdata[i]);
-            env->pdata[i] =
-                g_strconcat(sides[0], "=", job->copy.to, sides[1] + strlen(job->copy.from), NULL);
-        }
-    }
-    g_autofree char *tree = g_build_filename(job->copy.from, "tree", NULL);
-    const bool has_tree = product && g_file_test(tree, G_FILE_TEST_IS_DIR);
-    if (has_tree) {
-        job->copy.old_path = ojb_cache_tree_name(product->key);
-        job->copy.new_path = g_build_filename(
-            ojb_path_within(copy, ojb_store_folder(runner->session->store)), "tree", NULL);
-    }
-    if (runner->recipe->test.in_tree) {
-        g_free(job->cwd);
-        job->cwd = g_build_filename(copy, has_tree ? "tree" : "product", NULL);
-    }
-}
-
-static bool protect_product(const OjbRunner *runner, OjbTask *task, GPtrArray *env, GError **error)
-{
-    const OjbProduct *product = task->state->product;
-
-    if (!ojb_executor_for(&runner->recipe->test_executor)->takes_files)
-        return true;
-    if (runner->recipe->test.in_tree || (product && ojb_guard_wants_copies(runner)))
-        use_copy(runner, task, env);
-    if (runner->recipe->test.in_tree || !product)
-        return true;
-    task->shared_since = ojb_inventory_sound_since(product);
-    return ojb_guard_keep_spare(runner, product, error);
-}
-
 static bool write_inputs(const OjbRunSpec *spec, const char *dir, GError **error)
 {
     for (char **input = spec->inputs; input && *input; input++) {
@@ -236,7 +183,7 @@ static bool fill_run(OjbLoop *loop, OjbTask *task, GPtrArray *env, GError **erro
     if (spec->inputs || spec->outputs)
         ojb_environment_add(env, "OJB_FILES", job->dir);
     return ojb_folder_make(job->cwd, error) && write_inputs(spec, job->dir, error) &&
-           protect_product(loop->runner, task, env, error);
+           ojb_guard_before(loop->runner, task, env, error);
 }
 
 /* `sources` and `prepared` may be NULL. */
@@ -398,7 +345,7 @@ bool ojb_run_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, GE
     g_autoptr(GArray) judged = g_array_new(FALSE, FALSE, sizeof(OjbRun));
     g_autoptr(GStringChunk) strings = g_string_chunk_new(256);
     g_autofree char *cwd = run_folder(task);
-    g_autofree char *copy = copy_folder(task);
+    g_autofree char *copy = ojb_guard_copy_folder(task);
     bool going = true;
     bool roomy = true;
     bool keep = false;

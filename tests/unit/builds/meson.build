@@ -1,1 +1,1 @@
-unit_tests += {'archive': files('archive.c'), 'product': files('product.c')}
+unit_tests += {'archive': files('archive.c'), 'price': files('price.c'), 'product': files('product.c')}
