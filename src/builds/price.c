@@ -46,7 +46,8 @@ double ojb_prices_predict(json_t *prices, GStrv changed)
 
         if (!known && !g_hash_table_add(endings, (void *)ending_of(*path)))
             continue;
-        const double seconds = known ? json_number_value(known) : mean_of_ending(prices, ending_of(*path));
+        const double seconds =
+            known ? json_number_value(known) : mean_of_ending(prices, ending_of(*path));
         if (isnan(seconds))
             return NAN;
         dearest = MAX(dearest, seconds);

@@ -45,7 +45,7 @@ struct OjbRunner {
     double began;      /* Unix time */
     char *identity;    /* of the session, as in OjbProduct.clean_in */
     OjbHealth health;
-    json_t *prices; /* as in builds/price.h; NULL while builds are not priced */
+    json_t *prices;           /* as in builds/price.h; NULL while builds are not priced */
     OjbCandidate *last_built; /* what the workspace holds */
     unsigned builds_noted;
     bool retrying; /* what earlier sessions found broken is built all the same */
@@ -104,10 +104,10 @@ typedef struct {
     char *key;           /* NULL if the spec names its product's folder */
     OjbProduct *product; /* while it is held */
     bool required;
-    bool has_result; /* one of its runs has ended in this loop */
-    bool missed;     /* the policy has been told that its product was evicted */
-    guint64 used;    /* the loop's count of runs when it last ran; 0 if it has not */
-    double price; /* of its build, or NAN */
+    bool has_result;    /* one of its runs has ended in this loop */
+    bool missed;        /* the policy has been told that its product was evicted */
+    guint64 used;       /* the loop's count of runs when it last ran; 0 if it has not */
+    double price;       /* of its build, or NAN */
     unsigned priced_at; /* the runner's builds_noted at that time */
 } OjbPointState;
 
@@ -165,7 +165,8 @@ OJB_MUST_CHECK bool ojb_runner_learn_failure(OjbRunner *runner, const OjbPointSt
 /* guard.c */
 char *ojb_guard_copy_folder(const OjbTask *task);
 /* Before a run: gives it a private copy where it needs one, which changes its job and `env`. */
-OJB_MUST_CHECK bool ojb_guard_before(const OjbRunner *runner, OjbTask *task, GPtrArray *env, GError **error);
+OJB_MUST_CHECK bool ojb_guard_before(const OjbRunner *runner, OjbTask *task, GPtrArray *env,
+                                     GError **error);
 /* Makes a product intact, or else drops it and clears *product. `written` may be NULL. */
 OJB_MUST_CHECK bool ojb_guard_mend(OjbRunner *runner, OjbProduct **product, char **written,
                                    GError **error);
@@ -184,7 +185,8 @@ OJB_MUST_CHECK bool ojb_point_state_acquire(OjbLoop *loop, OjbPointState *state,
 
 /* pricing.c */
 /* `seconds` is NAN for a build that failed. */
-OJB_MUST_CHECK bool ojb_pricing_note_build(OjbRunner *runner, const OjbTask *task, double seconds, GError **error);
+OJB_MUST_CHECK bool ojb_pricing_note_build(OjbRunner *runner, const OjbTask *task, double seconds,
+                                           GError **error);
 /* OjbCosts.build_share, with the loop as `data`. */
 double ojb_pricing_share(const OjbPoint *point, void *data);
 

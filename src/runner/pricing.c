@@ -1,4 +1,5 @@
-/* The price of a point's build depends on what the workspace built last. Sessions share the prices. */
+/* The price of a point's build depends on what the workspace built last. Sessions share the prices.
+ */
 
 #include "internal.h"
 
@@ -14,13 +15,16 @@
 /* As "COMPONENT/PATH". NULL if git cannot tell, which costs only the price. */
 static GStrv changed_files(const OjbRunner *runner, const OjbCandidate *candidate)
 {
-    g_autoptr(OjbCandidate) sources = ojb_candidate_of_role(runner->recipe, candidate, OJB_ROLE_BUILD);
+    g_autoptr(OjbCandidate) sources =
+        ojb_candidate_of_role(runner->recipe, candidate, OJB_ROLE_BUILD);
     g_autoptr(GStrvBuilder) all = g_strv_builder_new();
 
     for (unsigned i = 0; i < sources->count; i++) {
         const OjbPin *pin = &sources->pins[i];
-        const OjbChange change = {ojb_candidate_get(runner->last_built, pin->component), pin->commit};
-        g_auto(GStrv) paths = ojb_history_changed_files(runner->history, pin->component, change, NULL);
+        const OjbChange change = {ojb_candidate_get(runner->last_built, pin->component),
+                                  pin->commit};
+        g_auto(GStrv) paths =
+            ojb_history_changed_files(runner->history, pin->component, change, NULL);
 
         if (!paths)
             return NULL;
@@ -38,7 +42,8 @@ bool ojb_pricing_note_build(OjbRunner *runner, const OjbTask *task, double secon
     const OjbRecipe *recipe = runner->recipe;
 
     /* With several workspaces, nobody knows which one a build will get. */
-    if (recipe->build.cost > 0 || !task->build_workspace || ojb_evidence_costs(recipe, &(OjbTotals){0}).builders > 1)
+    if (recipe->build.cost > 0 || !task->build_workspace ||
+        ojb_evidence_costs(recipe, &(OjbTotals){0}).builders > 1)
         return true;
     g_autofree char *key = g_strconcat("prices:", runner->recipe_key, NULL);
     if (!runner->prices && !ojb_store_recall(runner->session->store, key, &runner->prices, error))
@@ -46,7 +51,8 @@ bool ojb_pricing_note_build(OjbRunner *runner, const OjbTask *task, double secon
     if (!runner->prices)
         runner->prices = json_object();
 
-    const bool is_measure = runner->last_built && task->start == OJB_START_INCREMENTAL && !isnan(seconds);
+    const bool is_measure =
+        runner->last_built && task->start == OJB_START_INCREMENTAL && !isnan(seconds);
     g_auto(GStrv) changed = is_measure ? changed_files(runner, task->state->spec.candidate) : NULL;
     ojb_candidate_free(runner->last_built);
     runner->last_built = ojb_candidate_copy(task->state->spec.candidate);
@@ -63,7 +69,8 @@ double ojb_pricing_share(const OjbPoint *point, void *data)
     const OjbRunner *runner = loop->runner;
     OjbPointState *state = ojb_point_state_get(loop, point, NULL);
 
-    if (!state || !state->spec.candidate || state->spec.key || state->spec.product || state->spec.clean)
+    if (!state || !state->spec.candidate || state->spec.key || state->spec.product ||
+        state->spec.clean)
         return 1;
     if (state->priced_at != runner->builds_noted) {
         g_auto(GStrv) changed = changed_files(runner, state->spec.candidate);

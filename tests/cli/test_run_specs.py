@@ -6,6 +6,8 @@ import time
 from contextlib import closing
 
 from nightlies import jdk, tree
+from project import wait_for
+from traces import finish
 
 TOKEN = "dummy-token-0123456789"
 TOKENS = {"GITHUB_TOKEN": TOKEN, "GH_ENTERPRISE_TOKEN": "dummy-2", "JENKINS_API_TOKEN": "dummy-3",
@@ -64,3 +66,29 @@ def test_the_number_of_runs_at_once_does_not_limit_a_build(project):
     project.env["OJB_JOBS"] = "37"
     project.hunt()
     assert project.lines("jobs") == ["37"]
+
+
+def test_a_measurement_waits_for_the_build_of_another_hunt(project):
+    busy = '"$OJB_RECIPE_DIR/busy"'
+    project.repository("vm", 1).plant("false", build={
+        "run": f'mkdir -p out; touch {busy}; until [ -e "$OJB_RECIPE_DIR/go" ]; do sleep 0.05; '
+               f"done; rm {busy}"})
+    project.write("measure.yaml", json.dumps(
+        {"test": {"run": f"test ! -e {busy} && echo score 1", "metric": r"score (\d+)"}}))
+    builder = project.start("grind", "--at", f"vm={project.commits['vm'][1]}", "--runs", 1, "--json")
+    wait_for((project.root / "busy").exists)
+    measurer = project.start("grind", "--recipe", "measure.yaml", "--product", "vm", "--runs", 1,
+                             "--json")
+    wait_for((project.state / "quiet.lock").exists)
+    project.write("go", "")
+    assert finish(builder)["runs"] == finish(measurer)["passes"] == 1
+    assert query(project, "SELECT outcome FROM runs") == [("pass",)] * 2
+
+
+def test_a_stored_specification_holds_no_secret(project):
+    project.write("product/file", "")
+    project.write("ojbisect.yaml", json.dumps({"test": {
+        "run": "true", "settings": {"login": {"env": {"DB_PASSWORD": "dummy-password-123"}}}}}))
+    project.run("grind", "--product", "product", "--runs", 1, "--setting", "login")
+    (text,), = query(project, "SELECT spec FROM specs")
+    assert "DB_PASSWORD" in text and "dummy" not in text
