@@ -108,8 +108,12 @@ static void guess(const GPtrArray *builds, OjbReportEnds *ends, OjbIssueFacts *r
     for (unsigned i = 0; i < builds->len; i++) {
         const OjbMentionedBuild *build = builds->pdata[i];
         const int age = ojb_vm_line_compare(&build->vm, &ends->bad->vm);
+        /* A reply that holds only an older banner answers the question of what worked. */
+        const bool is_sighting = build->post == first->post
+                                     ? build->sightings != first->sightings
+                                     : build->sightings || build->precedes_failure;
 
-        if (build == first || build->label.side || build->sightings != first->sightings ||
+        if (build == first || build->label.side || is_sighting ||
             build->vm.platform != first->vm.platform)
             continue;
         if (age > 0 && build->post == first->post && !first->label.side)

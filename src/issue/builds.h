@@ -18,9 +18,11 @@ typedef struct {
     OjbVmLine vm;
     OjbQuote from; /* its first line */
     OjbWording label;
-    OjbSide trailer;    /* what the line below calls it, or the result of the tests there */
-    bool is_remark;     /* taken from a sentence, not from a banner or list */
-    unsigned sightings; /* how many lines before it show or announce a failure */
+    OjbSide trailer; /* what the line below calls it, or the result of the tests there */
+    bool is_remark;  /* taken from a sentence, not from a banner or list */
+    bool is_loose;   /* its label is from a sentence above it, which may be about something else */
+    unsigned sightings;    /* how many lines of its post before it show or announce a failure */
+    bool precedes_failure; /* its post goes on to show one */
     unsigned post;
     uint64_t order;
 } OjbMentionedBuild;

@@ -1,6 +1,7 @@
 #include "marks.h"
 
 #define MOST_MARKS 200
+#define RESULT_BYTES 30
 #define BUILD_NUMBER OJB_VERSION_KINDS
 #define MONTH                                                                                      \
     "\\b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:[a-z]{0,4}(?:ary|ber)|ch|il|e|y|ust|"  \
@@ -80,19 +81,21 @@ void ojb_marks_read_row(const char *text, OjbVmLine *vm)
 }
 
 /* Other programs have versions too, and "0.45" is as often a measurement. */
-static bool is_ours(const Mark *mark, const char *before)
+static bool is_ours(const Mark *mark, const char *before, const char *clause)
 {
-    static OjbPattern ours = {"(?i)(?:j9|jdk|jre|java|semeru|runtimes?|edition|openjdk)\\W{0,2}(?:"
-                              "version |release |v)?$"};
+    static OjbPattern ours = {"(?i)(?:j9|jdk|jre|java|semeru|runtimes?|edition|open(?=-))\\W{0,2}(?"
+                              ":version |release |v)?$"};
     static OjbPattern other = {"(?:\\w[-_/:]|\\w[^.!?:]*? [A-Z]\\w++ (?:version )?)v?$"};
     static OjbPattern is_short = {"^0\\.\\d++$"};
+    static OjbPattern topic = {"(?i)j9|release|version|grad(?:e|ing)"};
 
     if (mark->kind >= OJB_VERSION_DATE)
         return mark->kind == OJB_VERSION_DATE || mark->side;
     if (ojb_pattern_match(&ours, before, NULL))
         return true;
     return !ojb_pattern_match(&other, before, NULL) &&
-           (mark->side || !ojb_pattern_match(&is_short, mark->text, NULL));
+           (mark->side || !ojb_pattern_match(&is_short, mark->text, NULL) ||
+            ojb_pattern_match(&topic, clause, NULL));
 }
 
 static void read_clause(OjbMarks *self, const OjbIssueLine *line, const char *clause)
@@ -112,6 +115,7 @@ static void read_clause(OjbMarks *self, const OjbIssueLine *line, const char *cl
     g_autoptr(GMatchInfo) match = NULL;
     OjbSide previous = OJB_SIDE_NONE;
     unsigned list_start = self->marks->len;
+    bool had_suffix = false;
     int done = 0;
 
     for (ojb_pattern_match(&form, clause, &match);
@@ -130,13 +134,14 @@ static void read_clause(OjbMarks *self, const OjbIssueLine *line, const char *cl
         }
         g_autofree char *before = g_strndup(clause + from, (size_t)(start - from));
         const OjbWording lead = ojb_wording_read(before);
-        if (lead.side == OJB_SIDE_ASIDE ||
-            (!lead.is_implied && ojb_pattern_match(&introduces, before, NULL)))
-            mark.side = lead.side;
-        /* Words that labelled the mark before this one do not label this one too. */
         const OjbSide after = ojb_wording_after(clause + done).side;
-        if (after && (!mark.side || (previous && previous == lead.opening && after != mark.side)))
-            mark.side = after;
+        /* Words that labelled the mark before this one do not label this one too. */
+        const bool is_taken = had_suffix && lead.side == previous;
+        if (!is_taken && (lead.side == OJB_SIDE_ASIDE ||
+                          (!lead.is_implied && ojb_pattern_match(&introduces, before, NULL))))
+            mark.side = lead.side;
+        had_suffix = !mark.side && after;
+        mark.side = had_suffix ? after : mark.side;
         /* One label covers a whole list, whether it comes before it or after it. */
         if (!ojb_pattern_match(&lists, before, NULL))
             list_start = self->marks->len;
@@ -145,7 +150,7 @@ static void read_clause(OjbMarks *self, const OjbIssueLine *line, const char *cl
         for (unsigned i = list_start; !previous && i < self->marks->len; i++)
             g_array_index(self->marks, Mark, i).side = mark.side;
         previous = mark.side;
-        if (is_ours(&mark, before))
+        if ((line->kind == OJB_LINE_PROSE || mark.side) && is_ours(&mark, before, clause))
             g_array_append_val(self->marks, mark);
     }
 }
@@ -155,7 +160,10 @@ bool ojb_marks_line(OjbMarks *self, const OjbIssueLine *line)
     static OjbPattern printed = {
         "^(?:openjdk|java) (?:version|\\d)|Runtime (?:Env|Open|Cert)|J9 VM |^[A-Z_]++="};
 
-    if (line->kind != OJB_LINE_PROSE || ojb_pattern_match(&printed, line->text, NULL))
+    /* People put short lists of results into code blocks. */
+    if ((line->kind != OJB_LINE_PROSE &&
+         (line->kind != OJB_LINE_PASTED || strlen(line->text) > RESULT_BYTES)) ||
+        ojb_pattern_match(&printed, line->text, NULL))
         return false;
     g_autofree char *words = ojb_wording_plain(line->text);
     g_auto(GStrv) clauses = ojb_wording_clauses(words);
@@ -278,6 +286,11 @@ static GArray *list_versions(const OjbMarks *self, OjbVersionKind kind,
             g_array_remove_index(versions, i);
     }
     g_array_sort(versions, compare_versions);
+    /* A newer one that a reply merely names is a milestone, or the day of another failure. */
+    while (versions->len > 1 && !g_array_index(versions, Version, versions->len - 1).side &&
+           g_array_index(versions, Version, versions->len - 1).post >
+               g_array_index(versions, Version, versions->len - 2).post)
+        g_array_set_size(versions, versions->len - 1);
     return versions;
 }
 

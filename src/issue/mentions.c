@@ -92,6 +92,8 @@ static void open_build(OjbMentions *self, const OjbIssueLine *line)
     self->open = ojb_build_new(line);
     self->open->label = self->heading.label;
     self->open->sightings = self->sightings;
+    self->open->is_loose =
+        self->heading.label.side && !ojb_wording_is_plain_pass(self->heading.words);
     ojb_marks_read_row(line->text, &self->open->vm);
     if (self->open->vm.number && self->heading.names_build)
         self->open->label = self->heading.label = (OjbWording){0};
@@ -336,6 +338,7 @@ void ojb_mentions_line(OjbMentions *self, const OjbIssueLine *line, OjbSide resu
         (self->heading.label.side == OJB_SIDE_GOOD &&
          self->sightings > self->heading.sightings + 1))
         self->heading = (typeof(self->heading)){0};
+    self->sightings = line->post == self->post ? self->sightings : 0;
     self->post = line->post;
     if (result && last_build(self) && last_build(self)->trailer != OJB_SIDE_BAD)
         last_build(self)->trailer = result;
@@ -371,6 +374,15 @@ void ojb_mentions_line(OjbMentions *self, const OjbIssueLine *line, OjbSide resu
 
         self->columns = g_regex_split_simple("\\s*\\|\\s*", words, G_REGEX_RAW, 0);
     }
+}
+
+void ojb_mentions_failure(OjbMentions *self)
+{
+    OjbMentionedBuild *build = self->open ? self->open : last_build(self);
+
+    self->sightings++;
+    if (build)
+        build->precedes_failure = true;
 }
 
 void ojb_mentions_forget_builds(OjbMentions *self)

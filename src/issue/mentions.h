@@ -23,7 +23,7 @@ typedef struct {
     OjbMarks marks;
     OjbFact directive;  /* what follows "ojbisect:" in the last line that states the ends */
     OjbFact unused;     /* a comparison of something other than two SHAs */
-    unsigned sightings; /* lines that show or announce a failure; the reader adds to it */
+    unsigned sightings; /* lines of this post that show or announce a failure */
     /* By role, the builds that logs are of. A report's also has the commit of the tests. */
     OjbMentionedBuild *logged[OJB_TEXT_BAD_BUILD + 1];
 
@@ -50,6 +50,8 @@ OjbMentions *ojb_mentions_new(void);
 void ojb_mentions_free(OjbMentions *self);
 /* `result` is TKG's word on a test, if the line gives one. */
 void ojb_mentions_line(OjbMentions *self, const OjbIssueLine *line, OjbSide result);
+/* For a line that shows a failure. */
+void ojb_mentions_failure(OjbMentions *self);
 /* For lines that were taken for prose, and turn out to be the start of a log. */
 void ojb_mentions_forget_builds(OjbMentions *self);
 void ojb_mentions_end_text(OjbMentions *self, const OjbIssueLine *last);

@@ -56,6 +56,10 @@ static void complete_build(const Resolver *self, OjbMentionedBuild *build)
         company += other->post == build->post;
         trailers += other->post == build->post && other->trailer;
     }
+    /* The only banner of a report is of its failure, unless it is plainly labelled. */
+    if (builds->len == 1 && build->vm.jdk && build->is_loose && !self->mentions->spans->len &&
+        build->label.side != OJB_SIDE_BAD)
+        build->label = (OjbWording){0};
     /* A line between two builds is about the upper one only if every build has such a line. */
     if (trailers == company && (company > 1 || (!build->label.side && builds->len > 1)))
         build->label.side = build->trailer;

@@ -274,7 +274,8 @@ static void read_line(OjbIssueReader *reader, char *raw, unsigned number)
     ojb_job_line(&reader->facts, line);
     ojb_targets_line(&reader->facts, line);
     ojb_rates_line(&reader->facts, line);
-    reader->mentions->sightings += ojb_failures_line(reader->failures, line);
+    if (ojb_failures_line(reader->failures, line))
+        ojb_mentions_failure(reader->mentions);
 }
 
 /* A carriage return alone ends a line too, but editors do not count it. */

@@ -5,7 +5,8 @@
 #include <string.h>
 
 #define FAILS                                                                                      \
-    "(?:fail\\w*+|crash\\w*+|repro\\w*+|recreate\\w*+|assert(?:s|ed|ion)?|hangs?|hung|hanging|"    \
+    "(?:fail\\w*+|crash\\w*+|repro(?!ducer)\\w*+|recreate\\w*+|assert(?:s|ed|ion)?|hangs?|hung|"   \
+    "hanging|"                                                                                     \
     "dead ?lock(?:s|ed)|regress\\w++|affected|segfault\\w*+|time[sd] out(?! of))"
 #define SEEN "(?:occur\\w*+|happen\\w*+|seen?|saw|appear(?:s|ed)(?! to)|present|there|throws)"
 #define TROUBLE "(?:" FAILS "|" SEEN "|problems?|issues?|errors?|bug|show\\w*+|hit|trouble)"
@@ -118,6 +119,15 @@ OjbWording ojb_wording_read(const char *text)
          (wording.side == OJB_SIDE_GOOD && ojb_pattern_match(&since, text, NULL))))
         wording.side = wording.opening = OJB_SIDE_ASIDE;
     return wording;
+}
+
+bool ojb_wording_is_plain_pass(const char *text)
+{
+    static OjbPattern form = {
+        "(?i)(?:\\b" PASSES "|" NOT "(?: \\w++){1,3}|previous)"
+        "(?: (?:with|on|in|at|this|the|following|build|version|nightly|level|one|fine))*+\\W*+$"};
+
+    return ojb_pattern_match(&form, text, NULL);
 }
 
 OjbWording ojb_wording_after(const char *text)

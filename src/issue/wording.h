@@ -22,6 +22,8 @@ typedef struct {
 OjbWording ojb_wording_read(const char *text);
 /* Whether the words are about a build or options other than those that first failed. */
 bool ojb_wording_is_variant(const char *text);
+/* Whether the words end by calling a build good, as in "Last passing build:". */
+bool ojb_wording_is_plain_pass(const char *text);
 /* What the words right after a build say of it: "passes", "(bad)" or "| 0/50". */
 OjbWording ojb_wording_after(const char *text);
 
