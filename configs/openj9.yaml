@@ -33,6 +33,8 @@ components:
     # Builds take OMR from this mirror, which alone has the release branches.
     repo: https://github.com/eclipse-openj9/openj9-omr.git
     ref: openj9
+    # Commits reach that branch in batches, after acceptance tests.
+    lag: 5d
     web: https://github.com/eclipse-omr/omr
     unlikely: ["*.md", doc/**, artwork/**, .github/**, CODEOWNERS, buildenv/**, azure-pipelines.*,
                example/**, fvtest/**, jitbuilder/**, perftest/**]

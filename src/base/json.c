@@ -1,6 +1,7 @@
 #include "ojbisect/base/json.h"
 
 #include "ojbisect/base/files.h"
+#include "ojbisect/base/lines.h"
 
 #include <math.h>
 
@@ -61,9 +62,10 @@ char *ojb_json_dump(const json_t *value)
 json_t *ojb_json_read(const char *path, GError **error)
 {
     json_error_t problem;
-    json_t *value = json_load_file(path, 0, &problem);
+    g_autofree char *text = ojb_lines_read_all(path, error);
+    json_t *value = text ? json_loads(text, 0, &problem) : NULL;
 
-    if (!value)
+    if (text && !value)
         ojb_fail_usage(error, "cannot read '%s' as JSON: %s", path, problem.text);
     return value;
 }

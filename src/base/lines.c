@@ -137,3 +137,25 @@ bool ojb_lines_read(const char *path, OjbLineFunc func, void *data, GError **err
     ojb_lines_flush(lines);
     return true;
 }
+
+typedef struct {
+    GString *text;
+    unsigned number;
+} Whole;
+
+static void append_line(char *line, unsigned number, void *data)
+{
+    Whole *whole = data;
+
+    g_string_append_printf(whole->text, "%s%s", number > whole->number ? "\n" : "", line);
+    whole->number = number;
+}
+
+char *ojb_lines_read_all(const char *path, GError **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    if (!ojb_lines_read(path, append_line, &(Whole){text, 1}, error))
+        return NULL;
+    return g_strconcat(text->str, "\n", NULL);
+}

@@ -1,8 +1,9 @@
 #include "ojbisect/builds/prebuilt.h"
-#include "ojbisect/verdict/banner.h"
 
+#include "ojbisect/base/lines.h"
 #include "ojbisect/builds/archive.h"
 #include "ojbisect/net/http.h"
+#include "ojbisect/verdict/banner.h"
 
 #define KEY_DIGITS 24
 
@@ -16,9 +17,9 @@ static bool has_file(const char *folder, const char *name)
 static OjbCandidate *commits_in_release(const char *product)
 {
     g_autofree char *path = g_build_filename(product, "release", NULL);
-    g_autofree char *text = NULL;
+    g_autofree char *text = ojb_lines_read_all(path, NULL);
 
-    return ojb_banner_commits(g_file_get_contents(path, &text, NULL, NULL) ? text : "");
+    return ojb_banner_commits(text ? text : "");
 }
 
 static OjbCandidate *commits_in_banner(const OjbDraft *draft, GError **error)

@@ -3,6 +3,7 @@
 #include "ojbisect/builds/prebuilt.h"
 
 #include "ojbisect/base/files.h"
+#include "ojbisect/base/lines.h"
 
 #include <sys/stat.h>
 
@@ -14,10 +15,10 @@ json_t *ojb_prebuilt_release(const char *product)
     g_autoptr(GRegex) line = g_regex_new("([A-Za-z_][A-Za-z0-9_]*)=\"?([^\r\n]*?)\"?[ \t\r]*$",
                                          G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    g_autofree char *text = NULL;
+    g_autofree char *text = ojb_lines_read_all(path, NULL);
     json_t *release = json_object();
 
-    if (!g_file_get_contents(path, &text, NULL, NULL))
+    if (!text)
         return release;
     for (g_regex_match(line, text, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {

@@ -39,6 +39,7 @@ static void print_json(const OjbTimeline *timeline, const OjbPlan *plan)
                   (int)plan->at_hand, "costs", "build_seconds", plan->costs.build, "build_guessed",
                   plan->build_guessed, "run_seconds", plan->costs.run, "run_guessed",
                   plan->run_guessed, "jobs", (int)plan->costs.runners, "estimates", estimates);
+    json_object_set_new(document, "ends", ojb_json_strings((const char *const *)timeline->ends));
     ojb_print_json(document);
 }
 

@@ -30,6 +30,7 @@ void ojb_timeline_free(OjbTimeline *timeline)
     g_free(timeline->chains);
     g_free(timeline->order);
     ojb_candidate_free(timeline->end);
+    g_strfreev(timeline->ends);
     g_strfreev(timeline->dated);
     g_free(timeline);
 }

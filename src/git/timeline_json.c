@@ -36,10 +36,13 @@ json_t *ojb_timeline_to_json(const OjbTimeline *timeline)
         json_array_append_new(chains, chain_to_json(&timeline->chains[i]));
     for (unsigned i = 0; i < timeline->length; i++)
         json_array_append_new(order, json_integer(timeline->order[i]));
-    return json_pack("{so so so so sb sb}", "lines", chains, "order", order, "end",
-                     ojb_candidate_to_json(timeline->end), "dated",
-                     ojb_json_strings((const char *const *)timeline->dated), "find_fix",
-                     timeline->find_fix, "open_ended", timeline->open_ended);
+    json_t *json = json_pack("{so so so so sb sb}", "lines", chains, "order", order, "end",
+                             ojb_candidate_to_json(timeline->end), "dated",
+                             ojb_json_strings((const char *const *)timeline->dated), "find_fix",
+                             timeline->find_fix, "open_ended", timeline->open_ended);
+    if (timeline->ends && *timeline->ends)
+        json_object_set_new(json, "ends", ojb_json_strings((const char *const *)timeline->ends));
+    return json;
 }
 
 static bool read_step(const json_t *json, OjbStep *step)
@@ -117,6 +120,7 @@ OjbTimeline *ojb_timeline_from_json(const json_t *json, GError **error)
     g_autoptr(OjbTimeline) timeline = g_new0(OjbTimeline, 1);
 
     timeline->end = ojb_candidate_from_json(json_object_get(json, "end"));
+    timeline->ends = ojb_json_dup_strings(json, "ends");
     timeline->dated = ojb_json_dup_strings(json, "dated");
     timeline->find_fix = json_is_true(json_object_get(json, "find_fix"));
     timeline->open_ended = json_is_true(json_object_get(json, "open_ended"));

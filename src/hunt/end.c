@@ -1,5 +1,6 @@
 #include "end.h"
 
+#include "ojbisect/base/units.h"
 #include "ojbisect/builds/prebuilt.h"
 #include "ojbisect/git/dates.h"
 #include "ojbisect/net/http.h"
@@ -28,6 +29,27 @@ static void resolve_date(const char *date, bool is_older, OjbResolvedEnd *resolv
     resolved->meaning =
         g_strdup_printf("the %s of that day, in any time zone", is_older ? "start" : "end");
     resolved->is_date = true;
+}
+
+/* A build of that day may lack older commits. All components move back, so that they still fit. */
+static void allow_for_lag(const OjbRecipe *recipe, OjbResolvedEnd *resolved)
+{
+    const OjbComponent *slowest = NULL;
+
+    for (unsigned i = 0; i < recipe->components->len; i++) {
+        const OjbComponent *component = recipe->components->pdata[i];
+
+        if (component->lag > (slowest ? slowest->lag : 0))
+            slowest = component;
+    }
+    if (!slowest)
+        return;
+    g_autofree char *day = resolved->meaning;
+    g_autofree char *lag = ojb_duration_format(slowest->lag);
+    resolved->lag = (gint64)slowest->lag;
+    resolved->time -= resolved->lag;
+    resolved->meaning =
+        g_strdup_printf("%s, less the %s by which builds may trail %s", day, lag, slowest->name);
 }
 
 /* Names each component that has the revision. */
@@ -133,6 +155,8 @@ bool ojb_end_resolve(const OjbEndContext *context, const OjbEnd *end, bool is_ol
     *resolved = (OjbResolvedEnd){.named = ojb_candidate_new()};
     if (date && !names_build) {
         resolve_date(date, is_older, resolved);
+        if (is_older)
+            allow_for_lag(context->recipe, resolved);
         return true;
     }
     if (!(names_build ? resolve_build(context, end->text, resolved, error)

@@ -15,6 +15,7 @@ typedef struct {
     char *meaning;       /* such as "the tag openj9-0.43.0" */
     OjbCandidate *named; /* the commits that it names itself */
     gint64 time;         /* at which the other components are taken */
+    gint64 lag;          /* by which that is earlier than the date that was given */
     bool is_date;
 } OjbResolvedEnd;
 

@@ -3,6 +3,7 @@
 #include "ojbisect/exec/jenkins.h"
 #include "ojbisect/git/dates.h"
 #include "ojbisect/net/http.h"
+#include "ojbisect/verdict/log.h"
 
 #include "end.h"
 
@@ -13,6 +14,7 @@ void ojb_ends_clear(OjbEnds *ends)
 {
     g_clear_pointer(&ends->ends[0].text, g_free);
     g_clear_pointer(&ends->ends[1].text, g_free);
+    g_clear_pointer(&ends->told, g_strv_builder_unref);
     g_clear_pointer(&ends->also_good, g_strfreev);
 }
 
@@ -41,6 +43,17 @@ static char *day_of(gint64 time)
     g_autoptr(GDateTime) moment = g_date_time_new_from_unix_utc(time);
 
     return moment ? g_date_time_format(moment, "%F %H:%M UTC") : g_strdup("today");
+}
+
+/* The terminal gets a line for each component, and the session one sentence. */
+static void tell(const OjbEnds *ends, const OjbObserver *observer, const char *text)
+{
+    static OjbPattern row = {"\\n  (\\S++) ++"};
+    g_autofree char *sentence = ojb_pattern_replace(&row, text, "; \\1 ");
+
+    ojb_observer_note(observer, OJB_NOTE_STEP, "%s", text);
+    if (ends->told)
+        g_strv_builder_add(ends->told, sentence);
 }
 
 /* An end with a commit of every component. */
@@ -72,7 +85,11 @@ static bool read_side(const OjbEndContext *context, const OjbEnd *end, bool is_o
         return false;
     }
     side->told = g_string_new(NULL);
-    g_string_printf(side->told, "the %s end, %s, is %s", name, label, side->own.meaning);
+    /* The sentence may be posted, where a local path has no place. */
+    g_autofree char *file =
+        g_file_test(label, G_FILE_TEST_EXISTS) ? g_path_get_basename(label) : NULL;
+    g_string_printf(side->told, "the %s end, %s, is %s", name, file ? file : label,
+                    side->own.meaning);
     side->by_date = ojb_history_at(context->history, side->own.time, error);
     return side->by_date != NULL;
 }
@@ -147,7 +164,7 @@ static bool check_order(const OjbEnds *ends, bool find_fix, const Side *older, c
                         GError **error)
 {
     if (!older->told || !(older->own.is_date || newer->own.is_date) ||
-        older->own.time <= newer->own.time || !ends->ends[1].text)
+        older->own.time + older->own.lag <= newer->own.time || !ends->ends[1].text)
         return true;
     return ojb_fail_usage(error, "the %s end is later than the %s one. %s",
                           find_fix ? "bad" : "good", find_fix ? "good" : "bad",
@@ -199,14 +216,14 @@ bool ojb_ends_resolve(const OjbEnds *ends, bool find_fix, const OjbRecipe *recip
             return false;
     }
     if (older.told)
-        ojb_observer_note(observer, OJB_NOTE_STEP, "%s", older.told->str);
+        tell(ends, observer, older.told->str);
     if (newer.told)
-        ojb_observer_note(observer, OJB_NOTE_STEP, "%s", newer.told->str);
+        tell(ends, observer, newer.told->str);
     return add_also_good(&context, ends, find_fix, ranges, error);
 }
 
-bool ojb_ends_follow(const OjbRecipe *recipe, OjbHistory *history, GPtrArray *ranges, bool find_fix,
-                     const OjbObserver *observer, GError **error)
+bool ojb_ends_follow(const OjbEnds *ends, const OjbRecipe *recipe, OjbHistory *history,
+                     GPtrArray *ranges, bool find_fix, const OjbObserver *observer, GError **error)
 {
     g_autoptr(GPtrArray) unnamed = g_ptr_array_new();
     gint64 period[2] = {0};
@@ -233,10 +250,11 @@ bool ojb_ends_follow(const OjbRecipe *recipe, OjbHistory *history, GPtrArray *ra
             continue;
         g_ptr_array_add(ranges, ojb_range_new(name, ojb_candidate_get(from, name),
                                               ojb_candidate_get(to, name)));
-        ojb_observer_note(observer, OJB_NOTE_STEP,
-                          "%s: a guess: it has no range, so it moves along by date, from %.10s to "
-                          "%.10s; --%s REV holds it still",
-                          name, first, last, name);
+        g_autofree char *text = g_strdup_printf(
+            "%s: a guess: it has no range, so it moves along by date, from %.10s to "
+            "%.10s; --%s REV holds it still",
+            name, first, last, name);
+        tell(ends, observer, text);
     }
     return to != NULL;
 }

@@ -23,7 +23,7 @@ OjbRequest ojb_request_of(OjbRecipe *recipe)
 {
     return (OjbRequest){recipe, g_ptr_array_new_with_free_func((GDestroyNotify)ojb_range_free),
                         .limits = g_ptr_array_new_with_free_func(limit_free),
-                        .until = OJB_STAGE_HANDOFF};
+                        .ends.told = g_strv_builder_new(), .until = OJB_STAGE_HANDOFF};
 }
 
 void ojb_request_clear(OjbRequest *request)
@@ -139,8 +139,8 @@ bool ojb_request_complete(const OjbRequest *request, OjbHistory *history, const 
     /* Finished builds come with their own commits of whatever nobody named. */
     if (!ojb_recipe_can_build(request->recipe) && !request->by_hand)
         return true;
-    return ojb_ends_follow(request->recipe, history, request->ranges, request->find_fix, observer,
-                           error);
+    return ojb_ends_follow(&request->ends, request->recipe, history, request->ranges,
+                           request->find_fix, observer, error);
 }
 
 static bool apply_limit(const OjbRequest *request, const Limit *limit, GError **error)
@@ -213,6 +213,7 @@ OjbTimeline *ojb_request_timeline(const OjbRequest *request, const char *state,
         ojb_fail_usage(error, "test.metric compares the two ends, so every range needs a good one");
         return NULL;
     }
+    timeline->ends = g_strv_builder_end(request->ends.told);
     tell(timeline, observer);
     return g_steal_pointer(&timeline);
 }

@@ -40,7 +40,10 @@ static void on_line(char *line, unsigned number, void *data)
     Loading *loading = data;
     GString *json = loading->json;
 
-    if (json && json->len <= MOST_JSON_BYTES && (json->len == 0 || *json->str == '{')) {
+    /* JSON that was copied from a comment has a fence around it. */
+    const bool is_wrapping = g_str_has_prefix(line, "```") || g_str_has_prefix(line, "//");
+    if (json && !is_wrapping && json->len <= MOST_JSON_BYTES &&
+        (json->len == 0 || *json->str == '{')) {
         g_string_append(json, line + (json->len ? 0 : strspn(line, " \t")));
         g_string_append(json, json->len ? "\n" : "");
     }

@@ -34,6 +34,7 @@ static const OjbKey component[] = {
      .value = OJB_VALUE_INSIDE},
     {FIELD(OjbComponent, ref), "the branch to follow when no range names the component",
      .value = OJB_VALUE_REF, .takes_vars = true},
+    {FIELD(OjbComponent, lag), "how long a merged commit may take to reach builds", TIME},
     {FIELD(OjbComponent, web), "where its pull requests are, if not at repo",
      .value = OJB_VALUE_URL, .takes_vars = true},
     {FIELD(OjbComponent, role), "test if moving it needs no new build", CHOICE("build", "test"),

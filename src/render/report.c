@@ -82,6 +82,8 @@ static void add_setup(OjbDoc *doc, const OjbSummary *summary)
         ojb_doc_span(doc, (OjbSpan){.kind = OJB_SPAN_CODE, .text = range, .url = url});
         ojb_doc_text(doc, ", %s", ojb_doc_count(doc, length, "commit"));
     }
+    for (char **end = timeline ? timeline->ends : NULL; end && *end; end++)
+        ojb_say_fact(doc, "Ends", OJB_SPAN_TEXT, *end);
     ojb_say_fact(doc, "Target", OJB_SPAN_CODE, recipe->test.target);
     if (ojb_doc_is_local(doc))
         ojb_say_fact(doc, "Test", OJB_SPAN_QUOTE, recipe->test.run);

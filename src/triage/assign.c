@@ -95,7 +95,10 @@ static OjbTimeline *make_timeline(const OjbBot *bot, const OjbRequest *request, 
             !check_published(history, range->component, range->bad, error))
             return NULL;
     }
-    return ojb_timeline_make(history, request->ranges, false, error);
+    OjbTimeline *timeline = ojb_timeline_make(history, request->ranges, false, error);
+    if (timeline)
+        timeline->ends = g_strv_builder_end(request->ends.told);
+    return timeline;
 }
 
 /* The hash leaves out components that do not move, since few reports name them all. */

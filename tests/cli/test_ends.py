@@ -59,6 +59,9 @@ def test_each_end_is_shown_and_only_a_guess_is_called_one(vm):
     assert "the good end, 0.41.0, is the tag openj9-0.41.0\n" in told
     assert f"omr        {vm.commits['omr'][2][:10]}\n" in told
     assert "the bad end, 17.0.10, is the tag openj9-0.43.0 (a guess" in told
+    vm.run("start", "--good", "0.41.0", "--bad", "17.0.10")
+    assert "JDK update); openj9 " in vm.run("report", "--format", "markdown").stdout
+    assert "(a guess" in vm.json("plan", "--bad", "17.0.10")["ends"][0]
 
 
 def test_a_hunt_between_releases_finds_the_commit(vm):
@@ -135,6 +138,9 @@ def test_a_date_covers_its_day_in_any_time_zone(weeks):
     assert suspects(weeks, *ends) == {"openj9": (48, 95), "omr": (48, 95)}
     weeks.env["TZ"] = "<+14>-14"
     assert suspects(weeks, *ends)["omr"] == (46, 95)
+    weeks.recipe["components"]["omr"]["lag"] = "1d"
+    weeks.save()
+    assert suspects(weeks, *ends) == {"openj9": (22, 95), "omr": (22, 95)}
 
 
 def test_over_a_long_range_an_unnamed_component_moves_and_can_be_blamed(weeks):
@@ -171,7 +177,7 @@ def test_corrected_json_is_a_report(vm):
     facts = vm.json("parse", "issue.md")
     facts["releases"]["good"] = "0.41.0"
     facts["ranges"]["omr"] = {"good": vm.commits["omr"][5].upper()}
-    (vm.root / "facts.json").write_bytes(json.dumps(facts, indent=1).encode("utf-16"))
+    (vm.root / "facts.json").write_bytes(f"```json\n{json.dumps(facts)}\n```".encode("utf-16"))
     again = vm.json("parse", "facts.json")
     assert [again[key] for key in ("tests", "rate", "failure")] == [facts[key] for key in ("tests", "rate", "failure")]
     assert suspects(vm, "--report", "facts.json") == {"openj9": (2, 6), "omr": (6, 7)}

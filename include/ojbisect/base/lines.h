@@ -23,3 +23,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbLines, ojb_lines_free)
 
 /* Reads a file, or standard input for "-". One that cannot be read is a usage error. */
 OJB_MUST_CHECK bool ojb_lines_read(const char *path, OjbLineFunc func, void *data, GError **error);
+/* The whole of a short text that someone may have saved, with a newline after each line. */
+char *ojb_lines_read_all(const char *path, GError **error);

@@ -57,6 +57,7 @@ typedef struct {
     unsigned *order; /* the chain that each step of the merged timeline advances */
     unsigned length;
     OjbCandidate *end; /* every component at the failing end, those held still too */
+    GStrv ends;        /* for people: what each end was resolved to, with its guesses; or NULL */
     GStrv dated;       /* the components that nobody named, held at the bad end's date */
     bool find_fix;
     bool open_ended; /* some chain has no known good commit */

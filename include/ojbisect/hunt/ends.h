@@ -15,7 +15,8 @@ typedef struct {
 /* Both ends of a hunt, in the order of a range: the older first. */
 typedef struct {
     OjbEnd ends[2];
-    GStrv also_good; /* further ends like the good one, or NULL */
+    GStrvBuilder *told; /* gets a sentence on each end that is resolved, or is NULL */
+    GStrv also_good;    /* further ends like the good one, or NULL */
 } OjbEnds;
 
 void ojb_ends_clear(OjbEnds *ends);
@@ -33,7 +34,8 @@ OJB_MUST_CHECK bool ojb_ends_resolve(const OjbEnds *ends, bool find_fix, const O
  * If the ranges are long, adds one of the same dates for each built component that has none. An old
  * OpenJ9 does not build with a new OMR, and the cause may lie in either.
  */
-OJB_MUST_CHECK bool ojb_ends_follow(const OjbRecipe *recipe, OjbHistory *history, GPtrArray *ranges,
-                                    bool find_fix, const OjbObserver *observer, GError **error);
+OJB_MUST_CHECK bool ojb_ends_follow(const OjbEnds *ends, const OjbRecipe *recipe,
+                                    OjbHistory *history, GPtrArray *ranges, bool find_fix,
+                                    const OjbObserver *observer, GError **error);
 /* NULL if the component has none. */
 OjbRange *ojb_ranges_find(const GPtrArray *ranges, const char *component);

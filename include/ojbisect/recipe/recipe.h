@@ -33,6 +33,7 @@ typedef struct {
     char *path; /* its place in the workspace: relative, inside it, and "." for the root */
     char *ref;  /* NULL: the repository's HEAD */
     char *web;  /* where pull requests are, such as https://github.com/O/R, if not at `repo` */
+    double lag; /* seconds that a merged commit may take to reach builds */
     OjbRole role;
     GStrv patches;
     GStrv omit;     /* globs of the submodules and LFS files that are not fetched */
