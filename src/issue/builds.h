@@ -28,7 +28,7 @@ typedef struct {
 } OjbMentionedBuild;
 
 OjbMentionedBuild *ojb_build_new(const OjbIssueLine *line);
-void ojb_build_free(void *build);
+void ojb_build_free(void *data);
 void ojb_build_add(OjbMentionedBuild *build, OjbComponentName component, const char *sha,
                    const OjbQuote *from);
 /* NULL if the build is NULL or lacks the component, or has it only for another JDK version. */

@@ -140,6 +140,8 @@ static const OjbSpan *choose_span(const Resolver *self, OjbComponentName compone
 /* Most later failures are of later nightlies, and would only widen a range that was written. */
 static bool moves_end(const OjbMentionedBuild *build, const OjbSpan *span)
 {
+    if (!build)
+        return false;
     const bool is_private = build->is_remark || (build->vm.jdk && !build->vm.day);
 
     return build->order >= span->order && build->label.side &&
