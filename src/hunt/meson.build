@@ -5,6 +5,8 @@ core_sources += files(
   'confirm/conclusion.c',
   'confirm/lab.c',
   'confirm/pair.c',
+  'confirm/scores.c',
+  'confirm/slowdown.c',
   'confirm/variants.c',
   'confirm/wording.c',
   'details.c',

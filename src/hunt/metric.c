@@ -1,23 +1,20 @@
 /* Slowdowns: the two ends tell where scores turn from passing to failing. */
 
 #include "checks.h"
-
-#include <math.h>
+#include "confirm/scores.h"
+#include "confirm/variants.h"
 
 #define FIRST_ROUND 4
 
-static GArray *scores_at(const OjbRecords *records, const OjbPoint *point)
+/* The stage `confirm` needs clean builds of the ends anyway, and stale output cannot level them. */
+static bool describe_end(void *data, const OjbPoint *point, OjbRunSpec *spec, GError **error)
 {
-    g_autofree char *name = ojb_point_text(point);
-    GArray *scores = g_array_new(FALSE, FALSE, sizeof(double));
+    const OjbHunter *hunter = data;
 
-    for (unsigned i = 0; i < records->runs->len; i++) {
-        const OjbRun *run = &g_array_index(records->runs, OjbRun, i);
-
-        if (!isnan(run->score) && strcmp(run->point, name) == 0)
-            g_array_append_val(scores, run->score);
-    }
-    return scores;
+    if (hunter->session->request->until < OJB_STAGE_CONFIRM ||
+        !ojb_recipe_can_build(hunter->recipe))
+        return ojb_hunter_describe(data, point, spec, error);
+    return ojb_variant_describe_clean(hunter, &(OjbVariant){*point}, spec, error);
 }
 
 /* Puts the cut into the result if the scores of the ends differ. */
@@ -27,8 +24,8 @@ static bool look_for_cut(OjbHunter *hunter, const OjbPoint ends[2], GError **err
 
     if (!records)
         return false;
-    g_autoptr(GArray) good = scores_at(records, &ends[0]);
-    g_autoptr(GArray) bad = scores_at(records, &ends[1]);
+    g_autoptr(GArray) good = ojb_scores_at(records, &ends[0]);
+    g_autoptr(GArray) bad = ojb_scores_at(records, &ends[1]);
     OjbCut cut;
     if (!ojb_stats_cut((double *)good->data, good->len, (double *)bad->data, bad->len,
                        hunter->recipe->search.confidence, &cut))
@@ -54,7 +51,7 @@ static bool measure_ends(OjbHunter *hunter, OjbCalibration *result, GError **err
 
     for (unsigned runs = FIRST_ROUND; !hunter->result->metric; runs += MAX(turn, runs / 8)) {
         for (size_t i = G_N_ELEMENTS(ends); i-- > 0;) {
-            const OjbQuestion question = {OJB_COMMIT_QUESTION, ojb_hunter_describe, .data = hunter,
+            const OjbQuestion question = {OJB_COMMIT_QUESTION, describe_end, .data = hunter,
                                           .required = &ends[i]};
             OjbSample sample;
 

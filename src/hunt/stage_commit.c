@@ -5,6 +5,7 @@
 
 #include "checks.h"
 #include "confirm/conclusion.h"
+#include "confirm/slowdown.h"
 #include "stages.h"
 
 #include "ojbisect/base/text.h"
@@ -100,6 +101,9 @@ static bool calibrate_and_inquire(OjbHunter *hunter, bool confirm, GError **erro
 
     if (hunter->recipe->test.metric && !ojb_metric_calibrate(hunter, &calibration, error))
         return false;
+    if (calibration == OJB_CALIBRATED && confirm && hunter->recipe->test.metric &&
+        ojb_recipe_can_build(hunter->recipe))
+        return ojb_slowdown_inquire(hunter, error);
     if (calibration == OJB_CALIBRATED)
         return inquire(hunter, confirm, error);
     if (calibration == OJB_CALIBRATION_SAME)

@@ -60,10 +60,7 @@ static bool try_revert(OjbHunter *hunter, GError **error)
                  "Reverting the culprit conflicts with later commits.");
         return true;
     }
-    /* With a rarer second cause, a trial would call the revert a cure. */
-    if (hunter->result->culprits->len > 1)
-        outcome = OJB_TRIAL_ALIKE;
-    else if (!ojb_pair_try(hunter, reverted, failing, &outcome, error))
+    if (!ojb_pair_try(hunter, reverted, failing, &outcome, error))
         return false;
     take_outcome(hunter, outcome);
     return true;
@@ -74,7 +71,10 @@ bool ojb_stage_revert(OjbHunter *hunter, GError **error)
     const OjbCulpritProof *proof = hunter->culprit->proof;
     const char *obstacle = obstacle_to(hunter);
 
-    if (proof && proof->removed && !hunter->step->removes && hunter->result->culprits->len == 1)
+    /* The search for further causes has seen that. */
+    if (hunter->culprit->revert == OJB_REVERT_STILL_FAILS && !hunter->step->removes)
+        take_outcome(hunter, OJB_TRIAL_ALIKE);
+    else if (proof && proof->removed && !hunter->step->removes)
         take_outcome(hunter, OJB_TRIAL_DIFFER);
     else if (obstacle)
         ojb_hunter_end_stage(hunter, OJB_STAGE_REVERT, "Left out, because %s.", obstacle);

@@ -308,3 +308,17 @@ void ojb_causes_find(const OjbProblem *problem, const OjbLab *lab, bool confirm,
     found->ends = inquiry.ends;
     sum_up(found, status);
 }
+
+OjbStatus ojb_causes_nominate(const OjbProblem *problem, const OjbLab *lab, const OjbLine *line,
+                              OjbCause *nominee)
+{
+    g_auto(OjbInquiry) inquiry;
+
+    ojb_inquiry_init(&inquiry, problem, lab);
+    inquiry.line = *line;
+    inquiry.nominates = problem->nominates;
+    const OjbStatus status = ojb_inquiry_search(&inquiry);
+    if (status == OJB_STATUS_FOUND)
+        *nominee = ojb_inquiry_leader(&inquiry);
+    return status;
+}

@@ -62,6 +62,33 @@ unsigned ojb_stats_runs_to_clear(OjbTally bad, double confidence)
     return runs;
 }
 
+static int by_value(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double quantile(const double *sorted, unsigned count, double share)
+{
+    const double place = share * (count - 1);
+    const unsigned below = (unsigned)place;
+
+    return sorted[below] + (place - below) * (sorted[MIN(below + 1, count - 1)] - sorted[below]);
+}
+
+OjbSpread ojb_stats_spread(const double *scores, unsigned count)
+{
+    if (count == 0)
+        return (OjbSpread){0, NAN, NAN, NAN, NAN};
+    g_autofree double *sorted = g_memdup2(scores, count * sizeof *scores);
+
+    qsort(sorted, count, sizeof *sorted, by_value);
+    OjbSpread spread = {count, quantile(sorted, count, 0.5), quantile(sorted, count, 0.25),
+                        quantile(sorted, count, 0.75)};
+    /* For normal noise, the quartiles lie 1.35 deviations apart and the median errs by 1.25. */
+    spread.error = (spread.high - spread.low) * 1.25 / 1.35 / sqrt(count);
+    return spread;
+}
+
 typedef struct {
     double score;
     bool bad;

@@ -130,6 +130,30 @@ def test_a_wrong_verdict_is_set_aside(project):
     assert project.culprit(result) == "vm-2"
 
 
+def slow_down(project, steps):
+    """The score is 1000, plus the steps of the commits that a build has, plus noise of up to 8."""
+    sums = "".join(f"! has vm-{n} || score=$((score + {size})); " for n, size in steps.items())
+    noise = '$(($(wc -l <"$OJB_RECIPE_DIR/runs") * 7919 % 9))'
+    return project.plant("false", before=f"score=1000; {sums}echo ms=$((score + {noise})); exit 0",
+                         test={"metric": r"ms=(\d+)"})
+
+
+def test_each_step_of_a_slowdown_has_its_size_and_its_scores(project):
+    result = slow_down(project.repository("vm", 8), {2: 60, 6: 140}).hunt(until="confirm")
+    assert names(project, result) == ["vm-2", "vm-6"]
+    assert [c["step"] for c in result["culprits"]] == pytest.approx([60, 140], abs=8)
+    side = result["culprit"]["proof"]["passing"]
+    assert 1000 <= side["score_low"] <= side["score"] <= side["score_high"] <= 1008
+    assert "middle half" in result["notes"]["confirm"] and not result["warnings"]
+
+
+@pytest.mark.heavy
+def test_a_gradual_creep_blames_no_commit(project):
+    slow_down(project.repository("vm", 12), dict.fromkeys(range(1, 13), 20))
+    result = project.hunt(until="confirm", status=1)
+    assert result["culprit"] is None and "creeps gradually" in result["notes"]["verdict"]
+
+
 def by_hand(project, bad, *options, slip=None):
     """Gives a verdict on each candidate, wrongly the first time on `slip`. Returns all answers."""
     project.run("start", *project.ranges())

@@ -31,6 +31,9 @@ typedef struct {
     char *build;     /* in words */
     char *candidate; /* as ojb_candidate_text(). Its commits may exist only in our clones. */
     OjbTally tally;
+    double score; /* For a slowdown, the median and the quartiles. Otherwise they are NAN. */
+    double score_low;
+    double score_high;
 } OjbProofSide;
 
 typedef struct {
@@ -46,6 +49,7 @@ typedef struct {
     double asked; /* the confidence at which the later stages were run */
     bool confirmed;
     OjbCulpritProof *proof; /* if it is confirmed */
+    double step;            /* by how much it changes the score of a slowdown, or NAN */
     /* These five are NAN or NULL for a culprit that only the belief names. */
     double probability;
     char *failing; /* the points just after its step and just before it */
@@ -77,6 +81,7 @@ typedef struct {
 typedef struct {
     double cut;
     bool high_is_bad;
+    bool creeps; /* Part of the change, or all of it, is spread over many commits. */
     char *note;
 } OjbMetricResult;
 

@@ -115,5 +115,8 @@ typedef struct {
  */
 void ojb_causes_find(const OjbProblem *problem, const OjbLab *lab, bool confirm, OjbCauses *found);
 
+/* One search of a line, without any trial. *nominee is set if it gives FOUND. */
+OjbStatus ojb_causes_nominate(const OjbProblem *problem, const OjbLab *lab, const OjbLine *line,
+                              OjbCause *nominee);
 /* For a trial outside an inquiry, of two builds between which the failure is known to start. */
 OjbTrialPlan ojb_causes_plan(const OjbProblem *problem, guint32 seed);

@@ -13,6 +13,17 @@ OjbInterval ojb_stats_rate(OjbTally tally);
  */
 unsigned ojb_stats_runs_to_clear(OjbTally bad, double confidence);
 
+typedef struct {
+    unsigned count;
+    double median;
+    double low; /* low and high are the quartiles */
+    double high;
+    double error; /* the standard error of the median */
+} OjbSpread;
+
+/* All is NAN without scores. */
+OjbSpread ojb_stats_spread(const double *scores, unsigned count);
+
 /* Where scores turn from passing to failing. */
 typedef struct {
     double cut;

@@ -80,6 +80,8 @@ static void store_causes(OjbHunter *hunter, const OjbLabWork *work)
         ojb_member_set_text(&culprit->notes[OJB_STAGE_CONFIRM], work->confirm ? note : NULL);
     }
     ojb_result_forget_culprits(hunter->result, count);
+    for (unsigned i = 0; i < count && (count > 1 || found->ending == OJB_ENDING_MORE_CAUSES); i++)
+        ((OjbCulprit *)hunter->result->culprits->pdata[i])->revert = OJB_REVERT_STILL_FAILS;
     if (found->ending == OJB_ENDING_MORE_CAUSES && !found->stopped)
         ojb_runner_warn(hunter->runner, "the end of the range fails without the commits that are "
                                         "named too, and the search for that cause gave no answer");

@@ -10,6 +10,7 @@ typedef struct {
     OjbHunter *hunter;
     OjbLabWork *work;
     const OjbLine *line; /* of the search under way */
+    const char *detail;  /* NULL, or what ends the name of its question */
     GError *error;
 } Lab;
 
@@ -47,11 +48,7 @@ static bool describe_variant(const Lab *lab, const OjbVariant *variant, bool as_
 
         return !at_hand || ojb_hunter_describe(lab->hunter, &variant->point, spec, error);
     }
-    spec->clean = true;
-    spec->placement.quiet = true;
-    if (!ojb_variant_is_plain(variant))
-        spec->label = ojb_variant_phrase(hunter->timeline, variant, NULL);
-    return ojb_variant_candidate(hunter, variant, &spec->candidate, error);
+    return ojb_variant_describe_clean(hunter, variant, spec, error);
 }
 
 static bool describe_line(void *data, const OjbPoint *point, OjbRunSpec *spec, GError **error)
@@ -67,7 +64,7 @@ static bool describe_line(void *data, const OjbPoint *point, OjbRunSpec *spec, G
     return spec->candidate || ojb_fail_machine(error, "a skipped candidate was chosen");
 }
 
-static char *question_of(const OjbTimeline *timeline, const OjbLine *line)
+static char *question_of(const OjbTimeline *timeline, const OjbLine *line, const char *detail)
 {
     GString *name = g_string_new(line->clean ? OJB_CLEAN_QUESTION : OJB_COMMIT_QUESTION);
     g_autofree char *origin = ojb_point_text(&line->origin);
@@ -77,7 +74,7 @@ static char *question_of(const OjbTimeline *timeline, const OjbLine *line)
     for (unsigned i = 0; i < line->n_removed; i++)
         g_string_append_printf(name, ":without %.10s",
                                ojb_suspect_step(timeline, line->removed[i])->commit);
-    return g_string_free(name, FALSE);
+    return g_string_free(g_string_append(name, detail ? detail : ""), FALSE);
 }
 
 static bool ask_person(Lab *lab, const char *question, const OjbPoint *point, OjbRunSpec *spec,
@@ -163,13 +160,14 @@ static bool search_line(void *data, const OjbLine *line, OjbSearch *search)
     OjbHunter *hunter = lab->hunter;
     const bool first = ojb_line_is_first(line);
     const OjbPoint end = ojb_timeline_end(hunter->timeline);
-    g_autofree char *name = question_of(hunter->timeline, line);
+    g_autofree char *name = question_of(hunter->timeline, line, lab->detail);
     const OjbQuestion question = {name, describe_line, .data = lab, .required = first ? &end : NULL,
                                   .skippable = first};
 
     lab->line = line;
-    lab->work->on_timeline = line->n_removed == 0 && ojb_point_depth(&line->origin) == 0;
-    hunter->result->distrusts |= line->clean;
+    lab->work->on_timeline =
+        line->n_removed == 0 && ojb_point_depth(&line->origin) == 0 && !lab->detail;
+    hunter->result->distrusts |= line->clean && !lab->detail;
     if (!ojb_line_skip_unmakeable(hunter, line, search, &lab->error))
         return false;
     if (first || !can_build(lab))
@@ -255,14 +253,13 @@ static guint32 seed_of(const OjbTimeline *timeline)
     return g_str_hash(end);
 }
 
-bool ojb_lab_inquire(OjbHunter *hunter, OjbLabWork *work, GError **error)
+/* The problem points into the chains, and those into the weights that are returned. */
+static double *pose(const Lab *lab, OjbChain *chains, OjbProblem *problem)
 {
+    const OjbHunter *hunter = lab->hunter;
     const OjbTimeline *timeline = hunter->timeline;
-    Lab lab = {hunter, work};
-    g_autofree double *weights = g_new(double, timeline->length + 1);
-    OjbProblem problem =
-        ojb_belief_first_problem(hunter->recipe, hunter->hunt->symptom != NULL, can_build(&lab));
-    OjbChain chains[OJB_MAX_CHAINS];
+    const bool by_hand = lab->work->stored_only && hunter->session->request->manual;
+    double *weights = g_new(double, timeline->length + 1);
 
     for (unsigned i = 0, used = 0; i < timeline->n_chains; i++) {
         const OjbCommitChain *chain = &timeline->chains[i];
@@ -271,21 +268,55 @@ bool ojb_lab_inquire(OjbHunter *hunter, OjbLabWork *work, GError **error)
         for (unsigned k = 0; k < chain->length; k++)
             weights[used++] = chain->steps[k].weight;
     }
-    problem.chains = chains;
-    problem.n_chains = timeline->n_chains;
-    problem.timeline = timeline->order;
-    /* A person is asked for the proof only once the search is sure, and so are prebuilt products.
-     */
-    problem.nominates = !(work->stored_only && hunter->session->request->manual) &&
-                        can_build(&lab) && problem.fixed_runs == 0;
+    *problem =
+        ojb_belief_first_problem(hunter->recipe, hunter->hunt->symptom != NULL, can_build(lab));
+    problem->chains = chains;
+    problem->n_chains = timeline->n_chains;
+    problem->timeline = timeline->order;
+    /* With a person, or with prebuilt products alone, the trial waits until the search is sure. */
+    problem->nominates = !by_hand && can_build(lab) && problem->fixed_runs == 0;
+    return weights;
+}
 
-    work->stop = OJB_LAB_ENDED;
-    ojb_causes_find(&problem,
-                    &(OjbLab){search_line, hold_trial, find_reworks, tell, &lab,
-                              seed_of(timeline) + hunter->session->id},
-                    work->confirm, &work->found);
-    if (!lab.error)
+static OjbLab methods_of(Lab *lab)
+{
+    lab->work->stop = OJB_LAB_ENDED;
+    return (OjbLab){search_line,  hold_trial,
+                    find_reworks, tell,
+                    lab,          seed_of(lab->hunter->timeline) + lab->hunter->session->id};
+}
+
+static bool leave(Lab *lab, GError **error)
+{
+    if (!lab->error)
         return true;
-    g_propagate_error(error, lab.error);
+    g_propagate_error(error, lab->error);
     return false;
+}
+
+bool ojb_lab_inquire(OjbHunter *hunter, OjbLabWork *work, GError **error)
+{
+    Lab lab = {hunter, work};
+    const OjbLab methods = methods_of(&lab);
+    OjbChain chains[OJB_MAX_CHAINS];
+    OjbProblem problem;
+    double *weights = pose(&lab, chains, &problem);
+
+    ojb_causes_find(&problem, &methods, work->confirm, &work->found);
+    g_free(weights);
+    return leave(&lab, error);
+}
+
+bool ojb_lab_nominate(OjbHunter *hunter, const OjbLine *line, const char *detail, OjbLabWork *work,
+                      OjbCause *nominee, OjbStatus *status, GError **error)
+{
+    Lab lab = {hunter, work, .detail = detail};
+    const OjbLab methods = methods_of(&lab);
+    OjbChain chains[OJB_MAX_CHAINS];
+    OjbProblem problem;
+    double *weights = pose(&lab, chains, &problem);
+
+    *status = ojb_causes_nominate(&problem, &methods, line, nominee);
+    g_free(weights);
+    return leave(&lab, error);
 }

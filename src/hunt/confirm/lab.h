@@ -36,3 +36,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbLabWork, ojb_lab_work_clear)
 
 /* Reads the first two members of the work, and fills in the rest. */
 OJB_MUST_CHECK bool ojb_lab_inquire(OjbHunter *hunter, OjbLabWork *work, GError **error);
+/* See ojb_causes_nominate(). `detail`, unless it is NULL, ends the name of the question. */
+OJB_MUST_CHECK bool ojb_lab_nominate(OjbHunter *hunter, const OjbLine *line, const char *detail,
+                                     OjbLabWork *work, OjbCause *nominee, OjbStatus *status,
+                                     GError **error);

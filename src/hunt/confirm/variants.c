@@ -76,6 +76,16 @@ bool ojb_variant_candidate(const OjbHunter *hunter, const OjbVariant *variant,
     return true;
 }
 
+bool ojb_variant_describe_clean(const OjbHunter *hunter, const OjbVariant *variant,
+                                OjbRunSpec *spec, GError **error)
+{
+    spec->clean = true;
+    spec->placement.quiet = true;
+    if (!ojb_variant_is_plain(variant))
+        spec->label = ojb_variant_phrase(hunter->timeline, variant, NULL);
+    return ojb_variant_candidate(hunter, variant, &spec->candidate, error);
+}
+
 bool ojb_line_skip_unmakeable(const OjbHunter *hunter, const OjbLine *line, OjbSearch *search,
                               GError **error)
 {

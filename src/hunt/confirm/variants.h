@@ -9,6 +9,9 @@
 /* *candidate is NULL if it is skipped, if a change conflicts, or if the farm cannot fetch it. */
 OJB_MUST_CHECK bool ojb_variant_candidate(const OjbHunter *hunter, const OjbVariant *variant,
                                           OjbCandidate **candidate, GError **error);
+/* A quiet run of a clean build of that candidate, which may be NULL as above. */
+OJB_MUST_CHECK bool ojb_variant_describe_clean(const OjbHunter *hunter, const OjbVariant *variant,
+                                               OjbRunSpec *spec, GError **error);
 /* Skips the positions of the line that the user skips, or that a cause cannot be taken off. */
 OJB_MUST_CHECK bool ojb_line_skip_unmakeable(const OjbHunter *hunter, const OjbLine *line,
                                              OjbSearch *search, GError **error);

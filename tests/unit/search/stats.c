@@ -75,8 +75,17 @@ START_TEST(equal_scores_seldom_differ_however_often_asked)
 }
 END_TEST
 
+START_TEST(an_outlier_moves_neither_median_nor_quartiles)
+{
+    const OjbSpread spread = ojb_stats_spread((const double[]){4, 1, 9000, 3, 2}, 5);
+
+    ck_assert(spread.median == 3 && spread.low == 2 && spread.high == 4);
+}
+END_TEST
+
 void ojb_test_add(TCase *tests)
 {
+    tcase_add_test(tests, an_outlier_moves_neither_median_nor_quartiles);
     tcase_add_test(tests, intervals_are_the_exact_ones);
     tcase_add_test(tests, an_uncertain_rate_takes_more_passes_to_clear);
     tcase_add_test(tests, scores_that_differ_are_cut_between_in_spite_of_an_outlier);

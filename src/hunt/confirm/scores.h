@@ -1,0 +1,29 @@
+#pragma once
+
+/* The scores of two clean builds, measured in turns. */
+
+#include "../hunter.h"
+
+#include "ojbisect/search/causes.h"
+#include "ojbisect/search/stats.h"
+
+typedef enum {
+    OJB_GAP_UNFINISHED, /* the budget ran out */
+    OJB_GAP_UNTESTABLE,
+    OJB_GAP_SMALL,
+    OJB_GAP_LARGE, /* the side WITH scores worse, beyond chance and by at least what was asked */
+} OjbGapKind;
+
+typedef struct {
+    OjbGapKind kind;
+    OjbTrialPair pair;
+    OjbSpread scores[2]; /* by OjbSide */
+    OjbTally tallies[2]; /* as the cut judged them */
+    double size;         /* by how much the side WITH is worse */
+} OjbGap;
+
+/* With a `least` of 0, the runs go on until the scores differ or the limit on them is reached. */
+OJB_MUST_CHECK bool ojb_gap_measure(const OjbHunter *hunter, OjbVariant with, OjbVariant without,
+                                    double least, OjbGap *gap, GError **error);
+/* The scores of the runs at a point, as doubles. */
+GArray *ojb_scores_at(const OjbRecords *records, const OjbPoint *point);
