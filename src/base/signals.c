@@ -34,8 +34,10 @@ int ojb_signals_caught(void)
 
 bool ojb_signals_check(GError **error)
 {
+    const char *name = caught == SIGINT ? "SIGINT" : caught == SIGHUP ? "SIGHUP" : "SIGTERM";
+
     if (caught)
-        ojb_error_set(error, OJB_ERROR_INTERRUPTED, "stopped by signal %d", (int)caught);
+        ojb_error_set(error, OJB_ERROR_INTERRUPTED, "stopped by signal %d (%s)", (int)caught, name);
     return !caught;
 }
 

@@ -46,7 +46,7 @@ void ojb_display_clear(void)
     if (display.drawn)
         fputs("\r\033[K", stderr);
     display.drawn = false;
-    /* Once there is a result or a question, it is we who wait for the reader. */
+    /* A result or a question follows, and "still working" would be wrong after it. */
     alarm(0);
 }
 
@@ -66,33 +66,14 @@ static void show_note(OjbNoteKind kind, const char *text, void *data G_GNUC_UNUS
     start_silence();
 }
 
-/* What a stage is for, in the words of someone who does not know the stages. */
-static const char *purpose_of(const char *stage)
-{
-    static const char *const purposes[][2] = {
-        {"commit", "finding the commit"},
-        {"confirm", "confirming it"},
-        {"inside", "within the pull request"},
-        {"partner", "other components"},
-        {"revert", "trying a revert"},
-        {"handoff", "preparing the hand-off"},
-        {"narrow", "JIT search"},
-        {"swap", "swapping files"},
-        {"grind", "measuring"},
-    };
-
-    for (size_t i = 0; i < G_N_ELEMENTS(purposes); i++) {
-        if (strcmp(stage, purposes[i][0]) == 0)
-            return purposes[i][1];
-    }
-    return stage;
-}
-
 static char *describe(const OjbProgress *progress)
 {
     g_autoptr(GString) figures = g_string_new(NULL);
     g_autofree char *spent = ojb_duration_format(progress->spent);
 
+    if (ojb_tally_runs(progress->tally) > 1)
+        g_string_append_printf(figures, "%u of %u runs failed, ", progress->tally.failures,
+                               ojb_tally_runs(progress->tally));
     if (progress->suspects > 1)
         g_string_append_printf(figures, "%u suspects left, ", progress->suspects);
     g_string_append_printf(figures, "%s so far", spent);
@@ -101,11 +82,11 @@ static char *describe(const OjbProgress *progress)
 
         g_string_append_printf(figures, ", about %s to go", expected);
     }
-    /* A narrow terminal cuts the end, where it had better lose the step than the figures. */
-    g_autofree char *line = display.terminal
-                                ? g_strdup_printf("%s: %s", figures->str, progress->step)
-                                : g_strdup_printf("[%s] %s (%s)", purpose_of(progress->stage),
-                                                  progress->step, figures->str);
+    /* A narrow terminal cuts off the end of the line, so the figures come first there. */
+    g_autofree char *line =
+        display.terminal ? g_strdup_printf("%s: %s", figures->str, progress->step)
+                         : g_strdup_printf("[%s] %s (%s)", ojb_stage_purpose(progress->stage),
+                                           progress->step, figures->str);
     return g_strdelimit(ojb_secrets_plain(line), "\n\t", ' ');
 }
 

@@ -15,8 +15,8 @@ static void announce(const OjbHunter *hunter, OjbStage stage)
         stage == OJB_STAGE_HANDOFF ? hunter->result->handoff->note : hunter->culprit->notes[stage];
 
     if (note)
-        ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_STEP, "%s: %s",
-                          ojb_stage_names[stage], note);
+        ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_STEP, "[%s] %s",
+                          ojb_stage_purpose(ojb_stage_names[stage]), note);
 }
 
 static bool run_later_stages(OjbHunter *hunter, GError **error)
@@ -30,17 +30,17 @@ static bool run_later_stages(OjbHunter *hunter, GError **error)
 
     for (OjbStage stage = OJB_STAGE_CONFIRM + 1; stage <= hunter->session->request->until;
          stage++) {
-        const char *name = ojb_stage_names[stage];
+        const char *purpose = ojb_stage_purpose(ojb_stage_names[stage]);
 
         if (is_done(hunter, stage))
             continue;
         if (!stages[stage](hunter, error)) {
-            g_prefix_error(error, "the culprit is known, but the stage '%s' stopped: ", name);
+            g_prefix_error(error, "the culprit is known, but the hunt stopped while %s: ", purpose);
             return false;
         }
         if (!is_done(hunter, stage)) {
             ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_WARNING,
-                              "the budget ran out in the stage '%s'", name);
+                              "the budget ran out while %s", purpose);
             return true;
         }
         announce(hunter, stage);
@@ -59,7 +59,7 @@ static bool run_stages(OjbHunter *hunter, GError **error)
     if (!hunter->result->confirming)
         return run_later_stages(hunter, error);
     ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_WARNING,
-                      "the budget ran out in the stage 'confirm', in the search for another cause");
+                      "the budget ran out while looking for a further cause");
     return true;
 }
 

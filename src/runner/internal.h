@@ -37,6 +37,7 @@ struct OjbRunner {
     char *test_dirs;     /* the folder of test sources and prepared folders */
     GHashTable *sources; /* the test sources that this process has checked out */
     GHashTable *kept;    /* candidate to the number of run folders kept */
+    GHashTable *tallies; /* the runs of each build, for progress.c */
     char *bad_end;       /* the candidates whose failures the focus learns, as text; or NULL */
     char *good_end;
     OjbMean build_seconds;
@@ -189,6 +190,13 @@ OJB_MUST_CHECK bool ojb_pricing_note_build(OjbRunner *runner, const OjbTask *tas
                                            GError **error);
 /* OjbCosts.build_share, with the loop as `data`. */
 double ojb_pricing_share(const OjbPoint *point, void *data);
+
+/* progress.c */
+/* Counts a run of an earlier process. */
+void ojb_progress_recall_run(OjbRunner *runner, const OjbRun *run);
+/* Counts a new run, and tells the user if it is the first of its build, or the first to fail. */
+void ojb_progress_tell_run(OjbLoop *loop, const OjbPointState *state, const OjbRun *run);
+void ojb_progress_show(OjbLoop *loop);
 
 /* task.c */
 OjbTask *ojb_task_new(OjbTaskKind kind, OjbPointState *state);

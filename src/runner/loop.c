@@ -7,7 +7,6 @@
 #include <math.h>
 #include <poll.h>
 
-#define SHOW_SECONDS 0.1
 #define SAVE_SECONDS 5
 /* Once nothing more starts, a run gets so many times the mean, and at least so many seconds. */
 #define OVERTIME_RUNS 10
@@ -214,38 +213,6 @@ static bool start_jobs(OjbLoop *loop, GError **error)
     return true;
 }
 
-static char *describe_step(const OjbLoop *loop)
-{
-    static const char *const verbs[] = {"building", "preparing", "testing"};
-    const OjbTask *newest = loop->tasks->len ? loop->tasks->pdata[loop->tasks->len - 1] : NULL;
-
-    if (!newest)
-        return g_strdup("waiting to try again");
-    /* While the oldest job has not started, probably none has. */
-    g_autofree char *delay = ojb_job_get_delay(((const OjbTask *)loop->tasks->pdata[0])->job);
-    return delay ? g_strconcat("waiting: ", delay, NULL)
-                 : g_strconcat(verbs[newest->kind], " ", newest->state->label, NULL);
-}
-
-static void show_progress(OjbLoop *loop)
-{
-    const OjbRunner *runner = loop->runner;
-    const OjbPolicy *policy = loop->policy;
-
-    if (!runner->observer || !runner->observer->progress ||
-        ojb_clock() < loop->shown_at + SHOW_SECONDS)
-        return;
-    g_autofree char *step = describe_step(loop);
-    OjbProgress progress = {loop->stage, step, .spent = runner->session->spent, .expected = NAN};
-    if (policy->methods->show)
-        policy->methods->show(policy->self, &progress);
-    /* Before anything was measured, the figure would be a guess of a guess. */
-    if (runner->run_seconds.count == 0 && runner->recipe->test.cost == 0)
-        progress.expected = NAN;
-    runner->observer->progress(&progress, runner->observer->data);
-    loop->shown_at = ojb_clock();
-}
-
 static bool finish_task(OjbLoop *loop, unsigned index, GError **error)
 {
     g_autoptr(OjbTask) task = g_ptr_array_steal_index(loop->tasks, index);
@@ -265,7 +232,7 @@ static bool await_jobs(OjbLoop *loop, GError **error)
     for (unsigned i = 0; i < count; i++)
         ends[i] = (struct pollfd){ojb_supervisor_fd(((OjbTask *)loop->tasks->pdata[i])->supervisor),
                                   POLLIN};
-    show_progress(loop);
+    ojb_progress_show(loop);
     poll(ends, count, 250);
     for (unsigned i = 0, gone = 0; i < count; i++) {
         if (ends[i].revents && !finish_task(loop, i - gone++, error))

@@ -10,6 +10,7 @@ core_sources += files(
   'policies/search.c',
   'policy.c',
   'pricing.c',
+  'progress.c',
   'recovery.c',
   'runner.c',
   'running.c',

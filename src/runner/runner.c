@@ -58,6 +58,7 @@ static bool recall_earlier_work(OjbRunner *runner, GError **error)
         const OjbRun *run = &g_array_index(records->runs, OjbRun, i);
 
         ojb_runner_keeps_folder(runner, run);
+        ojb_progress_recall_run(runner, run);
         if (run->outcome != OJB_OUTCOME_ERROR)
             ojb_mean_add(&runner->run_seconds, run->seconds);
     }
@@ -81,6 +82,7 @@ OjbRunner *ojb_runner_new(OjbSession *session, const OjbSymptom *hunted,
         .test_dirs = ojb_path_test_dirs(session->dir),
         .sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .kept = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .tallies = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .began = (double)g_get_real_time() / 1e6,
         .identity = g_strdup_printf("%u-%" G_GINT64_FORMAT, session->id, session->started),
         .clock_base = ojb_clock() - session->spent,
@@ -103,6 +105,7 @@ void ojb_runner_free(OjbRunner *runner)
     ojb_judge_free(runner->judge);
     g_hash_table_unref(runner->sources);
     g_hash_table_unref(runner->kept);
+    g_hash_table_unref(runner->tallies);
     g_free(runner->bad_end);
     g_free(runner->good_end);
     ojb_candidate_free(runner->health.built);

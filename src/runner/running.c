@@ -109,6 +109,7 @@ static bool take_in(OjbLoop *loop, OjbPointState *state, const OjbRun *run, GErr
     if (run->outcome != OJB_OUTCOME_ERROR)
         ojb_mean_add(&loop->runner->run_seconds, run->seconds);
     note_health(loop, run);
+    ojb_progress_tell_run(loop, state, run);
     if (!ojb_skip_rule_add(loop->skip_rule, run))
         return true;
     if (state->required)

@@ -51,6 +51,16 @@ def test_a_manual_session_has_a_page_too(project):
     assert "called bad" in page(project)
 
 
+def test_the_log_tells_how_each_build_did_and_names_no_stage(project):
+    project.repository("vm", 2).plant("has vm-2", every=3)
+    good, bad = (f"vm {commit[:10]}" for commit in project.commits["vm"][1:])
+    lines = project.run(*project.ranges()).stderr.splitlines()
+    assert f"{good} passed its first run" in lines
+    assert (f"{bad} failed for the first time in run 3 "
+            "(exception java.lang.IllegalStateException)") in lines
+    assert "[trying a revert] With the culprit reverted, the bad end passes." in lines
+
+
 def test_a_silent_step_says_that_it_is_still_working(project):
     project.repository("vm", 2).plant("true", before="exec sleep 99")
     hunt = project.start(*project.ranges())

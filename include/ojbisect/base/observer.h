@@ -1,15 +1,21 @@
 #pragma once
 
+#include "ojbisect/base/outcome.h"
+
 #include <glib.h>
 
 /* How a long search stands, for a progress display. */
 typedef struct {
     const char *stage;
     const char *step;  /* such as "building openj9 bfaeffa721" */
-    unsigned suspects; /* how many hold the confidence together; 0 if nothing is suspected */
+    OjbTally tally;    /* the finished runs of the build that the step tests */
+    unsigned suspects; /* how many are left; 0 if the stage has no suspects */
     double spent;      /* seconds */
     double expected;   /* seconds still to come, or NAN */
 } OjbProgress;
+
+/* What a stage is for, such as "finding the commit", for people who do not know its name. */
+const char *ojb_stage_purpose(const char *stage);
 
 typedef enum {
     OJB_NOTE_STEP,
