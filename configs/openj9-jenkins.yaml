@@ -17,6 +17,9 @@ build:
   nightly:
     job: Build_JDK${jdk}_${platform}_Nightly
 
+test:
+  harness: tkg
+
 executor:
   kind: jenkins
 

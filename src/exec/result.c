@@ -85,6 +85,7 @@ bool ojb_job_result_save(const OjbJobResult *result, const char *path, GError **
         "error", ojb_json_text(result->error ? result->error->message : NULL), "usage",
         g_error_matches(result->error, OJB_ERROR, OJB_ERROR_USAGE));
     json_object_set_new(json, "workspace", ojb_json_text(ojb_path_within(result->workspace, dir)));
+    json_object_set_new(json, "least_repeats", json_integer(result->least_repeats));
     return ojb_json_write(path, json, error);
 }
 
@@ -101,6 +102,7 @@ OjbJobResult *ojb_job_result_load(const char *path)
     result->artifact = g_strdup(ojb_json_get_text(json, "artifact"));
     result->test_image = g_strdup(ojb_json_get_text(json, "test_image"));
     result->warning = g_strdup(ojb_json_get_text(json, "warning"));
+    result->least_repeats = ojb_json_get_count(json, "least_repeats");
     if (ojb_json_get_text(json, "error"))
         ojb_error_set(&result->error,
                       json_is_true(json_object_get(json, "usage")) ? OJB_ERROR_USAGE

@@ -17,6 +17,7 @@ static const struct {
     {"notify.*", 0},
     {"build.cost", 0},
     {"build.prebuilt", 0},
+    {"build.nightly.*", 0},
     {"test.cost", 0},
     {"test.jobs", 0},
     {"test.needs.*", 0},

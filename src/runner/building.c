@@ -119,17 +119,22 @@ static bool do_without(OjbLoop *loop, OjbPointState *state, const char *why, GEr
     return state->key != NULL;
 }
 
+static bool link_is_gone(const OjbRunner *runner, const char *url)
+{
+    g_autoptr(OjbHttp) http = ojb_recipe_http(runner->recipe, NULL);
+
+    http->retries = 0;
+    http->timeout = 10; /* seconds; the whole loop waits for the answer */
+    return ojb_http_is_gone(http, url);
+}
+
 bool ojb_build_drop_expired(OjbLoop *loop, OjbPointState *state, bool *expired, GError **error)
 {
     const OjbRunner *runner = loop->runner;
     const OjbProduct *product = state->product;
 
-    *expired = false;
-    if (!product || product->path)
-        return true;
-    g_autoptr(OjbHttp) http = ojb_recipe_http(runner->recipe, NULL);
-    http->retries = 0;
-    *expired = ojb_http_is_gone(http, product->url);
+    *expired = product && !product->path && !runner->links_are_hidden &&
+               link_is_gone(runner, product->url);
     if (!*expired)
         return true;
     if (!ojb_cache_drop_link(runner->cache, product, error))
@@ -283,6 +288,13 @@ static bool collect(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, ch
             : !fetch_artifact(runner, result, draft, error))
         return false;
     ojb_tree_remove(fetched_files, NULL);
+    /* A server may answer 404 to strangers, and every new build would then look expired. */
+    if (!needs_files(runner) && !runner->links_are_hidden && link_is_gone(runner, result->artifact)) {
+        loop->runner->links_are_hidden = true;
+        ojb_observer_note(runner->observer, OJB_NOTE_WARNING,
+                          "the server hides a new build's archive from us, so expired ones cannot "
+                          "be told; set $ARTIFACTORY_URL and $ARTIFACTORY_TOKEN");
+    }
     const OjbProduct about = {.url = result->artifact,
                               .test_image_url = result->test_image,
                               .clean_in = task->start == OJB_START_EMPTY ? runner->identity : NULL};

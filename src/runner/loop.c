@@ -148,8 +148,9 @@ static bool act(OjbLoop *loop, const OjbAction *action, Vacancy vacancy, bool *m
         return false;
     if (expired)
         return true;
+    const unsigned least = loop->policy->takes_more_runs ? loop->runner->least_repeats : 0;
     /* A run may find its product evicted, or not yet downloaded. */
-    return at_hand ? ojb_run_start(loop, state, action->runs, error)
+    return at_hand ? ojb_run_start(loop, state, MAX(action->runs, least), error)
                    : ojb_build_start(loop, state, error);
 }
 
@@ -220,6 +221,8 @@ static bool finish_task(OjbLoop *loop, unsigned index, GError **error)
 
     /* A signal to the whole process tree reaches the supervisors too. */
     task->cancelled |= ojb_signals_caught() != 0;
+    if (result && result->least_repeats)
+        loop->runner->least_repeats = result->least_repeats;
     task->state->has_result |= task->kind == OJB_TASK_RUN;
     return ojb_task_finish(loop, task, result, error);
 }

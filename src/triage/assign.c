@@ -123,6 +123,26 @@ static bool is_specific(const OjbSymptom *symptom)
             (symptom->detail && symptom->kind != OJB_SYMPTOM_CRASH));
 }
 
+/* What sets two runs of one target apart. It is JSON null where nothing does. */
+static json_t *part_of(const OjbRecipe *recipe)
+{
+    const char *custom = ojb_pairs_get(recipe->test.env, "CUSTOM_TARGET");
+    const char *flag = ojb_pairs_get(recipe->test.env, "TEST_FLAG");
+
+    if (!custom && !flag)
+        return json_null();
+    return json_pack("[oo]", ojb_json_text(custom), ojb_json_text(flag));
+}
+
+static bool is_same_test(const OjbRecipe *recipe, const json_t *hunt)
+{
+    g_autoptr(json_t) part = part_of(recipe);
+    const json_t *hunted = json_object_get(hunt, "part");
+
+    return g_strcmp0(recipe->test.target, ojb_json_get_text(hunt, "target")) == 0 &&
+           json_equal(part, hunted ? hunted : json_null());
+}
+
 static bool is_same_failure(const OjbRequest *request, const json_t *hunt)
 {
     g_autoptr(OjbSymptom) hunted = ojb_symptom_from_json(json_object_get(hunt, "symptom"));
@@ -131,8 +151,7 @@ static bool is_same_failure(const OjbRequest *request, const json_t *hunt)
     if (hunted && reported && !ojb_symptom_matches(reported, hunted) &&
         !ojb_symptom_matches(hunted, reported))
         return false;
-    return g_strcmp0(request->recipe->test.target, ojb_json_get_text(hunt, "target")) == 0 ||
-           (is_specific(hunted) && is_specific(reported));
+    return is_same_test(request->recipe, hunt) || (is_specific(hunted) && is_specific(reported));
 }
 
 static bool create_hunt(const OjbBot *bot, OjbCase *item, const OjbRequest *request,
@@ -150,6 +169,7 @@ static bool create_hunt(const OjbBot *bot, OjbCase *item, const OjbRequest *requ
         json_pack("{sI so so?}", "session", (json_int_t)session->id, "target",
                   ojb_json_text(request->recipe->test.target), "symptom",
                   request->symptom ? ojb_symptom_to_json(request->symptom) : NULL);
+    json_object_set_new(hunt, "part", part_of(request->recipe));
     if (!ojb_bot_remember(bot, OJB_MEMORY_HUNT, name, hunt, error))
         return false;
     item->hunt = g_steal_pointer(&name);

@@ -3,6 +3,7 @@
 #include "bot.h"
 
 #include "ojbisect/base/process.h"
+#include "ojbisect/base/secrets.h"
 #include "ojbisect/base/text.h"
 #include "ojbisect/render/render.h"
 
@@ -170,7 +171,8 @@ static bool update(OjbBot *bot, OjbCase *item, const OjbGithubIssue *issue, cons
 bool ojb_bot_comment(OjbBot *bot, OjbCase *item, const OjbSummary *summary, GError **error)
 {
     g_autoptr(json_t) memory = ojb_bot_recall(bot, OJB_MEMORY_COMMENT, item->name, error);
-    g_autofree char *text = compose(item, summary);
+    g_autofree char *composed = compose(item, summary);
+    g_autofree char *text = ojb_secrets_hide(composed);
 
     if (!memory)
         return false;

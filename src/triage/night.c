@@ -16,7 +16,6 @@ const OjbStructType ojb_night_run_type = OJB_STRUCT(OjbNightRun,
     OJB_MEMBER(OjbNightRun, test, TEXT),
     OJB_MEMBER(OjbNightRun, seconds, NUMBER),
     OJB_MEMBER(OjbNightRun, failure, POINTER, &ojb_symptom_type),
-    OJB_MEMBER(OjbNightRun, output, TEXT),
     OJB_MEMBER(OjbNightRun, hung, FLAG));
 
 const OjbStructType ojb_night_type = OJB_STRUCT(OjbNight,

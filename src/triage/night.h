@@ -11,7 +11,6 @@ typedef struct {
     char *test;          /* empty for a whole job that does not use TKG */
     double seconds;      /* NAN if that is not known */
     OjbSymptom *failure; /* NULL for a pass */
-    char *output;        /* the last lines of a failure's, which name the failing subtests */
     bool hung;           /* The job's time limit ended it. */
 } OjbNightRun;
 

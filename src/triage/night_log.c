@@ -5,8 +5,7 @@
 #include "ojbisect/verdict/tkg.h"
 #include "ojbisect/verdict/tkg_sources.h"
 
-#define KEPT_LINES 40
-#define KEPT_BYTES 300 /* of each */
+#define BANNER_BYTES 300
 
 struct OjbNightLog {
     OjbNight *night;
@@ -17,7 +16,6 @@ struct OjbNightLog {
     char *test;
     OjbNightRun *run; /* NULL until its result is known */
     OjbSymptomScan *scan;
-    GQueue last_lines;
     double started;
     bool timed_out; /* Nothing after a timeout counts, since the job is being torn down. */
 };
@@ -35,7 +33,6 @@ void ojb_night_log_free(OjbNightLog *log)
     ojb_tkg_sources_clear(&log->sources);
     g_free(log->test);
     ojb_symptom_scan_free(log->scan);
-    g_queue_clear_full(&log->last_lines, g_free);
     g_free(log);
 }
 
@@ -43,7 +40,6 @@ static void begin_test(OjbNightLog *log, const char *name)
 {
     ojb_member_set_text(&log->test, name);
     ojb_symptom_scan_free(log->scan);
-    g_queue_clear_full(&log->last_lines, g_free);
     log->scan = ojb_symptom_scan_new();
     log->in_tests = true;
     log->run = NULL;
@@ -60,23 +56,10 @@ static void add_run(OjbNightLog *log, bool failed)
 /* Gives a failed run what its output has shown. */
 static void describe_failure(OjbNightLog *log)
 {
-    if (!log->run || !log->run->failure || log->run->output)
+    if (!log->run || !log->run->failure || log->run->failure->kind != OJB_SYMPTOM_UNKNOWN)
         return;
-    GString *output = g_string_new(NULL);
-    for (const GList *line = log->last_lines.head; line; line = line->next)
-        g_string_append_printf(output, "%s\n", (const char *)line->data);
-    log->run->output = g_string_free(output, FALSE);
     ojb_symptom_free(log->run->failure);
     log->run->failure = ojb_symptom_scan_result(log->scan);
-}
-
-static void read_output(OjbNightLog *log, const char *line)
-{
-    ojb_symptom_scan_line(log->scan, line);
-    if (*line)
-        g_queue_push_tail(&log->last_lines, g_strndup(line, strnlen(line, KEPT_BYTES)));
-    if (log->last_lines.length > KEPT_LINES)
-        g_free(g_queue_pop_head(&log->last_lines));
 }
 
 static void read_setup(OjbNightLog *log, char *line)
@@ -84,7 +67,7 @@ static void read_setup(OjbNightLog *log, char *line)
     ojb_banners_line(&log->banners, line, 0);
     ojb_tkg_sources_line(&log->sources, line);
     if (!log->night->banner && strstr(line, " VM (build ") && strstr(line, "JRE "))
-        log->night->banner = g_strndup(line, strnlen(line, KEPT_BYTES));
+        log->night->banner = g_strndup(line, strnlen(line, BANNER_BYTES));
 }
 
 /* A failure's output is indented, so it cannot be taken for a result. */
@@ -109,7 +92,7 @@ void ojb_night_log_tap_line(char *line, unsigned number G_GNUC_UNUSED, void *dat
     } else if (log->run && g_str_has_prefix(line, duration)) {
         log->run->seconds = g_ascii_strtod(line + strlen(duration), NULL) / 1000;
     } else if (log->run && log->run->failure && strcmp(line, "  ...") != 0) {
-        read_output(log, ojb_log_clean(line, NULL));
+        ojb_symptom_scan_line(log->scan, ojb_log_clean(line, NULL));
     }
 }
 
@@ -129,9 +112,10 @@ void ojb_night_log_console_line(char *raw, unsigned number G_GNUC_UNUSED, void *
 {
     OjbNightLog *log = data;
 
-    if (log->timed_out || ojb_line_is_quoted_child(raw)) {
-        if (!log->timed_out)
-            read_output(log, ojb_log_clean(raw, NULL));
+    if (log->timed_out)
+        return;
+    if (ojb_line_is_quoted_child(raw)) {
+        ojb_symptom_scan_line(log->scan, ojb_log_clean(raw, NULL));
         return;
     }
     char *line = ojb_log_clean(raw, NULL);
@@ -143,7 +127,8 @@ void ojb_night_log_console_line(char *raw, unsigned number G_GNUC_UNUSED, void *
     log->timed_out = log->test && !log->run && strstr(line, OJB_JENKINS_TIMED_OUT);
     if (log->timed_out)
         return;
-    read_output(log, line);
+    if (!log->run)
+        ojb_symptom_scan_line(log->scan, line);
     read_clock(log, line);
     if (g_strcmp0(said.name, log->test) != 0 || said.event == OJB_TKG_START)
         return;

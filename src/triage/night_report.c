@@ -27,24 +27,25 @@ static void set_ranges(OjbIssueFacts *report, const OjbCandidate *good, const Oj
     }
 }
 
-/* The reader finds the JDK's version, its platform, the test and its failing subtests. */
-static OjbIssueFacts *read_output(const OjbNight *night, const OjbNightRun *run)
+/* The reader finds the JDK's version, its platform and the test. */
+static OjbIssueFacts *read_output(const char *job, const OjbNight *night, const OjbNightRun *run)
 {
     g_autoptr(OjbIssueReader) reader = ojb_issue_reader_new();
-    g_autoptr(GString) text = g_string_new(night->banner);
+    g_autoptr(GString) text = g_string_new(NULL);
 
+    /* Only the job's name tells that a JDK is built from the head repository. */
+    g_string_append_printf(text, "%s\n%s\n", job, night->banner ? night->banner : "");
     if (*run->test)
-        g_string_append_printf(text, "\nRunning test %s ...\n%s\n%s_FAILED\n", run->test,
-                               run->output ? run->output : "", run->test);
+        g_string_append_printf(text, "Running test %s ...\n%s_FAILED\n", run->test, run->test);
     ojb_issue_reader_begin(reader, "the nightly", OJB_TEXT_BAD_BUILD);
     ojb_issue_reader_feed(reader, text->str, text->len);
     return ojb_issue_reader_finish(reader);
 }
 
-OjbIssueFacts *ojb_night_report(const OjbNight *good, const OjbNight *bad, const OjbNightRun *run,
+OjbIssueFacts *ojb_night_report(const char *job, const OjbNight *good, const OjbNight *bad, const OjbNightRun *run,
                                 OjbTally since)
 {
-    OjbIssueFacts *report = read_output(bad, run);
+    OjbIssueFacts *report = read_output(job, bad, run);
 
     report->is_failure = true;
     set_ranges(report, good->commits, bad->commits);
@@ -56,5 +57,7 @@ OjbIssueFacts *ojb_night_report(const OjbNight *good, const OjbNight *bad, const
         set_fact(&report->platform, bad->platform);
     /* The target brings its variation's options itself. */
     set_fact(&report->jvm_options, bad->extra_options);
+    set_fact(&report->build_list, if_plain(bad->build_list));
+    set_fact(&report->test_flag, if_plain(bad->test_flag));
     return report;
 }

@@ -3,6 +3,7 @@
 #include "bot.h"
 
 #include "ojbisect/base/process.h"
+#include "ojbisect/base/secrets.h"
 
 bool ojb_bot_renew_token(const OjbBot *bot, GError **error)
 {
@@ -18,6 +19,7 @@ bool ojb_bot_renew_token(const OjbBot *bot, GError **error)
     if (result.status != 0 || !*g_strstrip(result.out))
         return ojb_fail_machine(error, "triage.github.token_command gave no token (status %d)",
                                 result.status);
+    ojb_secrets_add("triage.github.token_command", result.out);
     ojb_http_add_bearer(bot->github.http, bot->github.api, result.out);
     return true;
 }

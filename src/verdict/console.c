@@ -151,11 +151,26 @@ static void read_line(Split *split, const char *line, const char *at, const char
     }
 }
 
+/* The name that TKG prints for a target, or NULL if any test may belong to it. */
+static const char *printed_name(const char *target)
+{
+    static OjbPattern group = {"^(?:(?:sanity|extended|special|dev)(?:\\.\\w++)*+|"
+                               "functional|openjdk|system|external|perf|jck|)$"};
+
+    if (!target)
+        return NULL;
+    /* People copy the target from `make _NAME`. */
+    target += *target == '_';
+    /* A test that has been excluded runs only under this prefix. */
+    if (g_str_has_prefix(target, "disabled."))
+        target += strlen("disabled.");
+    return ojb_pattern_match(&group, target, NULL) ? NULL : target;
+}
+
 GArray *ojb_console_split(OjbOutput console, const char *target)
 {
     g_autoptr(GHashTable) finished = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    /* People copy the target from `make _NAME`. */
-    Split split = {.target = target && *target ? target + (*target == '_') : NULL,
+    Split split = {.target = printed_name(target),
                    .iterations = g_array_new(FALSE, FALSE, sizeof(OjbIteration)),
                    .finished = finished,
                    .unclaimed = console.bytes};

@@ -261,7 +261,8 @@ class OpenJ9Farm:
         if not wanted.items() <= parameters.items() or not urls or set(urls) - set(self.store.files):
             return Build("FAILURE", stamped([stage("Setup"), "curl error code: 22"]))
         target = parameters["TARGET"].removeprefix("disabled.")
-        names = [name for name, test in self.tests.items() if target in (name, name[:-2])
+        names = [name for name, test in self.tests.items()
+                 if target in (name, name[:-2], f"sanity.{test.group}")
                  and test.group in parameters["BUILD_LIST"]]
         if parameters["PARALLEL"] != "NodesByIterations":
             return self._run("Grinder", parameters, self.jdks[urls[0]], names)

@@ -9,7 +9,7 @@ import pytest
 
 from jenkins_stand_in import PLANTED, TOKEN, Build, Jenkins, console
 from loopback import Loopback, Reply
-from project import wait_for
+from project import git, wait_for
 from traces import events, files_with, finish, outcomes, runs
 
 ARCHIVE = "dist/JDK 11.tar.gz"
@@ -41,7 +41,9 @@ class Farm:
         project.save()
 
     def merge(self, parameters):
-        return self.project.commits["vm"].index(parameters["VM_SHA"])
+        """The last merge of which the commit has a part."""
+        marks = git(self.project.root / "vm", "ls-tree", "--name-only", f"{parameters['VM_SHA']}:marks")
+        return max(int(mark.split("-")[1]) for mark in marks.split())
 
     def build(self, parameters):
         if self.merge(parameters) == self.broken:
@@ -89,8 +91,9 @@ def test_hunt_builds_and_tests_on_jenkins(project, farm):
     assert {run["host"] for run in runs(project)} == {"agent1"}
     assert not any("/artifact/" in request.path and request.method == "GET"
                    for request in farm.jenkins.requests)
-    assert result["culprit"]["inner_commit"] is None and result["culprit"]["revert"] is None
-    assert project.run("report").stdout.count("where Jenkins cannot fetch them") == 2
+    assert result["culprit"]["inner_commit"] == project.inner["vm-3-1"]
+    assert result["culprit"]["revert"] is None
+    assert "where Jenkins cannot fetch them" in project.run("report").stdout
     assert not files_with(project, TOKEN)
 
 

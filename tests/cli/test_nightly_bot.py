@@ -156,3 +156,16 @@ def test_new_symptom_of_a_test_that_once_passed_is_a_new_failure(bot):
         bot.farm.night(merge)
 
     assert ends(bot.look()["jit_0"]) == [3, 3, 4]
+
+
+def test_each_job_gives_its_own_group_and_flag(project, bot):
+    farm = bot.farm
+    farm.tests["load_0"] = Test(fails_from(5), "system")
+    project.recipe["triage"]["jenkins"]["job"] += ["Absent", farm.test_job("system").name]
+    for merge in 4, 5:
+        farm.night(merge, "system", TEST_FLAG="AOT", EXTRA_OPTIONS="-Xmx1g")
+
+    assert bot.blamed(bot.run(status=3)["load_0"]) == 5
+    assert "cannot read the Jenkins job Absent" in bot.last["problems"][0]
+    assert {tuple(build.parameters[name] for name in ("BUILD_LIST", "TEST_FLAG", "EXTRA_OPTIONS"))
+            for build in farm.grinder.builds} == {("system", "AOT", "-Xmx1g")}

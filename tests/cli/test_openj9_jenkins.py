@@ -1,14 +1,16 @@
 """The preset openj9-jenkins, against a stand-in for OpenJ9's jobs."""
+import shlex
 import signal
 from itertools import takewhile
 
 import pytest
 
 from jenkins_stand_in import PLANTED, Jenkins
+from loopback import Reply
 from openj9_farm import (CLONE_FAILS, COMPILER_DIES, HANG, UPLOAD_FAILS, Artifactory, OpenJ9Farm,
                          Test)
 from project import wait_for
-from traces import events, files_with, finish, outcomes, runs
+from traces import events, files_with, finish, outcomes
 
 
 def fails_from(merge, failure=PLANTED):
@@ -63,6 +65,16 @@ def test_nightly_builds_are_used_before_anything_is_built(project, farm):
     assert {request.method for request in farm.store.requests} == {"HEAD"}
 
 
+def test_session_keeps_its_nightly_builds_with_a_revised_recipe(project, farm):
+    farm.nightly_build(4)
+    farm.nightly_build(5)
+    hunt(farm, "--budget", "1ms", good=4, bad=5, status=None)
+
+    resumed = project.json("resume", "--recipe", "ojbisect.yaml", "--budget", "1h")
+
+    assert project.culprit(resumed) == "openj9-5" and not farm.built()
+
+
 @pytest.mark.parametrize("job", ["nightly", "personal"])
 def test_expired_archive_is_built_again(project, farm, job):
     if job == "nightly":
@@ -83,6 +95,7 @@ def test_tests_that_run_here_get_the_test_image(project, farm, job):
         farm.nightly_build(5)
     farm.store.private = True
     project.recipe["executor"]["test"] = {"kind": "local"}
+    project.recipe["test"]["harness"] = "exit"
     project.recipe["test"]["run"] = """env
         grep -qx "$OJB_SHA_OPENJ9" "$OJB_EXTRA_TEST_IMAGE/openj9/libjvmtitest.so" || exit 127
         test ! -e "$OJB_PRODUCT/openj9-5" """
@@ -256,3 +269,74 @@ def test_next_offers_several_candidates_and_spreads_a_long_grinder(project, farm
     assert "--at" in project.run("good", status=2).stderr
     assert f"good|bad|skip --at openj9={commits[2][:12]}" in project.run("next", "--count", 3).stdout
     project.run("good", "--at", f"openj9={min(commits, key=project.commits['openj9'].index)}")
+
+
+def test_report_chooses_the_build_job_and_shapes_the_grinder(project, farm):
+    farm.tests["load_0"] = Test(
+        lambda marks, given: given["TEST_FLAG"] == "JITAAS" and fails_from(5)(marks, given),
+        "system")
+    good, bad = (farm.night(merge, "system", lists=2, TEST_FLAG="JITAAS") for merge in (4, 5))
+    del project.recipe["test"]["target"]
+    project.recipe["vars"] = {"jdk": "8", "platform": "s390x_linux"}
+    project.save()
+    url = f"{farm.jenkins.root}/job/{farm.test_job('system').name}"
+
+    result = project.json("--good-report", f"{url}/{good.number}/", "--bad-report",
+                          f"{url}/{bad.number}/", "--until", "commit")
+
+    assert project.culprit(result) == "openj9-5"
+    assert {(build.parameters["BUILD_LIST"], build.parameters["TARGET"])
+            for build in farm.grinder.builds} == {("system", "load_0")}
+    pasted = next(line for line in project.run("report").stdout.splitlines() if " grind " in line)
+    assert project.json(*shlex.split(pasted.partition("ojbisect")[2]))["passes"] == 0
+
+
+@pytest.mark.parametrize("target", ["disabled.jit", "sanity.functional"])
+def test_target_need_not_be_the_name_that_tkg_prints(project, farm, target):
+    project.recipe["executor"]["jobs"] = 1
+    finish(grind(farm, 5, 3, "--target", target))
+
+    assert outcomes(project) == ["fail"] * 3
+
+
+def test_each_grinder_gets_enough_runs_to_be_worth_its_setup(project, farm):
+    project.recipe["executor"]["jobs"] = 1
+
+    assert project.culprit(hunt(farm, good=3, bad=6)) == "openj9-5"
+    # The setup takes ten minutes, and a run two.
+    assert min(int(build.parameters["ITERATIONS"]) for build in farm.grinder.builds[1:]) == 5
+
+
+def test_server_that_hides_its_files_causes_no_endless_builds(project, farm):
+    farm.store.route("/artifactory/.*", Reply(status=404))
+
+    assert project.culprit(hunt(farm, good=4, bad=5)) == "openj9-5"
+    assert sorted(farm.built()) == [4, 5]
+
+
+def test_options_join_those_of_the_test(project, farm):
+    project.recipe["test"]["env"] = {"EXTRA_OPTIONS": "-Xmx1g", "TEST_FLAG": "AOT"}
+    finish(grind(farm, 2, 1, "--option=-Xjit:count=0"))
+
+    [build] = farm.grinder.builds
+    assert build.parameters["EXTRA_OPTIONS"] == "-Xmx1g -XX:+MergeCompilerOptions -Xjit:count=0"
+    assert (build.parameters["TEST_FLAG"], build.parameters["JVM_OPTIONS"]) == ("AOT", "")
+    assert "-Xjit" not in str(farm.personal.builds[0].parameters)
+    assert "a shell would change it" in refusal(grind(farm, 2, 1, "--option=-Dx=$(id)"))
+
+
+def test_platform_of_the_report_reaches_the_priors_and_next(project, farm):
+    project.recipe = {"components": {"openj9": {"repo": "openj9", "only_on": {
+        "ppc*": [f"marks/openj9-{n}*" for n in range(1, 8)],
+        "s390*": ["marks/openj9-8*"]}}}}
+    project.save()
+    leaders = {}
+    for platform in "s390x_linux", "ppc64_aix":
+        project.write("report.md", f"Test_openjdk17_j9_sanity.functional_{platform}_Nightly\n"
+                                   f"{PLANTED}\njit_0_FAILED\n")
+        project.run("start", "--openj9", f"{farm.shas(0)['openj9']}..main", "--report", "report.md")
+        task = project.json("next", "--no-checkout")
+        assert task["parameters"]["grinder"]["PLATFORM"] == platform
+        leaders[platform] = task["suspects"][0]["commit"]
+
+    assert leaders["s390x_linux"] == farm.shas(8)["openj9"] != leaders["ppc64_aix"]

@@ -278,6 +278,15 @@ def test_job_without_tkg_counts_as_one_test(project, site):
     assert site.blamed(site.run()["Nightly #2"]) == 3
 
 
+def test_custom_targets_that_only_fail_do_not_share_a_hunt(site):
+    issues = [site.github.open(site.report("jdk_custom", f"CUSTOM_TARGET={path}"))
+              for path in ("java/lang/A.java", "java/util/B.java")]
+
+    cases = site.run("--budget", "1ms")
+
+    assert len({cases[issue]["session"] for issue in issues}) == 2
+
+
 def test_tests_that_only_fail_do_not_share_a_hunt(site):
     issues = [site.github.open(site.report(target, "", good=2, bad=5))
               for target in ("jitTest", "crashTest")]

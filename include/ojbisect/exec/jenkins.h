@@ -11,3 +11,6 @@ OJB_MUST_CHECK bool ojb_jenkins_check_recipe(const OjbRecipe *recipe, GError **e
 /* The same for a component of the recipe that has a range: the test job must get its commits. */
 OJB_MUST_CHECK bool ojb_jenkins_check_moving(const OjbRecipe *recipe, const char *name,
                                              GError **error);
+
+/* JVM options as a Grinder's EXTRA_OPTIONS, so that they add to those of the test. */
+char *ojb_jenkins_merging_options(const char *options);

@@ -36,6 +36,7 @@ typedef struct {
     const OjbPolicyMethods *methods;
     void *self;
     bool counts_others; /* other failures are of use to it, so they never skip a point */
+    bool takes_more_runs; /* it may be given more than it asked for, where a job's setup is slow */
 } OjbPolicy;
 
 /* Tells a new policy the stored records of its question, for a reader who runs nothing. */

@@ -24,10 +24,25 @@ static void read_stage(OjbJenkinsConsole *console, const char *line)
     }
 }
 
+static void read_clock(OjbJenkinsConsole *console, const char *line)
+{
+    static const char epoch[] = "Epoch Time (ms): ";
+    const char *at = strstr(line, epoch);
+    const double time = at ? g_ascii_strtod(at + strlen(epoch), NULL) / 1000 : 0;
+
+    if (!at)
+        return;
+    const bool starts = strstr(line, " Start Time: ") != NULL;
+    if (!starts && console->test_start > 0)
+        console->test_seconds += time - console->test_start;
+    console->test_start = starts ? time : 0;
+}
+
 static void read_line(char *raw, unsigned number, void *data)
 {
     OjbJenkinsConsole *console = data;
 
+    read_clock(console, raw);
     if (console->in_tests)
         return;
     const char *mark = strstr(raw, "[Pipeline] ");
@@ -53,7 +68,7 @@ void ojb_jenkins_console_clear(OjbJenkinsConsole *console)
     ojb_tkg_sources_clear(&console->tests);
 }
 
-bool ojb_jenkins_console_cut(const char *path, bool *was_cut, GError **error)
+bool ojb_jenkins_console_cut(const char *path, OjbConsoleCut *cut, GError **error)
 {
     static const char first_test[] = "Running test ";
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
@@ -64,14 +79,17 @@ bool ojb_jenkins_console_cut(const char *path, bool *was_cut, GError **error)
     const size_t size = g_mapped_file_get_length(file);
     const char *tests = size ? memmem(text, size, first_test, strlen(first_test)) : NULL;
     g_autoptr(GRegex) interruption =
-        g_regex_new("^(?:\\[[\\d:.TZ-]++\\] )?(?:Aborted by |" OJB_JENKINS_TIMED_OUT ")",
+        g_regex_new("^(?:\\[[\\d:.TZ-]++\\] )?(?:Aborted by |Calling Pipeline was cancelled|" OJB_JENKINS_TIMED_OUT ")",
                     G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     int at = 0;
 
-    *was_cut = tests &&
-               g_regex_match_full(interruption, text, (gssize)size, (int)(tests - text), 0, &match,
-                                  NULL) &&
-               g_match_info_fetch_pos(match, 0, &at, NULL);
-    return !*was_cut || truncate(path, at) == 0 || ojb_fail_errno(error, "cannot cut '%s'", path);
+    *cut = OJB_CUT_NOWHERE;
+    if (!tests ||
+        !g_regex_match_full(interruption, text, (gssize)size, (int)(tests - text), 0, &match, NULL))
+        return true;
+    g_autofree char *line = g_match_info_fetch(match, 0);
+    *cut = strstr(line, OJB_JENKINS_TIMED_OUT) ? OJB_CUT_AT_TIME_LIMIT : OJB_CUT_AT_ABORT;
+    g_match_info_fetch_pos(match, 0, &at, NULL);
+    return truncate(path, at) == 0 || ojb_fail_errno(error, "cannot cut '%s'", path);
 }

@@ -11,6 +11,8 @@ typedef struct {
     OjbBanners built;    /* what the JDK printed in the stage "Java Version" of a build job */
     OjbBanners tested;   /* what it printed before the first test of a test job */
     OjbTkgSources tests; /* the commits of the tests */
+    double test_seconds; /* by TKG's own clock; 0 if it prints none */
+    double test_start;   /* the Unix time of a last test that did not finish, or 0 */
     /* The rest is private. */
     char *stage_before;
     bool in_tests;
@@ -22,8 +24,14 @@ OJB_MUST_CHECK bool ojb_jenkins_console_read(const char *path, OjbJenkinsConsole
 void ojb_jenkins_console_clear(OjbJenkinsConsole *console);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbJenkinsConsole, ojb_jenkins_console_clear)
 
+typedef enum {
+    OJB_CUT_NOWHERE,
+    OJB_CUT_AT_ABORT,
+    OJB_CUT_AT_TIME_LIMIT,
+} OjbConsoleCut;
+
 /*
  * Cuts a test job's console off where a person or a time limit first interrupted its tests. The
  * Grinder survives that, and would report the test that was killed as a failure.
  */
-OJB_MUST_CHECK bool ojb_jenkins_console_cut(const char *path, bool *was_cut, GError **error);
+OJB_MUST_CHECK bool ojb_jenkins_console_cut(const char *path, OjbConsoleCut *cut, GError **error);

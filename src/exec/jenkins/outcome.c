@@ -100,17 +100,46 @@ static bool read_build_job(const OjbExecutorRecipe *where, const OjbJob *job,
     return true;
 }
 
-static bool read_test_job(const OjbJenkinsBuild *build, OjbJobResult *result, GError **error)
+/* A job waits for an agent, downloads the JDK and compiles the tests before its first run. */
+static unsigned runs_worth_setup(const OjbJob *job, const OjbJenkinsBuild *build,
+                                 const OjbJenkinsConsole *console)
+{
+    const double setup = ojb_json_get_number(build->json, "duration") / 1000 - console->test_seconds;
+
+    if (console->test_seconds <= 0)
+        return 0;
+    return (unsigned)CLAMP(setup * job->repeats / console->test_seconds, 1, G_MAXINT);
+}
+
+static bool outlasted_timeout(const OjbJob *job, const OjbJenkinsBuild *build,
+                              const OjbJenkinsConsole *console)
+{
+    const double end = (ojb_json_get_number(build->json, "timestamp") +
+                        ojb_json_get_number(build->json, "duration")) / 1000;
+
+    return job->timeout > 0 && console->test_start > 0 && end - console->test_start > job->timeout;
+}
+
+static bool read_test_job(const OjbExecutorRecipe *where, const OjbJob *job,
+                          const OjbJenkinsBuild *build, OjbJobResult *result, GError **error)
 {
     const char *lost = interruption(build);
-    bool was_cut = false;
+    g_auto(OjbJenkinsConsole) console = {0};
+    OjbConsoleCut cut = OJB_CUT_NOWHERE;
 
-    if (!ojb_jenkins_console_cut(build->console, &was_cut, error))
+    if (!ojb_jenkins_console_cut(build->console, &cut, error) ||
+        !ojb_jenkins_console_read(build->console, &console, error))
         return false;
-    if (lost || was_cut)
+    if (!ojb_jenkins_check_tested(where, job, &console, build->url, error))
+        return false;
+    if (cut == OJB_CUT_AT_TIME_LIMIT && outlasted_timeout(job, build, &console)) {
+        ojb_jenkins_cut_short(build, OJB_END_TIMED_OUT, NULL, result);
+    } else if (lost || cut != OJB_CUT_NOWHERE) {
         ojb_jenkins_cut_short(build, OJB_END_LOST, lost ? lost : "was interrupted", result);
-    else
+    } else {
         add_part(build, (OjbJobPart){.console = true}, "executed no test", result);
+        result->least_repeats = runs_worth_setup(job, build, &console);
+    }
     return true;
 }
 
@@ -129,8 +158,7 @@ bool ojb_jenkins_outcome(const OjbExecutorRecipe *where, const OjbJob *job,
     g_auto(OjbJenkinsConsole) console = {0};
 
     if (!job->is_build)
-        return ojb_jenkins_check_console(where, job, build, error) &&
-               read_test_job(build, result, error);
+        return read_test_job(where, job, build, result, error);
     return ojb_jenkins_console_read(build->console, &console, error) &&
            read_build_job(where, job, build, &console, result, error);
 }

@@ -1,6 +1,7 @@
 #include "parameters.h"
 
 #include "ojbisect/base/text.h"
+#include "ojbisect/exec/jenkins.h"
 
 static bool check_variables(const OjbPair *parameter, GStrv env, GError **error)
 {
@@ -62,14 +63,19 @@ bool ojb_jenkins_can_carry(const OjbExecutorRecipe *where, const OjbRunSpec *spe
 }
 
 /* OpenJ9 heeds only the last -Xjit: or -Xaot:, so ours would drop those of the test itself. */
+char *ojb_jenkins_merging_options(const char *options)
+{
+    const bool clash = strstr(options, "-Xjit:") || strstr(options, "-Xaot:");
+
+    return g_strconcat(clash ? "-XX:+MergeCompilerOptions " : "", options, NULL);
+}
+
 static GStrv with_merged_options(GStrv env)
 {
     const char *options = g_environ_getenv(env, "OJB_OPTIONS");
-    g_autofree char *merged = g_strconcat("-XX:+MergeCompilerOptions ", options, NULL);
+    g_autofree char *merging = options ? ojb_jenkins_merging_options(options) : NULL;
 
-    if (options && (strstr(options, "-Xjit:") || strstr(options, "-Xaot:")))
-        return g_environ_setenv(g_strdupv(env), "OJB_OPTIONS", merged, TRUE);
-    return g_strdupv(env);
+    return merging ? g_environ_setenv(g_strdupv(env), "OJB_OPTIONS", merging, TRUE) : g_strdupv(env);
 }
 
 /* Jenkins makes variables of a job's parameters, so this is how the test gets its own. */

@@ -2,6 +2,8 @@
 
 #include "ojbisect/hunt/manual.h"
 
+#include "ojbisect/exec/jenkins.h"
+
 static void set(json_t *parameters, const char *name, const char *value)
 {
     if (value)
@@ -76,6 +78,16 @@ static void set_runs(json_t *parameters, const OjbManualStep *task)
     set_count(parameters, "NUM_MACHINES", task->machines);
 }
 
+static void set_options(json_t *parameters, const OjbTestRecipe *test)
+{
+    const char *own = ojb_pairs_get(test->env, "EXTRA_OPTIONS");
+    g_autofree char *joined = g_strjoinv(" ", test->options);
+    g_autofree char *merging = ojb_jenkins_merging_options(joined);
+    g_autofree char *all = g_strstrip(g_strjoin(" ", merging, own, NULL));
+
+    set(parameters, "EXTRA_OPTIONS", *all ? all : NULL);
+}
+
 static void set_test_sources(json_t *parameters, const OjbRecipe *recipe, const OjbManualStep *task)
 {
     const char *group = ojb_pairs_get(recipe->test.env, "BUILD_LIST");
@@ -98,8 +110,7 @@ static void set_test_sources(json_t *parameters, const OjbRecipe *recipe, const 
 
 static json_t *grinder_parameters(const OjbRecipe *recipe, const OjbManualStep *task)
 {
-    static const char *const variables[] = {"BUILD_LIST", "CUSTOM_TARGET", "TEST_FLAG",
-                                            "EXTRA_OPTIONS"};
+    static const char *const variables[] = {"BUILD_LIST", "CUSTOM_TARGET", "TEST_FLAG"};
     json_t *parameters = json_object();
 
     set(parameters, "SDK_RESOURCE", "customized");
@@ -112,6 +123,7 @@ static json_t *grinder_parameters(const OjbRecipe *recipe, const OjbManualStep *
     set(parameters, "TARGET", recipe->test.target);
     for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
         set(parameters, variables[i], ojb_pairs_get(recipe->test.env, variables[i]));
+    set_options(parameters, &recipe->test);
     set_runs(parameters, task);
     set_test_sources(parameters, recipe, task);
     return parameters;

@@ -51,7 +51,6 @@ START_TEST(tap_file_gives_the_runs_and_the_commits)
     const OjbNightRun *passed = night->runs->pdata[1];
     ck_assert_str_eq(failed->test, "cmdLineTester_c_cce_0");
     ck_assert_str_eq(failed->failure->exception, "java.lang.IllegalStateException");
-    ck_assert_has(failed->output, "Testing: sum\n");
     ck_assert_str_eq(passed->test, "sound_1");
     ck_assert_ptr_null(passed->failure);
     ck_assert_double_eq(passed->seconds, 0.5);
