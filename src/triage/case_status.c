@@ -3,7 +3,6 @@
 #include "bot.h"
 
 #include "ojbisect/base/text.h"
-#include "ojbisect/base/units.h"
 #include "ojbisect/hunt/summary.h"
 #include "ojbisect/render/render.h"
 
@@ -20,24 +19,21 @@ bool ojb_bot_is_unfinished(const OjbBot *bot, unsigned id)
     return summary && !ojb_bot_hunt_is_over(summary);
 }
 
-static void name_culprit(OjbCase *item, const OjbSummary *summary)
+static void name_culprits(OjbCase *item, const OjbSummary *summary)
 {
-    const OjbCulprit *culprit = summary->culprit;
-    const OjbNamedCommit *named = &culprit->named;
-    g_autofree char *confidence = ojb_percent_format(summary->confidence);
+    const GPtrArray *culprits = summary->result->culprits;
+    g_autoptr(GString) names = g_string_new(NULL);
 
-    if (culprit->revert == OJB_REVERT_STILL_FAILS) {
-        ojb_case_set_status(
-            item, OJB_CASE_DOUBTFUL,
-            "the search points at %s %.10s, but the test still fails with it reverted",
-            named->component, named->commit);
-        return;
+    for (unsigned i = 0; i < culprits->len; i++) {
+        const OjbCulprit *culprit = culprits->pdata[i];
+        const OjbNamedCommit *named = &culprit->named;
+
+        if (culprit->confirmed)
+            g_string_append_printf(names, "%s%s %.10s \"%s\"", names->len ? ", and " : "",
+                                   named->component, named->commit, named->subject);
     }
-    item->culprit = ojb_struct_print(&ojb_culprit_type, culprit);
-    ojb_case_set_status(item, OJB_CASE_FOUND, "%s %.10s \"%s\", with %s confidence; %s",
-                        named->component, named->commit, named->subject, confidence,
-                        culprit->revert == OJB_REVERT_FIXES ? "reverting it fixes the failure"
-                                                            : "a revert could not be tested");
+    item->culprit = ojb_struct_print(&ojb_culprit_type, summary->culprit);
+    ojb_case_set_status(item, OJB_CASE_FOUND, "%s, confirmed on clean builds", names->str);
 }
 
 void ojb_case_set_result(OjbCase *item, const OjbSummary *summary)
@@ -46,11 +42,14 @@ void ojb_case_set_result(OjbCase *item, const OjbSummary *summary)
     g_autofree char *work = g_strdup_printf("%u build%s and %u run%s", summary->builds,
                                             ojb_text_plural(summary->builds), summary->runs,
                                             ojb_text_plural(summary->runs));
+    const bool over = ojb_bot_hunt_is_over(summary);
 
-    if (summary->culprit &&
-        ojb_result_stage_has_ended(summary->result, summary->culprit, OJB_STAGE_REVERT))
-        name_culprit(item, summary);
-    else if (ojb_bot_hunt_is_over(summary))
+    if (summary->culprit && summary->culprit->confirmed && !summary->result->confirming)
+        name_culprits(item, summary);
+    else if (summary->culprit && over)
+        ojb_case_set_status(item, OJB_CASE_DOUBTFUL,
+                            "one commit stands out after %s, but no experiment could confirm it", work);
+    else if (over)
         ojb_case_set_status(item, OJB_CASE_NO_ANSWER, "%s, after %s", headline, work);
     else
         ojb_case_set_status(item, OJB_CASE_UNFINISHED,
