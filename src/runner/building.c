@@ -289,7 +289,8 @@ static bool collect(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, ch
         return false;
     ojb_tree_remove(fetched_files, NULL);
     /* A server may answer 404 to strangers, and every new build would then look expired. */
-    if (!needs_files(runner) && !runner->links_are_hidden && link_is_gone(runner, result->artifact)) {
+    if (!needs_files(runner) && !runner->links_are_hidden &&
+        link_is_gone(runner, result->artifact)) {
         loop->runner->links_are_hidden = true;
         ojb_observer_note(runner->observer, OJB_NOTE_WARNING,
                           "the server hides a new build's archive from us, so expired ones cannot "

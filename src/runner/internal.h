@@ -44,9 +44,9 @@ struct OjbRunner {
     OjbMean run_seconds;
     unsigned least_repeats; /* as the last test job found */
     bool links_are_hidden;  /* a server denied having an archive that it had just been given */
-    double clock_base; /* the clock's reading when session->spent was 0 */
-    double began;      /* Unix time */
-    char *identity;    /* of the session, as in OjbProduct.clean_in */
+    double clock_base;      /* the clock's reading when session->spent was 0 */
+    double began;           /* Unix time */
+    char *identity;         /* of the session, as in OjbProduct.clean_in */
     OjbHealth health;
     json_t *prices;           /* as in builds/price.h; NULL while builds are not priced */
     OjbCandidate *last_built; /* what the workspace holds */

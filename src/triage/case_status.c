@@ -48,7 +48,8 @@ void ojb_case_set_result(OjbCase *item, const OjbSummary *summary)
         name_culprits(item, summary);
     else if (summary->culprit && over)
         ojb_case_set_status(item, OJB_CASE_DOUBTFUL,
-                            "one commit stands out after %s, but no experiment could confirm it", work);
+                            "one commit stands out after %s, but no experiment could confirm it",
+                            work);
     else if (over)
         ojb_case_set_status(item, OJB_CASE_NO_ANSWER, "%s, after %s", headline, work);
     else

@@ -65,7 +65,8 @@ static bool all_are_confirmed(const GPtrArray *culprits)
 static char *compose(const OjbCase *item, const OjbSummary *summary)
 {
     g_autofree char *detail = ojb_render_markdown_text(item->detail);
-    const bool names_commits = item->culprit ? all_are_confirmed(summary->result->culprits) : summary->status == OJB_STATUS_AMBIGUOUS;
+    const bool names_commits = item->culprit ? all_are_confirmed(summary->result->culprits)
+                                             : summary->status == OJB_STATUS_AMBIGUOUS;
     GString *text = g_string_new(NULL);
 
     name_nights(text, &item->nights);
@@ -75,7 +76,8 @@ static char *compose(const OjbCase *item, const OjbSummary *summary)
     else if (item->status == OJB_CASE_NO_ANSWER)
         g_string_append_printf(text, "%s.\n\n", detail);
     else if (item->status == OJB_CASE_FOUND && !names_commits)
-        g_string_append_printf(text, "**Found:** %s. The failure may have another cause too.\n\n", detail);
+        g_string_append_printf(text, "**Found:** %s. The failure may have another cause too.\n\n",
+                               detail);
     else if (item->status == OJB_CASE_DOUBTFUL)
         g_string_append_printf(text, "**Not confirmed:** %s.\n\n", detail);
     if (names_commits) {

@@ -42,8 +42,8 @@ static OjbIssueFacts *read_output(const char *job, const OjbNight *night, const 
     return ojb_issue_reader_finish(reader);
 }
 
-OjbIssueFacts *ojb_night_report(const char *job, const OjbNight *good, const OjbNight *bad, const OjbNightRun *run,
-                                OjbTally since)
+OjbIssueFacts *ojb_night_report(const char *job, const OjbNight *good, const OjbNight *bad,
+                                const OjbNightRun *run, OjbTally since)
 {
     OjbIssueFacts *report = read_output(job, bad, run);
 

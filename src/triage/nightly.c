@@ -150,7 +150,8 @@ static bool read_test(OjbBot *bot, const History *history, GError **error)
     }
 
     const OjbNight *good = night_at(history, choose_good(bot, history, &onset, memory));
-    item->report = ojb_night_report(history->jenkins->job, good, bad, failure_on(history, bad), onset.since);
+    item->report =
+        ojb_night_report(history->jenkins->job, good, bad, failure_on(history, bad), onset.since);
     item->nights = (OjbCaseNights){g_strdup(history->jenkins->job), good->number,
                                    night_at(history, onset.last_pass)->number, bad->number};
     if (history->latest->hung)

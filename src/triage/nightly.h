@@ -9,5 +9,5 @@
 GPtrArray *ojb_nights_read(const OjbBot *bot, OjbJenkins *jenkins, GError **error);
 /* The report of a run that failed on the night `bad`. `since` counts the runs from that night on.
  */
-OjbIssueFacts *ojb_night_report(const char *job, const OjbNight *good, const OjbNight *bad, const OjbNightRun *run,
-                                OjbTally since);
+OjbIssueFacts *ojb_night_report(const char *job, const OjbNight *good, const OjbNight *bad,
+                                const OjbNightRun *run, OjbTally since);

@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 
 from jenkins_stand_in import STAMP, Build
 from loopback import Loopback, Reply
+from project import git
 
 PLATFORM, JDK = "x86-64_linux", "17"
 COMPONENTS = {"jcl": "OPENJDK", "openj9": "OPENJ9", "omr": "OMR"}
@@ -106,6 +107,7 @@ class OpenJ9Farm:
         self.mishaps = []  # of the next builds: the stage that fails, and what it prints
         self.ignored = set()  # components whose SHA the build job does not heed
         self.jdks = {}  # URL: SHAs
+        self.trees = {}  # SHA: marks
         self.personal, self.nightly = self._build_job("Personal"), self._build_job("Nightly")
         self.grinder = jenkins.job("Grinder", TEST_PARAMETERS, self._grind)
         project.recipe = {
@@ -122,13 +124,17 @@ class OpenJ9Farm:
                 "openj9": self.project.commits["openj9"][merge]}
 
     def marks(self, shas):
-        return {f"{name}-{merge}" for name, sha in shas.items()
-                for merge in range(self.project.commits[name].index(sha) + 1)}
+        for name, sha in shas.items():
+            if sha not in self.trees:
+                self.trees[sha] = git(self.project.root / name, "ls-tree", "--name-only",
+                                      f"{sha}:marks").split()
+        return {mark for sha in shas.values() for mark in self.trees[sha]}
 
     def built(self):
         """The merges of OpenJ9 that were asked of the personal build job."""
-        return [self.project.commits["openj9"].index(build.parameters["OPENJ9_SHA"])
-                for build in self.personal.builds]
+        line = self.project.commits["openj9"]
+        asked = [build.parameters["OPENJ9_SHA"] for build in self.personal.builds]
+        return [line.index(sha) for sha in asked if sha in line]
 
     def _build_job(self, identifier):
         job = self.jenkins.job(f"Build_JDK{JDK}_{PLATFORM}_{identifier}",

@@ -296,15 +296,16 @@ def test_tests_that_only_fail_do_not_share_a_hunt(site):
     assert [site.blamed(cases[issue]) for issue in issues] == [3, 5]
 
 
-def test_no_culprit_is_named_if_its_revert_does_not_help(site):
+def test_both_causes_of_a_failure_are_named(site):
     site.plant("has openj9-3 || has openj9-5")
     issue = site.github.open(site.report())
 
     case = site.run("--post")[issue]
 
-    assert (case["status"], case["culprit"]) == ("doubtful", None)
-    assert "Not confirmed" in site.github.said(issue)[0]
-    assert "Culprit" not in site.github.said(issue)[0]
+    assert site.blamed(case) == 3
+    for merge in 3, 5:
+        assert site.commits[merge][:10] in case["detail"]
+        assert site.commits[merge][:10] in site.github.said(issue)[0]
 
 
 def test_no_culprit_is_named_below_the_confidence(project, site):
@@ -364,8 +365,9 @@ def test_nightly_is_hunted_from_its_last_pass_to_its_first_test_failure(project,
 
 def test_failed_hunt_spares_the_others_and_restarts_with_a_mended_recipe(project, site):
     build = project.recipe["build"]["run"]
-    project.recipe["build"]["run"] = f"test ! -e openj9/marks/openj9-6 && {build}"
-    broken, sound = site.github.open(site.report()), site.github.open(site.report(bad=4))
+    project.recipe["build"]["run"] = f"test ! -e openj9/marks/openj9-5 && {build}"
+    broken = site.github.open(site.report("crashTest", CRASH, good=4, bad=5))
+    sound = site.github.open(site.report(bad=4))
 
     cases = site.run("--post", status=3)
     assert "does not build" in cases[broken]["detail"] and not site.github.said(broken)
@@ -373,7 +375,7 @@ def test_failed_hunt_spares_the_others_and_restarts_with_a_mended_recipe(project
 
     project.recipe["build"]["run"] = build
     cases = site.run()
-    assert site.blamed(cases[broken]) == 3 and cases[sound]["session"] == 1
+    assert site.blamed(cases[broken]) == 5 and cases[sound]["session"] == 1
 
 
 def test_report_supplies_the_target_and_jdk_that_the_recipe_needs(project, site):

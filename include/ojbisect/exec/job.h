@@ -94,8 +94,8 @@ typedef struct {
     char *test_image; /* the URL of its native test libraries, or NULL */
     char *warning;    /* what the job left behind that a person has to see to, or NULL */
     unsigned least_repeats; /* so many runs take as long as a job's setup did; 0 if unknown */
-    char *workspace;  /* a folder in OJB_JOB_FETCHED with the job's `products`; NULL: in `cwd` */
-    GError *error; /* trying again would not help, so the hunt stops; `parts` may then be empty */
+    char *workspace; /* a folder in OJB_JOB_FETCHED with the job's `products`; NULL: in `cwd` */
+    GError *error;   /* trying again would not help, so the hunt stops; `parts` may then be empty */
 } OjbJobResult;
 
 OjbJobResult *ojb_job_result_new(void);

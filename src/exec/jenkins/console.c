@@ -79,7 +79,8 @@ bool ojb_jenkins_console_cut(const char *path, OjbConsoleCut *cut, GError **erro
     const size_t size = g_mapped_file_get_length(file);
     const char *tests = size ? memmem(text, size, first_test, strlen(first_test)) : NULL;
     g_autoptr(GRegex) interruption =
-        g_regex_new("^(?:\\[[\\d:.TZ-]++\\] )?(?:Aborted by |Calling Pipeline was cancelled|" OJB_JENKINS_TIMED_OUT ")",
+        g_regex_new("^(?:\\[[\\d:.TZ-]++\\] )?(?:Aborted by |Calling Pipeline was "
+                    "cancelled|" OJB_JENKINS_TIMED_OUT ")",
                     G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     int at = 0;

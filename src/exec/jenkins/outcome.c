@@ -104,7 +104,8 @@ static bool read_build_job(const OjbExecutorRecipe *where, const OjbJob *job,
 static unsigned runs_worth_setup(const OjbJob *job, const OjbJenkinsBuild *build,
                                  const OjbJenkinsConsole *console)
 {
-    const double setup = ojb_json_get_number(build->json, "duration") / 1000 - console->test_seconds;
+    const double setup =
+        ojb_json_get_number(build->json, "duration") / 1000 - console->test_seconds;
 
     if (console->test_seconds <= 0)
         return 0;
@@ -115,7 +116,8 @@ static bool outlasted_timeout(const OjbJob *job, const OjbJenkinsBuild *build,
                               const OjbJenkinsConsole *console)
 {
     const double end = (ojb_json_get_number(build->json, "timestamp") +
-                        ojb_json_get_number(build->json, "duration")) / 1000;
+                        ojb_json_get_number(build->json, "duration")) /
+                       1000;
 
     return job->timeout > 0 && console->test_start > 0 && end - console->test_start > job->timeout;
 }

@@ -75,7 +75,8 @@ static GStrv with_merged_options(GStrv env)
     const char *options = g_environ_getenv(env, "OJB_OPTIONS");
     g_autofree char *merging = options ? ojb_jenkins_merging_options(options) : NULL;
 
-    return merging ? g_environ_setenv(g_strdupv(env), "OJB_OPTIONS", merging, TRUE) : g_strdupv(env);
+    return merging ? g_environ_setenv(g_strdupv(env), "OJB_OPTIONS", merging, TRUE)
+                   : g_strdupv(env);
 }
 
 /* Jenkins makes variables of a job's parameters, so this is how the test gets its own. */

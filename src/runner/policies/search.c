@@ -148,7 +148,8 @@ static bool reopen(OjbRunner *runner, const char *question, OjbSearch *search, b
 bool ojb_runner_search(OjbRunner *runner, const OjbQuestion *question, OjbSearch *search,
                        OjbStatus *status, GError **error)
 {
-    const OjbPolicy policy = {&methods, search, .takes_more_runs = runner->recipe->search.runs == 0};
+    const OjbPolicy policy = {&methods, search,
+                              .takes_more_runs = runner->recipe->search.runs == 0};
     bool out_of_budget = false;
     bool again = !question->skips_early;
     bool going = ojb_runner_follow(runner, question, &policy, &out_of_budget, error);
