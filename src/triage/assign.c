@@ -199,8 +199,7 @@ static bool join_hunt(const OjbBot *bot, OjbCase *item, const OjbRequest *reques
     return hunts && create_hunt(bot, item, request, timeline, range, error);
 }
 
-/* A report with an unchanged fingerprint keeps its hunt, which saves a git fetch for each report.
- */
+/* A report with an unchanged fingerprint keeps its hunt, which saves a git fetch. */
 static char *fingerprint_of(const OjbRequest *request)
 {
     json_t *ranges = json_object();
@@ -216,7 +215,7 @@ static char *fingerprint_of(const OjbRequest *request)
             ranges, "",
             json_pack("[s? s?]", request->ends.ends[0].text, request->ends.ends[1].text));
     g_autoptr(json_t) facts =
-        json_pack("[o o o?]", ranges, ojb_json_text(request->recipe->test.target),
+        json_pack("[o o o o?]", ranges, ojb_json_text(request->recipe->test.target), part_of(request->recipe),
                   request->symptom ? ojb_symptom_to_json(request->symptom) : NULL);
     return ojb_bot_hash(facts);
 }

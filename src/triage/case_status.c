@@ -33,7 +33,7 @@ static void name_culprits(OjbCase *item, const OjbSummary *summary)
                                    named->component, named->commit, named->subject);
     }
     item->culprit = ojb_struct_print(&ojb_culprit_type, summary->culprit);
-    ojb_case_set_status(item, OJB_CASE_FOUND, "%s, confirmed on clean builds", names->str);
+    ojb_case_set_status(item, OJB_CASE_FOUND, "%s, confirmed", names->str);
 }
 
 void ojb_case_set_result(OjbCase *item, const OjbSummary *summary)

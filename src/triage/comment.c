@@ -65,8 +65,7 @@ static bool all_are_confirmed(const GPtrArray *culprits)
 static char *compose(const OjbCase *item, const OjbSummary *summary)
 {
     g_autofree char *detail = ojb_render_markdown_text(item->detail);
-    const bool names_commits = item->culprit ? all_are_confirmed(summary->result->culprits)
-                                             : summary->status == OJB_STATUS_AMBIGUOUS;
+    const bool names_commits = item->culprit && all_are_confirmed(summary->result->culprits);
     GString *text = g_string_new(NULL);
 
     name_nights(text, &item->nights);
@@ -80,6 +79,10 @@ static char *compose(const OjbCase *item, const OjbSummary *summary)
                                detail);
     else if (item->status == OJB_CASE_DOUBTFUL)
         g_string_append_printf(text, "**Not confirmed:** %s.\n\n", detail);
+    if (item->status == OJB_CASE_DOUBTFUL || summary->status == OJB_STATUS_AMBIGUOUS)
+        g_string_append_printf(text,
+                               "On the bot's machine, `ojbisect report %u` lists the suspects.\n\n",
+                               item->session);
     if (names_commits) {
         g_autofree char *report = ojb_render_markdown(summary, OJB_AUDIENCE_PUBLIC);
 

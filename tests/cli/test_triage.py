@@ -308,6 +308,17 @@ def test_both_causes_of_a_failure_are_named(site):
         assert site.commits[merge][:10] in site.github.said(issue)[0]
 
 
+def test_suspects_that_no_trial_has_confirmed_are_not_named(project, site):
+    project.plant("has openj9-4", broken="[ $(ls out | grep -c '[34]$') = 1 ]", triage=site.triage)
+    issue = site.github.open(site.report(good=2, bad=4))
+
+    case = site.run("--post")[issue]
+
+    [comment] = site.github.said(issue)
+    assert case["culprit"] is None and "`ojbisect report 1` lists the suspects" in comment
+    assert not any(commit[:7] in comment + case["detail"] for commit in site.commits)
+
+
 def test_no_culprit_is_named_below_the_confidence(project, site):
     site.plant("false")
     project.recipe["search"] = {"reproduce_runs": 5}
