@@ -214,9 +214,9 @@ static char *fingerprint_of(const OjbRequest *request)
         json_object_set_new(
             ranges, "",
             json_pack("[s? s?]", request->ends.ends[0].text, request->ends.ends[1].text));
-    g_autoptr(json_t) facts =
-        json_pack("[o o o o?]", ranges, ojb_json_text(request->recipe->test.target), part_of(request->recipe),
-                  request->symptom ? ojb_symptom_to_json(request->symptom) : NULL);
+    g_autoptr(json_t) facts = json_pack(
+        "[o o o o?]", ranges, ojb_json_text(request->recipe->test.target), part_of(request->recipe),
+        request->symptom ? ojb_symptom_to_json(request->symptom) : NULL);
     return ojb_bot_hash(facts);
 }
 

@@ -211,7 +211,8 @@ class OpenJ9Farm:
             for number, test in enumerate(names, 1):
                 failure = self.tests[test].outcome(self.marks(shas), parameters)
                 start = [RULE, f"{test} Start Time: Wed May  8 2024 Epoch Time (ms): {clock}",
-                         "variation: NoOptions", f"JVM_OPTIONS: {parameters['EXTRA_OPTIONS']}"]
+                         "variation: NoOptions",
+                         f"JVM_OPTIONS: {parameters['JVM_OPTIONS'] or parameters['EXTRA_OPTIONS']}"]
                 lines += [RULE, f"Running test {test} ...", *start]
                 if failure is HANG:
                     build.result, build.duration = "ABORTED", HOUR * int(parameters["TIME_LIMIT"])

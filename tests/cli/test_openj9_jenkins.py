@@ -325,6 +325,39 @@ def test_options_join_those_of_the_test(project, farm):
     assert "a shell would change it" in refusal(grind(farm, 2, 1, "--option=-Dx=$(id)"))
 
 
+def test_grinder_that_drops_the_options_is_no_evidence(project, farm):
+    farm.grinder.defaults["JVM_OPTIONS"] = "-Xint"
+
+    assert "without the option '-Xmn2m'" in refusal(grind(farm, 2, 1, "--option=-Xmn2m"))
+    assert not {"pass", "fail"} & set(outcomes(project))
+
+
+def test_trial_compares_two_builds_of_one_job(project, farm):
+    for merge in range(3, 7):
+        farm.nightly_build(merge)
+
+    result = hunt(farm, "--until", "confirm", good=3, bad=6)
+
+    assert project.culprit(result) == "openj9-5" and result["confirmed"]
+    assert sorted(farm.built()) == [4, 5]
+    tried = [build.parameters["CUSTOMIZED_SDK_URL"] for build in farm.grinder.builds]
+    proof = result["culprit"]["proof"]
+    assert sum(farm.personal.name in urls for urls in tried) >= sum(
+        proof[side]["passes"] + proof[side]["failures"] for side in ("passing", "failing")) > 0
+
+
+@pytest.mark.heavy
+def test_difference_between_the_two_build_jobs_blames_no_commit(project, farm):
+    farm.tests["jit_0"] = Test(
+        lambda marks, given: farm.personal.name in given["CUSTOMIZED_SDK_URL"] and PLANTED)
+    farm.nightly_build(3)
+    farm.nightly_build(4)
+
+    result = hunt(farm, "--until", "confirm", good=3, bad=5, status=1)
+
+    assert (result["status"], result["culprit"]) == ("not-in-range", None)
+
+
 def test_platform_of_the_report_reaches_the_priors_and_next(project, farm):
     project.recipe = {"components": {"openj9": {"repo": "openj9", "only_on": {
         "ppc*": [f"marks/openj9-{n}*" for n in range(1, 8)],

@@ -41,6 +41,25 @@ bool ojb_jenkins_check_built(const OjbJob *job, const OjbJenkinsConsole *console
     return true;
 }
 
+/* A job whose JVM_OPTIONS is set drops EXTRA_OPTIONS without a word. */
+static bool check_options(const OjbJob *job, const OjbJenkinsConsole *console, const char *url,
+                          GError **error)
+{
+    const char *given = g_environ_getenv(job->env, "OJB_OPTIONS");
+    g_auto(GStrv) options = g_strsplit(given && console->jvm_options ? given : "", " ", 0);
+
+    for (char **option = options; *option; option++) {
+        if (strstr(console->jvm_options, *option))
+            continue;
+        g_autofree char *label = ojb_url_label(url);
+        return ojb_fail_usage(error,
+                              "the Jenkins build %s ran its test without the option '%s'. Leave "
+                              "the job's parameter JVM_OPTIONS empty, since it replaces all others",
+                              label, *option);
+    }
+    return true;
+}
+
 bool ojb_jenkins_check_tested(const OjbExecutorRecipe *where, const OjbJob *job,
                               const OjbJenkinsConsole *console, const char *url, GError **error)
 {
@@ -65,5 +84,5 @@ bool ojb_jenkins_check_tested(const OjbExecutorRecipe *where, const OjbJob *job,
             !check(url, "ran the tests of", pin, commit_given(job, pin->component), advice, error))
             return false;
     }
-    return true;
+    return check_options(job, console, url, error);
 }

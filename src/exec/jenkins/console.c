@@ -6,8 +6,7 @@
 
 #include <unistd.h>
 
-/* A declarative pipeline enters every stage, also after a failure, and then says that it skips it.
- */
+/* After a failure, a declarative pipeline enters each stage, and then says that it skips it. */
 static void read_stage(OjbJenkinsConsole *console, const char *line)
 {
     static OjbPattern opening = {"^\\[Pipeline\\] \\{ \\((?!Declarative: Post)(.+)\\)$"};
@@ -38,13 +37,24 @@ static void read_clock(OjbJenkinsConsole *console, const char *line)
     console->test_start = starts ? time : 0;
 }
 
+static void read_options(OjbJenkinsConsole *console, const char *line)
+{
+    static const char label[] = "JVM_OPTIONS:";
+
+    if (g_str_has_prefix(line, label))
+        console->jvm_options = g_strdup(line + strlen(label));
+}
+
 static void read_line(char *raw, unsigned number, void *data)
 {
     OjbJenkinsConsole *console = data;
 
     read_clock(console, raw);
-    if (console->in_tests)
+    if (console->in_tests) {
+        if (!console->jvm_options)
+            read_options(console, ojb_log_clean(raw, NULL));
         return;
+    }
     const char *mark = strstr(raw, "[Pipeline] ");
     const char *line = mark ? mark : ojb_log_clean(raw, NULL);
     read_stage(console, line);
@@ -64,6 +74,7 @@ bool ojb_jenkins_console_read(const char *path, OjbJenkinsConsole *console, GErr
 void ojb_jenkins_console_clear(OjbJenkinsConsole *console)
 {
     g_clear_pointer(&console->stage, g_free);
+    g_clear_pointer(&console->jvm_options, g_free);
     g_clear_pointer(&console->stage_before, g_free);
     ojb_tkg_sources_clear(&console->tests);
 }

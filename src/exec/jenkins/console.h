@@ -11,6 +11,7 @@ typedef struct {
     OjbBanners built;    /* what the JDK printed in the stage "Java Version" of a build job */
     OjbBanners tested;   /* what it printed before the first test of a test job */
     OjbTkgSources tests; /* the commits of the tests */
+    char *jvm_options;   /* those that TKG gave the first test, or NULL if it does not say */
     double test_seconds; /* by TKG's own clock; 0 if it prints none */
     double test_start;   /* the Unix time of a last test that did not finish, or 0 */
     /* The rest is private. */
