@@ -14,7 +14,8 @@ static void announce(const OjbHunter *hunter, OjbStage stage)
     const char *note =
         stage == OJB_STAGE_HANDOFF ? hunter->result->handoff->note : hunter->culprit->notes[stage];
 
-    if (note)
+    /* With one component, nobody wonders whether another is involved. */
+    if (note && (stage != OJB_STAGE_PARTNER || hunter->timeline->n_chains > 1))
         ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_STEP, "[%s] %s",
                           ojb_stage_purpose(ojb_stage_names[stage]), note);
 }

@@ -17,7 +17,7 @@ static void advise(Adviser *adviser, const char *why, const char *command)
     g_array_append_val(adviser->list, advice);
 }
 
-/* A command on this session, which a reader from outside cannot give. */
+/* A command on this session. It is left out for readers who have no access to this machine. */
 static void advise_session(Adviser *adviser, const char *why, const char *verb, const char *options)
 {
     if (ojb_doc_is_local(adviser->doc))
@@ -111,16 +111,36 @@ static const char *budget_if_spent(const Adviser *adviser)
                                                                          : "";
 }
 
+/* Whether the next step is a person's. It is if the last result was entered by hand, unless
+ * prebuilt products still have to be compared with our own builds. */
+static bool is_with_a_person(const OjbSummary *summary)
+{
+    const GArray *events = summary->events;
+    const OjbEvent *last = events->len ? &g_array_index(events, OjbEvent, events->len - 1) : NULL;
+
+    if (summary->result->unsettled && summary->shortlist == 1)
+        return false;
+    return last && !last->build ? last->entry != NULL : summary->manual;
+}
+
 static void after_found(Adviser *adviser)
 {
     const OjbSummary *summary = adviser->summary;
     const OjbRecipe *recipe = summary->session->recipe;
     const OjbHandoffResult *handoff = summary->result->handoff;
+    const bool can_go_on = summary->stages_left && !summary->busy;
+    const bool tried = summary->culprit->notes[OJB_STAGE_CONFIRM] != NULL;
 
-    if (summary->stages_left && !summary->busy && ojb_recipe_can_build(recipe) && recipe->test.run)
+    if (can_go_on && !tried && is_with_a_person(summary) &&
+        summary->session->request->until >= OJB_STAGE_CONFIRM)
+        advise_session(adviser, "Get the build that confirms it:", "next", "");
+    else if (can_go_on && ojb_recipe_can_build(recipe) && recipe->test.run)
         advise_session(
-            adviser, "Go on with the later stages, up to the hand-off:", "resume",
-            ojb_doc_format(adviser->doc, " --until handoff%s", budget_if_spent(adviser)));
+            adviser,
+            tried
+                ? "Find the exact commit, try a revert, and prepare the JIT search:"
+                : "Confirm it on clean builds, find the exact commit, and prepare the JIT search:",
+            "resume", ojb_doc_format(adviser->doc, " --until handoff%s", budget_if_spent(adviser)));
     if (handoff && !summary->result->narrow && ojb_doc_is_local(adviser->doc))
         advise(adviser, "If the JIT is involved, search for the method and the optimization:",
                ojb_doc_format(adviser->doc, "ojbisect narrow --manifest %s%s",
@@ -144,13 +164,14 @@ static void after_ambiguous(Adviser *adviser)
                hunt_command(adviser, NULL, &high));
     else if (any_untestable(summary))
         advise(adviser,
-               "Read these commits together. Or make the candidates between them testable, with "
-               "patches in the recipe, and hunt there:",
+               "Review these commits together. Or add patches to the recipe that make them build "
+               "and run, and hunt among them:",
                command);
     else if (ojb_recipe_can_build(summary->session->recipe))
-        advise(adviser, "Read these commits together, or hunt between the two builds:", command);
+        advise(adviser, "Review these commits together, or hunt among them:", command);
     else
-        advise(adviser, "No prebuilt product lies between the two. To go on, give a build command:",
+        advise(adviser,
+               "There is no prebuilt build between these commits. To go on, give a build command:",
                ojb_doc_format(adviser->doc, "%s --build COMMAND", command));
 }
 
@@ -173,7 +194,7 @@ static void after_not_reproduced(Adviser *adviser)
                               "it is that rare.",
                               ojb_doc_percent(adviser->doc, ojb_stats_rate(summary->tally).high)),
                NULL);
-    advise(adviser, "Measure that end alone, for longer or elsewhere:",
+    advise(adviser, "Run that build more often, here or on another machine:",
            grind_command(adviser, &end, MAX(100, 3 * passes)));
 }
 
@@ -196,7 +217,9 @@ static void after_inconclusive(Adviser *adviser)
     const OjbPoint end = ojb_timeline_end(summary->timeline);
 
     if (summary->result->lapsed)
-        advise_session(adviser, "Once the machine is as it was, go on:", "resume", "");
+        advise_session(adviser, "Repair the machine, and then go on:", "resume", "");
+    else if (summary->result->metric && summary->result->metric->creeps)
+        advise_session(adviser, "See the score of each build that was measured:", "report", "");
     else if (summary->session->recipe->search.runs)
         advise(adviser,
                "The fixed number of runs was too small. Hunt again without --runs and search.runs; "
@@ -230,15 +253,14 @@ static void after_hunt(Adviser *adviser)
 static void after_other_search(Adviser *adviser)
 {
     static const char *const reasons[] = {
-        [OJB_STATUS_AMBIGUOUS] =
-            "The mixes within this group could not be tested; their logs say why:",
+        [OJB_STATUS_AMBIGUOUS] = "These files could not be tested separately. The logs say why:",
         [OJB_STATUS_NOT_REPRODUCED] =
-            "The failure did not show. Check that the test ran as meant, in the logs of its runs:",
+            "The failure did not show. Check in the logs that the right test ran:",
         [OJB_STATUS_NOT_IN_RANGE] =
             "It fails without any of the suspects, so the test or the machine may be the cause:",
         [OJB_STATUS_INCONCLUSIVE] = "The runs gave no clear answer; see how they went:",
         [OJB_STATUS_NOT_JIT] =
-            "Look at the VM, the class library or the test instead. The runs are listed by:",
+            "Look at the VM, the class library or the test instead. To list the runs:",
     };
     const char *why = reasons[adviser->summary->status];
 
@@ -246,25 +268,14 @@ static void after_other_search(Adviser *adviser)
         advise_session(adviser, why, "log", "");
 }
 
-/* Whoever worked on it last goes on. Only a machine can compare the origins of builds. */
-static bool is_with_a_person(const OjbSummary *summary)
-{
-    const GArray *events = summary->events;
-    const OjbEvent *last = events->len ? &g_array_index(events, OjbEvent, events->len - 1) : NULL;
-
-    if (summary->result->unsettled && summary->shortlist == 1)
-        return false;
-    return last && !last->build ? last->entry != NULL : summary->manual;
-}
-
 static void while_running(Adviser *adviser)
 {
     const OjbSummary *summary = adviser->summary;
 
     if (summary->busy)
-        advise_session(adviser, "A process is working on it. Look again later:", "status", "");
+        advise_session(adviser, "It is still running. Look again later:", "status", "");
     else if (is_with_a_person(summary))
-        advise_session(adviser, "Get the candidate to test:", "next", "");
+        advise_session(adviser, "Get the next build to test:", "next", "");
     else
         advise_session(adviser, "Go on from where it stopped:", "resume", budget_if_spent(adviser));
 }

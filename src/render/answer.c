@@ -33,7 +33,7 @@ static void say_neighbours(OjbDoc *doc, const OjbSummary *summary)
     const OjbStep *step = ojb_summary_suspect(summary, 0).step;
 
     /* A backward step takes the commit away, so its parent is on the failing side. */
-    ojb_doc_fact(doc, "Evidence");
+    ojb_doc_fact(doc, "In the search");
     say_side(doc, summary, "parent", step->removes);
     ojb_doc_text(doc, ", ");
     say_side(doc, summary, step->removes ? "fix" : "culprit", !step->removes);
@@ -46,9 +46,19 @@ static void say_bound(OjbDoc *doc, const OjbSummary *summary, const char *label,
 {
     ojb_doc_fact(doc, label);
     ojb_say_point(doc, summary->timeline, point);
-    ojb_doc_text(doc, ": %s", tested ? "" : "not run");
-    if (tested)
+    /* The trials that overruled the search have other counts, which their note gives. */
+    if (summary->result->overruled)
+        return;
+    if (!tested) {
+        ojb_doc_text(doc, ", not tested");
+    } else if (tested->called_bad || tested->called_good || !is_counted(tested)) {
+        ojb_doc_text(doc, ", ");
         ojb_say_tested(doc, tested);
+    } else {
+        ojb_doc_text(doc, ", which ");
+        ojb_doc_toned(doc, tested->tally.failures ? OJB_TONE_BAD : OJB_TONE_GOOD,
+                      ojb_phrase_failures(doc, tested->tally));
+    }
 }
 
 char *ojb_summary_compare_url(const OjbSummary *summary, unsigned line)
@@ -70,9 +80,9 @@ static void say_bounds(OjbDoc *doc, const OjbSummary *summary)
     OjbPoint high;
 
     ojb_summary_bounds(summary, &low, &high);
-    say_bound(doc, summary, timeline->find_fix ? "Passing side" : "Good side", &low,
+    say_bound(doc, summary, timeline->find_fix ? "First passing" : "Last good", &low,
               summary->before);
-    say_bound(doc, summary, timeline->find_fix ? "Failing side" : "Bad side", &high,
+    say_bound(doc, summary, timeline->find_fix ? "Last failing" : "First bad", &high,
               summary->after);
     for (unsigned i = 0; summary->status == OJB_STATUS_AMBIGUOUS && i < timeline->n_chains; i++) {
         g_autofree char *url = ojb_summary_compare_url(summary, i);
@@ -108,13 +118,36 @@ static void say_end(OjbDoc *doc, const OjbSummary *summary, bool failing)
     }
 }
 
+/* The runs of all builds on which the search or the trial has seen the failure. */
+static OjbTally tally_of_failing_builds(const OjbSummary *summary)
+{
+    const OjbCulpritProof *proof = summary->culprit ? summary->culprit->proof : NULL;
+    OjbTally sum = proof ? proof->failing->tally : (OjbTally){0};
+
+    for (unsigned i = 0; i < summary->tested->len; i++) {
+        const OjbTally tally = g_array_index(summary->tested, OjbTested, i).tally;
+
+        if (tally.failures > 0)
+            ojb_tally_add(&sum, tally);
+    }
+    return sum;
+}
+
 static void say_rates(OjbDoc *doc, const OjbSummary *summary)
 {
     const OjbTested *before = summary->before;
+    const OjbTally seen = tally_of_failing_builds(summary);
     bool both_fail = false;
 
-    if (summary->tally.failures == 0 || summary->status == OJB_STATUS_NOT_REPRODUCED)
+    if (seen.failures == 0 || summary->result->overruled ||
+        summary->status == OJB_STATUS_NOT_REPRODUCED || summary->session->recipe->test.metric)
         return;
+    if (seen.passes == 0) {
+        ojb_doc_fact(doc, "Failure rate");
+        ojb_doc_text(doc, "the builds that fail have failed in every run, %u in all",
+                     seen.failures);
+        return;
+    }
     for (const OjbTested *tested = (const OjbTested *)summary->tested->data;
          before && tested <= before; tested++)
         both_fail |= tested->tally.failures > 0;
@@ -137,13 +170,13 @@ static void say_stages(OjbDoc *doc, const OjbSummary *summary)
 {
     const OjbCulprit *culprit = summary->culprit;
     const OjbHandoffResult *handoff = summary->result->handoff;
-    const bool told =
-        culprit->revert == OJB_REVERT_FIXES || culprit->revert == OJB_REVERT_STILL_FAILS;
 
-    ojb_say_fact(doc, "Search", OJB_SPAN_TEXT, culprit->notes[OJB_STAGE_COMMIT]);
-    ojb_say_fact(doc, "Inner commits", OJB_SPAN_TEXT, culprit->notes[OJB_STAGE_INSIDE]);
-    ojb_say_fact(doc, "Other components", OJB_SPAN_TEXT, culprit->notes[OJB_STAGE_PARTNER]);
-    ojb_say_fact(doc, "Revert", OJB_SPAN_TEXT, told ? NULL : culprit->notes[OJB_STAGE_REVERT]);
+    ojb_say_fact(doc, "Note", OJB_SPAN_TEXT, culprit->notes[OJB_STAGE_COMMIT]);
+    ojb_say_fact(doc, "Inside the merge", OJB_SPAN_TEXT, culprit->notes[OJB_STAGE_INSIDE]);
+    if (summary->timeline->n_chains > 1)
+        ojb_say_fact(doc, "Other components", OJB_SPAN_TEXT, culprit->notes[OJB_STAGE_PARTNER]);
+    if (!ojb_culprit_was_reverted(culprit))
+        ojb_say_fact(doc, "Revert", OJB_SPAN_TEXT, culprit->notes[OJB_STAGE_REVERT]);
     if (handoff) {
         ojb_say_fact(doc, "Hand-off", OJB_SPAN_TEXT, handoff->note);
         ojb_say_fact(doc, "Manifest", OJB_SPAN_PATH, handoff->manifest);
@@ -170,7 +203,8 @@ void ojb_section_hunt_details(OjbDoc *doc, const OjbSummary *summary)
 {
     if (summary->culprit) {
         ojb_say_fact(doc, "Confidence", OJB_SPAN_TEXT, ojb_doc_percent(doc, summary->confidence));
-        say_neighbours(doc, summary);
+        if (!summary->session->recipe->test.metric)
+            say_neighbours(doc, summary);
     }
     say_rates(doc, summary);
     if (summary->culprit)

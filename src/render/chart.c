@@ -233,7 +233,8 @@ static void draw(const Chart *chart, const char *caption)
     ojb_html_append(chart->out,
                     "<figure><figcaption>%s</figcaption><div class=\"scroll\">\n"
                     "<svg class=\"chart\" height=\"%u\" role=\"img\" aria-label=\"%s\">\n",
-                    caption, height, "A picture of the tables 'Every commit' and 'Evidence'");
+                    caption, height,
+                    "A picture of the tables 'Every commit' and 'Builds of the search'");
     if (chart->summary->culprit)
         draw_band(chart, height);
     draw_lanes(chart);
@@ -250,11 +251,13 @@ void ojb_html_append_charts(GString *out, const OjbSummary *summary)
     Chart chart = {out, texts, summary, steps, 0, steps->len};
 
     g_string_append(out, "<h2>Timeline</h2>\n");
-    draw(&chart, ojb_doc_format(texts,
-                                "%s from the %s (left) to the %s. A bar is a commit's probability. "
-                                "Below are the candidates in the order tried, with failures/runs.",
-                                ojb_doc_count(texts, steps->len, "commit"),
-                                ojb_phrase_end(timeline, false), ojb_phrase_end(timeline, true)));
+    draw(&chart,
+         ojb_doc_format(
+             texts,
+             "%s from the %s (left) to the %s. A bar is the probability that a commit is to blame. "
+             "Below are the builds in the order tested, with failures/runs.",
+             ojb_doc_count(texts, steps->len, "commit"), ojb_phrase_end(timeline, false),
+             ojb_phrase_end(timeline, true)));
     if (steps->len <= CROWDED || ojb_summary_suspect(summary, 0).probability < 1.0 / CLOSE_UP)
         return;
     chart.to = CLAMP(leader_index(&chart) + CLOSE_UP / 2, CLOSE_UP, steps->len);

@@ -1,6 +1,8 @@
-/* A hunt's answer: the commit, and why we are sure of it. */
+/* A hunt's answer: the commits that it blames. */
 
 #include "sections.h"
+
+#include <math.h>
 
 enum {
     SHOWN_FILES = 6
@@ -68,7 +70,7 @@ static void say_commit(OjbDoc *doc, const OjbSummary *summary, const OjbCulprit 
         say_pull_request(doc, named);
     }
     if (culprit->inner_commit) {
-        ojb_doc_fact(doc, "Within it");
+        ojb_doc_fact(doc, "Exact commit");
         if (culprit->inner_submodule)
             ojb_doc_text(doc, "%s %.10s", culprit->inner_submodule, culprit->inner_commit);
         else
@@ -81,6 +83,11 @@ static void say_commit(OjbDoc *doc, const OjbSummary *summary, const OjbCulprit 
         ojb_say_fact(doc, "Date", OJB_SPAN_TEXT, ojb_doc_format(doc, "%.10s", culprit->date));
     say_files(doc, culprit->inner_files ? culprit->inner_files : culprit->files);
     say_needs(doc, culprit->needs);
+    if (isfinite(culprit->step))
+        ojb_say_fact(doc, "Effect", OJB_SPAN_TEXT,
+                     ojb_doc_format(doc, "the median score goes from %g to %g",
+                                    culprit->proof->passing->score,
+                                    culprit->proof->failing->score));
     ojb_say_fact(doc, "Meaning", OJB_SPAN_TEXT, meaning_of(summary->timeline, named));
 }
 
@@ -91,55 +98,10 @@ void ojb_section_culprits(OjbDoc *doc, const OjbSummary *summary)
     for (unsigned i = 0; i < culprits->len; i++) {
         const OjbCulprit *culprit = culprits->pdata[i];
 
-        if (i > 0)
-            ojb_doc_heading(doc, ojb_doc_format(doc, "A further cause: %s %.10s",
-                                                culprit->named.component, culprit->named.commit));
+        if (culprits->len > 1)
+            ojb_doc_heading(doc,
+                            ojb_doc_format(doc, "Cause %u of %u: %s %.10s", i + 1, culprits->len,
+                                           culprit->named.component, culprit->named.commit));
         say_commit(doc, summary, culprit);
-        ojb_say_fact(doc, "Proof", OJB_SPAN_TEXT, i > 0 ? culprit->notes[OJB_STAGE_CONFIRM] : NULL);
     }
-}
-
-/* All runs of the search on the first culprit's failing side, or on its passing side. */
-static OjbTally tally_of_side(const OjbSummary *summary, bool failing)
-{
-    const OjbSuspect *culprit = &g_array_index(summary->suspects, OjbSuspect, 0);
-    OjbTally sum = {0};
-
-    for (unsigned i = 0; i < summary->tested->len; i++) {
-        const OjbTested *tested = &g_array_index(summary->tested, OjbTested, i);
-
-        if ((tested->point.at[culprit->chain] >= culprit->position) == failing)
-            ojb_tally_add(&sum, tested->tally);
-    }
-    return sum;
-}
-
-static void say_search(OjbDoc *doc, const OjbSummary *summary)
-{
-    const OjbTally failing = tally_of_side(summary, true);
-    const OjbTally passing = tally_of_side(summary, false);
-    const bool fixes = summary->culprit->named.fixes;
-    const char *sure = ojb_doc_percent(doc, summary->confidence);
-
-    ojb_doc_row(doc, OJB_BLOCK_LINES);
-    if (ojb_tally_runs(failing) == 0 || ojb_tally_runs(passing) == 0)
-        ojb_doc_text(doc, "The results so far give this commit a probability of %s.", sure);
-    else
-        ojb_doc_text(doc, "In the search, builds %s this commit %s, and builds %s it %s.",
-                     fixes ? "without" : "with", ojb_phrase_failures(doc, failing),
-                     fixes ? "with" : "without", ojb_phrase_failures(doc, passing));
-}
-
-void ojb_section_certainty(OjbDoc *doc, const OjbSummary *summary)
-{
-    const OjbCulprit *culprit = summary->culprit;
-
-    ojb_doc_heading(doc, culprit->confirmed ? "Why we are sure" : "Why it is suspected");
-    ojb_say_line(doc, culprit->notes[OJB_STAGE_CONFIRM]);
-    if (!culprit->confirmed)
-        say_search(doc, summary);
-    ojb_say_line(doc,
-                 culprit->revert == OJB_REVERT_FIXES || culprit->revert == OJB_REVERT_STILL_FAILS
-                     ? culprit->notes[OJB_STAGE_REVERT]
-                     : NULL);
 }

@@ -28,11 +28,12 @@ void ojb_section_failure(OjbDoc *doc, const OjbSummary *summary)
 {
     const OjbResult *result = summary->result;
     const bool quoted = result->failure && *result->failure;
-    /* A run that was ended for its time does not say so itself. */
+    /* The output of a run that timed out does not say that it did. */
     const bool hung = result->symptom && result->symptom->kind == OJB_SYMPTOM_TIMEOUT;
     const char *symptom = quoted && !hung ? NULL : symptom_of(doc, summary);
 
-    if (!quoted && !symptom)
+    /* The scores of a slowdown say more than the output of one run. */
+    if ((!quoted && !symptom) || result->metric)
         return;
     ojb_doc_heading(doc, "The failure");
     for (char **line = result->failure; quoted && *line; line++) {

@@ -14,11 +14,28 @@ static const char *title_of(const OjbSummary *summary)
     return status_titles[summary->status];
 }
 
+static const char *causes_headline(OjbDoc *doc, const GPtrArray *culprits)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+
+    for (unsigned i = 0; i < culprits->len; i++) {
+        const OjbCulprit *culprit = culprits->pdata[i];
+
+        if (i > 0)
+            g_string_append(names, i + 1 < culprits->len ? ", " : " and ");
+        g_string_append_printf(names, "%s %.10s%s", culprit->named.component, culprit->named.commit,
+                               culprit->confirmed ? "" : " (not confirmed)");
+    }
+    return ojb_doc_format(doc, "%u causes: %s", culprits->len, names->str);
+}
+
 static const char *culprit_headline(OjbDoc *doc, const OjbSummary *summary)
 {
     const OjbBlamed culprit = ojb_summary_suspect(summary, 0);
     const char *role = "Culprit";
 
+    if (summary->result->culprits->len > 1)
+        return causes_headline(doc, summary->result->culprits);
     if (culprit.step->removes)
         role = summary->timeline->find_fix ? "Fix" : "Missing fix";
     return ojb_doc_format(doc, "%s: %s %.10s%s", role, culprit.chain->component,
@@ -34,15 +51,21 @@ static const char *hunt_gist(OjbDoc *doc, const OjbSummary *summary)
     case OJB_STATUS_AMBIGUOUS:
         if (summary->shortlist == 1)
             return "one commit is suspected, but the builds around it cannot be compared";
-        return ojb_doc_format(doc, "no build separates %u commits", summary->shortlist);
+        return ojb_doc_format(doc,
+                              "it is one of %u commits, and no build between them could be tested",
+                              summary->shortlist);
     case OJB_STATUS_NOT_REPRODUCED:
+        if (summary->session->recipe->test.metric)
+            return "the two ends have the same score";
         return ojb_doc_format(doc, "the %s did not show the failure",
                               ojb_phrase_end(timeline, true));
     case OJB_STATUS_NOT_IN_RANGE:
         return ojb_doc_format(doc, "the %s fails too", ojb_phrase_end(timeline, false));
     case OJB_STATUS_INCONCLUSIVE:
+        if (summary->result->metric && summary->result->metric->creeps)
+            return "the score changes little by little, over many commits";
         return summary->result->lapsed ? "the machine seems to have changed during the hunt"
-                                       : "the runs single out no commit";
+                                       : "the runs point to no single commit";
     default:
         return ojb_doc_format(doc, "%u of %s still suspected", summary->shortlist,
                               ojb_doc_count(doc, timeline->length, "commit"));
@@ -74,8 +97,7 @@ static const char *grind_gist(OjbDoc *doc, const OjbSummary *summary)
 
     return ojb_doc_format(doc, "%u of %s failed%s", summary->tally.failures,
                           ojb_doc_count(doc, ojb_tally_runs(summary->tally), "run"),
-                          apart ? ojb_doc_format(doc, ", and %u more gave no evidence", apart)
-                                : "");
+                          apart ? ojb_doc_format(doc, ", and %u more did not count", apart) : "");
 }
 
 const char *ojb_phrase_headline(OjbDoc *doc, const OjbSummary *summary)

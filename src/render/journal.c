@@ -2,6 +2,8 @@
 
 #include "sections.h"
 
+#include "ojbisect/base/observer.h"
+
 #include <math.h>
 
 /* The members that records of all kinds are shown by. */
@@ -50,8 +52,9 @@ static json_t *time_json(double time)
 
 void ojb_put_stage(OjbDoc *doc, const OjbEvent *event)
 {
-    ojb_doc_put(doc, OJB_SPAN_TEXT,
-                ojb_doc_keep(doc, g_strndup(event->question, strcspn(event->question, ":"))));
+    g_autofree char *stage = g_strndup(event->question, strcspn(event->question, ":"));
+
+    ojb_doc_put(doc, OJB_SPAN_TEXT, ojb_stage_purpose(stage));
 }
 
 void ojb_put_subject(OjbDoc *doc, const OjbSummary *summary, const OjbEvent *event)
@@ -68,6 +71,9 @@ void ojb_put_subject(OjbDoc *doc, const OjbSummary *summary, const OjbEvent *eve
             g_string_append_printf(label, "%s%s %.10s", label->len ? ", " : "", pin->component,
                                    pin->commit);
     }
+    /* A commit that was made for a trial exists nowhere else, so its description says more. */
+    if (variant && g_str_has_prefix(event->question, ojb_stage_names[OJB_STAGE_CONFIRM]))
+        g_string_truncate(label, 0);
     if (variant)
         g_string_append_printf(label, "%s%s", label->len ? ", " : "", variant);
     ojb_doc_put(doc, OJB_SPAN_QUOTE, label->str);
@@ -93,7 +99,7 @@ char *ojb_render_log(const OjbSummary *summary)
     if (summary->events->len == 0)
         return g_strdup_printf("Session %u has no builds, runs or entries.\n",
                                summary->session->id);
-    ojb_doc_table(doc, "Ended|Stage|What|Subject|Outcome|Took|Host|Log|Note");
+    ojb_doc_table(doc, "Ended|Purpose|What|Build|Outcome|Took|Host|Log|Note");
     for (unsigned i = 0; i < summary->events->len && ojb_doc_table_row(doc); i++) {
         const OjbEvent *event = &g_array_index(summary->events, OjbEvent, i);
         const Fields fields = fields_of(event);
@@ -216,8 +222,8 @@ void ojb_section_order(OjbDoc *doc, const OjbSummary *summary)
 
     if (groups->len == 0)
         return;
-    ojb_doc_heading(doc, "In order");
-    ojb_doc_table(doc, "Stage|What|Subject|Outcome|Took|Log");
+    ojb_doc_heading(doc, "What was done, in order");
+    ojb_doc_table(doc, "Purpose|What|Build|Outcome|Took|Log");
     for (unsigned i = 0; i < groups->len; i++) {
         if (ojb_doc_table_row(doc))
             put_group(doc, summary, groups->pdata[i]);

@@ -14,6 +14,7 @@ core_sources += files(
   'markdown.c',
   'page.c',
   'phrases.c',
+  'proof.c',
   'report.c',
   'scores.c',
   'summary.c',

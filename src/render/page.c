@@ -13,7 +13,7 @@ static void append_head(GString *out, const OjbSummary *summary, bool live)
 {
     g_autofree char *headline = ojb_render_headline(summary);
 
-    /* The policy is a second guard behind the escaping. */
+    /* Should any text escape its quoting, the policy still keeps scripts from running. */
     ojb_html_append(out,
                     "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                     "<meta http-equiv=\"Content-Security-Policy\" "
@@ -41,6 +41,8 @@ static void append_activity(GString *out, const OjbActivity *activity)
     if (activity->step && activity->expected > 0)
         ojb_doc_text(doc, " This stage may take another %s.",
                      ojb_phrase_duration(doc, activity->expected));
+    if (activity->step)
+        ojb_doc_text(doc, " This page reloads itself.");
     g_string_append_printf(out, "<aside class=\"%s\">\n", activity->step ? "live" : "warning");
     ojb_doc_append_html(doc, out);
     g_string_append(out, "</aside>\n");
@@ -51,6 +53,7 @@ static void append_answer(GString *out, const OjbSummary *summary)
     g_autoptr(OjbDoc) doc = ojb_doc_new(PAGE_ROWS);
 
     ojb_section_answer(doc, summary);
+    ojb_section_experiment(doc, summary);
     ojb_doc_append_html(doc, out);
 }
 

@@ -1,6 +1,7 @@
 #include "sections.h"
 
 #include "ojbisect/base/units.h"
+#include "ojbisect/search/stats.h"
 
 void ojb_say_commit(OjbDoc *doc, const OjbCommitChain *chain, const char *commit)
 {
@@ -43,6 +44,16 @@ void ojb_say_rate(OjbDoc *doc, OjbInterval rate)
                  ojb_doc_percent(doc, rate.low), ojb_doc_percent(doc, rate.high));
 }
 
+void ojb_put_rate(OjbDoc *doc, OjbTally tally)
+{
+    ojb_doc_cell(doc);
+    if (ojb_tally_runs(tally) == 0)
+        return;
+    const OjbInterval rate = ojb_stats_rate(tally);
+    ojb_doc_meter(doc, tally.failures ? OJB_TONE_BAD : OJB_TONE_GOOD, rate);
+    ojb_say_rate(doc, rate);
+}
+
 void ojb_say_facts(OjbDoc *doc, const char *label, GStrv list)
 {
     for (char **text = list; text && *text; text++)
@@ -60,8 +71,7 @@ const char *ojb_phrase_failures(OjbDoc *doc, OjbTally tally)
 
     if (tally.failures == 0 || tally.passes == 0)
         return ojb_doc_format(doc, "%s %s", tally.failures ? "failed" : "passed",
-                              runs == 1 ? "their one run"
-                                        : ojb_doc_format(doc, "all %u runs", runs));
+                              runs == 1 ? "one run" : ojb_doc_format(doc, "all %u runs", runs));
     return ojb_doc_format(doc, "failed %u of %u runs", tally.failures, runs);
 }
 

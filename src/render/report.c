@@ -73,7 +73,7 @@ static void add_setup(OjbDoc *doc, const OjbSummary *summary)
         if (line < 0) {
             ojb_doc_add(doc, OJB_SPAN_CODE, ojb_doc_format(doc, "%.10s", pin->commit));
             const bool dated = ojb_text_index(pin->component, (const char **)timeline->dated) >= 0;
-            ojb_doc_text(doc, ", held still%s", dated ? " at the bad end's date" : "");
+            ojb_doc_text(doc, ", in every build%s", dated ? " (chosen by the bad end's date)" : "");
             continue;
         }
         const unsigned length = timeline->chains[line].length;
@@ -88,7 +88,7 @@ static void add_setup(OjbDoc *doc, const OjbSummary *summary)
     if (ojb_doc_is_local(doc))
         ojb_say_fact(doc, "Test", OJB_SPAN_QUOTE, recipe->test.run);
     ojb_say_fact(doc, "Failure", OJB_SPAN_CODE, recipe->test.fail_on);
-    ojb_say_fact(doc, "Confidence asked", OJB_SPAN_TEXT,
+    ojb_say_fact(doc, "Required confidence", OJB_SPAN_TEXT,
                  ojb_doc_format(doc, "%g%%", 100 * recipe->search.confidence));
 }
 
@@ -122,7 +122,8 @@ char *ojb_render_result(const OjbSummary *summary)
 
     ojb_section_answer(doc, summary);
     add_shortlist(doc, summary);
-    ojb_section_scores(doc, summary);
+    if (!summary->culprit)
+        ojb_section_scores(doc, summary);
     ojb_section_next(doc, summary, true);
     add_facts(doc, summary);
     ojb_say_fact(doc, "Page", OJB_SPAN_PATH, g_file_test(page, G_FILE_TEST_EXISTS) ? page : NULL);
@@ -136,6 +137,7 @@ char *ojb_render_result(const OjbSummary *summary)
 static void add_report(OjbDoc *doc, const OjbSummary *summary)
 {
     ojb_section_answer(doc, summary);
+    ojb_section_experiment(doc, summary);
     ojb_section_details(doc, summary);
 }
 

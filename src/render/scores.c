@@ -86,7 +86,7 @@ void ojb_section_scores(OjbDoc *doc, const OjbSummary *summary)
     const double width = most > least ? most - least : 1;
     ojb_doc_heading(doc, "Scores");
     ojb_say_line(doc, metric ? metric->note : NULL);
-    ojb_doc_table(doc, "Stage|Build|Runs|Median (lowest to highest)");
+    ojb_doc_table(doc, "Purpose|Build|Runs|Median (lowest to highest)");
     for (unsigned i = 0; i < all->len; i++) {
         const Series *series = all->pdata[i];
         const OjbInterval spread = spread_of(series);

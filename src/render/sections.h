@@ -14,10 +14,12 @@ void ojb_say_point(OjbDoc *doc, const OjbTimeline *timeline, const OjbPoint *poi
 /* Its failures and runs, as "9/31", and what a person called it. */
 void ojb_say_tested(OjbDoc *doc, const OjbTested *tested);
 void ojb_say_rate(OjbDoc *doc, OjbInterval rate);
+/* A cell with the rate and its meter, which is empty if there were no runs. */
+void ojb_put_rate(OjbDoc *doc, OjbTally tally);
 /* A fact for each string of a list. */
 void ojb_say_facts(OjbDoc *doc, const char *label, GStrv list);
 const char *ojb_phrase_tally(OjbDoc *doc, OjbTally tally);
-/* What builds did, as in "failed 9 of 31 runs". */
+/* What one build or several did, as in "failed 9 of 31 runs". */
 const char *ojb_phrase_failures(OjbDoc *doc, OjbTally tally);
 const char *ojb_phrase_duration(OjbDoc *doc, double seconds);
 /* "GOOD..BAD" as its flag takes it, between two positions of a line. */
@@ -31,10 +33,13 @@ const char *ojb_phrase_end(const OjbTimeline *timeline, bool failing);
 const char *ojb_phrase_headline(OjbDoc *doc, const OjbSummary *summary);
 void ojb_section_warnings(OjbDoc *doc, const OjbSummary *summary);
 
-/* culprit.c, for a hunt that has one */
+/* culprit.c and proof.c, for a hunt that has a culprit */
 
 void ojb_section_culprits(OjbDoc *doc, const OjbSummary *summary);
 void ojb_section_certainty(OjbDoc *doc, const OjbSummary *summary);
+void ojb_section_experiment(OjbDoc *doc, const OjbSummary *summary);
+/* Whether the bad end could be tested with the culprit reverted. */
+bool ojb_culprit_was_reverted(const OjbCulprit *culprit);
 
 /* answer.c and findings.c */
 

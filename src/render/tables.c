@@ -1,20 +1,8 @@
 #include "sections.h"
 
-#include "ojbisect/search/stats.h"
-
 static void put_count(OjbDoc *doc, unsigned count)
 {
     ojb_doc_put(doc, OJB_SPAN_TEXT, count ? ojb_doc_format(doc, "%u", count) : NULL);
-}
-
-static void put_rate(OjbDoc *doc, OjbTally tally)
-{
-    ojb_doc_cell(doc);
-    if (ojb_tally_runs(tally) == 0)
-        return;
-    const OjbInterval rate = ojb_stats_rate(tally);
-    ojb_doc_meter(doc, tally.failures ? OJB_TONE_BAD : OJB_TONE_GOOD, rate);
-    ojb_say_rate(doc, rate);
 }
 
 /* Starts a table whose last column, for logs, is there only if the reader can open them. */
@@ -74,7 +62,7 @@ void ojb_section_symptoms(OjbDoc *doc, const OjbSummary *summary, bool all)
     static const char *const meanings[] = {
         [OJB_OUTCOME_FAIL] = "the failure",
         [OJB_OUTCOME_OTHER] = "another failure",
-        [OJB_OUTCOME_ERROR] = "did not execute",
+        [OJB_OUTCOME_ERROR] = "the test did not run",
     };
     bool started = false;
 
@@ -84,8 +72,8 @@ void ojb_section_symptoms(OjbDoc *doc, const OjbSummary *summary, bool all)
         if (!all && symptom->outcome == OJB_OUTCOME_FAIL)
             continue;
         if (!started)
-            table_with_logs(doc, all ? "By symptom" : "Counted apart, as no evidence",
-                            "Runs|Outcome|Signature");
+            table_with_logs(doc, all ? "By symptom" : "Runs that did not count",
+                            "Runs|Outcome|Symptom");
         started = true;
         if (!ojb_doc_table_row(doc))
             continue;
@@ -106,7 +94,7 @@ void ojb_section_broken(OjbDoc *doc, const OjbSummary *summary)
         if (!ojb_tested_is_broken(tested))
             continue;
         if (!started)
-            table_with_logs(doc, "Broken builds", "Candidate|Reason");
+            table_with_logs(doc, "Broken builds", "Build|Reason");
         started = true;
         if (!ojb_doc_table_row(doc))
             continue;
@@ -122,11 +110,12 @@ void ojb_section_hosts(OjbDoc *doc, const OjbSummary *summary)
 {
     const bool one_subject = summary->session->kind == OJB_SESSION_GRIND;
 
-    if (summary->hosts->len == 0)
+    /* There is nothing to compare in a search that ran on one host. */
+    if (summary->hosts->len < (one_subject ? 1 : 2))
         return;
     ojb_doc_heading(doc, "By host");
-    ojb_doc_table(doc, one_subject ? "Host|Failures/runs|No evidence|Rate (95% interval)"
-                                   : "Host|Failures/runs|No evidence|On builds that fail|Rate "
+    ojb_doc_table(doc, one_subject ? "Host|Failures/runs|Not counted|Rate (95% interval)"
+                                   : "Host|Failures/runs|Not counted|On builds that fail|Rate "
                                      "there (95% interval)");
     for (unsigned i = 0; i < summary->hosts->len; i++) {
         const OjbHostCount *host = &g_array_index(summary->hosts, OjbHostCount, i);
@@ -138,7 +127,7 @@ void ojb_section_hosts(OjbDoc *doc, const OjbSummary *summary)
         ojb_doc_put(doc, OJB_SPAN_TEXT, ojb_doc_format(doc, "%u", host->others));
         if (!one_subject)
             ojb_doc_put(doc, OJB_SPAN_TEXT, ojb_phrase_tally(doc, host->exposed));
-        put_rate(doc, one_subject ? host->tally : host->exposed);
+        ojb_put_rate(doc, one_subject ? host->tally : host->exposed);
     }
 }
 
@@ -196,12 +185,12 @@ void ojb_section_evidence(OjbDoc *doc, const OjbSummary *summary)
         return;
     const OjbTimeline *timeline = summary->timeline;
     const unsigned first = first_row(summary, doc->max_rows);
-    g_autoptr(GString) columns = g_string_new("Tried");
+    g_autoptr(GString) columns = g_string_new("Order");
 
     for (unsigned c = 0; c < timeline->n_chains; c++)
         g_string_append_printf(columns, "|%s", timeline->chains[c].component);
     g_string_append(columns, "|Failures/runs|Rate (95% interval)|Remarks");
-    table_with_logs(doc, "Evidence", columns->str);
+    table_with_logs(doc, "Builds of the search", columns->str);
     ojb_doc_omit(doc, first);
     for (unsigned i = first; i < summary->tested->len; i++) {
         const OjbTested *tested = &g_array_index(summary->tested, OjbTested, i);
@@ -217,7 +206,7 @@ void ojb_section_evidence(OjbDoc *doc, const OjbSummary *summary)
         }
         ojb_doc_cell(doc);
         ojb_say_tested(doc, tested);
-        put_rate(doc, tested->tally);
+        ojb_put_rate(doc, tested->tally);
         put_remarks(doc, summary, tested);
         ojb_doc_put(doc, OJB_SPAN_PATH,
                     tested->log || !tested->build ? tested->log : tested->build->log);

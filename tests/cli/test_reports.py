@@ -79,8 +79,9 @@ def test_no_command_passes_an_escape_sequence_on(hunted):
 def test_markdown_tells_the_story_and_nothing_of_this_machine(hunted):
     markdown = hunted.run("report", "--format", "markdown").stdout
     assert re.findall("^### (.*)", markdown, re.M) == [
-        "The failure", "Why we are sure", "Details", "Evidence", "Ruled out", "Broken builds",
-        "By symptom", "By host", "Reproduce", "What was searched"]
+        "The failure", "Why we are sure", "The confirming experiment", "Details",
+        "Builds of the search", "Ruled out", "Broken builds", "By symptom", "By host", "Reproduce",
+        "What was searched"]
     for part in (hunted.commits["vm"][6], f"({WEB}/pull/77)", "**Confidence:**", "**Author:**",
                  "ojbisect grind --at vm="):
         assert part in markdown

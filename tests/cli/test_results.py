@@ -50,6 +50,37 @@ def test_a_culprit_comes_with_its_pull_request_and_evidence(vm):
     assert later["handoff"]["manifest"] in vm.run("status").stdout
 
 
+def test_several_causes_are_all_named_each_with_its_experiment(vm):
+    plant(vm, "has vm-1 || has vm-4")
+    text = vm.run(*vm.ranges()).stdout
+    first, second = (f"vm {vm.commits['vm'][n][:10]}" for n in (1, 4))
+    assert text.startswith(f"2 causes: {first} and {second}\n")
+    assert "Cause 2: In clean builds" in text and "first cause alone does not fix" in text
+    assert "failed in every run" in text and "%" not in text.split("Failure rate")[1]
+    page = vm.run("report", "--format", "html").stdout
+    table = page.split("The confirming experiment")[1].split("</table>")[0]
+    for side in (c["proof"][k] for c in vm.json("status")["culprits"] for k in ("failing", "passing")):
+        assert f"<td>{side['build']}</td>" in table
+        assert f">{side['failures']}/{side['failures'] + side['passes']}<" in table
+
+
+def test_a_slowdown_is_told_in_scores(vm):
+    plant(vm, "false", before="has vm-3 && echo score 120 || echo score 100",
+          test={"metric": r"score (\d+)"})
+    text = vm.run(*vm.ranges(), "--until", "confirm").stdout
+    assert "the median score goes from 100 to 120" in text and "Failure rate" not in text
+    page = vm.run("report", "--format", "html").stdout
+    assert "Median score" in page and "120 (120 to 120)" in page.split("<h2>Scores</h2>")[1]
+
+
+def test_a_person_is_sent_on_to_the_build_that_confirms(vm):
+    plant(vm, "false")
+    vm.run("start", *vm.ranges())
+    vm.run("good", "--at", vm.commits["vm"][2])
+    result = vm.json("bad", "--at", vm.commits["vm"][3])
+    assert vm.culprit(result) == "vm-3" and follow(vm, result)["clean"]
+
+
 def test_a_fix_is_called_a_fix(vm):
     plant(vm, "! has vm-2")
     text = vm.run(*vm.ranges(), "--find-fix", "--until", "commit").stdout
@@ -75,7 +106,7 @@ def test_not_reproduced_bounds_the_rate_and_offers_a_grind(vm):
     result = vm.hunt(status=1)
     assert (result["status"], result["rate"]["bad"]) == ("not-reproduced", 0)
     assert 0.2 < result["interval"]["high"] < 0.3
-    assert "0/12" in vm.run("status", status=1).stdout
+    assert "which passed all 12 runs" in vm.run("status", status=1).stdout
     ground = follow(vm, result, "--runs", 3)
     assert (ground["kind"], ground["passes"], ground["builds"]) == ("grind", 3, 0)
 
@@ -137,7 +168,7 @@ def test_a_grind_tells_of_runs_that_were_no_evidence(project):
     project.write("jdk/release", "")
     text = project.run("grind", "--product", "jdk", "--runs", 3, "--test", "echo full; false",
                        "--fail-on", "crash").stdout
-    assert text.startswith("Measured: 0 of 0 runs failed, and 3 more gave no evidence\n")
+    assert text.startswith("Measured: 0 of 0 runs failed, and 3 more did not count\n")
 
 
 def test_sessions_of_every_kind_are_listed_and_reported(vm):
