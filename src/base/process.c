@@ -18,6 +18,16 @@ void ojb_process_result_clear(OjbProcessResult *result)
 /* A value this short may be part of another variable by chance. */
 #define SHORTEST_TOKEN 12
 
+static bool is_our_token(const char *name)
+{
+    /* The pattern is too slow to try on every variable for each child. */
+    return (strstr(name, "GH_") || strstr(name, "GITHUB") || strstr(name, "JENKINS") ||
+            strstr(name, "ARTIFACTORY")) &&
+           g_regex_match_simple("(^|_)(ARTIFACTORY|GH|GITHUB|JENKINS)_(\\w+_)?"
+                                "(TOKEN|PAT|PASSWORD|PASS|PSW|O?AUTH|API_?KEY)$",
+                                name, G_REGEX_RAW, 0);
+}
+
 /* A CI job often exports one token under several names, or inside a URL. */
 static GStrv environ_without_tokens(void)
 {
@@ -27,10 +37,7 @@ static GStrv environ_without_tokens(void)
     for (char **token = names; *token; token++) {
         const char *value = g_getenv(*token);
 
-        if (!strchr("AGJ", **token) ||
-            !g_regex_match_simple(
-                "^(ARTIFACTORY|GH|GITHUB|JENKINS)_(\\w+_)?(TOKEN|PAT|PASSWORD|OAUTH)$", *token, 0,
-                0))
+        if (!is_our_token(*token))
             continue;
         env = g_environ_unsetenv(env, *token);
         for (char **name = names; strlen(value) >= SHORTEST_TOKEN && *name; name++) {

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* How many of a file's first bytes can matter to a run. An ELF file loads only its segments. */
+/* How many of a file's first bytes can matter to a run. An ELF program loads only its segments. */
 static size_t size_in_use(const char *bytes, size_t size)
 {
     ElfW(Ehdr) header;
@@ -18,8 +18,8 @@ static size_t size_in_use(const char *bytes, size_t size)
     if (size < sizeof header || memcmp(bytes, ELFMAG, SELFMAG) != 0)
         return size;
     memcpy(&header, bytes, sizeof header);
-    /* That of another machine's layout is taken whole. */
-    if (header.e_ehsize != sizeof header || header.e_phoff > size ||
+    /* An object file may yet be linked. One of another machine's layout is taken whole too. */
+    if (header.e_type == ET_REL || header.e_ehsize != sizeof header || header.e_phoff > size ||
         header.e_phnum > (size - header.e_phoff) / sizeof(ElfW(Phdr)))
         return size;
     for (size_t i = 0; i < header.e_phnum; i++) {
@@ -57,9 +57,11 @@ static bool rewrite(char *bytes, size_t size, bool is_program, const OjbRelocati
         g_autofree char *rest = g_strndup(at + length, (size_t)(rest_end - at) - length);
         if (is_program && relocation->spares_sources && is_source(rest))
             continue;
-        for (size_t i = 0, filled = strlen(relocation->to); i < length; i++)
-            at[i] = (char)(i < filled ? relocation->to[i] : '/');
-        changed = true;
+        if (relocation->to) {
+            memset(at, '/', length);
+            memcpy(at, relocation->to, strlen(relocation->to));
+            changed = true;
+        }
         if (relocation->named)
             g_ptr_array_add(relocation->named, g_steal_pointer(&rest));
     }
@@ -115,7 +117,7 @@ bool ojb_relocate(const char *path, const OjbRelocation *relocation, GError **er
 {
     struct stat info;
 
-    g_assert(strlen(relocation->to) <= strlen(relocation->from));
+    g_assert(!relocation->to || strlen(relocation->to) <= strlen(relocation->from));
     if (lstat(path, &info) != 0)
         return ojb_fail_errno(error, "cannot read '%s'", path);
     if (S_ISDIR(info.st_mode))

@@ -141,6 +141,45 @@ char *ojb_secrets_hide(const char *text)
     return hidden ? hidden : g_strdup(text);
 }
 
+/* NULL if the bytes, which may hold NULs, lack that spelling. */
+static GBytes *hide_in_bytes(GBytes *bytes, const Spelling *spelling)
+{
+    size_t size = 0;
+    const char *rest = g_bytes_get_data(bytes, &size);
+    const size_t length = strlen(spelling->text);
+    GString *hidden = NULL;
+
+    for (const char *at; size > 0 && (at = memmem(rest, size, spelling->text, length));) {
+        hidden = hidden ? hidden : g_string_sized_new(size);
+        g_string_append(g_string_append_len(hidden, rest, at - rest), spelling->mark);
+        size -= (size_t)(at - rest) + length;
+        rest = at + length;
+    }
+    return hidden ? g_string_free_to_bytes(g_string_append_len(hidden, rest, (gssize)size)) : NULL;
+}
+
+void ojb_secrets_hide_in_file(const char *path)
+{
+    const GArray *spellings = all_spellings();
+    g_autoptr(GMappedFile) file = spellings->len > 0 ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+    g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : NULL;
+    bool changed = false;
+
+    for (unsigned i = 0; bytes && i < spellings->len; i++) {
+        GBytes *hidden = hide_in_bytes(bytes, &g_array_index(spellings, Spelling, i));
+
+        if (hidden) {
+            g_bytes_unref(bytes);
+            bytes = hidden;
+            changed = true;
+        }
+    }
+    /* On a full disk the log stays as it was, and this process still hides what it quotes. */
+    if (changed)
+        g_file_set_contents(path, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes),
+                            NULL);
+}
+
 char *ojb_secrets_plain(const char *text)
 {
     g_autofree char *hidden = ojb_secrets_hide(text);

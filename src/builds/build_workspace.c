@@ -44,9 +44,8 @@ OjbBuildWorkspace *ojb_build_workspace_take(const char *folder, const char *reci
     OjbBuildWorkspace *build_workspace = NULL;
 
     for (unsigned number = 1; !build_workspace; number++) {
-        /* Its sources need as long a path as the tree in an entry of the cache, which replaces it.
-         */
-        g_autofree char *dir = g_strdup_printf("%s/%.14s-%u", folder, recipe_key, number);
+        /* It needs as long a path as the tree in an entry of the cache, which replaces it. */
+        g_autofree char *dir = g_strdup_printf("%s/%.22s-%u", folder, recipe_key, number);
 
         if (!try_take(dir, &build_workspace, error))
             break;
@@ -83,7 +82,9 @@ static bool empty_if(const OjbBuildWorkspace *build_workspace, bool wanted, GErr
     if (!wanted && g_file_get_contents(path, &place, NULL, NULL) &&
         strcmp(place, build_workspace->dir) == 0)
         return true;
-    return ojb_cleanup_discard(build_workspace->sources, error) &&
+    /* Without its place, a workspace that a kill left half emptied is emptied again. */
+    unlink(path);
+    return ojb_cleanup_workspace(build_workspace->dir, NULL, error) &&
            ojb_file_write(path, build_workspace->dir, error);
 }
 

@@ -24,9 +24,26 @@ bool ojb_cleanup_discard(const char *folder, GError **error)
 
 static bool discard(const char *path, OjbCleanup *removed, GError **error)
 {
-    removed->folders += g_file_test(path, G_FILE_TEST_IS_DIR);
-    removed->bytes += ojb_tree_size(path);
+    if (removed) {
+        removed->folders += g_file_test(path, G_FILE_TEST_IS_DIR);
+        removed->bytes += ojb_tree_size(path);
+    }
     return ojb_cleanup_discard(path, error);
+}
+
+bool ojb_cleanup_workspace(const char *dir, OjbCleanup *removed, GError **error)
+{
+    /* The lock file stays, or a process that has it open would hold one that nobody else sees. */
+    static const char *const ours[] = {"lock", "building", NULL};
+    g_auto(GStrv) names = ojb_folder_list(dir);
+
+    for (char **name = names; *name; name++) {
+        g_autofree char *path = g_build_filename(dir, *name, NULL);
+
+        if (!g_strv_contains(ours, *name) && !discard(path, removed, error))
+            return false;
+    }
+    return true;
 }
 
 /* Adds to `wanted` the key of a recipe whose shared workspaces are to stay. */
@@ -72,13 +89,11 @@ static bool clear_shared(const char *folder, const char *name, OjbCleanup *remov
 {
     g_autofree char *dir = g_build_filename(folder, name, NULL);
     g_autofree char *path = g_build_filename(dir, "lock", NULL);
-    g_autofree char *sources = g_build_filename(dir, "sources", NULL);
     g_autoptr(OjbLock) lock = NULL;
 
-    /* The lock file stays, or a process that has it open would hold one that nobody else sees. */
     return !g_file_test(dir, G_FILE_TEST_IS_DIR) ||
            (ojb_lock_take(path, OJB_LOCK_EXCLUSIVE, 0, &lock, error) &&
-            (!lock || discard(sources, removed, error)));
+            (!lock || ojb_cleanup_workspace(dir, removed, error)));
 }
 
 bool ojb_cleanup_remove(OjbStore *store, bool all, OjbCleanup *removed, GError **error)

@@ -1,7 +1,8 @@
 /*
  * From a workspace to an entry of the cache. The workspace goes on to other candidates, so every
  * path that leads there, such as a program's RUNPATH, is turned to the entry's `tree`. That has the
- * workspace's layout, with links to the product and the extras, and copies of what else is named.
+ * layout of the folder around the sources, since a build may work beside them, as in ../build. It
+ * holds links to the product and the extras, and copies of what else is named.
  */
 
 #include "ojbisect/builds/build_workspace.h"
@@ -19,6 +20,7 @@
 
 typedef struct {
     char *sources; /* without links in its path */
+    char *root;    /* the folder that holds `sources` */
     const OjbDraft *draft;
     OjbRelocation relocation;
     GHashTable *kept; /* the workspace's product and extras, each to its copy */
@@ -31,7 +33,7 @@ static bool is_within(const char *path, const char *folder)
 }
 
 /* A link that leads out of the folder and into the workspace gives way to what it points at. */
-static bool cut_links(const char *sources, const char *kept, const char *original, const char *copy,
+static bool cut_links(const char *root, const char *kept, const char *original, const char *copy,
                       GError **error)
 {
     g_autofree char *link = g_file_read_link(original, NULL);
@@ -42,7 +44,7 @@ static bool cut_links(const char *sources, const char *kept, const char *origina
         g_autofree char *target = realpath(original, NULL);
         const OjbProcess fetch = {.argv = OJB_ARGV("cp", "-RLpT", "--", target, copy)};
 
-        if (!target || !is_within(target, sources) || is_within(kept, target) ||
+        if (!target || !is_within(target, root) || is_within(kept, target) ||
             (!g_path_is_absolute(link) && is_within(written, kept)))
             return true;
         return ojb_tree_remove(copy, error) && ojb_process_check(&fetch, NULL, error);
@@ -52,7 +54,7 @@ static bool cut_links(const char *sources, const char *kept, const char *origina
         g_autofree char *inner_original = g_build_filename(original, *name, NULL);
         g_autofree char *inner_copy = g_build_filename(copy, *name, NULL);
 
-        if (!cut_links(sources, kept, inner_original, inner_copy, error))
+        if (!cut_links(root, kept, inner_original, inner_copy, error))
             return false;
     }
     return true;
@@ -87,7 +89,7 @@ static bool take_folder(Harvest *harvest, const char *key, const char *pattern, 
         return true;
     g_hash_table_replace(harvest->kept, folder, g_strdup(copy));
     return ojb_tree_copy(folder, copy, error) &&
-           cut_links(harvest->sources, folder, folder, copy, error) &&
+           cut_links(harvest->root, folder, folder, copy, error) &&
            ojb_relocate(copy, &harvest->relocation, error);
 }
 
@@ -109,8 +111,8 @@ static bool copy_file(Harvest *harvest, const char *path, const char *place, GEr
     g_autofree char *target = realpath(path, NULL);
 
     /* A link needs what it points at. */
-    if (target && strcmp(target, path) != 0 && is_within(target, harvest->sources))
-        g_ptr_array_add(harvest->relocation.named, g_strdup(target + strlen(harvest->sources)));
+    if (target && strcmp(target, path) != 0 && is_within(target, harvest->root))
+        g_ptr_array_add(harvest->relocation.named, g_strdup(target + strlen(harvest->root)));
     return ojb_process_check(&copy, NULL, error) &&
            ojb_relocate(place, &harvest->relocation, error);
 }
@@ -119,7 +121,7 @@ static bool copy_file(Harvest *harvest, const char *path, const char *place, GEr
 static bool add_to_tree(Harvest *harvest, const char *path, const char *wanted, GError **error)
 {
     g_autofree char *place =
-        g_strconcat(harvest->draft->tree, path + strlen(harvest->sources), NULL);
+        g_strconcat(harvest->draft->tree, path + strlen(harvest->root), NULL);
     const char *copy = g_hash_table_lookup(harvest->kept, path);
     const bool is_link = g_file_test(path, G_FILE_TEST_IS_SYMLINK);
 
@@ -149,18 +151,18 @@ static bool add_named(Harvest *harvest, GError **error)
     const GPtrArray *named = harvest->relocation.named;
 
     for (unsigned i = 0; i < named->len; i++) {
-        g_autofree char *written = g_strconcat(harvest->sources, named->pdata[i], NULL);
+        g_autofree char *written = g_strconcat(harvest->root, named->pdata[i], NULL);
         g_autofree char *path = g_canonicalize_filename(written, NULL);
         /* A program may put the rest of the name together as it runs. */
         char *wanted =
             g_file_test(path, G_FILE_TEST_EXISTS) ? g_strdup(path) : g_path_get_dirname(path);
 
-        if (!g_hash_table_add(harvest->seen, wanted) || !is_within(wanted, harvest->sources))
+        if (!g_hash_table_add(harvest->seen, wanted) || !is_within(wanted, harvest->root))
             continue;
         const bool fits = !g_file_test(wanted, G_FILE_TEST_IS_DIR) ||
                           g_hash_table_contains(harvest->kept, wanted) ||
                           ojb_tree_size(wanted) <= MAX_NAMED_BYTES;
-        if (fits && !add_to_tree(harvest, harvest->sources, wanted, error))
+        if (fits && !add_to_tree(harvest, harvest->root, wanted, error))
             return false;
     }
     return true;
@@ -173,7 +175,37 @@ static bool add_kept(Harvest *harvest, GError **error)
         (const char **)g_hash_table_get_keys_as_array(harvest->kept, NULL);
 
     for (const char **folder = folders; *folder; folder++) {
-        if (!add_to_tree(harvest, harvest->sources, *folder, error))
+        if (!add_to_tree(harvest, harvest->root, *folder, error))
+            return false;
+    }
+    return true;
+}
+
+static bool has_folders_beside(const Harvest *harvest)
+{
+    g_auto(GStrv) names = ojb_folder_list(harvest->root);
+    unsigned folders = 0;
+
+    for (char **name = names; *name; name++) {
+        g_autofree char *path = g_build_filename(harvest->root, *name, NULL);
+
+        folders += g_file_test(path, G_FILE_TEST_IS_DIR);
+    }
+    return folders > 1;
+}
+
+/* A test in the tree may use anything that the build left. */
+static bool add_all(Harvest *harvest, GError **error)
+{
+    g_auto(GStrv) names = ojb_folder_list(harvest->root);
+
+    for (char **name = names; *name; name++) {
+        g_autofree char *path = g_build_filename(harvest->root, *name, NULL);
+        g_autofree char *place = g_build_filename(harvest->draft->tree, *name, NULL);
+
+        if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+            continue;
+        if (!ojb_tree_copy(path, place, error) || !ojb_relocate(place, &harvest->relocation, error))
             return false;
     }
     return true;
@@ -197,9 +229,8 @@ static bool take_all(Harvest *harvest, const OjbRecipe *recipe, char **missing, 
     }
     if (*missing)
         return true;
-    if (recipe->test.in_tree && build->product)
-        return ojb_tree_copy(harvest->sources, draft->tree, error) &&
-               ojb_relocate(draft->tree, &harvest->relocation, error);
+    if (recipe->test.in_tree && (build->product || has_folders_beside(harvest)))
+        return add_all(harvest, error);
     return harvest->relocation.named->len == 0 ||
            (add_kept(harvest, error) && add_named(harvest, error));
 }
@@ -214,14 +245,13 @@ bool ojb_build_workspace_harvest(const OjbBuildWorkspace *build_workspace, const
     g_autoptr(GHashTable) kept = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     /* Only the part below the state folder changes, which may itself be reached through links. */
-    g_autofree char *built_in =
-        g_build_filename(ojb_path_within(build_workspace->dir, state), "sources", NULL);
-    const OjbRelocation relocation = {built_in, tree,
+    const OjbRelocation relocation = {ojb_path_within(build_workspace->dir, state), tree,
                                       recipe->build.product && !recipe->test.in_tree, named};
 
     if (!sources)
         return ojb_fail_errno(error, "cannot read '%s'", build_workspace->sources);
-    if (!take_all(&(Harvest){sources, draft, relocation, kept, seen}, recipe, missing, error))
+    g_autofree char *root = g_path_get_dirname(sources);
+    if (!take_all(&(Harvest){sources, root, draft, relocation, kept, seen}, recipe, missing, error))
         return false;
     draft->relocated = named->len > 0;
     return true;

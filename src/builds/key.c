@@ -97,7 +97,7 @@ static void add_vars(GChecksum *sum, const OjbRecipe *recipe, const char *script
 static void add_surroundings(GChecksum *sum, const OjbRecipe *recipe)
 {
     const OjbExecutor *executor = ojb_executor_for(&recipe->build_executor);
-    g_autofree char *scripts = ojb_surroundings_scripts(recipe);
+    g_autofree char *scripts = ojb_surroundings_build_scripts(recipe);
     g_autofree char *variables = executor->takes_files ? ojb_surroundings_variables(scripts) : NULL;
     g_autofree char *compilers = executor->is_here ? ojb_surroundings_compilers() : NULL;
 
@@ -124,7 +124,7 @@ char *ojb_key_of_recipe(const OjbRecipe *recipe, GError **error)
     add(sum, build->clean);
     add(sum, build->product);
     add_pairs(sum, build->extras);
-    add(sum, recipe->test.in_tree && build->product ? "tree" : NULL);
+    add(sum, recipe->test.in_tree ? "tree" : NULL);
     add_surroundings(sum, recipe);
     add_builder(sum, &recipe->build_executor);
     add_form(sum, recipe);
@@ -137,9 +137,19 @@ char *ojb_key_of_recipe(const OjbRecipe *recipe, GError **error)
             continue;
         add(sum, component->name);
         add(sum, component->path);
+        add_list(sum, component->omit);
         if (!add_files(sum, "a patch", component->patches, error))
             return NULL;
     }
+    return finish(sum);
+}
+
+char *ojb_key_of_test(const OjbRecipe *recipe)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autofree char *scripts = ojb_surroundings_test_scripts(recipe);
+
+    add(sum, scripts);
     return finish(sum);
 }
 

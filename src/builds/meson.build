@@ -10,6 +10,7 @@ core_sources += files(
   'inspect.c',
   'inventory.c',
   'key.c',
+  'outside.c',
   'price.c',
   'resource_errors.c',
   'source.c',

@@ -12,6 +12,11 @@
     "command: Killed|"                                                                             \
     "\\] (?:Killed|Error 137)$|^Killed$|: +\\d+ Killed |oom[-_]kill|LLVM ERROR: out of memory"
 
+/* As make, Ninja and CMake word it when what they noted earlier no longer fits the sources. */
+#define STALE_OUTPUT                                                                               \
+    "No rule to make target .*, needed by|missing and no known rule to make it|"                   \
+    "CMakeCache\\.txt.* is different|Does not match the generator used previously"
+
 static bool log_has(const char *path, const char *pattern)
 {
     g_autoptr(GMappedFile) log = path ? g_mapped_file_new(path, FALSE, NULL) : NULL;
@@ -25,6 +30,11 @@ static bool log_has(const char *path, const char *pattern)
 bool ojb_disk_error_in(const char *log)
 {
     return log_has(log, NO_DISK);
+}
+
+bool ojb_stale_output_in(const char *log)
+{
+    return log_has(log, STALE_OUTPUT);
 }
 
 const char *ojb_resource_error_in(const OjbJobPart *part)

@@ -6,6 +6,7 @@
 #include "ojbisect/base/process.h"
 #include "ojbisect/base/units.h"
 #include "ojbisect/builds/key.h"
+#include "ojbisect/builds/outside.h"
 #include "ojbisect/builds/prebuilt.h"
 #include "ojbisect/builds/resource_errors.h"
 #include "ojbisect/recipe/credentials.h"
@@ -267,6 +268,15 @@ bool ojb_build_start(OjbLoop *loop, OjbPointState *state, GError **error)
                    error);
 }
 
+static bool check_outside(const OjbRunner *runner, const OjbJobResult *result,
+                          const OjbDraft *draft, GError **error)
+{
+    /* The times of files say nothing about a build by another host's clock. */
+    return !ojb_executor_for(&runner->recipe->build_executor)->is_here ||
+           ojb_outside_check(runner->recipe, ojb_store_folder(runner->session->store), draft,
+                             g_array_index(result->parts, OjbJobPart, 0).started, error);
+}
+
 /* *missing is set if the build left no product. */
 static bool collect(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, char **missing,
                     GError **error)
@@ -296,6 +306,8 @@ static bool collect(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, ch
                           "the server hides a new build's archive from us, so expired ones cannot "
                           "be told; set $ARTIFACTORY_URL and $ARTIFACTORY_TOKEN");
     }
+    if (!*missing && !check_outside(runner, result, draft, error))
+        return false;
     const OjbProduct about = {.url = result->artifact,
                               .test_image_url = result->test_image,
                               .clean_in = task->start == OJB_START_EMPTY ? runner->identity : NULL};
@@ -326,10 +338,9 @@ static bool failed(OjbLoop *loop, OjbTask *task, const OjbJobPart *part, const c
     }
     if (task->build_workspace && !timed_out)
         ojb_build_workspace_end(task->build_workspace);
-    /* Earlier output may be the cause. Without build.clean, only a required point is worth a whole
-     * build. */
+    /* Earlier output may be the cause. Without build.clean, finding out costs a whole build. */
     if (task->start != OJB_START_INCREMENTAL || !task->build_workspace ||
-        !(loop->runner->recipe->build.clean || state->required))
+        !(loop->runner->recipe->build.clean || state->required || ojb_stale_output_in(part->log)))
         return give_up(loop, state, task, part, note, error);
     ojb_policy_set_build(loop->policy, &state->point, OJB_BUILD_UNTRIED);
     if (task->cancelled)

@@ -76,7 +76,10 @@ static void use_copy(const OjbRunner *runner, const OjbTask *task, GPtrArray *en
     }
     if (runner->recipe->test.in_tree) {
         g_free(job->cwd);
-        job->cwd = g_build_filename(copy, has_tree ? "tree" : "product", NULL);
+        g_autofree char *sources = g_build_filename(tree, "sources", NULL);
+        const bool has_sources = has_tree && g_file_test(sources, G_FILE_TEST_IS_DIR);
+
+        job->cwd = g_build_filename(copy, has_sources ? "tree/sources" : "product", NULL);
     }
 }
 

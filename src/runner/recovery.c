@@ -2,6 +2,8 @@
 
 #include "internal.h"
 
+#include "ojbisect/base/files.h"
+#include "ojbisect/base/secrets.h"
 #include "ojbisect/base/text.h"
 
 /* Ends what a farm may still be running for a job that has no supervisor. */
@@ -15,6 +17,25 @@ static bool call_off(const OjbExecutorRecipe *where, const char *dir, GError **e
         ojb_job_result_free(ojb_supervisor_finish(supervisor));
     }
     return supervisor || !job;
+}
+
+/* This comes after judging, since a pattern of the recipe may match a secret's text. */
+static void hide_secrets(const OjbTask *task, const OjbJobResult *result)
+{
+    g_auto(GStrv) names = ojb_folder_list(task->job->dir);
+
+    for (char **name = names; *name; name++) {
+        g_autofree char *path = g_build_filename(task->job->dir, *name, NULL);
+
+        if (g_str_has_suffix(path, ".log"))
+            ojb_secrets_hide_in_file(path);
+    }
+    for (unsigned i = 0; result && i < result->parts->len; i++) {
+        const char *log = g_array_index(result->parts, OjbJobPart, i).log;
+
+        if (log && strchr(ojb_path_within(log, task->job->dir), '/'))
+            ojb_secrets_hide_in_file(log);
+    }
 }
 
 bool ojb_task_finish(OjbLoop *loop, OjbTask *task, OjbJobResult *result, GError **error)
@@ -36,6 +57,7 @@ bool ojb_task_finish(OjbLoop *loop, OjbTask *task, OjbJobResult *result, GError 
         recorded = task->kind == OJB_TASK_RUN ? ojb_run_finish(loop, task, usable, error)
                                               : ojb_prepare_finish(loop, task, usable, error);
     }
+    hide_secrets(task, result);
     if (!recorded)
         return false;
     /* An earlier process's trouble may have been mended since, and shows again if not. */

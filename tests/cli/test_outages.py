@@ -49,3 +49,12 @@ def test_a_bad_end_is_not_lost_to_a_spoiled_workspace(vm):
     vm.plant("has vm-4", broken="test -e spoiled || { has vm-1 && ! has vm-2 && ! touch spoiled; }")
     vm.run("grind", "--at", f"vm={vm.commits['vm'][1]}", "--runs", 1)
     assert vm.culprit(vm.hunt()) == "vm-4"
+
+
+@pytest.mark.parametrize("complaint", [
+    "make: *** No rule to make target 'new.h', needed by 'app.o'.  Stop.", "undefined reference"])
+def test_earlier_output_makes_no_commit_unbuildable(vm, complaint):
+    """What a build from commit 7 on leaves in the workspace breaks the builds before it."""
+    vm.plant("has vm-4", broken=f'if has vm-7; then ! touch new.d; else test -e new.d && '
+                                f'echo "{complaint}"; fi')
+    assert vm.culprit(vm.hunt()) == "vm-4"

@@ -115,16 +115,88 @@ def test_a_copy_of_the_state_folder_keeps_its_products(vm):
     (lambda vm: vm.write("flags", "MODE=2\n"), True),
     (lambda vm: vm.env.update(CFLAGS="-O3"), True),
     (lambda vm: vm.env.update(OWN_SWITCH="on"), True),
-    (lambda vm: vm.env.update(UNRELATED="on"), False),
+    (lambda vm: vm.recipe["components"]["vm"].update(omit="docs"), True),
+    (lambda vm: vm.env.update(UNRELATED="on", OPENJ9_JAVA_OPTIONS="-Xint"), False),
+    (lambda vm: vm.env.update(MIRROR_TOKEN="renewed-2024"), False),
     (lambda vm: vm.recipe["build"].update(timeout="1h", cost="3m"), False),
     (lambda vm: vm.recipe["vars"].update(platform="s390x_linux"), False),
-], ids=["script", "CFLAGS", "variable", "unrelated", "times", "platform"])
+], ids=["script", "CFLAGS", "variable", "omit", "unrelated", "login", "times", "platform"])
 def test_the_cache_notices_what_can_change_a_build(vm, change, rebuilds):
     script = (vm.plant("false", vars={"platform": "x86-64_linux"}).root / "build.sh").read_text()
-    vm.write("build.sh", '. "$(dirname "$0")/flags"\necho "$OWN_SWITCH"\n' + script)
+    vm.write("build.sh", '. "$(dirname "$0")/flags"\necho "$OWN_SWITCH$MIRROR_TOKEN"\n' + script)
     vm.write("flags", "MODE=1\n")
     failures(vm, 1, component="vm")
     change(vm)
     vm.save()
     failures(vm, 1, component="vm")
     assert len(vm.lines("builds")) == 1 + rebuilds
+
+
+def make(rules):
+    return {"Makefile": rules.replace("\n    ", "\n\t")}
+
+
+def test_an_object_file_that_the_test_links_names_its_own_tree(project):
+    sources = {**make('lib.o: lib.c\n    $(CC) -c -DTOP=\'"$(CURDIR)"\' lib.c\n'
+                      "check: lib.o\n    $(CC) -o check lib.o && ./check\n"),
+               "lib.c": "#include <stdio.h>\n"
+                        "int main(void) { return getc(fopen(TOP \"/data\", \"r\")) != 'g'; }\n"}
+    history(project, sources, [{"data": "good"}, {"data": "bad"}])
+    recipe(project, {"run": "make"}, {"run": "make check", "in_tree": True})
+    assert [failures(project, number) for number in (0, 1, 0)] == [0, 1, 0]
+
+
+@pytest.mark.parametrize("product, test", [
+    ({"product": "out"}, {"run": 'sh "$OJB_PRODUCT/app"'}),
+    ({}, {"run": "sh ../build/app", "in_tree": True})])
+def test_a_build_folder_beside_the_sources_is_cached_too(project, product, test):
+    history(project, {}, [{"lib": "true"}, {"lib": "false"}])
+    recipe(project, {"run": 'mkdir -p out ../build; cp lib ../build; cd ../build; '
+                            'echo ". \'$PWD/lib\'" | tee app >"$OJB_WORKSPACE/out/app"', **product},
+           test)
+    assert [failures(project, number) for number in (0, 1, 0)] == [0, 1, 0]
+
+
+def stale_guard(project, folder, **build):
+    """From commit 3 on the build no longer makes a file, which the test needs."""
+    history(project, {}, [make(f"all:\n    {'touch' if number < 3 else 'echo'} guard # {number}\n")
+                          for number in range(7)])
+    recipe(project, {"run": f'mkdir -p "{folder}" && make -C "{folder}" -f "$PWD/Makefile" && '
+                            f'rm -rf out && cp -r "{folder}" out', "product": "out", **build},
+           {"run": 'test -e "$OJB_PRODUCT/guard"'})
+
+
+def test_a_clean_build_finds_nothing_beside_the_sources(project):
+    stale_guard(project, "../build")
+    assert project.culprit(project.hunt(until="confirm")) == "p-3"
+
+
+def test_a_build_folder_outside_the_workspace_needs_a_clean_command(project):
+    stale_guard(project, "$OJB_RECIPE_DIR/objects")
+    message = project.run(*project.ranges(), status=2).stderr
+    assert f"'{project.root}/objects', outside its workspace" in message
+    project.recipe["build"]["clean"] = 'rm -r "$OJB_RECIPE_DIR/objects"'
+    project.save()
+    assert project.culprit(project.json("resume", "--recipe", "ojbisect.yaml")) == "p-3"
+
+
+def test_a_product_that_loads_a_library_from_outside_is_refused(project):
+    history(project, {}, [{"source": ""}])
+    recipe(project, {"run": 'mkdir -p "$OJB_RECIPE_DIR/lib"; echo "$OJB_RECIPE_DIR/lib" >runpath; '
+                            'cd "$OJB_RECIPE_DIR/lib"; touch libsum.so.1', "clean": "true"},
+           {"run": "true"})
+    assert "loads libraries from" in project.run("grind", "--at", "p=main", status=2).stderr
+
+
+def test_a_build_may_keep_logs_and_run_tools_outside(vm):
+    tree(vm.root, {"logs/old": "", "tools/generate": ""})
+    vm.plant("has vm-4", broken='! (cd "$OJB_RECIPE_DIR/tools" && sh generate) || '
+                                '! mktemp -p "$OJB_RECIPE_DIR/logs"')
+    assert vm.culprit(vm.hunt()) == "vm-4"
+
+
+def test_a_log_that_the_build_writes_and_reads_costs_no_rebuild(vm):
+    vm.plant("false", broken='! { cat "$OJB_RECIPE_DIR/log"; date +%N >"$OJB_RECIPE_DIR"/log; }')
+    for _ in range(3):
+        failures(vm, 1, component="vm")
+    assert len(vm.lines("builds")) == 1

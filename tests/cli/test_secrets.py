@@ -64,3 +64,21 @@ def test_harmless_variables_are_shown(project):
     project.env = {"OPT_PASS": "localValuePropagation", "TOKEN_FILE": "tokens-1.txt"}
     project.repository("vm", 2).plant("false", before=FAIL % "OPT_PASS $TOKEN_FILE")
     assert "localValuePropagation tokens-1.txt" in project.hunt()["failure"][0]
+
+
+def test_a_later_process_that_does_not_know_a_secret_cannot_quote_it(project):
+    project.repository("vm", 2).plant("false", before="printf '\\0'\n" + FAIL % "NEXUS_TOKEN")
+    project.env["NEXUS_TOKEN"] = SECRET
+    project.hunt()
+    project.env = {}
+    assert_hidden(project, project.run("resume"))
+    assert not any(b"Made" in log.read_bytes() for log in project.state.rglob("output.log"))
+
+
+def test_our_tokens_reach_no_command_under_their_usual_names(project):
+    names = ["GH_TOKEN", "GH_ENTERPRISE_TOKEN", "INPUT_GITHUB_TOKEN", "JENKINS_API_TOKEN",
+             "JENKINS_AUTH", "ARTIFACTORY_API_KEY"]
+    project.env = {name: f"made-up-{number}" for number, name in enumerate(names)}
+    record = 'env >>"$OJB_RECIPE_DIR/seen"'
+    project.repository("vm", 2).plant("has vm-2", before=record, broken="! " + record).hunt()
+    assert project.lines("seen") and not any("made-up" in line for line in project.lines("seen"))

@@ -6,9 +6,10 @@
 
 typedef struct {
     const char *from; /* a part of a path */
-    const char *to;   /* no longer than `from`. Slashes fill it up, so no offset in a file moves */
+    /* No longer than `from`: slashes fill it up, so no offset in a file moves. NULL only looks. */
+    const char *to;
     bool spares_sources; /* programs keep the names of their C and C++ files, for their messages */
-    GPtrArray *named;    /* NULL, or gets a new string of the rest of each path that was changed */
+    GPtrArray *named;    /* NULL, or gets a new string of the rest of each path that was found */
 } OjbRelocation;
 
 /*

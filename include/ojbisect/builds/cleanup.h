@@ -12,6 +12,9 @@ typedef struct {
     uint64_t bytes;
 } OjbCleanup;
 
+/* Empties the folder of a workspace whose lock is held. `removed` may be NULL. */
+OJB_MUST_CHECK bool ojb_cleanup_workspace(const char *dir, OjbCleanup *removed, GError **error);
+
 /*
  * Removes the workspaces and test material that no unfinished session needs, and counts them. With
  * `all`, a shared workspace stays only for a session that some process is working on.

@@ -7,6 +7,8 @@
 
 /* A hash of all but the commits. An input or patch that cannot be read is a usage error. */
 char *ojb_key_of_recipe(const OjbRecipe *recipe, GError **error);
+/* A hash of the test's commands, and of the scripts outside the workspace that they run. */
+char *ojb_key_of_test(const OjbRecipe *recipe);
 /* The key of a candidate's product. `role: test` components play no part in it.
  * `clean_in` is NULL, or the session for which it is built from clean. */
 char *ojb_key_of_build(const OjbRecipe *recipe, const char *recipe_key,

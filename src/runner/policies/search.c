@@ -86,6 +86,49 @@ static bool separates(OjbSearch *search, const GArray *suspects, const OjbPoint 
     return reached < count && (reached > 0 || ojb_search_base_probability(search) > BASE_IN_DOUBT);
 }
 
+static bool has_outcome(const OjbRecords *records, const char *point, OjbBuilt outcome)
+{
+    for (unsigned i = 0; i < records->builds->len; i++) {
+        const OjbBuildRecord *build = &g_array_index(records->builds, OjbBuildRecord, i);
+
+        if (build->outcome == outcome && strcmp(build->point, point) == 0)
+            return true;
+    }
+    return false;
+}
+
+/*
+ * Without build.clean, a failed build may have met the output of an earlier one. A single point is
+ * built again from clean to see, and the others only if that one then builds.
+ */
+typedef struct {
+    char *sample; /* that point, once it is chosen */
+    bool is_over;
+} Doubt;
+
+static void add_doubted(const OjbRecords *records, OjbSearch *search, Doubt *doubt,
+                        GHashTable *points)
+{
+    g_autoptr(GArray) suspects = ojb_search_suspects(search);
+    const bool takes_all = doubt->sample != NULL;
+
+    if (doubt->is_over || (takes_all && !has_outcome(records, doubt->sample, OJB_BUILT)))
+        return;
+    for (unsigned i = 0; i < records->builds->len && (takes_all || !doubt->sample); i++) {
+        const OjbBuildRecord *build = &g_array_index(records->builds, OjbBuildRecord, i);
+        const OjbPoint point = ojb_point_parse(build->point);
+
+        if (build->outcome != OJB_BUILT_BROKEN || !build->executed || build->note ||
+            has_outcome(records, build->point, OJB_BUILT_RETRIED) ||
+            !separates(search, suspects, &point))
+            continue;
+        g_hash_table_add(points, (void *)build->point);
+        if (!takes_all)
+            doubt->sample = g_strdup(build->point);
+    }
+    doubt->is_over = takes_all || !doubt->sample;
+}
+
 /* The points that were given up before this process began, or on an earlier session's word. */
 static GHashTable *find_old_trouble(const OjbRunner *runner, const OjbRecords *records)
 {
@@ -105,18 +148,22 @@ static GHashTable *find_old_trouble(const OjbRunner *runner, const OjbRecords *r
         if (ojb_skip_rule_add(&rule, run) && run->ended < runner->began)
             g_hash_table_add(points, (void *)run->point);
     }
-    /* A person's word stands. */
+    return points;
+}
+
+/* A person's word stands. */
+static void spare_skipped(const OjbRecords *records, GHashTable *points)
+{
     for (unsigned i = 0; i < records->entries->len; i++) {
         const OjbManualResult *entry = &g_array_index(records->entries, OjbManualResult, i);
 
         if (entry->kind == OJB_ENTRY_SKIP)
             g_hash_table_remove(points, entry->point);
     }
-    return points;
 }
 
 /* What stopped a point back then may have been the machine, and be mended by now. */
-static bool reopen(OjbRunner *runner, const char *question, OjbSearch *search, bool *any,
+static bool reopen(OjbRunner *runner, const char *question, OjbSearch *search, Doubt *doubt, bool *any,
                    GError **error)
 {
     g_autoptr(OjbRecords) records = ojb_records_load(runner->session, question, error);
@@ -124,6 +171,8 @@ static bool reopen(OjbRunner *runner, const char *question, OjbSearch *search, b
     if (!records)
         return false;
     g_autoptr(GHashTable) troubled = find_old_trouble(runner, records);
+    add_doubted(records, search, doubt, troubled);
+    spare_skipped(records, troubled);
     g_autofree const char **names = (const char **)g_hash_table_get_keys_as_array(troubled, NULL);
     g_autoptr(GArray) suspects = ojb_search_suspects(search);
     g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(OjbPoint));
@@ -152,14 +201,17 @@ bool ojb_runner_search(OjbRunner *runner, const OjbQuestion *question, OjbSearch
                               .takes_more_runs = runner->recipe->search.runs == 0};
     bool out_of_budget = false;
     bool again = !question->skips_early;
+    Doubt doubt = {.is_over = runner->recipe->build.clean ||
+                              !ojb_executor_for(&runner->recipe->build_executor)->takes_files};
     bool going = ojb_runner_follow(runner, question, &policy, &out_of_budget, error);
 
     while (going && again && !out_of_budget && ojb_search_status(search) == OJB_STATUS_AMBIGUOUS) {
         runner->retrying = true;
-        going = reopen(runner, question->name, search, &again, error) &&
+        going = reopen(runner, question->name, search, &doubt, &again, error) &&
                 (!again || ojb_follow_on(runner, question, &policy, NULL, &out_of_budget, error));
         runner->retrying = false;
     }
+    g_free(doubt.sample);
     *status = out_of_budget ? OJB_STATUS_OUT_OF_BUDGET : ojb_search_status(search);
     return going;
 }

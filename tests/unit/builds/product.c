@@ -109,7 +109,7 @@ START_TEST(a_product_keeps_no_link_into_the_workspace)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(OjbRecipe) recipe = parse("build: {product: 'o*'}");
-    const OjbBuildWorkspace build_workspace = {(char *)"workspaces/0123456789abcd-1",
+    const OjbBuildWorkspace build_workspace = {(char *)"workspaces/0123456789abcdef012345-1",
                                                (char *)"sources"};
     OjbDraft draft = {.product = (char *)"copy"};
     g_autofree char *missing = NULL;
