@@ -120,8 +120,7 @@ static bool copy_file(Harvest *harvest, const char *path, const char *place, GEr
 /* Gives the tree what lies at `path` on the way to `wanted`, or inside that. */
 static bool add_to_tree(Harvest *harvest, const char *path, const char *wanted, GError **error)
 {
-    g_autofree char *place =
-        g_strconcat(harvest->draft->tree, path + strlen(harvest->root), NULL);
+    g_autofree char *place = g_strconcat(harvest->draft->tree, path + strlen(harvest->root), NULL);
     const char *copy = g_hash_table_lookup(harvest->kept, path);
     const bool is_link = g_file_test(path, G_FILE_TEST_IS_SYMLINK);
 

@@ -132,7 +132,8 @@ bool ojb_outside_check(const OjbRecipe *recipe, const char *state, const OjbDraf
         if (folder)
             survey_path(&survey, folder);
         /* A build may rightly keep other things, such as logs, downloads and ccache's files. */
-        if (!folder || !(survey.compiled || (*lead && (survey.wrote || is_made_by(scripts, match)))))
+        if (!folder ||
+            !(survey.compiled || (*lead && (survey.wrote || is_made_by(scripts, match)))))
             continue;
         if (!check_libraries(draft, folder, error))
             return false;

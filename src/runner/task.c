@@ -68,7 +68,6 @@ bool ojb_task_open(OjbLoop *loop, OjbTask *task, unsigned repeats, GError **erro
     task->job->repeats = repeats;
     task->job->is_build = task->kind == OJB_TASK_BUILD;
     task->job->starts_empty = task->start == OJB_START_EMPTY;
-    task->job->takes_turns = ojb_executor_for(ojb_task_place(runner, task->kind))->is_here;
     task->job->log_limit = runner->recipe->storage.log;
     /* After a power cut the store may have forgotten a job whose folder is there. */
     return ojb_tree_remove(dir, error) && ojb_folder_make(dir, error);
@@ -94,6 +93,9 @@ bool ojb_task_launch(OjbLoop *loop, OjbTask **task, GError **error)
     OjbTask *launched = *task;
     const OjbExecutorRecipe *where = ojb_task_place(loop->runner, launched->kind);
 
+    launched->job->takes_turns = ojb_executor_for(where)->is_here &&
+                                 (launched->kind != OJB_TASK_RUN ||
+                                  launched->job->placement.quiet || launched->job->placement.load);
     if (ojb_executor_for(where)->outlives_us && !launched->adopted &&
         !ojb_job_save(launched->job, error))
         return false;

@@ -13,6 +13,12 @@ def after(count, name):
     return f'! {MENDED} && [ "$(wc -l <"$OJB_RECIPE_DIR/{name}")" -gt {count} ]'
 
 
+def stretch(first, mend):
+    """From merge `first` until `mend`. Borrowing the mend makes a new commit, which is no better."""
+    return (f'{{ has vm-{first} && ! has vm-{mend} || '
+            '! git -C "$OJB_RECIPE_DIR/vm" cat-file -e "$OJB_SHA_VM"; }')
+
+
 @pytest.mark.parametrize("trouble", [
     {"broken": after(2, "builds")},
     {"before": f"if {after(3, 'runs')}; then exit 125; fi"},
@@ -29,14 +35,14 @@ def test_an_outage_stops_the_hunt_and_is_forgotten(vm, trouble):
 
 
 def test_many_broken_commits_are_no_outage(vm):
-    result = vm.plant("has vm-6", broken="has vm-3 && ! has vm-9").hunt(status=1)
+    result = vm.plant("has vm-6", broken=stretch(3, 9)).hunt(status=1)
     assert result["status"] == "ambiguous"
 
 
 @pytest.mark.parametrize("trouble, again", [
-    ({"broken": f"! {MENDED} && has vm-4 && ! has vm-5"}, "resume"),
-    ({"broken": f"! {MENDED} && has vm-4 && ! has vm-5"}, "hunt"),
-    ({"before": f"if ! {MENDED} && has vm-4 && ! has vm-5; then exit 125; fi"}, "resume"),
+    ({"broken": f"! {MENDED} && {stretch(4, 5)}"}, "resume"),
+    ({"broken": f"! {MENDED} && {stretch(4, 5)}"}, "hunt"),
+    ({"before": f"if ! {MENDED} && {stretch(4, 5)}; then exit 125; fi"}, "resume"),
 ])
 def test_what_was_left_out_is_tried_again_before_an_ambiguous_end(vm, trouble, again):
     assert vm.plant("has vm-4", **trouble).hunt(status=1)["status"] == "ambiguous"

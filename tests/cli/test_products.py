@@ -1,5 +1,6 @@
 """Products that stay as they were built, whatever the workspace, the test or the machine do."""
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -200,3 +201,13 @@ def test_a_log_that_the_build_writes_and_reads_costs_no_rebuild(vm):
     for _ in range(3):
         failures(vm, 1, component="vm")
     assert len(vm.lines("builds")) == 1
+
+
+def test_nothing_is_compiled_beside_a_confirming_run(vm):
+    busy = 'flock "$OJB_RECIPE_DIR/busy" sleep 0.2'
+    vm.plant("has vm-4", test={"prepare": f'case $OJB_TEST_DIR in *slot2*) {busy};; esac'},
+             before='sleep 0.05; flock -sn "$OJB_RECIPE_DIR/busy" true || touch ../disturbed')
+    assert vm.culprit(vm.hunt("--jobs", 2, until="confirm")) == "vm-4"
+    deciding = [Path(event["log"]) for event in vm.json("log")["events"]
+                if event["kind"] == "run" and event["question"].startswith("confirm")]
+    assert deciding and not any(log.with_name("disturbed").exists() for log in deciding)

@@ -11,5 +11,4 @@
  * there is no build.clean to remove them.
  */
 OJB_MUST_CHECK bool ojb_outside_check(const OjbRecipe *recipe, const char *state,
-                                      const OjbDraft *draft, double started,
-                                      GError **error);
+                                      const OjbDraft *draft, double started, GError **error);

@@ -48,16 +48,20 @@ static bool wait_for_turn(GError **error)
     return true;
 }
 
-/* Builds share one lock and quiet runs another. Each kind goes ahead only while the other's is
- * free. */
+/*
+ * Quiet runs share one lock. Builds, preparations and runs with load, which would disturb them,
+ * share another. Each kind goes ahead only while the other's lock is free.
+ */
 static bool wait_for_other_kind(const OjbJob *job, OjbLock **held, GError **error)
 {
-    if (!job->takes_turns || !(job->is_build || job->placement.quiet))
+    const bool quiet = job->placement.quiet;
+
+    if (!job->takes_turns)
         return true;
     g_autofree char *ours =
-        g_build_filename(job->state, job->is_build ? "builds.lock" : "quiet.lock", NULL);
+        g_build_filename(job->state, quiet ? "quiet.lock" : "builds.lock", NULL);
     g_autofree char *theirs =
-        g_build_filename(job->state, job->is_build ? "quiet.lock" : "builds.lock", NULL);
+        g_build_filename(job->state, quiet ? "builds.lock" : "quiet.lock", NULL);
 
     for (;;) {
         g_autoptr(OjbLock) probe = NULL;

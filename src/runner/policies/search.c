@@ -163,8 +163,8 @@ static void spare_skipped(const OjbRecords *records, GHashTable *points)
 }
 
 /* What stopped a point back then may have been the machine, and be mended by now. */
-static bool reopen(OjbRunner *runner, const char *question, OjbSearch *search, Doubt *doubt, bool *any,
-                   GError **error)
+static bool reopen(OjbRunner *runner, const char *question, OjbSearch *search, Doubt *doubt,
+                   bool *any, GError **error)
 {
     g_autoptr(OjbRecords) records = ojb_records_load(runner->session, question, error);
 
