@@ -42,6 +42,41 @@ remove() {
 	rm -rf "$@"
 }
 
+# stamp FILE CHECKSUM COPY: from now on, a file that is newer than the stamp has been written to.
+# Our clock may be ahead of this one, so none may be newer to begin with.
+stamp() {
+	: >"$1"
+	find "$3" ! -type l -newer "$1" -exec touch -r "$1" {} +
+	echo "$2" >"$1"
+}
+
+# mark_start JOB
+mark_start() {
+	: >"$1/started"
+}
+
+# check_copy ROOT COPY STAMP JOB: reports a copy that was written to, and has it sent again. If
+# another job has done so since this one started, then this one ran on that copy too.
+check_copy() {
+	written=$(cd "$1" && find "$2" ! -type l -newer "$3" 2>/dev/null | tail -n 1)
+	if [ -n "$written" ]; then
+		remove "$1/$3"
+		reply "spoiled $written" >&4
+	elif [ ! -f "$1/$3" ] || [ -n "$(find "$1/$3" -newer "$1/$4/started")" ]; then
+		reply spoiled >&4
+	fi
+}
+
+# duplicate FROM TO
+duplicate() {
+	mkdir -p "${2%/*}" && cp -RPp "$1" "$2"
+}
+
+# replace FROM TO: unlike mv alone, it does not follow a link to a folder.
+replace() {
+	rm -f "$2" && mv "$1" "$2"
+}
+
 # offer PATH...: replies with those that exist.
 offer() {
 	for path; do

@@ -41,6 +41,7 @@ void ojb_job_free(OjbJob *job)
     g_strfreev(job->reads);
     g_strfreev(job->writes);
     g_strfreev(job->outputs);
+    g_free(job->shared);
     g_free(job->copy.from);
     g_free(job->copy.to);
     g_free(job->copy.old_path);

@@ -21,6 +21,7 @@ core_sources += files(
   'ssh/fetch.c',
   'ssh/hosts.c',
   'ssh/listing.c',
+  'ssh/product.c',
   'ssh/remote_job.c',
   'ssh/run.c',
   'ssh/script.c',

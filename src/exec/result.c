@@ -32,6 +32,7 @@ void ojb_job_result_free(OjbJobResult *result)
     g_free(result->artifact);
     g_free(result->test_image);
     g_free(result->warning);
+    g_free(result->written);
     g_free(result->workspace);
     g_clear_error(&result->error);
     g_free(result);
@@ -84,6 +85,7 @@ bool ojb_job_result_save(const OjbJobResult *result, const char *path, GError **
         "test_image", ojb_json_text(result->test_image), "warning", ojb_json_text(result->warning),
         "error", ojb_json_text(result->error ? result->error->message : NULL), "usage",
         g_error_matches(result->error, OJB_ERROR, OJB_ERROR_USAGE));
+    json_object_set_new(json, "written", ojb_json_text(result->written));
     json_object_set_new(json, "workspace", ojb_json_text(ojb_path_within(result->workspace, dir)));
     json_object_set_new(json, "least_repeats", json_integer(result->least_repeats));
     return ojb_json_write(path, json, error);
@@ -108,6 +110,7 @@ OjbJobResult *ojb_job_result_load(const char *path)
                       json_is_true(json_object_get(json, "usage")) ? OJB_ERROR_USAGE
                                                                    : OJB_ERROR_MACHINE,
                       "%s", ojb_json_get_text(json, "error"));
+    result->written = g_strdup(ojb_json_get_text(json, "written"));
     const char *workspace = ojb_json_get_text(json, "workspace");
     result->workspace = workspace ? g_canonicalize_filename(workspace, dir) : NULL;
     json_array_foreach(json_object_get(json, "parts"), index, item) {

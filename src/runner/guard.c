@@ -89,6 +89,7 @@ bool ojb_guard_before(const OjbRunner *runner, OjbTask *task, GPtrArray *env, GE
 
     if (!ojb_executor_for(&runner->recipe->test_executor)->takes_files)
         return true;
+    task->job->shared = product ? g_strdup(product->dir) : NULL;
     if (runner->recipe->test.in_tree || (product && wants_copies(runner)))
         use_copy(runner, task, env);
     if (runner->recipe->test.in_tree || !product)
@@ -126,7 +127,8 @@ bool ojb_guard_mend(OjbRunner *runner, OjbProduct **product, char **written, GEr
     return true;
 }
 
-bool ojb_guard_after(OjbLoop *loop, const OjbTask *task, bool *spoiled, GError **error)
+bool ojb_guard_after(OjbLoop *loop, const OjbTask *task, const OjbJobResult *result, bool *spoiled,
+                     GError **error)
 {
     OjbRunner *runner = loop->runner;
     OjbPointState *state = task->state;
@@ -142,6 +144,8 @@ bool ojb_guard_after(OjbLoop *loop, const OjbTask *task, bool *spoiled, GError *
         g_ptr_array_remove(loop->holding, state);
     *spoiled = written || !state->product ||
                ojb_inventory_sound_since(state->product) != task->shared_since;
+    if (!written && result && result->written)
+        written = g_build_filename(task->job->state, result->written, NULL);
     if (!written || wants_copies(runner))
         return true;
     ojb_runner_warn(runner,

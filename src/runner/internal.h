@@ -174,8 +174,8 @@ OJB_MUST_CHECK bool ojb_guard_before(const OjbRunner *runner, OjbTask *task, GPt
 OJB_MUST_CHECK bool ojb_guard_mend(OjbRunner *runner, OjbProduct **product, char **written,
                                    GError **error);
 /* After a run: mends its product, and says whether that was changed while it ran. */
-OJB_MUST_CHECK bool ojb_guard_after(OjbLoop *loop, const OjbTask *task, bool *spoiled,
-                                    GError **error);
+OJB_MUST_CHECK bool ojb_guard_after(OjbLoop *loop, const OjbTask *task, const OjbJobResult *result,
+                                    bool *spoiled, GError **error);
 
 /* point_state.c */
 OjbPointState *ojb_point_state_get(OjbLoop *loop, const OjbPoint *point, GError **error);

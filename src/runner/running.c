@@ -352,7 +352,7 @@ bool ojb_run_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, GE
     bool keep = false;
     bool spoiled = false;
 
-    if (!ojb_guard_after(loop, task, &spoiled, error))
+    if (!ojb_guard_after(loop, task, result, &spoiled, error))
         return false;
     for (unsigned i = 0; going && result && i < result->parts->len; i++)
         going =

@@ -191,16 +191,40 @@ ln -s "$PWD/list" out/absolute && ln -s ../vm/marks out/relative"""
                  "run": 'cd "$OJB_PRODUCT" && ls relative | cmp - absolute || exit 127\n'
                         '! grep -qxf "$OJB_TEST_DIR/bad" absolute'}}
     project.save()
-    result = project.hunt(until="revert")
-    assert project.culprit(result) == "vm-3"
+    result = project.hunt(until="confirm")
+    assert project.culprit(result) == "vm-3" and result["confirmed"]
     logs = [log_of(build) for build in events(project, "build")]
-    assert "incremental" in logs[1]
+    assert "incremental" in logs[1] and "incremental" not in logs[-1]
     assert {build["host"] for build in events(project, "build")} == {"one"}
 
     project.run("builds", "prune", "--all")
     project.write("product/file", "")
     project.run("grind", "--product", "product", "--test", "true", "--runs", 1)
     assert [path.name for path in far.rglob("absolute")] == []
+
+
+def test_a_test_that_writes_into_the_product_there_decides_no_other_run(project, over_ssh):
+    project.repository("vm", 2).recipe = {
+        "components": {"vm": {"repo": "vm"}}, "executor": {"test": over_ssh},
+        "build": {"run": "mkdir -p out && touch -d tomorrow out/from-a-fast-clock", "product": "out"},
+        "test": {"run": 'cd "$OJB_PRODUCT" && [ ! -e used ] && touch used'}}
+    project.save()
+    result = finish(project.start("grind", "--at", "vm=main", "--runs", 3, "--json"))
+    assert (result["passes"], result["failures"]) == (3, 0)
+    assert "'product/used'" in result["warnings"][0]
+
+
+@pytest.mark.heavy
+def test_a_test_in_the_built_tree_gets_a_copy_that_refers_to_itself(project, over_ssh):
+    build = """mkdir -p out && ln -sf "$PWD/vm" link-to-vm
+echo "cd \\"$PWD\\" && mkdir used && [ ! -e link-to-vm/marks/vm-2 ]" >check.sh"""
+    project.repository("vm", 3).recipe = {
+        "components": {"vm": {"repo": "vm"}}, "executor": over_ssh,
+        "build": {"run": build, "product": "out", "cost": "20m"},
+        "test": {"run": "sh check.sh && [ -d used ]", "in_tree": True, "cost": "2m"}}
+    project.save()
+    assert project.culprit(project.hunt(until="commit")) == "vm-2"
+    assert set(outcomes(project)) == {"pass", "fail"}
 
 
 @pytest.mark.heavy

@@ -37,6 +37,7 @@ typedef struct {
     GStrv writes;   /* folders that later jobs need as it leaves them, such as a workspace */
     GStrv outputs;  /* as in OjbRunSpec: what to bring back into `dir` besides the log */
     GStrv products; /* of a build: globs in `cwd`, for all of it that has to come back */
+    char *shared;   /* NULL, or a folder whose `reads` it must not change; not saved */
     OjbJobCopy copy;
     OjbPlacement placement;
     bool takes_turns; /* builds and quiet runs wait for each other, whichever process in `state`
@@ -94,6 +95,7 @@ typedef struct {
     char *test_image; /* the URL of its native test libraries, or NULL */
     char *warning;    /* what the job left behind that a person has to see to, or NULL */
     unsigned least_repeats; /* so many runs take as long as a job's setup did; 0 if unknown */
+    char *written;          /* a file that it changed in a host's copy of `shared`, or NULL */
     char *workspace; /* a folder in OJB_JOB_FETCHED with the job's `products`; NULL: in `cwd` */
     GError *error;   /* trying again would not help, so the hunt stops; `parts` may then be empty */
 } OjbJobResult;

@@ -25,7 +25,9 @@ typedef struct {
     bool timed_out;
     bool abandoned;
     bool exited;
+    bool spoiled; /* the product is not what it was when the run began */
     int status;
+    char *written;   /* the file of the product that has changed, or NULL */
     char *complaint; /* the last line that was no reply, or NULL */
 } Events;
 
@@ -41,6 +43,7 @@ typedef struct {
     OjbProcessTree *tree;
     GPtrArray *shells; /* those of the services, and then that of the commands */
     OjbJobPart *part;
+    char *written;
 } Execution;
 
 static void shell_free(void *data)
@@ -48,6 +51,7 @@ static void shell_free(void *data)
     Shell *shell = data;
 
     close(shell->errors);
+    g_free(shell->events.written);
     g_free(shell->events.complaint);
     g_free(shell);
 }
@@ -66,6 +70,9 @@ static void note_line(Events *events, const char *line)
     events->listening |= strcmp(reply, "listening") == 0;
     events->timed_out |= strcmp(reply, "timeout") == 0;
     events->abandoned |= strcmp(reply, "abandoned") == 0;
+    events->spoiled |= g_str_has_prefix(reply, "spoiled");
+    if (g_str_has_prefix(reply, "spoiled ") && !events->written)
+        events->written = ojb_text_plain(reply + strlen("spoiled "));
     events->exited = g_str_has_prefix(reply, "exit ");
     if (events->exited)
         events->status = (int)g_ascii_strtoll(reply + strlen("exit "), NULL, 10);
@@ -79,6 +86,7 @@ static const Events *read_events(Shell *shell)
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", shell->errors);
     g_autofree char *text = NULL;
 
+    g_free(shell->events.written);
     g_free(shell->events.complaint);
     shell->events = (Events){0};
     g_auto(GStrv) lines =
@@ -186,6 +194,11 @@ static bool run_commands(Execution *execution, GError **error)
         ojb_process_tree_wait(execution->tree, deadline - ojb_clock());
     if (was_cut(shell) || !shell->ssh->ended) {
         lose(execution, &shell->events);
+    } else if (shell->events.spoiled) {
+        part->end = OJB_END_LOST;
+        part->note = g_strdup_printf("the product on %s was written to during the run",
+                                     execution->remote->host);
+        execution->written = g_strdup(shell->events.written);
     } else if (shell->events.timed_out) {
         part->end = OJB_END_TIMED_OUT;
     } else {
@@ -239,7 +252,7 @@ static void hang_up(const Execution *execution)
     }
 }
 
-bool ojb_ssh_run(const OjbRemoteJob *remote, OjbJobPart *part, GError **error)
+bool ojb_ssh_run(const OjbRemoteJob *remote, OjbJobPart *part, char **written, GError **error)
 {
     const OjbJob *job = remote->job;
     g_autoptr(GPtrArray) shells = g_ptr_array_new_with_free_func(shell_free);
@@ -250,10 +263,11 @@ bool ojb_ssh_run(const OjbRemoteJob *remote, OjbJobPart *part, GError **error)
     if (!bounded)
         return false;
     part->started = (double)g_get_real_time() / G_USEC_PER_SEC;
-    Execution execution = {remote, ojb_process_tree_new(bounded), shells, part};
+    Execution execution = {remote, ojb_process_tree_new(bounded), shells, part, NULL};
     const bool ran = run_all(&execution, error);
 
     part->seconds = ojb_clock() - start;
+    *written = execution.written;
     hang_up(&execution);
     ojb_process_tree_end(execution.tree);
     return ojb_bounded_log_close(bounded, ran ? error : NULL) && ran;

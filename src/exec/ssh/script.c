@@ -1,6 +1,7 @@
 #include "script.h"
 
 #include "connection.h"
+#include "product.h"
 
 #include "ojbisect/base/text.h"
 
@@ -124,5 +125,7 @@ char *ojb_ssh_commands_script(const OjbRemoteJob *remote)
     g_string_append(script, "run");
     for (char **command = job->commands; *command; command++)
         add_path(remote, script, *command);
-    return g_string_free(g_string_append(script, "\nfinish $?\n}\n"), FALSE);
+    g_string_append(script, "\nstatus=$?\n");
+    ojb_ssh_add_product_check(remote, script);
+    return g_string_free(g_string_append(script, "finish $status\n}\n"), FALSE);
 }

@@ -8,6 +8,7 @@
 
 #include "connection.h"
 #include "listing.h"
+#include "product.h"
 #include "tar.h"
 
 #include "ojbisect/base/files.h"
@@ -91,13 +92,15 @@ static char *opening_script(const OjbRemoteJob *remote, const GPtrArray *copies,
 
 static void compare(const OjbRemoteJob *remote, Copy *copy, const char *checksum)
 {
+    if (remote->job->starts_empty && strcmp(copy->now->root, remote->job->cwd) == 0)
+        return;
     copy->is_current = strcmp(checksum, copy->now->checksum) == 0;
     if (copy->is_current)
         return;
     g_autofree char *path = g_build_filename(remote->records, copy->stamp, NULL);
     g_autoptr(OjbListing) sent = ojb_listing_load(path);
 
-    /* A folder that was emptied here, as for a clean build, is emptied there too. */
+    /* A folder that was emptied here is emptied there too. */
     if (sent && strcmp(checksum, sent->checksum) == 0 && ojb_listings_share_a_file(copy->now, sent))
         copy->sent = g_steal_pointer(&sent);
 }
@@ -168,7 +171,7 @@ static void add_removals(const Copy *copy, GString *script)
 }
 
 /* It is one compound command, so that the shell has read all of it before the archive follows. */
-static char *unpacking_script(const OjbRemoteJob *remote, const GPtrArray *copies)
+static char *unpacking_script(const OjbRemoteJob *remote, const GPtrArray *copies, const char *then)
 {
     GString *script = g_string_new("{\nset -e\nremove " LAST_FILE "\n");
 
@@ -181,9 +184,15 @@ static char *unpacking_script(const OjbRemoteJob *remote, const GPtrArray *copie
     for (unsigned i = 0; i < copies->len; i++) {
         const Copy *copy = copies->pdata[i];
 
-        if (copy->stamp)
-            g_string_append_printf(script, "echo %s >%s\n", copy->now->checksum, copy->stamp);
+        if (!copy->stamp)
+            continue;
+        g_string_append_printf(script, "stamp %s %s", copy->stamp, copy->now->checksum);
+        ojb_ssh_script_add_word(script, copy->name);
+        g_string_append_c(script, '\n');
     }
+    g_autofree char *name = ojb_remote_name(remote, remote->job->dir);
+    add_call(script, "mark_start", name);
+    g_string_append(script, then);
     g_autofree char *link = ojb_remote_link(remote);
     g_autofree char *dir = ojb_remote_translate(remote, remote->job->dir);
     if (link) {
@@ -237,7 +246,8 @@ static bool save_listings(const OjbRemoteJob *remote, const GPtrArray *copies, G
     return true;
 }
 
-static bool send_copies(OjbRemoteJob *remote, GPtrArray *copies, bool *ours, GError **error)
+static bool send_copies(OjbRemoteJob *remote, GPtrArray *copies, const char *then, bool *ours,
+                        GError **error)
 {
     g_autofree char *stamps = g_build_filename(remote->records, "stamps", NULL);
     g_autofree char *opening =
@@ -255,7 +265,7 @@ static bool send_copies(OjbRemoteJob *remote, GPtrArray *copies, bool *ours, GEr
             g_ptr_array_remove_index(copies, i);
     }
 
-    g_autofree char *unpacking = unpacking_script(remote, copies);
+    g_autofree char *unpacking = unpacking_script(remote, copies, then);
     ojb_ssh_send(connection, unpacking);
     g_autofree char *ready = ojb_ssh_reply(connection, error);
     if (!ready)
@@ -273,15 +283,19 @@ bool ojb_ssh_send_inputs(OjbRemoteJob *remote, bool *ours, GError **error)
     const OjbJob *job = remote->job;
     g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func(copy_free);
     g_autofree char *path = lock_path(remote);
+    g_autofree char *staged = g_build_filename(job->dir, OJB_SSH_STAGED, NULL);
+    g_autoptr(GString) then = g_string_new(NULL);
     g_autoptr(OjbLock) lock = NULL;
 
     *ours = true;
-    if (!add_copies(remote, (char *[]){job->dir, NULL}, copies, error) ||
+    if (!ojb_ssh_add_private_copy(remote, then, error) ||
+        !add_copies(remote, (char *[]){job->dir, NULL}, copies, error) ||
         !add_copies(remote, job->reads, copies, error) ||
         !add_copies(remote, job->writes, copies, error))
         return false;
     /* Of several jobs that need one product, the first sends it and the others find it there. */
     if (!ojb_lock_take(path, OJB_LOCK_EXCLUSIVE, INFINITY, &lock, error))
         return false;
-    return send_copies(remote, copies, ours, error);
+    const bool sent = send_copies(remote, copies, then->str, ours, error);
+    return ojb_tree_remove(staged, sent ? error : NULL) && sent;
 }

@@ -88,7 +88,7 @@ static void run_and_fetch(const OjbRemoteJob *remote, OjbJobResult *result)
 
     g_array_append_val(result->parts, (OjbJobPart){.host = g_strdup(remote->host)});
     OjbJobPart *part = &g_array_index(result->parts, OjbJobPart, 0);
-    if (!ojb_ssh_run(remote, part, &result->error)) {
+    if (!ojb_ssh_run(remote, part, &result->written, &result->error)) {
         g_array_set_size(result->parts, 0);
         return;
     }
