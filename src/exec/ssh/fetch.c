@@ -113,9 +113,19 @@ static GPtrArray *fetch(const OjbRemoteJob *remote, const char *calls, const cha
     return ojb_ssh_finish(connection, error) ? g_steal_pointer(&names) : NULL;
 }
 
+/* The way from a link's folder up to `top`, and down to `inner`. */
+static char *relative_target(const char *link, const char *top, const char *inner)
+{
+    GString *target = g_string_new(inner);
+
+    for (const char *at = ojb_path_within(link, top); (at = strchr(at, '/')); at++)
+        g_string_prepend(target, "../");
+    return g_string_free(target, FALSE);
+}
+
 /*
- * Points the link at our copy of its target if that lies in the remote workspace, and asks for a
- * target that has not come yet.
+ * A link into the remote workspace becomes relative, so that it holds in every copy. A target that
+ * has not come yet is asked for.
  */
 static bool follow_link(const OjbRemoteJob *remote, const char *folder, const char *link,
                         GString *calls, GError **error)
@@ -129,7 +139,10 @@ static bool follow_link(const OjbRemoteJob *remote, const char *folder, const ch
         return true;
     const char *name = target + strlen(remote->root) + 1;
     g_autofree char *copy = g_build_filename(folder, name, NULL);
-    if (g_path_is_absolute(text) && (unlink(link) != 0 || symlink(copy, link) != 0))
+    g_autofree char *cwd = ojb_remote_name(remote, remote->job->cwd);
+    g_autofree char *top = g_build_filename(folder, cwd, NULL);
+    g_autofree char *relative = relative_target(link, top, target + strlen(workspace) + 1);
+    if (g_path_is_absolute(text) && (unlink(link) != 0 || symlink(relative, link) != 0))
         return ojb_fail_errno(error, "cannot replace the link '%s'", link);
     if (ojb_file_changed_at(copy) == 0 && !g_file_test(copy, G_FILE_TEST_IS_SYMLINK)) {
         g_string_append(calls, "offer");
