@@ -80,19 +80,36 @@ static bool record(OjbCli *cli, GError **error)
     return enter_one(cli, entry, error);
 }
 
+static bool judge(OjbCli *cli, OjbEntryKind kind, GError **error)
+{
+    g_auto(OjbOpenHunt) current = {0};
+
+    if (cli->words->len == 0)
+        return enter_one(cli, (OjbManualResult){.kind = kind}, error);
+    if (ojb_cli_value(cli, "at"))
+        return ojb_fail_usage(error, "a revision takes the place of --at: give only one of them");
+    if (!ojb_open_hunt_init(cli, &current, error))
+        return false;
+
+    g_autoptr(GArray) places =
+        ojb_manual_locate_revisions(current.hunt, kind, cli->words, &cli->observer, error);
+    return places && ojb_manual_add_verdicts(current.hunt, places, kind, &cli->observer, error) &&
+           ojb_cli_print_result(cli, current.opened.session, error);
+}
+
 static bool good(OjbCli *cli, GError **error)
 {
-    return enter_one(cli, (OjbManualResult){.kind = OJB_ENTRY_GOOD}, error);
+    return judge(cli, OJB_ENTRY_GOOD, error);
 }
 
 static bool bad(OjbCli *cli, GError **error)
 {
-    return enter_one(cli, (OjbManualResult){.kind = OJB_ENTRY_BAD}, error);
+    return judge(cli, OJB_ENTRY_BAD, error);
 }
 
 static bool skip(OjbCli *cli, GError **error)
 {
-    return enter_one(cli, (OjbManualResult){.kind = OJB_ENTRY_SKIP}, error);
+    return judge(cli, OJB_ENTRY_SKIP, error);
 }
 
 const OjbCommand ojb_command_record = {
@@ -106,16 +123,17 @@ const OjbCommand ojb_command_record = {
     .run = record,
 };
 
-#define VERDICT(verb, text)                                                                        \
+#define VERDICT(verb, text, revisions)                                                                        \
     const OjbCommand ojb_command_##verb = {                                                        \
         .name = #verb,                                                                             \
-        .usage = "[--at NAME=REV,...]",                                                            \
+        .usage = "[REV...]",                                                            \
         .summary = (text),                                                                         \
-        .examples = "ojbisect " #verb "\nojbisect " #verb " --at openj9=bfaeffa,omr=1bcf969\n",    \
+        .examples = "ojbisect " #verb "\nojbisect " #verb " " revisions "\nojbisect " #verb " --at openj9=bfaeffa,omr=1bcf969\n",    \
         .options = {at_options, ojb_manual_options},                                               \
+        .max_words = UINT_MAX, \
         .run = (verb),                                                                             \
     }
 
-VERDICT(good, "say that the candidate passes");
-VERDICT(bad, "say that the candidate shows the failure");
-VERDICT(skip, "say that the candidate cannot be built or tested");
+VERDICT(good, "say that the candidate passes", "v1.0 b05b2c1");
+VERDICT(bad, "say that the candidate shows the failure", "bfaeffa");
+VERDICT(skip, "say that the candidate cannot be built or tested", "b05b2c1..bfaeffa");

@@ -18,7 +18,9 @@ OjbStore *ojb_cli_store(const OjbCli *cli, OjbStoreMode mode, GError **error)
 
 bool ojb_cli_session_id(const OjbCli *cli, unsigned *id, GError **error)
 {
-    const char *text = cli->words->len > 0 ? cli->words->pdata[0] : ojb_cli_value(cli, "session");
+    /* A command that takes several words takes revisions. */
+    const bool is_word = cli->words->len > 0 && cli->command->max_words == 1;
+    const char *text = is_word ? cli->words->pdata[0] : ojb_cli_value(cli, "session");
 
     *id = 0;
     return !text || ojb_count_parse(text, 1, G_MAXINT, id, NULL) ||

@@ -85,3 +85,18 @@ bool ojb_git_tracks(const char *top, const char *path)
                          OJB_ARGV("--literal-pathspecs", "ls-files", "--error-unmatch", "--", path),
                          NULL, NULL);
 }
+
+char *ojb_git_resolve(const char *folder, const char *revision, GError **error)
+{
+    const OjbGit git = {.cwd = folder, .user_settings = true};
+    g_autofree char *commit = g_strconcat(revision, "^{commit}", NULL);
+    g_auto(OjbProcessResult) result = {0};
+
+    if (!ojb_git_run(&git, OJB_ARGV("rev-parse", "--verify", "--end-of-options", commit), &result,
+                     error))
+        return NULL;
+    if (result.status == 0)
+        return g_strndup(result.out, OJB_SHA_DIGITS);
+    ojb_fail_usage(error, "no commit '%s' in the checkout at '%s'", revision, folder);
+    return NULL;
+}

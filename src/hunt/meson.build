@@ -25,6 +25,7 @@ core_sources += files(
   'manual/locate.c',
   'manual/log.c',
   'manual/manual.c',
+  'manual/revisions.c',
   'metric.c',
   'notify.c',
   'observed_symptom.c',

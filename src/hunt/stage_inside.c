@@ -53,7 +53,7 @@ static void conclude(const OjbInside *inside, const OjbDescent *descent)
                          note->len > 0 ? g_strchomp(note->str) : "The culprit is no merge.");
 }
 
-bool ojb_stage_inside(OjbHunter *hunter, GError **error)
+static bool search(OjbHunter *hunter, OjbLabWork *asking, GError **error)
 {
     const OjbCommitChain *chain = hunter->chain;
     const bool backwards = hunter->step->removes;
@@ -69,10 +69,33 @@ bool ojb_stage_inside(OjbHunter *hunter, GError **error)
 
     if (!graph)
         return false;
+    if (asking) {
+        inside.asking = asking;
+        inside.can_test = inside.problem.reproduced = true;
+        inside.can_make = !hunter->names_only;
+    }
     if (!ojb_descend(&inside, &ends, hunter->step->commit, ojb_chain_head(chain, older), &descent,
                      error))
         return false;
     if (!inside.out_of_budget)
         conclude(&inside, &descent);
     return true;
+}
+
+bool ojb_stage_inside(OjbHunter *hunter, GError **error)
+{
+    return search(hunter, NULL, error);
+}
+
+bool ojb_stage_inside_by_hand(OjbHunter *hunter, OjbLabWork *work, GError **error)
+{
+    OjbCulprit *culprit = hunter->culprit;
+
+    /* The result that ended the stage may have been taken back. */
+    g_clear_pointer(&culprit->inner_commit, g_free);
+    g_clear_pointer(&culprit->inner_subject, g_free);
+    g_clear_pointer(&culprit->inner_submodule, g_free);
+    g_clear_pointer(&culprit->author, g_free);
+    g_clear_pointer(&culprit->notes[OJB_STAGE_INSIDE], g_free);
+    return search(hunter, work, error);
 }

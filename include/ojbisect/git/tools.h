@@ -19,3 +19,5 @@ char *ojb_git_diff_files(const char *folder, const char *before, const char *aft
 char *ojb_git_top(const char *folder, GError **error);
 /* Whether the checkout's index has that file. */
 bool ojb_git_tracks(const char *top, const char *path);
+/* The full SHA that a revision has in the checkout at `folder`. */
+char *ojb_git_resolve(const char *folder, const char *revision, GError **error);

@@ -95,6 +95,17 @@ OJB_MUST_CHECK bool ojb_manual_locate(const OjbHunt *hunt, const char *at, const
 OJB_MUST_CHECK bool ojb_manual_add(const OjbHunt *hunt, const OjbManualPlace *place,
                                    const OjbManualResult *entries, unsigned count,
                                    const char *digest, const OjbObserver *observer, GError **error);
+/*
+ * The OjbManualPlace that verdicts on revisions are about. Each is written as `at` above. Where one
+ * component moves, it may also be a commit that is no candidate, or A..B to skip, as in git.
+ */
+GArray *ojb_manual_locate_revisions(const OjbHunt *hunt, OjbEntryKind kind,
+                                    const GPtrArray *revisions, const OjbObserver *observer,
+                                    GError **error);
+/* Stores one verdict for each OjbManualPlace, all as one step to undo. */
+OJB_MUST_CHECK bool ojb_manual_add_verdicts(const OjbHunt *hunt, const GArray *places,
+                                            OjbEntryKind kind, const OjbObserver *observer,
+                                            GError **error);
 /* Takes the last step back. If it answered an ojb_manual_next(), that one is the last again. */
 OJB_MUST_CHECK bool ojb_manual_undo(const OjbHunt *hunt, const OjbObserver *observer,
                                     GError **error);

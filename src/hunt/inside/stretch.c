@@ -168,22 +168,105 @@ static OjbSearch *new_search(const Line *line)
     return ojb_search_new(&problem);
 }
 
+/* What a verdict on any commit says of a position: its ancestors pass, or its descendants fail. */
+static bool follows_from(const Line *line, unsigned position, const char *commit, bool bad)
+{
+    const OjbGraph *graph = line->stretch->graph;
+    const char *head = head_after(line, position);
+    const unsigned end = position ? g_array_index(line->steps, Step, position - 1).waypoint.end : 0;
+    const char *newest = end ? ojb_stretch_at(line->stretch, end - 1)->commit : NULL;
+
+    return bad ? ojb_graph_contains(graph, head, commit)
+               : ojb_graph_contains(graph, commit, newest ? newest : head);
+}
+
+/* A person may have said `good REV` or `bad REV` of these commits before the search came here. */
+static bool recall_verdicts(const Line *line, OjbSearch *search, GError **error)
+{
+    const OjbHunter *hunter = line->inside->hunter;
+    g_autoptr(OjbRecords) records = ojb_records_load(hunter->session, OJB_COMMIT_QUESTION, error);
+
+    if (!records || hunter->timeline->n_chains > 1 || line->stretch->backwards)
+        return records != NULL;
+    for (unsigned i = 0; i < records->entries->len; i++) {
+        const OjbManualResult *entry = &g_array_index(records->entries, OjbManualResult, i);
+        const bool bad = entry->kind == OJB_ENTRY_BAD;
+        g_autoptr(OjbCandidate) candidate = ojb_candidate_parse(entry->candidate, error);
+
+        if (!candidate)
+            return false;
+        if (!bad && entry->kind != OJB_ENTRY_GOOD)
+            continue;
+
+        const char *commit = ojb_candidate_get(candidate, line->inside->chain->component);
+        for (unsigned n = 0; n <= line->steps->len; n++) {
+            const unsigned position = bad ? n : line->steps->len - n;
+
+            if (!follows_from(line, position, commit, bad))
+                continue;
+            ojb_search_add_verdict(search, &(OjbPoint){{position}}, bad);
+            break;
+        }
+    }
+    return true;
+}
+
+/* Answers from what is stored. If that is not enough, it says what a person is to test. */
+static bool recall_line(Line *line, const char *name, OjbSearch *search, OjbStatus *status,
+                        GError **error)
+{
+    const OjbHunter *hunter = line->inside->hunter;
+    OjbLabWork *work = line->inside->asking;
+    g_autoptr(OjbRecords) records = ojb_records_load(hunter->session, name, error);
+    g_auto(OjbRunSpec) spec = {0};
+    OjbTotals totals;
+
+    if (!records || !ojb_records_totals(hunter->session, &totals, error))
+        return false;
+
+    const OjbCosts costs = ojb_evidence_costs(hunter->recipe, &totals);
+    ojb_search_set_costs(search, &costs);
+    ojb_evidence_feed(records, NULL, search);
+    if (!recall_verdicts(line, search, error))
+        return false;
+    *status = ojb_search_status(search);
+    if (*status != OJB_STATUS_RUNNING)
+        return true;
+
+    const OjbAction action = ojb_search_advise(search);
+    if (!describe(line, &action.point, &spec, error))
+        return false;
+    *status = OJB_STATUS_OUT_OF_BUDGET;
+    work->question = g_strdup(name);
+    work->point = action.point;
+    work->candidate = g_steal_pointer(&spec.candidate);
+    work->purpose = g_strdup("a part of what the culprit brings in");
+    work->runs = action.runs;
+    return true;
+}
+
+static bool run_line(Line *line, const char *name, OjbSearch *search, OjbStatus *status,
+                     GError **error)
+{
+    const OjbHunter *hunter = line->inside->hunter;
+    const OjbQuestion question = {name, describe, .data = line};
+
+    for (unsigned position = 0; position <= line->steps->len; position++) {
+        if (!ojb_hunter_offer(hunter, &question, &(OjbPoint){{position}}, search, error))
+            return false;
+    }
+    return ojb_runner_search(hunter->runner, &question, search, status, error);
+}
+
 /* Sets the indices of the first and the last step that the runs leave. Else they stay. */
 static bool search_line(OjbInside *inside, Line *line, unsigned *first, unsigned *last,
                         GError **error)
 {
     g_autofree char *name = name_of(line, error);
-    const OjbQuestion question = {name, describe, .data = line};
     g_autoptr(OjbSearch) search = new_search(line);
     OjbStatus status = OJB_STATUS_RUNNING;
 
-    if (!name)
-        return false;
-    for (unsigned position = 0; position <= line->steps->len; position++) {
-        if (!ojb_hunter_offer(inside->hunter, &question, &(OjbPoint){{position}}, search, error))
-            return false;
-    }
-    if (!ojb_runner_search(inside->hunter->runner, &question, search, &status, error))
+    if (!name || !(inside->asking ? recall_line : run_line)(line, name, search, &status, error))
         return false;
     inside->out_of_budget = status == OJB_STATUS_OUT_OF_BUDGET;
     if (status != OJB_STATUS_FOUND && status != OJB_STATUS_AMBIGUOUS)

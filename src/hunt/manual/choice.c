@@ -3,6 +3,7 @@
 #include "choice.h"
 
 #include "../confirm/conclusion.h"
+#include "../stages.h"
 
 #include <math.h>
 
@@ -24,6 +25,12 @@ char *ojb_manual_asked_text(const char *question, const char *point, const char 
     return question ? g_strjoin("\n", point, question, candidate, NULL) : g_strdup(point);
 }
 
+static bool is_due_inside(const OjbSession *session)
+{
+    return session->request->manual && session->request->until >= OJB_STAGE_INSIDE &&
+           ojb_result_culprit(session->result);
+}
+
 /* Goes through the trials with the stored results. The work then says what is to be tested next. */
 static bool replay_trials(const OjbHunt *hunt, OjbLabWork *work, GError **error)
 {
@@ -43,7 +50,10 @@ static bool replay_trials(const OjbHunt *hunt, OjbLabWork *work, GError **error)
     if (!ojb_lab_inquire(&hunter, work, error))
         return false;
     ojb_conclusion_store(&hunter, work);
-    return true;
+    if (work->candidate || !is_due_inside(session))
+        return true;
+    ojb_conclusion_take(&hunter, ojb_result_culprit(session->result));
+    return ojb_stage_inside_by_hand(&hunter, work, error);
 }
 
 static bool has_held_trials(const OjbSession *session)
@@ -163,7 +173,7 @@ GArray *ojb_manual_choose(const OjbHunt *hunt, unsigned count, GError **error)
     const OjbSession *session = hunt->session;
     const bool settled =
         ojb_result_is_decided(session->result, session->recipe->search.confidence) &&
-        !session->result->confirming;
+        !session->result->confirming && !is_due_inside(session);
     g_auto(OjbLabWork) work = {0};
     g_autoptr(OjbSearch) belief =
         settled ? ojb_hunt_belief(hunt, error) : catch_up(hunt, &work, error);

@@ -13,3 +13,5 @@ OJB_MUST_CHECK bool ojb_manual_reconsider(const OjbHunt *hunt, GError **error);
 /* For `asked`: the point, and unless the question is NULL, that and the candidate on further lines.
  */
 char *ojb_manual_asked_text(const char *question, const char *point, const char *candidate);
+/* Whether a later stage asked last for this commit of the one component that moves. */
+bool ojb_manual_was_asked(const OjbHunt *hunt, const char *commit);

@@ -81,6 +81,13 @@ static bool locate_in_trial(const OjbHunt *hunt, const char *at, const OjbCandid
     return true;
 }
 
+bool ojb_manual_was_asked(const OjbHunt *hunt, const char *commit)
+{
+    g_auto(OjbManualPlace) place = {0};
+
+    return locate_in_trial(hunt, commit, NULL, &place);
+}
+
 /* Only tags, branches and mistakes need the repository. */
 static char *resolve(const OjbHunt *hunt, const OjbPin *pin, const OjbObserver *observer,
                      GError **error)
@@ -210,10 +217,8 @@ bool ojb_manual_locate(const OjbHunt *hunt, const char *at, const OjbCandidate *
     if (locate_in_trial(hunt, at, seen, place))
         return true;
     *point = (OjbPoint){0};
-    if (at && !locate_named(hunt, at, observer, point, error)) {
-        g_prefix_error(error, "--at: ");
+    if (at && !locate_named(hunt, at, observer, point, error))
         return false;
-    }
     if (!at && !locate_seen(hunt, seen, point, error))
         return false;
     place->candidate = ojb_timeline_candidate(hunt->timeline, point);

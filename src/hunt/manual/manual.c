@@ -178,16 +178,21 @@ static void tell(const OjbHunt *hunt, const OjbRecords *records, const char *ver
     g_autofree char *label = label_of(hunt, &last);
     unsigned failures = 0;
     unsigned runs = 0;
+    unsigned count = 0;
 
     for (unsigned i = 0; i < records->entries->len; i++) {
         const OjbManualResult *entry = &g_array_index(records->entries, OjbManualResult, i);
 
+        count += entry->batch == last.batch;
         failures += entry->batch == last.batch ? entry->tally.failures : 0;
         runs += entry->batch == last.batch ? entry->tally.failures + entry->tally.passes : 0;
     }
     if (last.kind == OJB_ENTRY_RUNS)
         ojb_observer_note(observer, OJB_NOTE_STEP, "%s %u failure%s in %u run%s for %s", verb,
                           failures, ojb_text_plural(failures), runs, ojb_text_plural(runs), label);
+    else if (count > 1)
+        ojb_observer_note(observer, OJB_NOTE_STEP, "%s '%s' for %u candidates", verb,
+                          ojb_entry_kind_names[last.kind], count);
     else
         ojb_observer_note(observer, OJB_NOTE_STEP, "%s '%s' for %s", verb,
                           ojb_entry_kind_names[last.kind], label);
@@ -215,18 +220,36 @@ static void warn_of_contradiction(const OjbRecords *records, const OjbObserver *
     }
 }
 
-static bool store_entries(const OjbHunt *hunt, const OjbManualPlace *place,
+/* Stores each of the entries for each of the places, in one batch. */
+static bool store_entries(const OjbHunt *hunt, const OjbManualPlace *places, unsigned n_places,
                           const OjbManualResult *given, unsigned count, GError **error)
 {
-    const char *question = place->question ? place->question : ojb_hunt_question(hunt->session);
-    g_autofree char *candidate_text = ojb_candidate_text(place->candidate);
-    g_autofree char *point_text = ojb_point_text(&place->point);
-    g_autofree OjbManualResult *entries = g_new(OjbManualResult, count);
+    const OjbPoint end = ojb_timeline_end(hunt->timeline);
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(OjbManualResult));
 
-    for (unsigned i = 0; i < count; i++)
-        entries[i] = (OjbManualResult){question,      point_text,     candidate_text,
-                                       given[i].kind, given[i].tally, given[i].host};
-    return ojb_records_add_entries(hunt->session, entries, count, error);
+    for (const OjbManualPlace *place = places; place < places + n_places; place++) {
+        const char *question = place->question ? place->question : ojb_hunt_question(hunt->session);
+
+        if (given->kind == OJB_ENTRY_SKIP && !place->question &&
+            ojb_point_equal(&place->point, &end))
+            return ojb_fail_usage(error,
+                                  "cannot skip the failing end of the range: say 'ojbisect bad' "
+                                  "if it is known to fail, or start again with another end");
+
+        char *point = ojb_point_text(&place->point);
+        char *candidate = ojb_candidate_text(place->candidate);
+        g_ptr_array_add(texts, point);
+        g_ptr_array_add(texts, candidate);
+        for (unsigned i = 0; i < count; i++) {
+            const OjbManualResult entry = {question,      point,          candidate,
+                                           given[i].kind, given[i].tally, given[i].host};
+
+            g_array_append_val(entries, entry);
+        }
+    }
+    return ojb_records_add_entries(hunt->session, (const OjbManualResult *)entries->data,
+                                   entries->len, error);
 }
 
 static bool is_recorded(const OjbSessionRequest *request, const char *digest)
@@ -238,22 +261,13 @@ static bool is_recorded(const OjbSessionRequest *request, const char *digest)
     return false;
 }
 
-bool ojb_manual_add(const OjbHunt *hunt, const OjbManualPlace *place,
-                    const OjbManualResult *entries, unsigned count, const char *digest,
-                    const OjbObserver *observer, GError **error)
+/* Follows up the batch that was just stored. */
+static bool take_in(const OjbHunt *hunt, const char *digest, const OjbObserver *observer,
+                    GError **error)
 {
-    const OjbPoint end = ojb_timeline_end(hunt->timeline);
     OjbSessionRequest *request = hunt->session->request;
-
-    if (entries[0].kind == OJB_ENTRY_SKIP && !place->question &&
-        ojb_point_equal(&place->point, &end))
-        return ojb_fail_usage(error, "cannot skip the failing end of the range: say 'ojbisect bad' "
-                                     "if it is known to fail, or start again with another end");
-    if (is_recorded(request, digest))
-        return ojb_fail_usage(error, "this log is recorded already, and its runs count only once");
-    if (!store_entries(hunt, place, entries, count, error))
-        return false;
     g_autoptr(OjbRecords) records = ojb_records_load(hunt->session, NULL, error);
+
     if (!records)
         return false;
     if (digest) {
@@ -264,6 +278,24 @@ bool ojb_manual_add(const OjbHunt *hunt, const OjbManualPlace *place,
     tell(hunt, records, "recorded", observer);
     warn_of_contradiction(records, observer);
     return reconsider(hunt, error);
+}
+
+bool ojb_manual_add(const OjbHunt *hunt, const OjbManualPlace *place,
+                    const OjbManualResult *entries, unsigned count, const char *digest,
+                    const OjbObserver *observer, GError **error)
+{
+    if (is_recorded(hunt->session->request, digest))
+        return ojb_fail_usage(error, "this log is recorded already, and its runs count only once");
+    return store_entries(hunt, place, 1, entries, count, error) &&
+           take_in(hunt, digest, observer, error);
+}
+
+bool ojb_manual_add_verdicts(const OjbHunt *hunt, const GArray *places, OjbEntryKind kind,
+                             const OjbObserver *observer, GError **error)
+{
+    return store_entries(hunt, (const OjbManualPlace *)places->data, places->len,
+                         &(OjbManualResult){.kind = kind}, 1, error) &&
+           take_in(hunt, NULL, observer, error);
 }
 
 static void forget_log(const OjbSession *session, unsigned batch)
