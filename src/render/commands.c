@@ -44,7 +44,8 @@ static void add_recipe(const Command *command, const char *given)
         add_option(command, "recipe", given);
     else if (ojb_doc_is_local(command->doc) &&
              (command->summary->state || g_strcmp0(source, nearest) != 0))
-        add_option(command, "recipe", source);
+        add_option(command, "recipe",
+                   given && g_file_test(given, G_FILE_TEST_IS_DIR) ? given : source);
 }
 
 /* Returns whether a report is among them, which then gives the symptom. */
