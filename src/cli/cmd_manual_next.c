@@ -129,7 +129,8 @@ static void print_tasks(const OjbCli *cli, const OjbSummary *summary, const GArr
                                 ? ojb_doc_format(doc, "candidate %u of %u", i + 1, tasks->len)
                                 : "this candidate";
         const char *why = task->question && summary->culprit
-                              ? (summary->culprit->confirmed ? "to find the exact commit" : "to confirm the culprit")
+                              ? (summary->culprit->confirmed ? "to find the exact commit"
+                                                             : "to confirm the culprit")
                               : ojb_doc_format(doc, "%u of %u commits are still suspected",
                                                summary->shortlist, summary->timeline->length);
 

@@ -123,14 +123,15 @@ const OjbCommand ojb_command_record = {
     .run = record,
 };
 
-#define VERDICT(verb, text, revisions)                                                                        \
+#define VERDICT(verb, text, revisions)                                                             \
     const OjbCommand ojb_command_##verb = {                                                        \
         .name = #verb,                                                                             \
-        .usage = "[REV...]",                                                            \
+        .usage = "[REV...]",                                                                       \
         .summary = (text),                                                                         \
-        .examples = "ojbisect " #verb "\nojbisect " #verb " " revisions "\nojbisect " #verb " --at openj9=bfaeffa,omr=1bcf969\n",    \
+        .examples = "ojbisect " #verb "\nojbisect " #verb " " revisions "\nojbisect " #verb        \
+                    " --at openj9=bfaeffa,omr=1bcf969\n",                                          \
         .options = {at_options, ojb_manual_options},                                               \
-        .max_words = UINT_MAX, \
+        .max_words = UINT_MAX,                                                                     \
         .run = (verb),                                                                             \
     }
 

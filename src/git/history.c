@@ -1,3 +1,4 @@
+#include "ancestry.h"
 #include "repository.h"
 
 #include "ojbisect/store/store.h"
@@ -100,10 +101,9 @@ bool ojb_history_precedes(OjbHistory *history, const char *component, const char
 
     if (!other)
         return false;
-    git_repository *owner = git_commit_owner(one);
-    *precedes = git_graph_descendant_of(owner, git_commit_id(other), git_commit_id(one)) == 1 ||
-                (by_date && git_commit_time(one) < git_commit_time(other) &&
-                 git_graph_descendant_of(owner, git_commit_id(one), git_commit_id(other)) != 1);
+    *precedes = !ojb_commit_contains(one, other) &&
+                (ojb_commit_contains(other, one) ||
+                 (by_date && git_commit_time(one) < git_commit_time(other)));
     return true;
 }
 

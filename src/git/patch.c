@@ -1,11 +1,21 @@
 #include "patch.h"
 
+#include "combine.h"
 #include "ojbisect/base/files.h"
+#include "ojbisect/git/patches.h"
+#include "repository.h"
+
+/* A line in the message of a commit that we made. Its SHA thus tells the cache of the difference.
+ */
+#define FORGOING_LINE "\nWithout-patch: %s\n"
 
 static void patch_free(void *data)
 {
-    g_free(((OjbPatch *)data)->text);
-    g_free(data);
+    OjbPatch *patch = data;
+
+    g_free(patch->text);
+    g_free(patch->conflict);
+    g_free(patch);
 }
 
 GPtrArray *ojb_patches_read(const char *const *paths, GError **error)
@@ -93,38 +103,106 @@ static bool attempt_all(Attempts *attempts, const OjbPatch *patch, GError **erro
     return true;
 }
 
-static bool apply(const OjbPatch *patch, const OjbGit *git, char **conflict, GError **error)
+static bool write_tree(const OjbGit *git, git_oid *tree, GError **error)
 {
-    g_auto(Attempts) attempts = {.git = *git};
+    g_autofree char *sha = NULL;
 
-    if (!attempt_all(&attempts, patch, error))
+    if (!ojb_git_check(git, OJB_ARGV("write-tree", "--missing-ok"), &sha, error))
         return false;
-    if (!attempts.applied && !attempts.readable)
-        return ojb_fail_usage(error, "invalid patch '%s': %s", patch->path, attempts.complaint);
-    if (!attempts.applied)
-        *conflict =
-            g_strdup_printf("the patch '%s' does not apply: %s", patch->path, attempts.complaint);
-    return true;
+    return git_oid_fromstr(tree, sha) == 0 ||
+           ojb_fail_machine(error, "git write-tree named no tree: '%s'", sha);
 }
 
-bool ojb_patches_apply(const GPtrArray *patches, const OjbGit *git, git_oid *tree, char **conflict,
-                       GError **error)
+static bool apply(OjbPatch *patch, const OjbGit *git, git_oid *tree, GError **error)
 {
     g_autofree char *lock = g_strconcat(git->index, ".lock", NULL);
     g_autofree char *before = ojb_sha_text(tree);
-    g_autofree char *after = NULL;
+    g_auto(Attempts) attempts = {.git = *git};
 
-    if (patches->len == 0)
-        return true;
-    if (!ojb_tree_remove(lock, error) || !ojb_tree_remove(git->index, error) ||
-        !ojb_git_check(git, OJB_ARGV("read-tree", before), NULL, error))
+    if (!ojb_tree_remove(lock, error) || !ojb_tree_remove(git->index, error))
         return false;
-    for (unsigned i = 0; i < patches->len && !*conflict; i++) {
-        if (!apply(patches->pdata[i], git, conflict, error))
+    if (!ojb_git_check(git, OJB_ARGV("read-tree", before), NULL, error))
+        return false;
+    if (!attempt_all(&attempts, patch, error))
+        return false;
+    if (attempts.applied)
+        return write_tree(git, tree, error);
+    if (!attempts.readable)
+        return ojb_fail_usage(error, "invalid patch '%s': %s", patch->path, attempts.complaint);
+    patch->conflict =
+        g_strdup_printf("the patch '%s' does not apply: %s", patch->path, attempts.complaint);
+    return true;
+}
+
+static bool forgoes(const git_commit *commit, const OjbPatch *patch)
+{
+    g_autofree char *line = g_strdup_printf(FORGOING_LINE, patch->path);
+
+    return ojb_combine_made(commit) && strstr(git_commit_message(commit), line);
+}
+
+bool ojb_patches_apply(const GPtrArray *patches, const git_commit *commit, const OjbGit *git,
+                       git_oid *tree, GError **error)
+{
+    for (unsigned i = 0; i < patches->len; i++) {
+        if (!forgoes(commit, patches->pdata[i]) && !apply(patches->pdata[i], git, tree, error))
             return false;
     }
-    return *conflict ||
-           (ojb_git_check(git, OJB_ARGV("write-tree", "--missing-ok"), &after, error) &&
-            (git_oid_fromstr(tree, after) == 0 ||
-             ojb_fail_machine(error, "git write-tree named no tree: '%s'", after)));
+    return true;
+}
+
+/* Other processes may share the clone, so the index is one of our own. */
+static bool try_patches(const OjbClone *clone, const GPtrArray *patches, const git_commit *commit,
+                        GError **error)
+{
+    g_autofree char *name = g_uuid_string_random();
+    g_autofree char *index = g_strdup_printf("%s/index-%s", clone->git_dir, name);
+    const OjbGit git = {.git_dir = clone->git_dir, .cwd = clone->git_dir, .index = index};
+    git_oid tree = *git_commit_tree_id(commit);
+    const bool tried = ojb_patches_apply(patches, commit, &git, &tree, error);
+
+    return ojb_tree_remove(index, tried ? error : NULL) && tried;
+}
+
+bool ojb_history_unfit_patches(OjbHistory *history, const char *component, const char *commit,
+                               GPtrArray *paths, GError **error)
+{
+    GStrv listed = ojb_recipe_component(history->recipe, component)->patches;
+    OjbRepository repository;
+
+    if (!*listed)
+        return true;
+    if (!ojb_repository_open(history, component, &repository, error))
+        return false;
+
+    g_autoptr(GPtrArray) patches = ojb_patches_read((const char *const *)listed, error);
+    g_autoptr(git_commit) found =
+        patches ? ojb_repository_commit(&repository, commit, error) : NULL;
+    if (!found || !try_patches(repository.clone, patches, found, error))
+        return false;
+    for (unsigned i = 0; i < patches->len; i++) {
+        if (((const OjbPatch *)patches->pdata[i])->conflict)
+            g_ptr_array_add(paths, listed[i]);
+    }
+    return true;
+}
+
+char *ojb_history_forgo_patches(OjbHistory *history, const char *component, const char *commit,
+                                const GPtrArray *paths, GError **error)
+{
+    g_autoptr(GString) message = g_string_new("Leave patches out\n");
+    OjbRepository repository;
+
+    if (!ojb_repository_open(history, component, &repository, error))
+        return NULL;
+
+    g_autoptr(git_commit) found = ojb_repository_commit(&repository, commit, error);
+    if (!found)
+        return NULL;
+    for (unsigned i = 0; i < paths->len; i++)
+        g_string_append_printf(message, FORGOING_LINE, (const char *)paths->pdata[i]);
+
+    g_autoptr(git_commit) made = ojb_combine_commit(repository.clone, git_commit_tree_id(found),
+                                                    message->str, found, NULL, error);
+    return made ? ojb_sha_text(git_commit_id(made)) : NULL;
 }

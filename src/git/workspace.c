@@ -68,8 +68,8 @@ static bool make_room(const OjbClone *clone, const GPtrArray *nested, git_oid *i
 }
 
 /* The patched tree goes into our clone, where libgit2 can read it. */
-static bool patch_tree(const Part *part, const OjbWorktree *worktree, git_oid *tree,
-                       char **conflict, GError **error)
+static bool patch_tree(const Part *part, const OjbWorktree *worktree, const git_commit *commit,
+                       git_oid *tree, GError **error)
 {
     g_autofree char *index = g_build_filename(worktree->git_dir, "ojbisect-index", NULL);
     g_autofree char *objects = g_build_filename(part->clone->git_dir, "objects", NULL);
@@ -77,7 +77,23 @@ static bool patch_tree(const Part *part, const OjbWorktree *worktree, git_oid *t
 
     git.index = index;
     git.objects = objects;
-    return ojb_patches_apply(part->patches, &git, tree, conflict, error);
+    return ojb_patches_apply(part->patches, commit, &git, tree, error);
+}
+
+/* A build may do without a patch, but a test that lacks its patch is another test. */
+static char *heed_conflicts(OjbHistory *history, const Part *part)
+{
+    for (unsigned i = 0; i < part->patches->len; i++) {
+        const OjbPatch *patch = part->patches->pdata[i];
+
+        if (patch->conflict && part->component->role == OJB_ROLE_TEST)
+            return g_strdup(patch->conflict);
+        if (patch->conflict && g_hash_table_add(history->said, g_strdup(patch->path)))
+            ojb_observer_note(history->observer, OJB_NOTE_WARNING,
+                              "%s %.10s goes without a patch, as will others like it: %s",
+                              part->component->name, part->commit, patch->conflict);
+    }
+    return NULL;
 }
 
 /* A candidate's commits were there when it was made, so nobody has mistyped this one. */
@@ -111,9 +127,10 @@ static bool check_out(OjbHistory *history, const char *root, const Part *part, c
         return false;
 
     git_oid tree = *git_commit_tree_id(commit);
-    if (!patch_tree(part, worktree, &tree, conflict, error) ||
+    if (!patch_tree(part, worktree, commit, &tree, error) ||
         !make_room(part->clone, nested, &tree, error))
         return false;
+    *conflict = heed_conflicts(history, part);
     if (*conflict)
         return true;
     if (!ojb_worktree_checkout(worktree, git_commit_id(commit), &tree, error))

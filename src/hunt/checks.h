@@ -33,6 +33,15 @@ OJB_MUST_CHECK bool ojb_origin_check(OjbHunter *hunter, OjbSearch *search, OjbOr
 /* observed_symptom.c: puts the failure that was seen into the result. */
 OJB_MUST_CHECK bool ojb_observed_symptom_note(OjbHunter *hunter, GError **error);
 
+/* patches.c */
+/* Warns of the recipe's patches that an end of the range is built without. */
+OJB_MUST_CHECK bool ojb_patches_warn(OjbHunter *hunter, GError **error);
+/*
+ * If a patch applies on only one side of the hunter's culprit, both sides are tried without it.
+ * Unless the culprit *stands, the result says why.
+ */
+OJB_MUST_CHECK bool ojb_patches_check_culprit(OjbHunter *hunter, bool *stands, GError **error);
+
 /* plan.c: warns if the budget is unlikely to be enough. */
 OJB_MUST_CHECK bool ojb_plan_check_budget(OjbHunter *hunter, const OjbQuestion *question,
                                           GError **error);

@@ -29,6 +29,7 @@ core_sources += files(
   'metric.c',
   'notify.c',
   'observed_symptom.c',
+  'patches.c',
   'plan.c',
   'request.c',
   'request_report.c',

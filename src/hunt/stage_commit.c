@@ -127,6 +127,8 @@ static bool find(OjbHunter *hunter, bool confirm, GError **error)
     const bool open = ojb_search_status(belief) == OJB_STATUS_RUNNING;
     if (open && (!check_means(hunter, &end, error) || !note_inputs(hunter, error)))
         return false;
+    if (open && !ojb_patches_warn(hunter, error))
+        return false;
     if (result->lapsed && !forget_trials(hunter, error))
         return false;
     ojb_result_reopen(result);
@@ -152,6 +154,22 @@ static bool is_settled(const OjbHunter *hunter, bool confirm)
     return !culprit || !confirm || (culprit->confirmed && !result->confirming);
 }
 
+/* Leaves the first culprit in the hunter, unless there is none or a patch accounts for one. */
+static bool take_culprit(OjbHunter *hunter, GError **error)
+{
+    const GPtrArray *culprits = hunter->result->culprits;
+    bool stands = ojb_result_culprit(hunter->result) != NULL;
+
+    for (unsigned i = culprits->len; stands && i-- > 0;) {
+        ojb_conclusion_take(hunter, culprits->pdata[i]);
+        if (!ojb_patches_check_culprit(hunter, &stands, error))
+            return false;
+    }
+    if (!stands)
+        hunter->culprit = NULL;
+    return true;
+}
+
 bool ojb_stage_commit(OjbHunter *hunter, GError **error)
 {
     const OjbStage until = hunter->session->request->until;
@@ -163,11 +181,9 @@ bool ojb_stage_commit(OjbHunter *hunter, GError **error)
     } else if (hunter->result->metric) {
         ojb_metric_restore(hunter);
     }
-    OjbCulprit *culprit = ojb_result_culprit(hunter->result);
-    if (!culprit)
-        return true;
-    ojb_conclusion_take(hunter, culprit);
-    if (until > OJB_STAGE_CONFIRM)
+    if (!take_culprit(hunter, error))
+        return false;
+    if (hunter->culprit && until > OJB_STAGE_CONFIRM)
         announce(hunter);
     return true;
 }

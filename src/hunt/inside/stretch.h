@@ -19,8 +19,9 @@ typedef struct {
     bool clean;         /* Every build is made from clean. */
     bool can_test;      /* Further candidates can be built and tested, */
     bool can_make;      /* and commits that exist only here too. */
-    OjbLabWork *asking; /* Unless it is NULL, nothing is run, and it gets what a person is to test. */
-    bool out_of_budget; /* or a person's result is awaited */
+    OjbLabWork
+        *asking; /* Unless it is NULL, nothing is run, and it gets what a person is to test. */
+    bool out_of_budget;  /* or a person's result is awaited */
     GStringChunk *texts; /* owns all the strings of the structs below */
 } OjbInside;
 

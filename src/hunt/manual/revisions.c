@@ -94,9 +94,8 @@ static bool add_bad(const Finder *finder, const char *revision, const char *comm
     if (!ojb_graph_contains(finder->graph, ojb_chain_head(chain, position), commit))
         return ojb_fail_usage(error, "'%s' is on a branch that the failing end lacks", revision);
     if (ojb_graph_contains(finder->graph, chain->start, commit))
-        return ojb_fail_usage(error,
-                              "'%s' is older than the good end: start again with an earlier one",
-                              revision);
+        return ojb_fail_usage(
+            error, "'%s' is older than the good end: start again with an earlier one", revision);
     while (goes_forward(chain, position) &&
            ojb_graph_contains(finder->graph, ojb_chain_head(chain, position - 1), commit))
         position--;

@@ -115,7 +115,7 @@ static void make_patch(void)
        "git rm -q added; change 3 clash f=other; git diff v1 fixed >../fix.patch");
 }
 
-START_TEST(a_patch_is_applied_skipped_or_in_conflict)
+START_TEST(a_patch_is_applied_skipped_or_left_out)
 {
     make_patch();
     OjbHistory *history = history_of(PATCHED);
@@ -127,7 +127,8 @@ START_TEST(a_patch_is_applied_skipped_or_in_conflict)
     move_to(history, "vm=fixed");
     ck_assert_str_eq(contents(), "vm/added=1 vm/f=new vm/g=1");
     ck_assert_str_eq(rewritten(), "vm/g");
-    ck_assert_has(check_out(history, "vm=clash", OJB_SOURCES_ALL), "fix.patch' does not apply");
+    move_to(history, "vm=clash");
+    ck_assert_ptr_null(strstr(contents(), "added"));
     move_to(history_of(VM), "vm=v0");
     ck_assert_str_eq(contents(), "vm/f=old vm/g=0");
 }
@@ -316,7 +317,7 @@ void add_workspace_tests(TCase *tests)
     tcase_add_test(tests, what_a_build_did_to_the_sources_is_undone);
     tcase_add_test(tests, nested_components_stay_and_replace_the_outer_copy);
     tcase_add_test(tests, roles_are_checked_out_apart);
-    tcase_add_test(tests, a_patch_is_applied_skipped_or_in_conflict);
+    tcase_add_test(tests, a_patch_is_applied_skipped_or_left_out);
     tcase_add_test(tests, a_patch_reads_the_same_however_it_was_saved);
     tcase_add_test(tests, a_file_that_is_no_patch_is_a_mistake_and_no_broken_commit);
     tcase_add_test(tests, a_killed_checkout_is_mended);
