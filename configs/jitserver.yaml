@@ -8,21 +8,23 @@ extends: tkg
 test:
   services:
     - name: jitserver
-      # Two servers would collide on the health port. JIT options belong to the client.
+      # Two servers would collide on the health port.
       run: |
-        unset TR_Options TR_OptionsAOT
+        export TR_Options='verbose={compileEnd}' TR_silentEnv=1
         HOME=$OJB_RUN_DIR exec "$OJB_PRODUCT/bin/jitserver" -XX:-JITServerHealthProbes \
           "-XX:JITServerPort=$OJB_PORT_JITSERVER" '-Xjit:verbose={JITServer}'
       # The line can come before the port is bound.
       ready: {output: JITServer is ready to accept incoming requests, port: true}
       timeout: 1m
 
-  # If you add options of your own, repeat these.
+  # Options of your own go into test.options.
   env:
     EXTRA_OPTIONS: -XX:+UseJITServer -XX:JITServerPort=${OJB_PORT_JITSERVER}
 
-  # A client without a server quietly compiles by itself, and its pass would prove nothing.
-  require: compThreadID=\d+ has successfully compiled
+  # A client without a server quietly compiles by itself, and its pass would prove nothing. Nor do
+  # the JNI thunks of the class library that it asks for at start-up. So the server must compile a
+  # method of the test, or one that its own line (QW=0) does not mark as JNI.
+  require: has successfully compiled (?!java/|jdk/|sun/|openj9/internal/|com/ibm/(oti|jit)/|AOT )|^\+ \(.* QW=0 (?!.* JNI )
 
   # Many variations fix the debugger's port at 8888. Set this to false if yours does not.
   exclusive: true

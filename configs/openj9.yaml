@@ -4,12 +4,13 @@
 # `only_on` goes by the var `platform`, such as ppc64le_linux, or else by the local machine.
 
 vars:
-  jdk: 11
+  jdk: 11 # or next, for the version under development
+  jcl_suffix: {from: jdk, cases: {next: "", Valhalla: .valuetypes}, default: "${jdk}"}
   image: {from: jdk, cases: {8: j2sdk-image}, default: jdk}
 
 components:
   jcl:
-    repo: https://github.com/ibmruntimes/openj9-openjdk-jdk${jdk}.git
+    repo: https://github.com/ibmruntimes/openj9-openjdk-jdk${jcl_suffix}.git
     path: .
     ref: openj9
 
@@ -58,6 +59,29 @@ components:
 
 build:
   product: build/*/images/${image}
+
+test:
+  # Ways to make a rare failure more frequent. They add to the test's own options.
+  settings:
+    # A compilation is ready for the next call, however short the test is.
+    sync: {options: ["-Xjit:disableAsyncCompilation"]}
+    # Everything is compiled: before its classes are resolved, or after one call.
+    count0: {options: ["-Xjit:count=0"]}
+    count1: {options: ["-Xjit:count=1,disableAsyncCompilation"]}
+    # Passes that only the higher levels run.
+    hot: {options: ["-Xjit:optLevel=hot,disableAsyncCompilation"]}
+    scorching: {options: ["-Xjit:optLevel=scorching,disableAsyncCompilation"]}
+    # Compiled code gives way to the interpreter at every guard that fails.
+    osr: {options: ["-Xjit:enableOSR,enableOSROnGuardFailure,count=1,disableAsyncCompilation"]}
+    # A collection whenever compiled code resolves something, which tests its stack maps.
+    gc-on-resolve: {options: ["-Xjit:gcOnResolve,rtResolve"]}
+    small-nursery: {options: [-Xmn2m]}
+    optthruput: {options: ["-Xgcpolicy:optthruput"]}
+    balanced: {options: ["-Xgcpolicy:balanced"]}
+    # Relocatable code wherever possible, or none.
+    aot: {options: ["-Xshareclasses:nonfatal", "-Xaot:forceAOT"]}
+    noaot: {options: [-Xnoaot]}
+    busy: {load: true}
 
 handoff:
   engine: openj9

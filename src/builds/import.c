@@ -1,5 +1,6 @@
 #include "ojbisect/builds/prebuilt.h"
 
+#include "ojbisect/base/files.h"
 #include "ojbisect/base/lines.h"
 #include "ojbisect/builds/archive.h"
 #include "ojbisect/net/http.h"
@@ -105,14 +106,17 @@ void ojb_prebuilt_drop_other_jdks(GPtrArray *products, const char *jdk)
 }
 
 /* The contents count, as two builds of the same commits need not behave alike. */
-static char *make_key(const char *product, const OjbProduct *about, GError **error)
+static char *make_key(const OjbDraft *draft, const OjbProduct *about, GError **error)
 {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA1);
     g_autofree char *commits = ojb_candidate_text(about->candidate);
     g_autofree char *head = g_strjoin("\n", commits, about->origin, "", NULL);
 
     g_checksum_update(sum, (const guchar *)head, -1);
-    return ojb_prebuilt_digest(sum, product, error)
+    if (g_file_test(draft->extras, G_FILE_TEST_IS_DIR) &&
+        !ojb_prebuilt_digest(sum, draft->extras, error))
+        return NULL;
+    return ojb_prebuilt_digest(sum, draft->product, error)
                ? g_strndup(g_checksum_get_string(sum), KEY_DIGITS)
                : NULL;
 }
@@ -128,6 +132,52 @@ static char *locate(const OjbImport *import, GError **error)
     return jdk ? jdk : g_steal_pointer(&source);
 }
 
+char *ojb_prebuilt_extra_beside(const char *product, const OjbPair *extra)
+{
+    g_autofree char *parent = g_path_get_dirname(product);
+    g_auto(GStrv) names = ojb_folder_list(parent);
+    g_autofree char *own_name = g_strdelimit(g_strdup(extra->name), "_", '-');
+    g_autofree char *own_product = g_path_get_basename(product);
+    g_autofree char *with_product = g_strconcat(own_product, "-", own_name, NULL);
+    g_autofree char *as_unpacked = g_strconcat("openjdk-", own_name, NULL);
+    g_autofree char *as_built = g_strconcat("*/", extra->value, NULL);
+
+    for (char **name = names; *name; name++) {
+        g_autofree char *path = g_build_filename(parent, *name, NULL);
+        /* A glob of one part would match any folder of that name, beside any product. */
+        const bool is_built = strchr(extra->value, '/') && g_pattern_match_simple(as_built, path);
+        const bool is_named = g_strv_contains(OJB_ARGV(own_name, with_product, as_unpacked), *name);
+
+        if ((is_built || is_named) && g_file_test(path, G_FILE_TEST_IS_DIR))
+            return g_steal_pointer(&path);
+    }
+    return NULL;
+}
+
+static bool fetch_extras(OjbDraft *draft, const char *source, const OjbImport *import,
+                         const OjbObserver *observer, GError **error)
+{
+    const GPtrArray *known = import->recipe->build.extras;
+
+    for (unsigned i = 0; import->extras && i < import->extras->len; i++) {
+        const OjbPair *extra = import->extras->pdata[i];
+        g_autofree char *located = ojb_prebuilt_locate(extra->value, error);
+
+        if (!located ||
+            !ojb_draft_fetch_extra(draft, extra->name, located, import->recipe, observer, error))
+            return false;
+    }
+    for (unsigned i = 0; i < known->len && g_file_test(source, G_FILE_TEST_IS_DIR); i++) {
+        const OjbPair *extra = known->pdata[i];
+        g_autofree char *beside = ojb_prebuilt_extra_beside(source, extra);
+
+        if (beside && !(import->extras && ojb_pairs_get(import->extras, extra->name)) &&
+            !ojb_draft_fetch_extra(draft, extra->name, beside, import->recipe, observer, error))
+            return false;
+    }
+    return true;
+}
+
 OjbProduct *ojb_prebuilt_import(const char *cache, const OjbImport *import,
                                 const OjbObserver *observer, bool *known, GError **error)
 {
@@ -137,12 +187,12 @@ OjbProduct *ojb_prebuilt_import(const char *cache, const OjbImport *import,
     g_autoptr(OjbProduct) about = g_new0(OjbProduct, 1);
     OjbProduct *product = NULL;
 
-    if (!draft)
+    if (!draft || !fetch_extras(draft, source, import, observer, error))
         return NULL;
     about->url = ojb_url_is_http(source) ? g_strdup(source) : NULL;
     about->origin = describe_origin(draft->product, import->origin);
     about->candidate = learn_commits(draft, import->pins, error);
-    about->key = about->candidate ? make_key(draft->product, about, error) : NULL;
+    about->key = about->candidate ? make_key(draft, about, error) : NULL;
     if (!about->key) {
         g_autofree char *label = ojb_prebuilt_label(source);
 

@@ -8,6 +8,8 @@
 static const OjbOption options[] = {
     {"at", "NAME=SHA,...", "import: the commits, where the product does not name them"},
     {"origin", "TEXT", "import: who built it; default: IMPLEMENTOR in its release file"},
+    {"extra", "NAME=SOURCE",
+     "import: an extra of the product, such as test_image; may be repeated"},
     {"size", "SIZE", "prune: what the cache may keep, such as 10G", "storage.cache"},
     {"all", NULL, "prune: all that is not in use, the products of hand-offs too"},
     {NULL},
@@ -146,6 +148,34 @@ static bool import_one(OjbCli *cli, const char *cache, const OjbImport *import, 
     return true;
 }
 
+static void free_extra(void *extra)
+{
+    g_free(((OjbPair *)extra)->name);
+    g_free(((OjbPair *)extra)->value);
+    g_free(extra);
+}
+
+static bool read_extras(const OjbCli *cli, GPtrArray *extras, GError **error)
+{
+    for (unsigned i = 0; i < cli->options->len; i++) {
+        const OjbPair *given = cli->options->pdata[i];
+        const size_t length =
+            strspn(given->value ? given->value : "", G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-");
+
+        if (strcmp(given->name, "extra") != 0)
+            continue;
+        if (length == 0 || given->value[length] != '=')
+            return ojb_fail_usage(error, "--extra: expected NAME=SOURCE, not '%s'", given->value);
+        if (cli->words->len > 2)
+            return ojb_fail_usage(error,
+                                  "--extra belongs to one product, so import them one at a time");
+        const OjbPair extra = {g_strndup(given->value, length),
+                               g_strdup(given->value + length + 1)};
+        g_ptr_array_add(extras, g_memdup2(&extra, sizeof extra));
+    }
+    return true;
+}
+
 static bool import(OjbCli *cli, GError **error)
 {
     const char *at = ojb_cli_value(cli, "at");
@@ -154,6 +184,10 @@ static bool import(OjbCli *cli, GError **error)
         return ojb_fail_usage(error, "nothing to import: name folders, archives or URLs");
     if (at && cli->words->len > 2)
         return ojb_fail_usage(error, "--at describes one product, so import them one at a time");
+
+    g_autoptr(GPtrArray) extras = g_ptr_array_new_with_free_func(free_extra);
+    if (!read_extras(cli, extras, error))
+        return false;
 
     g_autoptr(OjbRecipe) recipe = ojb_cli_recipe(cli, error);
     g_autoptr(OjbCandidate) pins = recipe && at ? parse_pins(recipe, at, error) : NULL;
@@ -167,7 +201,8 @@ static bool import(OjbCli *cli, GError **error)
     if (!store)
         return false;
     for (unsigned i = 1; i < cli->words->len; i++) {
-        const OjbImport one = {cli->words->pdata[i], pins, ojb_cli_value(cli, "origin"), recipe};
+        const OjbImport one = {cli->words->pdata[i], pins, ojb_cli_value(cli, "origin"), recipe,
+                               extras};
 
         if (!import_one(cli, cache, &one, products, error))
             return false;
@@ -224,7 +259,7 @@ static bool run(OjbCli *cli, GError **error)
 {
     static const char *const names[] = {"list", "import", "prune", NULL};
     bool (*const actions[])(OjbCli *, GError **) = {list, import, prune};
-    static const char *const takes[][3] = {{NULL}, {"at", "origin"}, {"size", "all"}};
+    static const char *const takes[][4] = {{NULL}, {"at", "origin", "extra"}, {"size", "all"}};
     const char *name = cli->words->len > 0 ? cli->words->pdata[0] : names[0];
     const int action = ojb_text_index(name, names);
 

@@ -18,6 +18,7 @@ const OjbOption ojb_test_options[] = {
     {"var", "NAME=VALUE", "set a var of the recipe; may be repeated", "vars"},
     {"env", "NAME=VALUE", "set a variable for the test; may be repeated", "test.env"},
     {"symptom", "JSON", "count only this failure, written as in the output of parse --json"},
+    {"extra", "NAME=DIR", "an extra that the product lacks, such as test_image", "test.extras"},
     {"fail-on", "REGEX", "a failure whose output lacks this is another failure", "test.fail_on"},
     {"jobs", "N", "runs at once", "test.jobs"},
     {"confidence", "P", "how sure an answer must be (default 0.99)", "search.confidence"},

@@ -4,6 +4,7 @@
 
 #include "checkout.h"
 #include "ojbisect/base/files.h"
+#include "ojbisect/base/process.h"
 
 static bool set_pair(OjbRecipe *recipe, const char *section, const char *assignment,
                      const char *origin, GError **error)
@@ -64,7 +65,7 @@ bool ojb_cli_override(const OjbCli *cli, OjbRecipe *recipe, GError **error)
 
             if (strcmp(given->name, option->name) != 0)
                 continue;
-            if (strcmp(option->key, "vars") == 0 || strcmp(option->key, "test.env") == 0
+            if (g_strv_contains(OJB_ARGV("vars", "test.env", "test.extras"), option->key)
                     ? !set_pair(recipe, option->key, given->value, origin, error)
                     : !ojb_recipe_set(recipe, option->key, given->value, origin, error))
                 return false;

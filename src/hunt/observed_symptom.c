@@ -3,6 +3,7 @@
 #include "checks.h"
 
 #include "ojbisect/base/lines.h"
+#include "ojbisect/runner/vm_state.h"
 #include "ojbisect/verdict/vmstate.h"
 
 static void scan_line(char *line, unsigned number G_GNUC_UNUSED, void *scan)
@@ -24,7 +25,10 @@ static char *decode(const OjbHunter *hunter, const char *vm_state, const OjbCand
             texts[i] = ojb_history_read_file(ojb_runner_history(hunter->runner), files[i].component,
                                              commit, *path, NULL);
     }
-    char *meaning = ojb_vm_state_decode(vm_state, (const char *const *)texts);
+    const OjbRunSpec build = {.candidate = (OjbCandidate *)crashed};
+    char *meaning = count > 0 && !texts[0]
+                        ? ojb_runner_vm_state(hunter->runner, &build, vm_state)
+                        : ojb_vm_state_decode(vm_state, (const char *const *)texts);
     for (unsigned i = 0; i < count; i++)
         g_free(texts[i]);
     return meaning;

@@ -1,6 +1,6 @@
 #include "dialects/dialect.h"
 
-#include "ojbisect/recipe/recipe.h"
+#include "ojbisect/runner/launch.h"
 
 bool ojb_jit_options_withholds(const OjbJitOptions *setting, unsigned method)
 {
@@ -41,6 +41,12 @@ char *ojb_jit_options_text(const OjbJitOptions *setting)
 
     if (modes[setting->mode])
         ojb_options_add(text, ' ', "%s", modes[setting->mode]);
+    if (setting->sync)
+        ojb_options_add(text, ' ', "synchronous");
+    if (setting->levels)
+        ojb_options_add(text, ' ', "with fixed levels");
+    if (setting->no_dlt)
+        ojb_options_add(text, ' ', "without DLT");
     if (setting->tier > 0)
         ojb_options_add(text, ' ', "up to tier %u", setting->tier);
     if (setting->focus && setting->level != OJB_LEVEL_UNKNOWN)
@@ -66,57 +72,27 @@ const char *ojb_dialect_variable(const OjbDialect *dialect)
     return dialect->uses_tr_options ? "TR_Options" : "_JAVA_OPTIONS";
 }
 
-/* What a variable would hold without us. A recipe may already pass our own options on in it. */
-static GString *inherited(const char *name, char separator, const GPtrArray *env)
+static void add_variable(GStrv *variables, const char *name, const GString *value)
 {
-    const char *in_recipe = ojb_pairs_get(env, name);
-    const char *text = in_recipe ? in_recipe : g_getenv(name);
-    g_auto(GStrv) items = g_strsplit(text ? text : "", (char[]){separator, '\0'}, 0);
-    GString *value = g_string_new(NULL);
-
-    for (char **item = items; *item; item++) {
-        if (**item && strcmp(*item, "${OJB_JIT_OPTIONS}") != 0)
-            ojb_options_add(value, separator, "%s", *item);
-    }
-    return value;
-}
-
-/* Frees `ours`, and gives the variable's whole value. */
-static char *add_variable(GStrvBuilder *variables, const char *name, char separator, GString *ours,
-                          const GPtrArray *env)
-{
-    GString *value = inherited(name, separator, env);
-
-    if (ours->len > 0) {
-        ojb_options_add(value, separator, "%s", ours->str);
-        g_autofree char *variable = g_strconcat(name, "=", value->str, NULL);
-        g_strv_builder_add(variables, variable);
-    }
-    g_string_free(ours, TRUE);
-    return g_string_free(value, FALSE);
+    if (value->len > 0)
+        *variables = g_environ_setenv(*variables, name, value->str, TRUE);
 }
 
 GStrv ojb_jit_options_variables(const OjbJitOptions *setting, const OjbDialect *dialect,
-                                const char *folder, const GPtrArray *env, char **filter)
+                                const char *folder, char **filter)
 {
-    g_autoptr(GStrvBuilder) variables = g_strv_builder_new();
-    OjbVmOptions ours = {g_string_new(NULL), g_string_new(NULL), g_string_new(NULL),
-                         g_string_new(NULL)};
+    g_autoptr(GString) jit = g_string_new(NULL);
+    g_autoptr(GString) aot = g_string_new(NULL);
+    g_autoptr(GString) java = g_string_new(NULL);
+    g_autoptr(GString) file = g_string_new(NULL);
+    GStrv variables = g_new0(char *, 1);
 
-    dialect->write(setting, folder, &ours);
-    g_autofree char *jit = add_variable(variables, "TR_Options", ',', ours.tr_options, env);
-    g_autofree char *java = add_variable(variables, "_JAVA_OPTIONS", ' ', ours.java_options, env);
-    g_free(add_variable(variables, "TR_OptionsAOT", ',', ours.tr_options_aot, env));
-
-    g_autofree char *shared =
-        g_strconcat("OJB_JIT_OPTIONS=", dialect->uses_tr_options ? jit : java, NULL);
-    g_strv_builder_add(variables, shared);
-    /* The VM would announce the variable, and some harnesses judge a test by its output. */
-    if (dialect->uses_tr_options)
-        g_strv_builder_add(variables, "TR_silentEnv=1");
-
+    dialect->write(setting, folder, &(OjbVmOptions){jit, aot, java, file});
+    add_variable(&variables, OJB_TR_OPTIONS, jit);
+    add_variable(&variables, OJB_TR_OPTIONS_AOT, aot);
+    add_variable(&variables, OJB_JAVA_OPTIONS, java);
+    add_variable(&variables, "OJB_JIT_OPTIONS", dialect->uses_tr_options ? jit : java);
     if (filter)
-        *filter = ours.filter->len > 0 ? g_strdup(ours.filter->str) : NULL;
-    g_string_free(ours.filter, TRUE);
-    return g_strv_builder_end(variables);
+        *filter = file->len > 0 ? g_strdup(file->str) : NULL;
+    return variables;
 }

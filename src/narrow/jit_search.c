@@ -2,6 +2,7 @@
 
 #include "ojbisect/base/files.h"
 #include "ojbisect/base/lines.h"
+#include "ojbisect/verdict/vmstate.h"
 
 #include <math.h>
 
@@ -51,6 +52,8 @@ void ojb_jit_clear(OjbJitSearch *jit)
     g_free(jit->wording);
     g_free(jit->folder);
     g_free(jit->failed_in);
+    g_clear_pointer(&jit->levels, g_array_unref);
+    g_clear_pointer(&jit->leaders, g_ptr_array_unref);
     g_clear_pointer(&jit->failure, ojb_symptom_free);
     g_clear_pointer(&jit->methods, g_ptr_array_unref);
     g_clear_pointer(&jit->culprits, g_array_unref);
@@ -67,6 +70,12 @@ bool ojb_jit_is_crash(const OjbJitSearch *jit)
 {
     return jit->failure &&
            (jit->failure->kind == OJB_SYMPTOM_CRASH || jit->failure->kind == OJB_SYMPTOM_ASSERT);
+}
+
+bool ojb_jit_is_compiler_crash(const OjbJitSearch *jit)
+{
+    return ojb_jit_is_crash(jit) && jit->failure->method &&
+           ojb_vm_state_is_compiler(jit->failure->vm_state);
 }
 
 G_GNUC_PRINTF(2, 0) static void add_sentence(OjbJitSearch *jit, const char *format, va_list args)
@@ -100,6 +109,8 @@ bool ojb_jit_stop(OjbJitSearch *jit, OjbStatus status, const char *format, ...)
 
 bool ojb_jit_out_of_budget(OjbJitSearch *jit)
 {
+    g_clear_pointer(&jit->finding->suspects, g_ptr_array_unref);
+    jit->finding->suspects = g_steal_pointer(&jit->leaders);
     return ojb_jit_stop(jit, OJB_STATUS_OUT_OF_BUDGET,
                         "The budget ran out. Go on with 'ojbisect resume %u --budget TIME'.",
                         ojb_runner_session(jit->runner)->id);
@@ -123,6 +134,7 @@ bool ojb_jit_announce(OjbJitSearch *jit, const char *format, ...)
     va_start(args, format);
     g_autofree char *text = g_strdup_vprintf(format, args);
     va_end(args);
+    g_clear_pointer(&jit->leaders, g_ptr_array_unref);
     ojb_observer_note(ojb_runner_observer(jit->runner), OJB_NOTE_FINDING, "%s", text);
     return ojb_jit_save(jit);
 }

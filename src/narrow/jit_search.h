@@ -22,11 +22,15 @@ struct OjbJitSearch {
     char *wording;       /* how its output ends */
     bool wording_varies;
     OjbProblem problem;    /* what is known of the rates under `setting` */
-    OjbProblem whole;      /* the same for the test as it was given */
+    OjbProblem whole;      /* the same with all methods compiled */
     GPtrArray *methods;    /* keys of the suspects, in the order of the search */
     GArray *culprits;      /* of unsigned: those that were found, as indices */
     OjbJitOptions setting; /* the narrowest that is known to fail */
     char *failed_in;       /* the folder of a run that failed under it */
+
+    GArray *levels;     /* for `setting` */
+    bool has_own_xjit;  /* the VM under test has an -Xjit: option of the test's */
+    GPtrArray *leaders; /* of OjbJitSuspect, from the sweep whose answer is not final yet */
 
     OjbNarrowResult *finding;
     double confidence;
@@ -45,6 +49,9 @@ const char *ojb_jit_culprit(const OjbJitSearch *jit, unsigned n);
 
 /* Whether the failure is one that a compilation may have died of. */
 bool ojb_jit_is_crash(const OjbJitSearch *jit);
+
+/* Whether the compiler crashed, and said on which method. */
+bool ojb_jit_is_compiler_crash(const OjbJitSearch *jit);
 
 /* Adds a sentence to the note. */
 G_GNUC_PRINTF(2, 3) void ojb_jit_remark(OjbJitSearch *jit, const char *format, ...);
@@ -72,7 +79,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbJitSample, ojb_jit_sample_clear)
 /* Runs a setting until it fails, but at most that often. Replaces *seen, which starts as zeros. */
 OJB_MUST_CHECK bool ojb_jit_sample(OjbJitSearch *jit, const char *step,
                                    const OjbJitOptions *setting, unsigned runs, OjbJitSample *seen);
-/* The same, for as many runs as show that it does not fail like JIT search->setting. */
+/* The same, for as many runs as show that it does not fail like jit->setting. */
 OJB_MUST_CHECK bool ojb_jit_provoke(OjbJitSearch *jit, const char *step,
                                     const OjbJitOptions *setting, OjbJitSample *seen);
 /* Like ojb_jit_sample(), for a question of the caller's own, which may use the next two. */
@@ -84,7 +91,7 @@ OjbRunSpec ojb_jit_spec(const OjbJitSearch *jit, GStrv variables);
 OJB_MUST_CHECK bool ojb_jit_check_accepted(OjbJitSearch *jit, const char *log, GError **error);
 /* For an option that the search can do without: if the error is such a refusal, drops it. */
 bool ojb_jit_forgive(OjbJitSearch *jit);
-/* Checks that too, and overrules the outcome of a run that is no evidence of JIT search->failure.
+/* Checks that too, and overrules the outcome of a run that is no evidence of jit->failure.
  */
 OJB_MUST_CHECK bool ojb_jit_judge(OjbJitSearch *jit, const OjbJitOptions *setting,
                                   const OjbRun *run, OjbRunVerdict *verdict, GError **error);
@@ -93,6 +100,10 @@ void ojb_jit_learn_wording(OjbJitSearch *jit, const char *log);
 
 /* How many passes show that a setting does not fail as `problem` has it. */
 unsigned ojb_jit_patience(const OjbProblem *problem);
+/* The same for a setting that compiles all methods, or all but one. */
+unsigned ojb_jit_patience_with_all(const OjbJitSearch *jit);
+/* How many runs to give a shortcut, which is only worth taking if it fails as often as before. */
+unsigned ojb_jit_brief_patience(const OjbJitSearch *jit);
 /* Makes a setting that has failed the one to narrow further. */
 void ojb_jit_adopt(OjbJitSearch *jit, const OjbJitOptions *setting, const OjbJitSample *seen);
 
@@ -101,6 +112,9 @@ typedef enum {
     OJB_AXIS_INDEX,     /* its `index`, and the last one is no limit */
     OJB_AXIS_SUB_INDEX, /* likewise */
 } OjbAxis;
+
+/* The VM's name for either index. */
+const char *ojb_axis_option(OjbAxis axis);
 
 typedef struct {
     OjbAxis axis;

@@ -12,6 +12,8 @@
 #include "ojbisect/base/text.h"
 
 #define NOT_JIT_PRIOR 0.1
+/* A compiler that crashes with nothing to compile is one that our options have missed. */
+#define CRASH_PRIOR 0.001
 #define MAX_CULPRITS 8
 /* Each round clears the share of the methods that the failure can do without at once. */
 #define MAX_EXCLUSION_ROUNDS 40
@@ -45,7 +47,7 @@ static bool is_needed(const Hunt *hunt, unsigned method, bool *needed)
 
     setting.from = method;
     setting.to = method + 1;
-    if (!ojb_jit_sample(jit, "without", &setting, ojb_jit_patience(&jit->whole), &seen))
+    if (!ojb_jit_sample(jit, "without", &setting, ojb_jit_patience_with_all(jit), &seen))
         return false;
     *needed = seen.cleared;
     if (seen.failed) {
@@ -53,55 +55,6 @@ static bool is_needed(const Hunt *hunt, unsigned method, bool *needed)
         jit->whole.known_bad.failures += seen.tally.failures;
     }
     return true;
-}
-
-static void count(G_GNUC_UNUSED OjbCompilation *compilation, void *total)
-{
-    ++*(unsigned *)total;
-}
-
-/* Whether a failing run shows that the JIT was at work in it. */
-static bool has_compiled(const OjbJitSearch *jit, const char *dir)
-{
-    g_autoptr(OjbSymptom) symptom = ojb_run_symptom(dir);
-    unsigned compiled = 0;
-
-    ojb_jit_read_vlogs(jit, dir, count, &compiled);
-    return compiled > 0 || (symptom && symptom->method);
-}
-
-/*
- * No logged method is needed. But the test's own limit file or cached code can defeat our filter,
- * and a JIT that compiles nothing still runs. So check before blaming the VM.
- */
-static bool end_without_jit(OjbJitSearch *jit, OjbJitOptions nothing)
-{
-    OjbJitOptions interpreted = nothing;
-    g_auto(OjbJitSample) seen = {0};
-
-    interpreted.mode = OJB_MODE_INTERPRET;
-    if (!ojb_jit_provoke(jit, "no-jit", &interpreted, &seen))
-        return false;
-    if (seen.cleared)
-        return ojb_jit_stop(
-            jit, OJB_STATUS_INCONCLUSIVE,
-            "The test passes with -Xint, but the failure needs none of the logged "
-            "methods. Name one that crashes the compiler with --method. Remove the "
-            "test's own limit file or compile commands, or empty its shared class cache. "
-            "Otherwise suspect the JIT's runtime rather than compiled code.");
-    if (!seen.failed && !ojb_jit_provoke(jit, "no-jit", &nothing, &seen))
-        return false;
-    if (!seen.failed || has_compiled(jit, seen.dir))
-        return ojb_jit_stop(jit, OJB_STATUS_INCONCLUSIVE,
-                            "Neither a filter nor -Xint keeps the VM that fails from compiling. "
-                            "Let the test pass $OJB_JIT_OPTIONS on to it, and remove any limit "
-                            "file or compile commands of the test's own.");
-
-    if (jit->failure && jit->failure->kind == OJB_SYMPTOM_TIMEOUT)
-        ojb_jit_remark(jit, "Mind that an interpreted test may be too slow for test.timeout.");
-    return ojb_jit_stop(jit, OJB_STATUS_NOT_JIT,
-                        "The test also fails when no method is compiled. Look at the VM, the "
-                        "collector, the class library or the test.");
 }
 
 /* Lets lambdas match whatever their number. False if that changes nothing. */
@@ -215,19 +168,51 @@ static bool judge_culprits(Hunt *hunt, const OjbJitOptions *alone, Inclusion *st
     return true;
 }
 
+/* The setting that compiles the culprits and nothing else. */
+static OjbJitOptions culprits_alone(const Hunt *hunt)
+{
+    OjbJitOptions alone = hunt->open;
+
+    alone.to = hunt->jit->methods->len;
+    alone.kept = hunt->jit->culprits;
+    alone.closed = true;
+    return alone;
+}
+
+/* A compiler that crashes has named the method, so there is nothing to search if it fails alone. */
+static bool try_crashed_method(const Hunt *hunt, Inclusion *state)
+{
+    OjbJitSearch *jit = hunt->jit;
+    const OjbJitOptions alone = culprits_alone(hunt);
+    g_auto(OjbJitSample) seen = {0};
+
+    for (unsigned i = 0; i < hunt->likely && jit->culprits->len == 0; i++) {
+        if (ojb_method_is_meant(jit->methods->pdata[i], jit->failure->method))
+            g_array_append_val(jit->culprits, i);
+    }
+    if (jit->culprits->len > 0 &&
+        !ojb_jit_sample(jit, "alone", &alone, 2 * ojb_jit_brief_patience(jit), &seen))
+        return false;
+    if (seen.failed) {
+        ojb_jit_adopt(jit, &alone, &seen);
+        *state = INCLUSION_FOUND;
+    } else {
+        g_array_set_size(jit->culprits, 0);
+    }
+    return true;
+}
+
 static bool include(Hunt *hunt, Inclusion *state)
 {
     OjbJitSearch *jit = hunt->jit;
-    OjbJitOptions alone = hunt->open;
+    const OjbJitOptions alone = culprits_alone(hunt);
+    const double not_jit_prior = ojb_jit_is_compiler_crash(jit) ? CRASH_PRIOR : NOT_JIT_PRIOR;
     g_auto(OjbSet) set = ojb_set_begin((OjbPoint){{jit->methods->len}}, false);
 
-    alone.to = jit->methods->len;
-    alone.kept = jit->culprits;
-    alone.closed = true;
     for (*state = INCLUSION_GOES_ON; *state == INCLUSION_GOES_ON && ojb_set_is_open(&set);) {
         const unsigned found = set.items->len;
         const OjbSweep sweep = {.length = set.open.at[0],
-                                .base_prior = found ? 0.05 : NOT_JIT_PRIOR,
+                                .base_prior = found ? 0.05 : not_jit_prior,
                                 .reproduced = found > 0,
                                 .set = &set};
         OjbBoundary boundary;
@@ -245,7 +230,7 @@ static bool include(Hunt *hunt, Inclusion *state)
             return false;
     }
     jit->confidence *= set.confidence;
-    return set.status != OJB_STATUS_NOT_IN_RANGE || end_without_jit(jit, alone);
+    return set.status != OJB_STATUS_NOT_IN_RANGE || ojb_end_without_methods(jit, alone);
 }
 
 /* Sets *culprit to a method that is needed although all others are compiled, if there is one. */
@@ -334,9 +319,12 @@ bool ojb_find_methods(OjbJitSearch *jit, unsigned likely)
     g_autoptr(GString) names = g_string_new(NULL);
     Inclusion state = INCLUSION_FAILED;
 
-    if (!settle_lambdas(&hunt) || !include(&hunt, &state) ||
-        (state != INCLUSION_FOUND &&
-         !search_by_exclusion(&hunt, state == INCLUSION_DOUBTFUL, failed_in)))
+    if (ojb_jit_is_compiler_crash(jit) && !try_crashed_method(&hunt, &state))
+        return false;
+    if (state != INCLUSION_FOUND && (!settle_lambdas(&hunt) || !include(&hunt, &state)))
+        return false;
+    if (state != INCLUSION_FOUND &&
+        !search_by_exclusion(&hunt, state == INCLUSION_DOUBTFUL, failed_in))
         return false;
 
     ojb_publish_methods(jit);

@@ -29,8 +29,9 @@ static bool search(OjbJitSearch *jit, const char *hint)
         return false;
 
     const bool refined = jit->dialect->refine(jit);
-    if (jit->error || jit->status == OJB_STATUS_OUT_OF_BUDGET || !ojb_write_reproducer(jit) ||
-        !jit->dialect->work_around(jit))
+    if (jit->error || jit->status == OJB_STATUS_OUT_OF_BUDGET || !jit->finding->methods)
+        return false;
+    if (!ojb_write_reproducer(jit) || !jit->dialect->work_around(jit))
         return false;
     if (!jit->finding->workaround)
         ojb_jit_remark(jit, "No option that was tried avoids the failure, so other methods may "

@@ -3,6 +3,8 @@
 #include "steps.h"
 
 #include "ojbisect/base/text.h"
+#include "ojbisect/runner/launch.h"
+#include "ojbisect/runner/vm_state.h"
 
 typedef struct {
     GPtrArray *keys;  /* in the order of their first compilation */
@@ -35,7 +37,7 @@ static void count(OjbCompilation *compilation, void *data)
     census->aot |= compilation->code != OJB_CODE_JIT;
 }
 
-/* Of the run in JIT search->failed_in. False if that has no log at all. */
+/* Of the run in jit->failed_in. False if that has no log at all. */
 static bool take_census(const OjbJitSearch *jit, Census *census)
 {
     census_clear(census);
@@ -65,6 +67,12 @@ static bool reproduce(OjbJitSearch *jit)
     ojb_jit_adopt(jit, &jit->setting, &seen);
     jit->whole = jit->problem;
     jit->failure = seen.dir ? ojb_run_symptom(seen.dir) : NULL;
+    if (jit->failure && jit->failure->vm_state)
+        jit->finding->crashed_in =
+            ojb_runner_vm_state(jit->runner, jit->subject, jit->failure->vm_state);
+
+    g_autofree char *arguments = seen.dir ? ojb_launch_reached(seen.dir) : NULL;
+    jit->has_own_xjit = arguments && strstr(arguments, "-Xjit:");
     return true;
 }
 
@@ -160,11 +168,13 @@ bool ojb_jit_reproduce(OjbJitSearch *jit, const char *hint, unsigned *likely)
     if (!take_census(jit, &census))
         return ojb_jit_stop(jit, OJB_STATUS_INCONCLUSIVE,
                             "The failing run left no log of its compilations, so the options did "
-                            "not reach a VM with a JIT. Check the engine, and let the test pass "
-                            "$OJB_JIT_OPTIONS on to its VM, as in %s=\"$OJB_JIT_OPTIONS\".",
+                            "not reach a VM with a JIT. Check the engine, and let the test start "
+                            "$OJB_PRODUCT/bin/java, or give its VM %s=\"$OJB_JIT_OPTIONS\".",
                             ojb_dialect_variable(jit->dialect));
-    if (!settle_aot(jit, &census))
+    if (!settle_aot(jit, &census) || !ojb_fix_timing(jit))
         return false;
+    if (jit->setting.sync || jit->setting.levels)
+        take_census(jit, &census);
     list_methods(jit, &census, hint, likely);
     ojb_observer_note(ojb_runner_observer(jit->runner), OJB_NOTE_STEP,
                       "the failing run compiled %u method%s", jit->methods->len,

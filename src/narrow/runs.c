@@ -3,12 +3,14 @@
 #include "jit_search.h"
 
 #include "ojbisect/base/files.h"
+#include "ojbisect/exec/job.h"
 
 #include <sys/stat.h>
 
 #define SYMPTOM_FILE "symptom.json"
 /* A larger filter is not kept with its run. */
 #define MAX_KEPT_FILTER 65536
+#define MAX_LEADERS 5
 
 typedef struct {
     OjbJitSearch *jit;
@@ -41,8 +43,8 @@ static bool describe(void *data, const OjbPoint *point, OjbRunSpec *spec,
     const OjbJitOptions setting = setting_at(experiment, point->at[0]);
     g_autofree char *filter = NULL;
 
-    *spec = ojb_jit_spec(jit, ojb_jit_options_variables(&setting, jit->dialect, OJB_FILES,
-                                                        jit->recipe->test.env, &filter));
+    *spec =
+        ojb_jit_spec(jit, ojb_jit_options_variables(&setting, jit->dialect, OJB_FILES, &filter));
     spec->inputs = filter ? g_environ_setenv(NULL, OJB_FILE_FILTER, filter, TRUE) : NULL;
     spec->outputs = g_strsplit(OJB_FILE_VLOG "* " OJB_FILE_TRACE "* " OJB_FILE_DETAILS "*", " ", 0);
     spec->label = ojb_jit_options_text(&setting);
@@ -86,6 +88,9 @@ static char *question_name(Experiment *experiment, const char *step)
     g_autofree char *name = g_strdup_printf("narrow:%s-%u-%.8s%.8s", step, length, first, last);
     g_autofree char *former = ojb_format_1_question(step, jit->id, &start, length);
 
+    /* Format 1 had none of these options, so its runs say nothing about them. */
+    if (start.sync || start.levels || start.no_dlt || start.shows_children)
+        return g_steal_pointer(&name);
     if (!ojb_records_set_aside(ojb_runner_session(jit->runner), former, NULL, "", name,
                                &jit->error))
         return NULL;
@@ -118,7 +123,9 @@ static bool review(void *data, const OjbPoint *point, const OjbRun *run, OjbRunV
 
     if (!ojb_jit_judge(experiment->jit, &setting, run, verdict, error))
         return false;
-    tidy(run, verdict->outcome == OJB_OUTCOME_PASS);
+    /* The iterations of a harness share a folder, and another of them may have failed. */
+    const bool is_whole_job = run->log && g_str_has_suffix(run->log, "/" OJB_JOB_LOG);
+    tidy(run, verdict->outcome == OJB_OUTCOME_PASS && is_whole_job);
     if (verdict->outcome != OJB_OUTCOME_FAIL || !verdict->symptom)
         return true;
     g_autofree char *path = g_build_filename(run->dir, SYMPTOM_FILE, NULL);
@@ -185,6 +192,19 @@ unsigned ojb_jit_patience(const OjbProblem *problem)
     return ojb_stats_runs_to_clear(problem->known_bad, problem->confidence);
 }
 
+unsigned ojb_jit_patience_with_all(const OjbJitSearch *jit)
+{
+    /* The test fails at least as often as it does with fewer methods. */
+    return MIN(ojb_jit_patience(&jit->whole), ojb_jit_patience(&jit->problem));
+}
+
+unsigned ojb_jit_brief_patience(const OjbJitSearch *jit)
+{
+    const OjbTally known = jit->problem.known_bad;
+
+    return 2 + known.passes / MAX(known.failures, 1);
+}
+
 bool ojb_jit_provoke(OjbJitSearch *jit, const char *step, const OjbJitOptions *setting,
                      OjbJitSample *seen)
 {
@@ -225,6 +245,29 @@ static void read_belief(OjbSearch *search, OjbBoundary *boundary)
     }
 }
 
+/* They are what there is to show if the budget ends. */
+static void note_leaders(OjbJitSearch *jit, OjbAxis axis, OjbSearch *search)
+{
+    g_autoptr(GArray) suspects = ojb_search_suspects(search);
+    const unsigned count = MIN(MIN(ojb_search_shortlist(search), suspects->len), MAX_LEADERS);
+
+    g_clear_pointer(&jit->leaders, g_ptr_array_unref);
+    for (unsigned i = 0; i < count; i++) {
+        const OjbSuspect *suspect = &g_array_index(suspects, OjbSuspect, i);
+        OjbJitSuspect *leader = ojb_struct_append(&ojb_jit_suspect_type, &jit->leaders);
+
+        leader->probability = suspect->probability;
+        leader->name = axis == OJB_AXIS_METHODS
+                           ? g_strdup(jit->methods->pdata[suspect->position - 1])
+                           : g_strdup_printf("%s=%u", ojb_axis_option(axis), suspect->position);
+    }
+}
+
+const char *ojb_axis_option(OjbAxis axis)
+{
+    return axis == OJB_AXIS_INDEX ? "lastOptIndex" : "lastOptSubIndex";
+}
+
 static bool find_first_failure(OjbJitSearch *jit, const char *question, OjbBoundary *boundary)
 {
     g_autoptr(OjbRecords) records =
@@ -260,6 +303,7 @@ bool ojb_jit_sweep(OjbJitSearch *jit, const OjbJitOptions *setting, const OjbSwe
     *boundary = (OjbBoundary){.first_failure = sweep->length};
     if (!name || !ojb_runner_search(jit->runner, &question, search, &boundary->status, &jit->error))
         return false;
+    note_leaders(jit, sweep->axis, search);
     if (boundary->status == OJB_STATUS_OUT_OF_BUDGET)
         return ojb_jit_out_of_budget(jit);
     if (sweep->set)

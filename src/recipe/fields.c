@@ -129,7 +129,10 @@ static const char *derive_text(Place at, const OjbNode *map, OjbNode *node)
         chosen = ojb_node_find(node, "default");
     if (!chosen)
         ojb_node_fail(node, at.path, at.error, "no case for '%s', and no default", decider->text);
-    return chosen ? chosen->text : NULL;
+    if (!chosen)
+        return NULL;
+    g_autofree char *itself = g_strconcat("${", from->text, "}", NULL);
+    return g_strcmp0(chosen->text, itself) == 0 ? decider->text : chosen->text;
 }
 
 static void *add_record(GPtrArray *records, size_t size)

@@ -23,7 +23,9 @@ static const OjbKey derived_var[] = {
     {"from", OJB_UNSTORED, "the var that decides", .value = OJB_VALUE_NAME, .required = true},
     {"cases", OJB_UNSTORED, "this var's value for each value of that one", .shape = OJB_SHAPE_PAIRS,
      .value = OJB_VALUE_ANY},
-    {"default", OJB_UNSTORED, "the value where no case applies", .value = OJB_VALUE_ANY},
+    {"default", OJB_UNSTORED,
+     "the value where no case applies; ${NAME} is that of the deciding var",
+     .value = OJB_VALUE_ANY},
     {NULL},
 };
 
@@ -115,6 +117,8 @@ static const OjbKey test[] = {
     {FIELD(OjbTestRecipe, use), "the settings for every run; no others are then tried", LIST},
     {FIELD(OjbTestRecipe, env), "variables for the test, its preparation and its services",
      .shape = OJB_SHAPE_PAIRS, .names = OJB_VALUE_ENV_NAME, .value = OJB_VALUE_ANY},
+    {FIELD(OjbTestRecipe, extras), "folders to use as the extras that a product lacks",
+     .shape = OJB_SHAPE_PAIRS, .names = OJB_VALUE_NAME, .value = OJB_VALUE_FILE},
     {FIELD(OjbTestRecipe, inputs), "files and folders that the test needs on another machine", LIST,
      .value = OJB_VALUE_FILE},
     {FIELD(OjbTestRecipe, harness), "how to read the test's result",

@@ -2,6 +2,9 @@
 
 #include "sections.h"
 
+#include "ojbisect/base/text.h"
+#include "ojbisect/base/units.h"
+
 #include "ojbisect/search/stats.h"
 
 static void say_confidence(OjbDoc *doc, const char *label, double confidence)
@@ -47,6 +50,8 @@ void ojb_section_failure(OjbDoc *doc, const OjbSummary *summary)
 static void say_optimization(OjbDoc *doc, const OjbNarrowResult *narrow)
 {
     ojb_say_fact(doc, "Level", OJB_SPAN_CODE, narrow->opt_level);
+    if (narrow->dlt == OJB_YES)
+        ojb_say_fact(doc, "Compilation", OJB_SPAN_TEXT, "of a loop in progress (DLT)");
     if (narrow->opt_index == 0)
         ojb_say_fact(doc, "Optimization", OJB_SPAN_TEXT,
                      "none: it fails without any optional pass");
@@ -60,10 +65,35 @@ static void say_optimization(OjbDoc *doc, const OjbNarrowResult *narrow)
     else if (narrow->opt_sub_index == 0)
         ojb_doc_text(doc, ", without any optional transformation");
     ojb_say_fact(doc, "Transformation", OJB_SPAN_CODE, narrow->transformation);
+    ojb_say_fact(doc, "Inlined from", OJB_SPAN_CODE, narrow->callee);
     if (narrow->disabling_avoids != OJB_UNKNOWN)
         ojb_say_fact(doc, "Without that pass", OJB_SPAN_TEXT,
                      narrow->disabling_avoids == OJB_YES ? "the test passes"
                                                          : "the test still fails");
+}
+
+static void say_jit_suspects(OjbDoc *doc, const GPtrArray *suspects)
+{
+    for (unsigned i = 0; suspects && i < suspects->len; i++) {
+        const OjbJitSuspect *suspect = suspects->pdata[i];
+
+        ojb_doc_fact(doc, i == 0 ? "Leading suspects" : "");
+        ojb_doc_add(doc, OJB_SPAN_CODE, suspect->name);
+        ojb_doc_text(doc, ", %s", ojb_doc_keep(doc, ojb_percent_format(suspect->probability)));
+    }
+}
+
+/* It is quoted for a shell. No single option holds a blank. */
+static void say_workaround(OjbDoc *doc, const char *workaround)
+{
+    g_auto(GStrv) options = g_strsplit(workaround, " ", 0);
+
+    for (char **option = options; *option; option++) {
+        g_autofree char *plain = *option;
+
+        *option = ojb_text_shell_word(plain);
+    }
+    ojb_say_fact(doc, "Workaround", OJB_SPAN_CODE, ojb_doc_keep(doc, g_strjoinv(" ", options)));
 }
 
 void ojb_section_narrow(OjbDoc *doc, const OjbNarrowResult *narrow)
@@ -73,10 +103,13 @@ void ojb_section_narrow(OjbDoc *doc, const OjbNarrowResult *narrow)
                       narrow->methods);
     if (narrow->faded == OJB_YES)
         ojb_say_fact(doc, "", OJB_SPAN_TEXT, "and other methods, though no particular one");
+    ojb_say_fact(doc, "Crashed in", OJB_SPAN_CODE, narrow->crashed_in);
     say_optimization(doc, narrow);
+    say_jit_suspects(doc, narrow->suspects);
     if (narrow->needs_aot == OJB_YES)
         ojb_say_fact(doc, "AOT", OJB_SPAN_TEXT, "the failure needs code compiled ahead of time");
-    ojb_say_fact(doc, "Workaround", OJB_SPAN_CODE, narrow->workaround);
+    if (narrow->workaround)
+        say_workaround(doc, narrow->workaround);
     ojb_say_fact(doc, "Note", OJB_SPAN_TEXT, narrow->note);
     say_confidence(doc, "Confidence", narrow->confidence);
     ojb_say_fact(doc, "Passing log", OJB_SPAN_PATH, narrow->good_log);

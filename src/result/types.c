@@ -79,6 +79,10 @@ const OjbStructType ojb_overruling_type = OJB_STRUCT(OjbOverruling,
     OJB_MEMBER(OjbOverruling, status, ENUM, .names = ojb_status_names),
     OJB_MEMBER(OjbOverruling, note, TEXT));
 
+const OjbStructType ojb_jit_suspect_type = OJB_STRUCT(OjbJitSuspect,
+    OJB_MEMBER(OjbJitSuspect, name, TEXT),
+    OJB_MEMBER(OjbJitSuspect, probability, NUMBER));
+
 const OjbStructType ojb_narrow_result_type = OJB_STRUCT(OjbNarrowResult,
     OJB_MEMBER(OjbNarrowResult, status, ENUM, .names = ojb_status_names),
     OJB_MEMBER(OjbNarrowResult, confidence, NUMBER),
@@ -91,6 +95,10 @@ const OjbStructType ojb_narrow_result_type = OJB_STRUCT(OjbNarrowResult,
     OJB_MEMBER(OjbNarrowResult, opt_name, TEXT),
     OJB_MEMBER(OjbNarrowResult, opt_sub_index, INDEX),
     OJB_MEMBER(OjbNarrowResult, transformation, TEXT),
+    OJB_MEMBER(OjbNarrowResult, callee, TEXT),
+    OJB_MEMBER(OjbNarrowResult, dlt, ANSWER),
+    OJB_MEMBER(OjbNarrowResult, crashed_in, TEXT),
+    OJB_MEMBER(OjbNarrowResult, suspects, LIST, &ojb_jit_suspect_type, .optional = true),
     OJB_MEMBER(OjbNarrowResult, good_log, PATH),
     OJB_MEMBER(OjbNarrowResult, bad_log, PATH),
     OJB_MEMBER(OjbNarrowResult, diff, PATH),

@@ -2,7 +2,6 @@
 
 #include "internal.h"
 
-#include "ojbisect/base/files.h"
 #include "ojbisect/base/text.h"
 #include "ojbisect/builds/key.h"
 
@@ -51,18 +50,6 @@ GPtrArray *ojb_environment_of_build(const OjbRunner *runner, const OjbCandidate 
     return common(recipe, sources, workspace, asked > 0 ? asked : g_get_num_processors());
 }
 
-static void add_extras(GPtrArray *env, const OjbProduct *product)
-{
-    g_autofree char *extras = g_build_filename(product->dir, "extras", NULL);
-    g_auto(GStrv) names = ojb_folder_list(extras);
-
-    for (char **name = names; *name; name++) {
-        g_autofree char *path = g_build_filename(extras, *name, NULL);
-
-        g_ptr_array_add(env, ojb_text_variable("OJB_EXTRA_", *name, path));
-    }
-}
-
 static void add_links(GPtrArray *env, const OjbProduct *product)
 {
     g_autofree char *urls = ojb_product_urls(product);
@@ -93,8 +80,9 @@ GPtrArray *ojb_environment_of_test(const OjbRunner *runner, const OjbRunSpec *sp
         ojb_environment_add(env, "OJB_PRODUCT", folder);
     if (product && product->url)
         add_links(env, product);
-    if (product)
-        add_extras(env, product);
+    g_auto(GStrv) extras = ojb_extras_of(runner, spec, product);
+    for (char **extra = extras; *extra; extra++)
+        g_ptr_array_add(env, g_strdup(*extra));
     ojb_environment_add(env, "OJB_TARGET", recipe->test.target ? recipe->test.target : "");
     ojb_environment_add(env, "OJB_SUBTEST", "");
     ojb_environment_add(env, "OJB_JIT_OPTIONS", "");

@@ -40,6 +40,8 @@ struct OjbRunner {
     GHashTable *tallies; /* the runs of each build, for progress.c */
     char *bad_end;       /* the candidates whose failures the focus learns, as text; or NULL */
     char *good_end;
+    OjbCandidate *released; /* the commits for products that are folders, or NULL */
+    bool read_release;
     OjbMean build_seconds;
     OjbMean run_seconds;
     unsigned least_repeats; /* as the last test job found */
@@ -85,6 +87,13 @@ GPtrArray *ojb_environment_of_build(const OjbRunner *runner, const OjbCandidate 
                                     const char *workspace);
 GPtrArray *ojb_environment_of_test(const OjbRunner *runner, const OjbRunSpec *spec,
                                    const OjbProduct *product, const char *workspace);
+/* The extras of a run's product, as "OJB_EXTRA_NAME=folder". `product` may be NULL. */
+GStrv ojb_extras_of(const OjbRunner *runner, const OjbRunSpec *spec, const OjbProduct *product);
+/* Fails if the test uses one of build.extras that the product lacks. */
+OJB_MUST_CHECK bool ojb_extras_check(const OjbRunner *runner, const OjbRunSpec *spec,
+                                     const OjbProduct *product, GError **error);
+/* Gives a product that is a folder the commits of ojb_runner_take_tests_of(). */
+OJB_MUST_CHECK bool ojb_runner_add_sources(OjbRunner *runner, OjbRunSpec *spec, GError **error);
 /* A test's OjbJob.late_env. */
 GPtrArray *ojb_environment_to_expand(const OjbRecipe *recipe, const OjbRunSpec *spec);
 void ojb_environment_add(GPtrArray *env, const char *name, const char *value);

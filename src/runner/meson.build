@@ -2,7 +2,9 @@ core_sources += files(
   'building.c',
   'environment.c',
   'evidence.c',
+  'extras.c',
   'guard.c',
+  'launch.c',
   'loop.c',
   'outage.c',
   'point_state.c',
@@ -11,6 +13,7 @@ core_sources += files(
   'policy.c',
   'pricing.c',
   'progress.c',
+  'product_sources.c',
   'recovery.c',
   'runner.c',
   'running.c',
@@ -18,4 +21,6 @@ core_sources += files(
   'setting.c',
   'task.c',
   'test_dirs.c',
+  'vm_state.c',
 )
+core_sources += gnome.compile_resources('launch', 'launch.gresource.xml', c_name: 'ojb_launch')

@@ -44,6 +44,7 @@ OjbPointState *ojb_point_state_get(OjbLoop *loop, const OjbPoint *point, GError 
     state->name = g_steal_pointer(&name);
     state->required = question->required && ojb_point_equal(point, question->required);
     if (!question->describe(question->data, point, &state->spec, error) ||
+        !ojb_runner_add_sources(loop->runner, &state->spec, error) ||
         (!state->spec.product &&
          !(state->key = ojb_runner_key(loop->runner, &state->spec, error)))) {
         ojb_point_state_free(state);

@@ -113,6 +113,7 @@ void ojb_runner_free(OjbRunner *runner)
     json_decref(runner->prices);
     ojb_candidate_free(runner->last_built);
     g_free(runner->identity);
+    g_clear_pointer(&runner->released, ojb_candidate_free);
     g_free(runner->cache);
     g_free(runner->recipe_key);
     g_free(runner->test_dirs);

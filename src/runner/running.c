@@ -6,6 +6,7 @@
 #include "ojbisect/base/process.h"
 #include "ojbisect/builds/resource_errors.h"
 #include "ojbisect/net/http.h"
+#include "ojbisect/runner/launch.h"
 
 #include <math.h>
 
@@ -188,22 +189,23 @@ static bool fill_run(OjbLoop *loop, OjbTask *task, GPtrArray *env, GError **erro
 }
 
 /* `sources` and `prepared` may be NULL. */
-static GStrv paths_read(const OjbRecipe *recipe, const OjbPointState *state, const char *sources,
+static GStrv paths_read(const OjbRunner *runner, const OjbPointState *state, const char *sources,
                         const char *prepared)
 {
-    g_autofree char *extras =
-        state->product ? g_build_filename(state->product->dir, "extras", NULL) : NULL;
+    g_auto(GStrv) extras = ojb_extras_of(runner, &state->spec, state->product);
     g_autofree char *tree =
         state->product ? g_build_filename(state->product->dir, "tree", NULL) : NULL;
-    const char *const paths[] = {state->product ? state->product->path : state->spec.product,
-                                 extras, tree, sources, prepared};
+    const char *const paths[] = {state->product ? state->product->path : state->spec.product, tree,
+                                 sources, prepared};
     g_autoptr(GStrvBuilder) reads = g_strv_builder_new();
 
     for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
         if (paths[i] && g_file_test(paths[i], G_FILE_TEST_EXISTS))
             g_strv_builder_add(reads, paths[i]);
     }
-    g_strv_builder_addv(reads, (const char **)recipe->test.inputs);
+    for (char **extra = extras; *extra; extra++)
+        g_strv_builder_add(reads, strchr(*extra, '=') + 1);
+    g_strv_builder_addv(reads, (const char **)runner->recipe->test.inputs);
     return g_strv_builder_end(reads);
 }
 
@@ -228,7 +230,8 @@ bool ojb_run_start(OjbLoop *loop, OjbPointState *state, unsigned wanted, GError 
         return false;
     if (conflict)
         return skip(loop, state, NULL, &(OjbJobPart){0}, conflict, error);
-    if ((!takes_files && !check_reachable(state, error)) ||
+    if (!(takes_files ? ojb_extras_check(runner, &state->spec, state->product, error)
+                      : check_reachable(state, error)) ||
         !ojb_executor_can_run(&recipe->test_executor, &state->spec, error))
         return false;
 
@@ -253,8 +256,10 @@ bool ojb_run_start(OjbLoop *loop, OjbPointState *state, unsigned wanted, GError 
         return false;
     task->job->env = ojb_environment_end(g_steal_pointer(&env));
     task->job->late_env = ojb_environment_end(ojb_environment_to_expand(recipe, &state->spec));
+    if (task->kind == OJB_TASK_RUN && takes_files)
+        ojb_launch_wrap(task->job, state->product ? state->product->path : state->spec.product);
     /* Without sources of its own, a test gets the recipe's folder, which is not ours to copy. */
-    task->job->reads = paths_read(recipe, state, strcmp(sources, recipe->dir) != 0 ? sources : NULL,
+    task->job->reads = paths_read(runner, state, strcmp(sources, recipe->dir) != 0 ? sources : NULL,
                                   task->kind == OJB_TASK_RUN ? folder : NULL);
     return ojb_task_launch(loop, &task, error);
 }

@@ -54,6 +54,9 @@ bool ojb_swap_run(OjbSession *session, const OjbObserver *observer, GError **err
     if (!runner || !conclude(session, difference, &set, error))
         return false;
     announce(difference, observer);
+    /* All mixes must get the same tests, whichever `release` file they have. */
+    if (!ojb_runner_take_tests_of(runner, difference->bad, error))
+        return false;
     if (!ojb_mixer_init(&mixer, runner, difference, error) || !find_files(&mixer, &set, error) ||
         !conclude(session, difference, &set, error))
         return false;

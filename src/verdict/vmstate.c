@@ -37,6 +37,13 @@ static bool parse(const char *text, State *state)
     return true;
 }
 
+bool ojb_vm_state_is_compiler(const char *vm_state)
+{
+    State state;
+
+    return parse(vm_state, &state) && state.part == PART_JIT;
+}
+
 const OjbVmStateFile *ojb_vm_state_files(const char *vm_state, unsigned *count)
 {
     State state;

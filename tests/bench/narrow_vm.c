@@ -16,6 +16,10 @@
  *   shy               1: the defect hides from traceFull; 2: from any log
  *   noise             the percentage of runs that fail alike without the defect
  *   own               the test's own -Xjit options
+ *   late              compilation is asynchronous, and ends too late for all but that percentage of
+ * runs dlt               a loop in the method is compiled too. 1: that code is right; 2: only it is
+ * wrong caller            that method inlines the miscompiled one, and is wrong in its place child
+ * 1: the program starts another process
  */
 
 #include "compilation.h"
@@ -74,8 +78,23 @@ static void name_method(long method, bool planted, FILE *name)
     fclose(name);
 }
 
-/* Whether the planted transformation was made. */
-static bool optimize(Compilation *compilation)
+/* A full log lists the trees, in which a node says from which inlined call it came. */
+static void list_node(const Compilation *compilation, const void *node)
+{
+    char callee[4096];
+
+    if (!compilation->trace || !compilation->options->full || !number("caller", "0"))
+        return;
+    name_method(number("method", "5"), true, fmemopen(callee, sizeof callee, "w"));
+    fprintf(compilation->trace,
+            "CalleeIndex CallerIndex ByteCodeIndex CalleeMethod\n       0         -1          11   "
+            "    %s\n\n"
+            "n73n      imul      [%p] bci=[%d,4,4] rc=1\n",
+            callee, node, strcmp(callee, compilation->method) == 0 ? -1 : 0);
+}
+
+/* Whether the planted transformation was made. `other` names it in a compilation that is right. */
+static bool optimize(Compilation *compilation, const char *other)
 {
     const long passes = number("passes", "12");
     const long wrong_pass = number("pass", "7");
@@ -93,13 +112,19 @@ static bool optimize(Compilation *compilation)
             for (long sub = 1; sub <= TRANSFORMATIONS; sub++) {
                 const bool planted = pass == wrong_pass && sub == wrong_sub;
 
-                wrong |=
-                    may_transform(compilation, planted ? "Planted" : "Harmless", name) && planted;
+                if (planted)
+                    list_node(compilation, name);
+                wrong |= may_transform(compilation,
+                                       !planted ? "Harmless"
+                                       : other  ? other
+                                                : "Planted",
+                                       name) &&
+                         planted;
             }
             pass_finish(compilation);
         }
     }
-    return wrong;
+    return wrong && !other;
 }
 
 /* Whether the defect shows in this run. */
@@ -108,6 +133,8 @@ static bool shows(void)
     const char *path = text("counter", NULL);
     FILE *counter = path ? fopen(path, "a") : NULL;
 
+    if (!options_synchronous() && dice() % 100 >= number("late", "100"))
+        return false;
     if (!counter)
         return dice() % 100 < number("percent", "100");
     fputc('.', counter);
@@ -116,10 +143,37 @@ static bool shows(void)
     return count % number("every", "1") == 0;
 }
 
+static bool start(Compilation *compilation, const char *method, const char *level, bool dlt)
+{
+    if (!compilation_start(compilation, method, level))
+        return false;
+    if (text("late", NULL))
+        compilation->queue = options_synchronous() ? " Q_SZ=0 Q_SZI=0 QW=2 bcsz=6 sync GCR"
+                                                   : " Q_SZ=2 Q_SZI=2 QW=14 bcsz=6 GCR";
+    if (compilation->trace && compilation->options->full)
+        fprintf(compilation->trace, "   <request> {%s} </request>\n",
+                dlt ? "MethodInProgress(DLT 69,<NULL>)" : "OrdinaryMethod(<NULL>)");
+    return true;
+}
+
+/* Whether the code for a loop in progress is wrong. */
+static bool compile_loop(const char *method)
+{
+    const long dlt = number("dlt", "0");
+    Compilation compilation;
+
+    if (dlt == 0 || !options_allow_dlt() || !start(&compilation, method, "warm", true))
+        return false;
+    const bool wrong = optimize(&compilation, dlt == 1 ? "Innocent" : NULL);
+    compilation_finish(&compilation, "");
+    return wrong;
+}
+
 static bool compile_planted(Compilation *compilation)
 {
     const long limit = compilation->options->last_index;
-    const bool wrong = optimize(compilation) && !strcmp(compilation->level, text("level", "warm"));
+    const bool wrong = optimize(compilation, number("dlt", "0") == 2 ? "Innocent" : NULL) &&
+                       !strcmp(compilation->level, text("level", "warm"));
 
     if (limit >= number("other", "0") && limit <= number("until", "-1")) {
         puts("java.lang.OutOfMemoryError: Java heap space");
@@ -146,6 +200,9 @@ int main(int argc, char **argv)
     const long planted = number("method", "5");
     const long also = number("also", "0");
     const bool aot = number("aot", "0") > 0 && !has_flag("-Xnoaot");
+    char planted_name[4096];
+    name_method(planted, true, fmemopen(planted_name, sizeof planted_name, "w"));
+    const bool inlined = options_allow_inlining(planted_name);
     long compiled = 0;
     bool wrong = false;
     bool met = also == 0;
@@ -155,17 +212,21 @@ int main(int argc, char **argv)
         Compilation compilation;
 
         name_method(method, method == planted, fmemopen(name, sizeof name, "w"));
-        if (!compilation_start(&compilation, name,
-                               method == planted ? text("level", "warm") : "warm"))
+        if (!start(&compilation, name, method == planted ? text("level", "warm") : "warm", false))
             continue;
         compiled++;
         met |= method == also;
-        if (method == planted)
-            wrong = compile_planted(&compilation);
+        if (method == planted || (inlined && method == number("caller", "0")))
+            wrong |= compile_planted(&compilation);
         else if (compilation.trace)
-            optimize(&compilation);
+            optimize(&compilation, "Harmless");
         compilation_finish(&compilation, aot ? "AOT " : "");
+        wrong |= method == planted && compile_loop(name);
     }
+    Compilation spawning;
+    if (methods > 0 && number("child", "0") &&
+        start(&spawning, "java/lang/ProcessImpl.start()Ljava/lang/Process;", "warm", false))
+        compilation_finish(&spawning, "");
     wrong &= met && compiled >= number("crowd", "0") && (aot || number("aot", "0") < 2);
     if (wrong ? !shows() : dice() % 100 >= number("noise", "0"))
         return 0;

@@ -73,7 +73,7 @@ def test_a_steady_failure_ends_with_logs_a_reproducer_and_a_workaround(narrow, j
 
     assert "AssertionError" in reproduce(result)
     option = found["workaround"].removeprefix("-Xjit:")
-    assert "disableOpts={pass97}" in option
+    assert "(disableOpts={pass97}),dontInline={" in option
     subprocess.run([jdk / "vm", "passes=120", "pass=97", f"own={option}"], check=True)
 
 
@@ -104,6 +104,47 @@ def test_a_failure_that_only_the_interpreter_avoids_is_not_called_not_jit(narrow
 def test_a_compiler_crash_that_the_options_miss_is_not_called_not_jit(narrow):
     result = narrow(vm("method=0") + "; env -i " + vm("crash=1"), status=1)
     assert result["status"] == "inconclusive" and "OJB_JIT_OPTIONS" in result["narrow"]["note"]
+
+
+def test_a_vm_that_starts_others_does_not_clear_the_jit(narrow):
+    result = narrow(vm("method=0 child=1") + "; env -i " + vm(), status=1)
+    assert result["status"] == "inconclusive" and "starts other" in result["narrow"]["note"]
+
+
+def test_a_harness_that_may_keep_the_options_does_not_clear_the_jit(narrow):
+    command = vm("method=0") + "; env -i " + vm() + " || echo 'Test results: failed: 1'; exit 2"
+    result = narrow(command, status=1, test={"harness": "jtreg"})
+    assert result["status"] == "inconclusive" and "harness" in result["narrow"]["note"]
+
+
+@pytest.mark.parametrize("dlt", [1, 2])
+def test_a_loop_in_progress_is_told_from_the_ordinary_compilation(narrow, dlt):
+    found = narrow(vm(f"dlt={dlt}"))["narrow"]
+    assert (found["transformation"], found["dlt"]) == ("O^O Planted in node [*]", dlt == 2)
+    changes = re.findall(r"(?m)^[-+](?![-+]).*", Path(found["diff"]).read_text())
+    assert changes == ["+[*]   7.3    O^O Planted in node [*]"]
+
+
+def test_compilations_that_cannot_be_told_apart_name_no_transformation(narrow):
+    result = narrow(when("disableDynamicLoop", REFUSE) + vm("dlt=1"))
+    assert answer(result) == PLANTED and "2 times" in result["narrow"]["note"]
+    assert (result["narrow"]["transformation"], result["narrow"]["diff"]) == (None, None)
+
+
+def test_the_workaround_is_for_the_inlined_callee_and_can_be_pasted(project, narrow, jdk):
+    found = narrow(vm("caller=2"))["narrow"]
+    assert (found["methods"], found["callee"]) == ([METHOD.replace("5", "2")], METHOD)
+    pasted = re.search(r"Workaround +(.*)", project.run("report").stdout)[1]
+    script = f'set -- {pasted}; "$0" caller=2 "own=${{1#-Xjit:}}"'
+    assert "C5" in pasted and subprocess.run(["sh", "-c", script, jdk / "vm"]).returncode == 0
+
+
+def test_a_failure_that_needs_timing_is_searched_synchronously(narrow):
+    # The first run fails, as if by chance, and no other would without the option.
+    luck = 'late=0; mkdir "$OJB_RECIPE_DIR/once" 2>/dev/null && late=100; '
+    result = narrow(luck + vm("late=$late"))
+    assert answer(result) == PLANTED and result["runs"] <= 66
+    assert "AssertionError" in reproduce(result)
 
 
 def test_a_test_that_passes_is_not_reproduced(narrow):
@@ -141,7 +182,9 @@ def test_a_named_method_is_tried_first(narrow):
 
 
 def test_a_crash_in_the_compiler_leaves_no_line_in_the_log(narrow):
-    assert answer(narrow(vm("crash=1 level=hot"))) == ([METHOD], "hot", *PLANTED[2:])
+    result = narrow(vm("crash=1 level=hot methods=500"))
+    assert answer(result) == ([METHOD], "hot", *PLANTED[2:])
+    assert result["runs"] <= 30
 
 
 def test_a_crash_that_names_no_method_needs_one_given(narrow):
@@ -273,6 +316,13 @@ def test_a_refused_way_to_disable_the_pass_says_nothing_of_the_pass(narrow):
 def test_a_search_that_ran_out_of_budget_goes_on(project, narrow):
     assert narrow(vm(), "--budget", "0.001s", status=1)["status"] == "out-of-budget"
     assert answer(project.json("resume", "--budget", "1h")) == PLANTED
+
+
+def test_the_leading_suspects_are_shown_when_the_budget_ends(project, narrow):
+    slow = 'echo >>"$OJB_RECIPE_DIR/runs"; [ $(wc -l <"$OJB_RECIPE_DIR/runs") != 8 ] || sleep 3; '
+    found = narrow(slow + vm(), "--budget", "3s", status=1)["narrow"]
+    assert found["status"] == "out-of-budget" and found["suspects"][0]["probability"] > 0
+    assert found["suspects"][0]["name"] in project.run("report", status=None).stdout
 
 
 def test_a_killed_search_resumes_without_repeating_runs(project, jdk):

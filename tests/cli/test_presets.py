@@ -1,7 +1,10 @@
 """The shipped recipes at work, with local stand-ins for every repository, the JDK and TKG."""
+import re
 import shutil
+from pathlib import Path
 
 import pytest
+import yaml
 
 from project import SOURCE, git
 
@@ -76,7 +79,63 @@ def test_a_hunt_with_a_test_preset(jdk, preset):
     extend(jdk, preset, {"COMPILE_TESTS": "touch compiled"})
     assert jdk.culprit(jdk.hunt("--target", "hcr_0", "--confidence", "0.8")) == "openj9-1"
     cores = list(jdk.state.glob("sessions/**/run/output_1/core"))
-    assert cores and all(core.read_text().startswith(f"{core.parents[1]} ") for core in cores)
+    homes = [Path(core.read_text().split()[0]) for core in cores]
+    assert homes and len(set(homes)) == len(homes)
+    assert not any(home.exists() or jdk.state in home.parents for home in homes)
+
+
+def nightly(jdk, name, commit, image="openjdk-test-image"):
+    """An unpacked JDK with its test image beside it."""
+    jdk.write(f"{name}/jdk/name", name)
+    jdk.write(f"{name}/jdk/release", f'SOURCE="OpenJ9:{jdk.commits["openj9"][commit][:9]}"\n')
+    jdk.write(f"{name}/{image}/openj9/lib", "")
+    extend(jdk, "tkg", {"COMPILE_TESTS": "touch compiled"})
+    return f"{name}/jdk"
+
+
+def test_a_finished_jdk_gets_the_tests_of_its_own_commit(jdk):
+    for name, commit, failures in (("good", 0, 0), ("bad", 1, 1)):
+        result = jdk.json("grind", "--product", nightly(jdk, name, commit), "--target", "hcr_0",
+                          "--runs", 1, status=None)
+        assert (result["failures"], result["passes"]) == (failures, 1 - failures)
+
+
+def test_a_test_image_that_is_needed_and_absent_is_an_error(jdk):
+    grind = ["grind", "--product", nightly(jdk, "good", 0, "elsewhere"), "--target", "hcr_0",
+             "--runs", 1]
+    assert "--extra test_image=DIR" in jdk.run(*grind, status=2).stderr
+    assert "no such folder" in jdk.run(*grind, "--extra", "test_image=typo", status=2).stderr
+    assert jdk.json(*grind, "--extra", "test_image=good/elsewhere")["passes"] == 1
+
+
+@pytest.mark.parametrize("image, flags", [("openjdk-test-image", []),
+                                          ("elsewhere", ["--extra", "test_image=good/elsewhere"])])
+def test_an_import_carries_its_test_image(jdk, image, flags):
+    product = nightly(jdk, "good", 0, image)
+    [imported] = jdk.json("builds", "import", product, *flags)["builds"]
+    shutil.rmtree(jdk.root / "good")
+    assert jdk.json("grind", "--product", imported["path"], "--target", "hcr_0", "--runs", 1)["passes"] == 1
+
+
+@pytest.mark.parametrize("version, suffix", [("17", "17"), ("next", "")])
+def test_the_jdk_under_development_has_no_number_in_its_repository(jdk, version, suffix):
+    extend(jdk, "openj9", {})
+    jdk.run("grind", "--product", "jcl", "--runs", 1, "--var", f"jdk={version}", "--test",
+            'echo "[$OJB_VAR_JCL_SUFFIX]" >"$OJB_RECIPE_DIR/seen"')
+    assert jdk.lines("seen") == [f"[{suffix}]"]
+
+
+@pytest.mark.parametrize("line, counts", [
+    ("#JITServer: compThreadID=0 has successfully compiled java/lang/Double.longBitsToDouble(J)D", False),
+    ("+ (cold) java/lang/Double.longBitsToDouble(J)D @ 00007F9DE660003C-00007F9DE6600066 OrdinaryMethod"
+     " - Q_SZ=0 Q_SZI=0 QW=0 j9m=00000000000710D0 bcsz=3 JNI compThreadID=0", False),
+    ("+ (warm) java/lang/String.hashCode()I @ 00007F9DE6600060-00007F9DE660019D OrdinaryMethod"
+     " - Q_SZ=0 Q_SZI=0 QW=0 j9m=000000000017F2C8 bcsz=30 GCR compThreadID=0", True),
+    ("#JITServer: compThreadID=0 has successfully compiled Sum.price(II)I memoryState=2", True),
+])
+def test_a_thunk_at_start_up_is_no_remote_compilation(line, counts):
+    require = yaml.safe_load((SOURCE / "configs/jitserver.yaml").read_text())["test"]["require"]
+    assert bool(re.search(require, line)) is counts
 
 
 def test_a_pass_without_remote_compilation_is_no_evidence(jdk):
@@ -96,8 +155,8 @@ def test_what_a_preset_needs_is_asked_for_before_any_clone(jdk):
 
 def test_a_test_option_replaces_the_whole_test_of_a_preset(jdk):
     extend(jdk, "jitserver", {})
-    assert jdk.json("doctor", "--test", "mine")["recipe"]["settings"]["test"] == {
-        "env": {}, "run": "mine"}
+    test = jdk.json("doctor", "--test", "mine")["recipe"]["settings"]["test"]
+    assert "sync" in test.pop("settings") and test == {"env": {}, "run": "mine"}
 
 
 def test_the_example_for_a_c_project(project):

@@ -36,20 +36,19 @@ bool compilation_start(Compilation *compilation, const char *method, const char 
         .trace = options->log ? open_log(options->log) : NULL,
     };
     if (compilation->trace)
-        fprintf(compilation->trace, "<compile method=\"%s\" hotness=\"%s\">\n", method,
-                compilation->level);
+        fprintf(compilation->trace, "<compile\n\tmethod=\"%s\"\n\thotness=\"%s\">\n</compile>\n",
+                method, compilation->level);
     return true;
 }
 
 void compilation_finish(Compilation *compilation, const char *kind)
 {
-    if (compilation->trace) {
-        fputs("</compile>\n", compilation->trace);
+    if (compilation->trace)
         fclose(compilation->trace);
-    }
     if (verbose_log())
-        fprintf(verbose_log(), "+ (%s%s) %s @ %016jX\n", kind, compilation->level,
-                compilation->method, (uintmax_t)(uintptr_t)compilation);
+        fprintf(verbose_log(), "+ (%s%s) %s @ %016jX%s\n", kind, compilation->level,
+                compilation->method, (uintmax_t)(uintptr_t)compilation,
+                compilation->queue ? compilation->queue : "");
 }
 
 bool pass_start(Compilation *compilation, const char *name)

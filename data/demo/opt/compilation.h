@@ -10,7 +10,8 @@ typedef struct {
     const char *method;
     const char *level;
     const Options *options;
-    FILE *trace; /* or NULL */
+    FILE *trace;       /* or NULL */
+    const char *queue; /* what the verbose log adds about the queue of compilations, or NULL */
     long index;
     long sub_index;
 } Compilation;

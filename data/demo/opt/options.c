@@ -22,7 +22,9 @@ static Options sets[1 + MAX_SUBSETS] = {{.last_index = LONG_MAX, .last_sub_index
 static size_t n_sets = 1;
 static Filters names, patterns;
 static bool limited;
+static bool synchronous, no_dlt;
 static const char *vlog;
+static const char *not_inlined;
 
 static _Noreturn void reject(const char *text)
 {
@@ -131,6 +133,8 @@ static void read_local(const char **text, Options *set)
         set->last_index = take_number(text);
     else if (skip(text, "lastOptSubIndex="))
         set->last_sub_index = take_number(text);
+    else if (skip(text, "count=") || skip(text, "bcount="))
+        take_number(text); /* every method is compiled before its first call */
     else if (skip(text, "disableOpts="))
         set->disabled = take_pattern(text);
     else if (skip(text, "traceFull"))
@@ -178,7 +182,11 @@ static void read_option(const char **text)
     } else if (skip(text, "exclude=")) {
         add_filter(text, false);
     } else if (skip(text, "dontInline=")) {
-        free(take_pattern(text)); /* nothing is ever inlined */
+        not_inlined = take_pattern(text);
+    } else if (skip(text, "disableAsyncCompilation")) {
+        synchronous = true;
+    } else if (skip(text, "disableDynamicLoopTransfer")) {
+        no_dlt = true;
     } else {
         read_local(text, &sets[0]);
     }
@@ -203,6 +211,22 @@ const char *options_vlog(void)
 bool options_match(const char *pattern, const char *text)
 {
     return fnmatch(pattern, text, 0) == 0;
+}
+
+bool options_synchronous(void)
+{
+    return synchronous;
+}
+
+/* A loop is only ever compiled in the background. */
+bool options_allow_dlt(void)
+{
+    return !no_dlt && !synchronous;
+}
+
+bool options_allow_inlining(const char *method)
+{
+    return !not_inlined || !options_match(not_inlined, method);
 }
 
 bool options_allow(const char *method)

@@ -19,6 +19,9 @@ typedef struct {
 void options_read(const char *text);
 /* The verbose log, or NULL. */
 const char *options_vlog(void);
+bool options_synchronous(void);
+bool options_allow_dlt(void);
+bool options_allow_inlining(const char *method);
 bool options_allow(const char *method);
 const Options *options_for(const char *method, const char *level);
 bool options_match(const char *pattern, const char *text);

@@ -31,11 +31,18 @@ OJB_MUST_CHECK bool ojb_prebuilt_start(const char *product, const char *command,
 /* Adds the names, contents, link targets and executable bits of a file or a tree. */
 OJB_MUST_CHECK bool ojb_prebuilt_digest(GChecksum *sum, const char *path, GError **error);
 
+/*
+ * The folder that holds one of build.extras beside a product's folder: as a build leaves it, such
+ * as images/test, or under the extra's own name, such as jdk-17-test-image. NULL if there is none.
+ */
+char *ojb_prebuilt_extra_beside(const char *product, const OjbPair *extra);
+
 typedef struct {
     const char *source;
     const OjbCandidate *pins; /* NULL, or SHAs that beat those which the product names */
     const char *origin;       /* NULL, or who built it, in place of what `release` says */
-    const OjbRecipe *recipe;  /* says which servers get the tokens */
+    const OjbRecipe *recipe;  /* says which servers get the tokens, and names the extras */
+    const GPtrArray *extras;  /* NULL, or OjbPair: the name and source of each extra */
 } OjbImport;
 
 /* Puts it into the cache and acquires it. *known says whether the very same was there already. */

@@ -28,6 +28,7 @@ typedef struct {
     char *method; /* "p/C.m(I)V"; free it */
     OjbLevel level;
     OjbCode code;
+    bool async; /* the log says that the program went on meanwhile */
 } OjbCompilation;
 
 /* Each reads one line, and is false unless that tells of a compilation. */

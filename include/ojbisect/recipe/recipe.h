@@ -104,6 +104,7 @@ typedef struct {
     bool in_tree;
     GPtrArray *services; /* of OjbService */
     GPtrArray *needs;    /* keys below `test` that must be set before a run, each with its help */
+    GPtrArray *extras;   /* of OjbPair: names and folders, for a product that lacks them */
     GStrv inputs;        /* files and folders that it needs on a host that does not see ours */
 } OjbTestRecipe;
 

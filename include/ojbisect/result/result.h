@@ -98,6 +98,12 @@ typedef struct {
     char *note;
 } OjbOverruling;
 
+/* A method, or a limit such as "lastOptIndex=23". */
+typedef struct {
+    char *name;
+    double probability;
+} OjbJitSuspect;
+
 /* The JIT search. What it has not reached is NULL, -1, NAN or OJB_UNKNOWN. */
 typedef struct OjbNarrowResult {
     OjbStatus status;
@@ -111,6 +117,10 @@ typedef struct OjbNarrowResult {
     char *opt_name;
     int opt_sub_index; /* 0: the pass fails without any optional transformation */
     char *transformation;
+    char *callee;        /* the inlined method whose code it changed */
+    OjbAnswer dlt;       /* The compilation is that of a loop in progress. */
+    char *crashed_in;    /* what the crash's vmState means */
+    GPtrArray *suspects; /* of OjbJitSuspect: those that led when the budget ran out */
     char *good_log;
     char *bad_log;
     char *diff;
@@ -119,7 +129,7 @@ typedef struct OjbNarrowResult {
     char *variables;            /* the assignments that start it */
     char *script;               /* Either this runs the test, */
     char *replay;               /* or `narrow --replay` does with this. */
-    char *workaround;           /* a JVM option with which the test was seen to pass */
+    char *workaround;           /* JVM options with which the test was seen to pass */
     char *note;
 } OjbNarrowResult;
 
@@ -165,7 +175,8 @@ typedef struct {
 
 extern const OjbStructType ojb_result_type, ojb_culprit_type, ojb_overruling_type,
     ojb_named_commit_type, ojb_handoff_result_type, ojb_metric_result_type, ojb_origin_ruling_type,
-    ojb_proof_side_type, ojb_culprit_proof_type, ojb_narrow_result_type, ojb_swap_result_type;
+    ojb_proof_side_type, ojb_culprit_proof_type, ojb_narrow_result_type, ojb_jit_suspect_type,
+    ojb_swap_result_type;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbResult, ojb_struct_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbNamedCommit, ojb_struct_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbNarrowResult, ojb_struct_free)

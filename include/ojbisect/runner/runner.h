@@ -100,5 +100,11 @@ OJB_MUST_CHECK bool ojb_runner_sample(OjbRunner *runner, const OjbQuestion *ques
 /* The build's entry in the cache, in use until it is freed. *product is NULL if it has none. */
 OJB_MUST_CHECK bool ojb_runner_product(OjbRunner *runner, const OjbRunSpec *spec,
                                        OjbProduct **product, GError **error);
+/*
+ * If the test uses sources, every product that is a folder gets those of the commits in this one's
+ * `release` file. Only the first call counts, and the first such product makes it by itself.
+ */
+OJB_MUST_CHECK bool ojb_runner_take_tests_of(OjbRunner *runner, const char *product,
+                                             GError **error);
 /* The variables that the test gets, as "NAME=value", but for those of a single run. */
 GStrv ojb_runner_environment(OjbRunner *runner, const OjbRunSpec *spec, GError **error);

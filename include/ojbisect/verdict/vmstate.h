@@ -3,6 +3,7 @@
 /* What the VM was doing, from a crash's vmState. The JIT's numbers change from commit to commit. */
 
 #include <glib.h>
+#include <stdbool.h>
 
 /* One list that the numbers come from. It is at the first of `paths` that exists. */
 typedef struct {
@@ -11,6 +12,9 @@ typedef struct {
 } OjbVmStateFile;
 
 #define OJB_VM_STATE_FILES 3
+
+/* Whether the JIT was compiling. `vm_state` may be NULL. */
+bool ojb_vm_state_is_compiler(const char *vm_state);
 
 /* The files that decoding this state needs, at most OJB_VM_STATE_FILES. Never freed. */
 const OjbVmStateFile *ojb_vm_state_files(const char *vm_state, unsigned *count);

@@ -97,8 +97,7 @@ static bool describe(void *data, G_GNUC_UNUSED const OjbPoint *point, OjbRunSpec
     const OjbJitSearch *jit = data;
     const OjbJitOptions setting = {.extra = jit->recipe->handoff.agent_options};
 
-    *spec = ojb_jit_spec(
-        jit, ojb_jit_options_variables(&setting, &dialect, NULL, jit->recipe->test.env, NULL));
+    *spec = ojb_jit_spec(jit, ojb_jit_options_variables(&setting, &dialect, NULL, NULL));
     spec->outputs = g_strsplit("**/*JitCompilationLog_opt_index_*", " ", 0);
     spec->label = g_strdup("with the debug agent");
     return true;

@@ -11,6 +11,9 @@
 #define OJB_FILE_FILTER "filter"
 #define OJB_FILE_CACHE "cache"
 
+/* A VM calls this to start another process. */
+#define OJB_CHILD_METHOD "java/lang/ProcessImpl.start"
+
 /* Above any real index, but not the VM's own "no limit", which turns the counting off. */
 #define OJB_NO_LIMIT 1000000u
 
@@ -36,6 +39,12 @@ typedef struct {
     const GArray *kept; /* ... but for those at these indices; may be NULL */
     bool closed;        /* nor is any method that is not listed */
 
+    /* These take timing out of a failure. */
+    bool sync;            /* the program waits for each compilation */
+    const GArray *levels; /* of OjbCompilation: methods that are compiled at their level at once */
+    bool no_dlt;          /* no loop is compiled while it is in progress */
+
+    bool shows_children; /* OJB_CHILD_METHOD is compiled when it is called, despite `closed` */
     OjbMode mode;
     bool aot;      /* AOT compilations need the options too */
     unsigned tier; /* HotSpot's last one, or 0 */
@@ -56,7 +65,7 @@ bool ojb_jit_options_withholds(const OjbJitOptions *setting, unsigned method);
 /* A short line for people. */
 char *ojb_jit_options_text(const OjbJitOptions *setting);
 
-/* Additions to the variables of the same names. */
+/* Items of -Xjit: and of -Xaot:, and whole options. */
 typedef struct {
     GString *tr_options;
     GString *tr_options_aot;
@@ -72,7 +81,7 @@ typedef struct {
     bool (*parse)(const char *line, OjbCompilation *compilation);
     const char *rejection; /* a pattern for the line with which the VM refuses an option */
     bool uses_tr_options;
-    /* The steps that follow the methods. They end as those in JIT search.h do. */
+    /* The steps that follow the methods. They end as those in jit_search.h do. */
     bool (*refine)(OjbJitSearch *jit);
     bool (*work_around)(OjbJitSearch *jit);
 } OjbDialect;
@@ -87,8 +96,11 @@ const char *ojb_dialect_variable(const OjbDialect *dialect);
 G_GNUC_PRINTF(3, 4) void ojb_options_add(GString *list, char separator, const char *format, ...);
 
 /*
- * The variables, as "NAME=value", that give a setting to the VMs of a test whose recipe has `env`.
- * What they would hold without us stays in front. *filter, if asked for, is NULL or a file's text.
+ * The variables, as "NAME=value", that give a setting to the VM under test: see runner/launch.h.
+ * *filter, if asked for, is NULL or a file's text.
  */
 GStrv ojb_jit_options_variables(const OjbJitOptions *setting, const OjbDialect *dialect,
-                                const char *folder, const GPtrArray *env, char **filter);
+                                const char *folder, char **filter);
+
+/* The `work_around` of ojb_dialect_openj9. */
+OJB_MUST_CHECK bool ojb_openj9_work_around(OjbJitSearch *jit);

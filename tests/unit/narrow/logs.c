@@ -100,6 +100,84 @@ START_TEST(the_trace_of_the_last_compilation_is_chosen_by_content)
 }
 END_TEST
 
+/* The lines are those of a real OpenJ9, with many left out. */
+START_TEST(compilations_of_one_method_are_read_apart)
+{
+    ojb_test_write(
+        "trace.20261229.142630.20326",
+        "<jitlog>\n<compile\n\tmethod=\"Inl.total(I)I\"\n\thotness=\"warm\"\n"
+        "\tisProfilingCompile=0>\n</compile>\n"
+        "   <request> {OrdinaryMethod(<NULL>)} </request>\n"
+        "CalleeIndex CallerIndex ByteCodeIndex CalleeMethod\n"
+        "       0         -1          11       Inl.scale(I)I\n\n"
+        "n73n            imul       [0x7f32a9e80690] bci=[0,4,4] rc=1 vc=29 vn=- li=1 udi=- nc=2\n"
+        "<optimization id=23 name=treeSimplification method=Inl.total(I)I>\n"
+        "[     4]  23.1    O^O TREE SIMPLIFICATION: Ordering children of node 0x00007F32A9E80690\n"
+        "</optimization>\n"
+        "<compile\n\tmethod=\"Inl.total(I)I\"\n\thotness=\"cold\"\n"
+        "\tisProfilingCompile=0>\n</compile>\n"
+        "   <request> {MethodInProgress(DLT 69,<NULL>)} </request>\n"
+        "<optimization id=23 name=treeSimplification method=Inl.total(I)I>\n"
+        "[    19]  23.1    O^O TREE SIMPLIFICATION: Removing goto [00007F4AF0280DC0] to following "
+        "block\n"
+        "n58n      goto             [0x7f4af0280dc0] bci=[-1,0,7] rc=0 vc=35 vn=- li=- udi=- nc=0\n"
+        "<compile\n\tmethod=\"Inl.main()V\"\n\thotness=\"cold\">\n"
+        "<optimization id=3 name=methodHandleTransformer method=Inl.total(I)I>\n");
+    g_autoptr(GPtrArray) traces = ojb_traces_read(".", "trace", "Inl.total(I)I");
+
+    ck_assert_uint_eq(traces->len, 2);
+    const OjbTrace *ordinary = traces->pdata[0];
+    const OjbTrace *loop = traces->pdata[1];
+    ck_assert(!ordinary->is_dlt && ordinary->first_line == 2 && ordinary->last_line == 14);
+    ck_assert_str_eq(ordinary->callee, "Inl.scale(I)I");
+    ck_assert(loop->is_dlt && !loop->callee);
+    ck_assert_str_eq(loop->level, "cold");
+    ck_assert_str_eq(loop->transformation,
+                     "O^O TREE SIMPLIFICATION: Removing goto [*] to following block");
+}
+END_TEST
+
+START_TEST(a_diff_keeps_constants_that_look_like_addresses)
+{
+    g_autoptr(GError) error = NULL;
+    static const char kept[] = "+n7n  dconst 3.14159 [0x400921f9f01b866e]  [*]\n"
+                               "+n9n  fconst 1.5 [0x3fc00000]\n"
+                               "+n5n  lconst 0x123456789abc\n"
+                               "+ [*]\tmov\trcx, 0x0000123456789abc\n"
+                               "+ [*]\tmov\trcx, 0x0000000000001eee\n"
+                               "+ [*]\tmov\tr11, *\n";
+
+    ojb_test_write("a", "");
+    ojb_test_write("b", "n7n  dconst 3.14159 [0x400921f9f01b866e]  [0x7f07f7004a50]\n"
+                        "n9n  fconst 1.5 [0x3fc00000]\n"
+                        "n5n  lconst 0x123456789abc\n"
+                        " [0x7f07f7293ee0]\tmov\trcx, 0x0000123456789abc\n"
+                        " [0x7f07f7293ef0]\tmov\trcx, 0x0000000000001eee\n"
+                        " [0x7f07f7293f00]\tmov\tr11, 0x00007f081e69e1b2\n");
+    ck_assert_ok(ojb_trace_diff("a", "b", "diff", &error));
+    g_autofree char *diff = ojb_test_read("diff");
+    ck_assert_has(diff, kept);
+}
+END_TEST
+
+START_TEST(a_verbose_log_tells_whether_the_program_waited)
+{
+    static const char *const lines[] = {
+        "+ (warm) Hot.helper(I)I @ 00007F496070A4D8-00007F496070A4FF OrdinaryMethod - Q_SZ=0 "
+        "Q_SZI=0 QW=2 j9m=0000000000155DE8 bcsz=6 sync compThreadID=0 CpuLoad=0%(0%avg)",
+        "+ (warm) Sum.price(II)I @ 00007F51F51067B4-00007F51F5106808 MethodInProgress - Q_SZ=11 "
+        "Q_SZI=11 QW=23 j9m=000000000015DE08 bcsz=31 DLT@4 compThreadID=0 CpuLoad=0%(0%avg)"};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
+        OjbCompilation compilation = {0};
+
+        ck_assert(ojb_vlog_parse(lines[i], &compilation));
+        ck_assert(compilation.async == (i == 1));
+        g_free(compilation.method);
+    }
+}
+END_TEST
+
 START_TEST(a_diff_shows_constants_but_no_addresses)
 {
     g_autoptr(GError) error = NULL;
@@ -154,6 +232,9 @@ void ojb_test_add(TCase *tests)
     tcase_add_test(tests, keys_drop_what_changes_between_runs);
     tcase_add_test(tests, patterns_survive_the_option_parser);
     tcase_add_test(tests, the_trace_of_the_last_compilation_is_chosen_by_content);
+    tcase_add_test(tests, compilations_of_one_method_are_read_apart);
+    tcase_add_test(tests, a_diff_keeps_constants_that_look_like_addresses);
+    tcase_add_test(tests, a_verbose_log_tells_whether_the_program_waited);
     tcase_add_test(tests, a_diff_shows_constants_but_no_addresses);
     tcase_add_test(tests, a_confirmed_report_beats_a_later_broken_one);
     tcase_add_test(tests, a_jdk_is_told_by_its_libraries);

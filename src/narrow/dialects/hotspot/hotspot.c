@@ -3,8 +3,7 @@
 #include "../../steps.h"
 
 #include "ojbisect/narrow/narrow.h"
-
-#include <glob.h>
+#include "ojbisect/runner/launch.h"
 
 /* HotSpot refuses a longer class or method name, and reads a command into 1024 bytes. */
 #define MAX_NAME 250
@@ -60,12 +59,12 @@ static void write_options(const OjbJitOptions *setting, const char *folder, OjbV
     if (folder)
         g_string_printf(list,
                         "-XX:+UnlockDiagnosticVMOptions -XX:+LogCompilation "
-                        "\"-XX:LogFile=%s/" OJB_FILE_VLOG ".%%p\"",
+                        "-XX:LogFile=%s/" OJB_FILE_VLOG ".%%p",
                         folder);
     if (filters || setting->extra)
         ojb_options_add(list, ' ', "-XX:CompileCommand=quiet");
     if (filters && folder) {
-        ojb_options_add(list, ' ', "\"-XX:CompileCommandFile=%s/" OJB_FILE_FILTER "\"", folder);
+        ojb_options_add(list, ' ', "-XX:CompileCommandFile=%s/" OJB_FILE_FILTER, folder);
         /* Without any such command everything would be compiled. */
         if (setting->closed)
             add_command(folder, "compileonly", "ojbisect/None.none", options);
@@ -75,6 +74,12 @@ static void write_options(const OjbJitOptions *setting, const char *folder, OjbV
             add_command(folder, setting->closed ? "compileonly" : "exclude",
                         setting->methods->pdata[i], options);
     }
+    if (setting->shows_children) {
+        add_command(folder, "compileonly", OJB_CHILD_METHOD, options);
+        ojb_options_add(list, ' ', "-Xcomp");
+    }
+    if (setting->sync)
+        ojb_options_add(list, ' ', "-Xbatch");
     if (setting->tier > 0)
         ojb_options_add(list, ' ', "-XX:TieredStopAtLevel=%u", setting->tier);
     if (setting->mode == OJB_MODE_INTERPRET)
@@ -109,33 +114,18 @@ static bool work_around(OjbJitSearch *jit)
     const OjbJitOptions setting = {.extra = option};
     OjbEffect effect;
 
-    return ojb_try_workaround(jit, &setting, option, &effect);
+    return ojb_try_workaround(jit, &setting, NULL, option, &effect);
 }
 
 const OjbDialect ojb_dialect_hotspot = {
     .write = write_options,
     .parse = ojb_hotspot_log_parse,
-    .rejection = "CompileCommand: An error occurred|Unrecognized VM option",
+    .rejection = "CompileCommand: An error occurr?ed|Unrecognized VM option",
     .refine = find_tier,
     .work_around = work_around,
 };
 
-static bool has_match(const char *product, const char *pattern)
-{
-    g_autoptr(GString) path = g_string_new(NULL);
-    glob_t found;
-
-    for (const char *c = product; *c; c++)
-        g_string_append_printf(path, strchr("\\*?[{", *c) ? "\\%c" : "%c", *c);
-    g_string_append_printf(path, "/{,jre/,Contents/Home/}lib/{,*/}%s", pattern);
-    const bool matches = glob(path->str, GLOB_BRACE | GLOB_NOSORT, NULL, &found) == 0;
-    globfree(&found);
-    return matches;
-}
-
 OjbEngine ojb_narrow_detect_engine(const char *product)
 {
-    /* OpenJ9 has a server/libjvm too, which only passes calls on. */
-    return has_match(product, "server/libjvm.*") && !has_match(product, "j9vm") ? OJB_ENGINE_HOTSPOT
-                                                                                : OJB_ENGINE_OPENJ9;
+    return ojb_jdk_kind(product) == OJB_JDK_HOTSPOT ? OJB_ENGINE_HOTSPOT : OJB_ENGINE_OPENJ9;
 }

@@ -20,9 +20,13 @@ static void write_limit_file(const OjbJitOptions *setting, const char *folder,
                              OjbVmOptions *options)
 {
     g_string_append(options->filter, "# Only methods marked + are compiled.\n");
-    for (unsigned i = 0; i < setting->methods->len; i++)
-        add_entry(options->filter, ojb_jit_options_withholds(setting, i) ? '-' : '+',
-                  setting->methods->pdata[i]);
+    for (unsigned i = 0; i < setting->methods->len; i++) {
+        const char *key = setting->methods->pdata[i];
+        const bool shown = setting->shows_children && g_str_has_prefix(key, OJB_CHILD_METHOD);
+
+        add_entry(options->filter, ojb_jit_options_withholds(setting, i) && !shown ? '-' : '+',
+                  key);
+    }
     ojb_options_add(options->tr_options, ',', "limitFile=%s/" OJB_FILE_FILTER, folder);
 }
 
@@ -80,11 +84,49 @@ static void write_focus(const OjbJitOptions *setting, const char *folder, const 
                         limits->str);
 }
 
+/* Under a limit file, a command that people read names only the methods that it lets through. */
+static bool is_compiled(const OjbJitOptions *setting, const char *loose_key)
+{
+    bool compiled = !setting->closed;
+
+    for (unsigned i = 0; !compiled && i < setting->methods->len; i++) {
+        g_autofree char *key = ojb_jit_options_withholds(setting, i)
+                                   ? NULL
+                                   : ojb_method_key(setting->methods->pdata[i], true);
+
+        compiled = g_strcmp0(key, loose_key) == 0;
+    }
+    return compiled;
+}
+
+/* The last subset that matches a method wins, so these come before the focus. */
+static void write_timing(const OjbJitOptions *setting, const char *folder, GString *options)
+{
+    g_autofree char *focus = setting->focus ? ojb_method_key(setting->focus, true) : NULL;
+
+    if (setting->sync)
+        ojb_options_add(options, ',', "disableAsyncCompilation");
+    if (setting->no_dlt)
+        ojb_options_add(options, ',', "disableDynamicLoopTransfer");
+    for (unsigned i = 0; setting->levels && i < setting->levels->len; i++) {
+        const OjbCompilation *fixed = &g_array_index(setting->levels, OjbCompilation, i);
+        g_autofree char *pattern = ojb_method_pattern(fixed->method);
+
+        if (g_strcmp0(fixed->method, focus) != 0 && (folder || is_compiled(setting, fixed->method)))
+            ojb_options_add(options, ',', "%s(optLevel=%s)", pattern,
+                            ojb_level_options[fixed->level]);
+    }
+}
+
 static void write_options(const OjbJitOptions *setting, const char *folder, OjbVmOptions *options)
 {
     if (folder)
         ojb_options_add(options->tr_options, ',', "verbose,vlog=%s/" OJB_FILE_VLOG, folder);
     write_filter(setting, folder, options);
+    write_timing(setting, folder, options->tr_options);
+    if (setting->shows_children)
+        ojb_options_add(options->tr_options, ',',
+                        "limit={" OJB_CHILD_METHOD "*},{" OJB_CHILD_METHOD "*}(count=0,bcount=0)");
     if (setting->focus)
         write_focus(setting, folder, "", options->tr_options);
     if (setting->focus && setting->aot)
@@ -103,58 +145,11 @@ static void write_options(const OjbJitOptions *setting, const char *folder, OjbV
                                folder ? folder : ".");
 }
 
-/* Does nothing once there is a workaround. */
-static bool try_option(OjbJitSearch *jit, const char *option, OjbEffect *effect)
-{
-    const OjbJitOptions setting = {.extra = option};
-    g_autofree char *flag = g_strconcat("-Xjit:", option, NULL);
-
-    return *effect == OJB_EFFECT_AVOIDS || ojb_try_workaround(jit, &setting, flag, effect);
-}
-
-static bool try_disabling(OjbJitSearch *jit, const char *method, const char *pass, bool aot,
-                          OjbEffect *effect)
-{
-    g_autofree char *name = ojb_method_pattern(pass);
-    g_autofree char *anywhere = g_strconcat("disableOpts=", name, NULL);
-    g_autofree char *here = g_strconcat(method, "(", anywhere, ")", NULL);
-    const OjbJitOptions with_aot = {.mode = jit->setting.mode, .aot = true, .extra = anywhere};
-
-    /* Code in a user's class cache outlives such an option, so with AOT it is no workaround. */
-    if (aot && !ojb_try_workaround(jit, &with_aot, NULL, effect))
-        return false;
-    /* A subset that hides the test's own would avoid the failure whatever it held. */
-    if (!aot && ((!jit->setting.global && !try_option(jit, here, effect)) ||
-                 !try_option(jit, anywhere, effect)))
-        return false;
-    if (*effect != OJB_EFFECT_UNKNOWN)
-        jit->finding->disabling_avoids = *effect == OJB_EFFECT_AVOIDS ? OJB_YES : OJB_NO;
-    return true;
-}
-
-/* The option that costs the least comes first. A method is also compiled where it is inlined. */
-static bool work_around(OjbJitSearch *jit)
-{
-    static const OjbJitOptions without_aot = {.mode = OJB_MODE_NO_AOT};
-    const char *pass = jit->finding->opt_name;
-    const bool aot = jit->finding->needs_aot == OJB_YES;
-    g_autofree char *method = ojb_method_pattern(ojb_jit_culprit(jit, 0));
-    g_autofree char *exclude = g_strconcat("exclude=", method, NULL);
-    g_autofree char *uninline = g_strconcat(exclude, ",dontInline=", method, NULL);
-    OjbEffect effect = OJB_EFFECT_UNKNOWN;
-
-    if (pass && !try_disabling(jit, method, pass, aot, &effect))
-        return false;
-    if (aot)
-        return ojb_try_workaround(jit, &without_aot, "-Xnoaot", &effect);
-    return try_option(jit, exclude, &effect) && try_option(jit, uninline, &effect);
-}
-
 const OjbDialect ojb_dialect_openj9 = {
     .write = write_options,
     .parse = ojb_vlog_parse,
-    .rejection = "JIT: fatal error[,:] invalid command line",
+    .rejection = "(?:JIT|AOT): fatal error[,:] invalid command line",
     .uses_tr_options = true,
     .refine = ojb_find_pass,
-    .work_around = work_around,
+    .work_around = ojb_openj9_work_around,
 };

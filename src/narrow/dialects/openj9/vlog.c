@@ -37,6 +37,9 @@ bool ojb_vlog_parse(const char *line, OjbCompilation *compilation)
     g_autofree char *level = g_strndup(line, (size_t)(close - line));
     compilation->level = (OjbLevel)MAX(ojb_text_index(level, ojb_level_names), 0);
     compilation->method = g_strndup(method, (size_t)(end - method));
+    /* Only a compiler that has a queue prints its size. */
+    compilation->async =
+        compilation->code != OJB_CODE_LOADED && strstr(end, " Q_SZ=") && !strstr(end, " sync ");
     return true;
 }
 
@@ -57,7 +60,8 @@ bool ojb_hotspot_log_parse(const char *line, OjbCompilation *compilation)
     g_string_append_printf(method, ".%s%s", words[1], words[2]);
     g_string_replace(method, "&lt;", "<", 0);
     g_string_replace(method, "&gt;", ">", 0);
-    *compilation = (OjbCompilation){.method = g_string_free(method, FALSE)};
+    *compilation = (OjbCompilation){.method = g_string_free(method, FALSE),
+                                    .async = !strstr(start, " blocking='1'")};
     return true;
 }
 
