@@ -30,6 +30,9 @@ static bool describes(const OjbIssueFacts *report, const OjbIssueFacts *nightly)
     if (nightly->tests->len == 0 ||
         !names_test(report, ((const OjbFact *)nightly->tests->pdata[0])->value))
         return false;
+    /* A target of jtreg has hundreds of tests, and the nightly does not say how one failed. */
+    if (nightly->subtest.value && g_strcmp0(report->subtest.value, nightly->subtest.value) != 0)
+        return false;
     return agree(&report->platform, &nightly->platform) && agree(&report->jdk, &nightly->jdk) &&
            (ojb_symptom_matches(seen, reported) || ojb_symptom_matches(reported, seen));
 }

@@ -129,9 +129,10 @@ static json_t *part_of(const OjbRecipe *recipe)
     const char *custom = ojb_pairs_get(recipe->test.env, "CUSTOM_TARGET");
     const char *flag = ojb_pairs_get(recipe->test.env, "TEST_FLAG");
 
-    if (!custom && !flag)
+    if (!custom && !flag && !recipe->test.subtest)
         return json_null();
-    return json_pack("[oo]", ojb_json_text(custom), ojb_json_text(flag));
+    return json_pack("[ooo]", ojb_json_text(custom), ojb_json_text(flag),
+                     ojb_json_text(recipe->test.subtest));
 }
 
 static bool is_same_test(const OjbRecipe *recipe, const json_t *hunt)

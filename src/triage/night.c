@@ -7,8 +7,7 @@
 
 #include "ojbisect/result/request.h"
 
-/* A test that a timeout ends may only have been the last in a slow list, unless it took this share.
- */
+/* A test that a timeout ends before it took this share may only be the last in a slow list. */
 #define HANG_SHARE (1.0 / 3)
 
 /* clang-format off */
@@ -16,6 +15,7 @@ const OjbStructType ojb_night_run_type = OJB_STRUCT(OjbNightRun,
     OJB_MEMBER(OjbNightRun, test, TEXT),
     OJB_MEMBER(OjbNightRun, seconds, NUMBER),
     OJB_MEMBER(OjbNightRun, failure, POINTER, &ojb_symptom_type),
+    OJB_MEMBER(OjbNightRun, subtests, TEXTS),
     OJB_MEMBER(OjbNightRun, hung, FLAG));
 
 const OjbStructType ojb_night_type = OJB_STRUCT(OjbNight,

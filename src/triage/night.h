@@ -11,14 +11,14 @@ typedef struct {
     char *test;          /* empty for a whole job that does not use TKG */
     double seconds;      /* NAN if that is not known */
     OjbSymptom *failure; /* NULL for a pass */
+    GStrv subtests;      /* those that failed, where the TAP file has their names and no output */
     bool hung;           /* The job's time limit ended it. */
 } OjbNightRun;
 
 typedef struct {
     unsigned number;
-    OjbCandidate
-        *commits; /* of the JDK and the test repositories; NULL if no output names the JDK */
-    char *banner; /* the line of `java -version` with the JDK's version and platform */
+    OjbCandidate *commits; /* of the JDK and the tests; NULL if no output names the JDK */
+    char *banner;          /* the line of `java -version` with the JDK's version and platform */
     /* The job's parameters of these names, or NULL where they were empty. */
     char *platform;
     char *build_list;

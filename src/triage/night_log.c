@@ -17,6 +17,7 @@ struct OjbNightLog {
     OjbNightRun *run; /* NULL until its result is known */
     OjbSymptomScan *scan;
     double started;
+    bool lists_subtests;
     bool timed_out; /* Nothing after a timeout counts, since the job is being torn down. */
 };
 
@@ -44,6 +45,7 @@ static void begin_test(OjbNightLog *log, const char *name)
     log->in_tests = true;
     log->run = NULL;
     log->started = 0;
+    log->lists_subtests = false;
 }
 
 static void add_run(OjbNightLog *log, bool failed)
@@ -70,6 +72,19 @@ static void read_setup(OjbNightLog *log, char *line)
         log->night->banner = g_strndup(line, strnlen(line, BANNER_BYTES));
 }
 
+/* For a target of jtreg, TKG lists the failed tests in place of their output. */
+static void read_failure(OjbNightLog *log, const char *line)
+{
+    static OjbPattern listed = {"^TEST: (\\w[\\w./#-]{0,200})$"};
+    g_autofree char *subtest = log->lists_subtests ? ojb_pattern_find(&listed, line) : NULL;
+
+    log->lists_subtests |= strcmp(line, "Failed test cases:") == 0;
+    if (subtest)
+        ojb_member_add_text(&log->run->subtests, subtest);
+    if (!log->lists_subtests)
+        ojb_symptom_scan_line(log->scan, line);
+}
+
 /* A failure's output is indented, so it cannot be taken for a result. */
 void ojb_night_log_tap_line(char *line, unsigned number G_GNUC_UNUSED, void *data)
 {
@@ -92,7 +107,7 @@ void ojb_night_log_tap_line(char *line, unsigned number G_GNUC_UNUSED, void *dat
     } else if (log->run && g_str_has_prefix(line, duration)) {
         log->run->seconds = g_ascii_strtod(line + strlen(duration), NULL) / 1000;
     } else if (log->run && log->run->failure && strcmp(line, "  ...") != 0) {
-        ojb_symptom_scan_line(log->scan, ojb_log_clean(line, NULL));
+        read_failure(log, ojb_log_clean(line, NULL));
     }
 }
 

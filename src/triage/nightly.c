@@ -13,11 +13,18 @@
 #define HANG_FACTOR 5
 #define LEAST_HANG_SECONDS 600
 
+/* A failed run, and the one of its subtests that is meant, or NULL. */
+typedef struct {
+    const OjbNightRun *run;
+    const char *subtest;
+} Failure;
+
 /* One test over the nights of one job. */
 typedef struct {
     const OjbJenkins *jenkins;
     const GPtrArray *nights;
     const OjbNightRun *latest; /* its newest failure */
+    const char *subtest;       /* or NULL */
     OjbTally *tallies;         /* for each night; other failures than that one do not count */
     double longest_pass;       /* in seconds */
 } History;
@@ -27,11 +34,23 @@ static const OjbNight *night_at(const History *history, unsigned index)
     return history->nights->pdata[index];
 }
 
-static bool fails_alike(const OjbNightRun *run, const OjbNightRun *other)
+static bool fails_alike(const OjbNightRun *run, const History *history)
 {
-    return run->failure && run->hung == other->hung && strcmp(run->test, other->test) == 0 &&
-           (ojb_symptom_matches(run->failure, other->failure) ||
-            ojb_symptom_matches(other->failure, run->failure));
+    const OjbNightRun *latest = history->latest;
+
+    if (!run->failure || run->hung != latest->hung || strcmp(run->test, latest->test) != 0)
+        return false;
+    if (history->subtest)
+        return g_strv_contains((const char *const *)run->subtests, history->subtest);
+    return !*run->subtests && (ojb_symptom_matches(run->failure, latest->failure) ||
+                               ojb_symptom_matches(latest->failure, run->failure));
+}
+
+static bool passes(const OjbNightRun *run, const History *history)
+{
+    if (strcmp(run->test, history->latest->test) != 0)
+        return false;
+    return !run->failure || (history->subtest && *run->subtests && !fails_alike(run, history));
 }
 
 static void count_runs(History *history)
@@ -42,8 +61,8 @@ static void count_runs(History *history)
         for (unsigned j = 0; night->commits && j < night->runs->len; j++) {
             const OjbNightRun *run = night->runs->pdata[j];
 
-            history->tallies[i].failures += fails_alike(run, history->latest);
-            if (run->failure || strcmp(run->test, history->latest->test) != 0)
+            history->tallies[i].failures += fails_alike(run, history);
+            if (!passes(run, history))
                 continue;
             history->tallies[i].passes++;
             if (run->seconds > history->longest_pass)
@@ -55,7 +74,7 @@ static void count_runs(History *history)
 static const OjbNightRun *failure_on(const History *history, const OjbNight *night)
 {
     for (unsigned i = 0; i < night->runs->len; i++) {
-        if (fails_alike(night->runs->pdata[i], history->latest))
+        if (fails_alike(night->runs->pdata[i], history))
             return night->runs->pdata[i];
     }
     return history->latest;
@@ -113,6 +132,7 @@ static unsigned choose_good(const OjbBot *bot, const History *history, const Ojb
     return good;
 }
 
+/* Subtests that began to fail together are one case, so all but the first get NULL. */
 static OjbCase *add_case(OjbBot *bot, const History *history, unsigned number)
 {
     const char *test = history->latest->test;
@@ -121,6 +141,8 @@ static OjbCase *add_case(OjbBot *bot, const History *history, unsigned number)
     g_autofree char *url = ojb_jenkins_build_url(history->jenkins, number);
     g_autofree char *label = ojb_url_label(url);
 
+    if (ojb_case_find(bot->pass, OJB_SOURCE_JENKINS, name))
+        return NULL;
     return ojb_case_add(bot->pass, OJB_SOURCE_JENKINS, name, label);
 }
 
@@ -132,6 +154,8 @@ static bool read_test(OjbBot *bot, const History *history, GError **error)
         return true;
     const OjbNight *bad = night_at(history, onset.first_failure);
     OjbCase *item = add_case(bot, history, bad->number);
+    if (!item)
+        return true;
     g_autofree char *key = ojb_case_key(item);
     g_autoptr(json_t) memory = ojb_bot_recall(bot, OJB_MEMORY_CASE, key, error);
 
@@ -152,6 +176,7 @@ static bool read_test(OjbBot *bot, const History *history, GError **error)
     const OjbNight *good = night_at(history, choose_good(bot, history, &onset, memory));
     item->report =
         ojb_night_report(history->jenkins->job, good, bad, failure_on(history, bad), onset.since);
+    item->report->subtest.value = g_strdup(history->subtest);
     item->nights = (OjbCaseNights){g_strdup(history->jenkins->job), good->number,
                                    night_at(history, onset.last_pass)->number, bad->number};
     if (history->latest->hung)
@@ -170,11 +195,23 @@ static bool names_tests(const GPtrArray *nights)
     return false;
 }
 
-/* The newest failure of each test, as OjbNightRun, which it borrows. */
-static GPtrArray *latest_failures(const GPtrArray *nights)
+static void add_if_unseen(GArray *failures, GHashTable *seen, Failure failure)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    GPtrArray *failures = g_ptr_array_new();
+    if (g_hash_table_add(seen, g_strjoin(" ", failure.run->test, failure.subtest, NULL)))
+        g_array_append_val(failures, failure);
+}
+
+/* A job reruns the failed tests of jtreg as jdk_custom, which means other tests each night. */
+static bool is_rerun(const OjbNightRun *run)
+{
+    return strstr(run->test, "_custom_") != NULL;
+}
+
+/* The newest Failure of each test and subtest. */
+static GArray *latest_failures(const GPtrArray *nights)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GArray *failures = g_array_new(FALSE, FALSE, sizeof(Failure));
     /* Where there are tests, a build that fails without naming one broke before them. */
     const bool by_test = names_tests(nights);
 
@@ -182,10 +219,14 @@ static GPtrArray *latest_failures(const GPtrArray *nights)
         const OjbNight *night = nights->pdata[i];
 
         for (unsigned j = 0; night->commits && j < night->runs->len; j++) {
-            OjbNightRun *run = night->runs->pdata[j];
+            const OjbNightRun *run = night->runs->pdata[j];
 
-            if (run->failure && (*run->test || !by_test) && g_hash_table_add(seen, run->test))
-                g_ptr_array_add(failures, run);
+            if (!run->failure || (by_test && !*run->test) || is_rerun(run))
+                continue;
+            if (!*run->subtests)
+                add_if_unseen(failures, seen, (Failure){run, NULL});
+            for (char **subtest = run->subtests; *subtest; subtest++)
+                add_if_unseen(failures, seen, (Failure){run, *subtest});
         }
     }
     return failures;
@@ -205,10 +246,11 @@ static bool read_job(OjbBot *bot, const char *job, GError **error)
                           "%s #%u does not show the commits of its JDK, so it is left out", job,
                           last->number);
 
-    g_autoptr(GPtrArray) failures = latest_failures(nights);
+    g_autoptr(GArray) failures = latest_failures(nights);
     for (unsigned i = 0; i < failures->len; i++) {
         g_autofree OjbTally *tallies = g_new0(OjbTally, nights->len);
-        History history = {jenkins, nights, failures->pdata[i], tallies};
+        const Failure *failure = &g_array_index(failures, Failure, i);
+        History history = {jenkins, nights, failure->run, failure->subtest, tallies};
 
         count_runs(&history);
         if (!read_test(bot, &history, error))

@@ -7,7 +7,6 @@
 
 /* The job's finished builds, as OjbNight, the oldest first. */
 GPtrArray *ojb_nights_read(const OjbBot *bot, OjbJenkins *jenkins, GError **error);
-/* The report of a run that failed on the night `bad`. `since` counts the runs from that night on.
- */
+/* The report of a failure on the night `bad`. `since` counts the runs from that night on. */
 OjbIssueFacts *ojb_night_report(const char *job, const OjbNight *good, const OjbNight *bad,
                                 const OjbNightRun *run, OjbTally since);

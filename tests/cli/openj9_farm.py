@@ -49,6 +49,15 @@ def stage(name):
     return f"[Pipeline] stage\n[Pipeline] {{ ({name})"
 
 
+def jtreg(failed, count=40):
+    """What a target of jtreg prints if any test fails. It is silent about those that pass."""
+    return failed and "".join(
+        f"{'-' * 50}\nTEST: {name}\nTEST JDK: /home/jenkins/jdk\n\nSTDERR:\n{exception}\n\n"
+        f"TEST RESULT: Failed. Execution failed: `main' threw exception: {exception}\n"
+        for name, exception in failed.items()
+    ) + f"{'-' * 50}\nTest results: passed: {count - len(failed)}; failed: {len(failed)}"
+
+
 def archive(files):
     packed = io.BytesIO()
     with tarfile.open(fileobj=packed, mode="w:gz") as tar:
@@ -221,14 +230,18 @@ class OpenJ9Farm:
                         "Sending interrupt signal to process", "make: *** [settings.mk] Terminated",
                         stage("Post"), "Timeout has been exceeded", "Finished: ABORTED"])
                     return build
-                output = [*(failure or "all is well").splitlines(), "-" * 35,
+                in_jtreg = self.tests[test].group == "openjdk"
+                well = "Test results: passed: 40" if in_jtreg else "all is well"
+                output = [*(failure or well).splitlines(), "-" * 35,
                           f"{test}_{'FAILED' if failure else 'PASSED'}"]
                 clock += 120_000
                 lines += [*output, f"{test} Finish Time: Wed May  8 2024 Epoch Time (ms): {clock}"]
                 failed += bool(failure)
                 tap += [f"{'not ' * bool(failure)}ok {number} - {test}", "  ---"]
                 if failure:
-                    tap += ["    output:", "      |", *(" " * 8 + line for line in start + output)]
+                    cases = [line for line in output if line.startswith(("TEST: ", "Test results"))]
+                    shown = ["Failed test cases: ", *cases] if in_jtreg and cases else start + output
+                    tap += ["    output:", "      |", *(" " * 8 + line for line in shown)]
                 tap += ["    duration_ms: 120000", "  ..."]
             total = (f"TOTAL: {len(names)}   EXECUTED: {len(names)}   PASSED: {len(names) - failed}"
                      f"   FAILED: {failed}   DISABLED: 0   SKIPPED: 0")

@@ -5,7 +5,7 @@ import pytest
 
 from github_stand_in import LABEL, REPO, GitHub
 from jenkins_stand_in import PLANTED, Build, Jenkins
-from openj9_farm import HANG, HOUR, Artifactory, OpenJ9Farm, Test
+from openj9_farm import HANG, HOUR, Artifactory, OpenJ9Farm, Test, jtreg
 from test_openj9_jenkins import fails_from
 
 CRASH = "Unhandled exception\nType=Segmentation error vmState=0x000501ff"
@@ -169,3 +169,25 @@ def test_each_job_gives_its_own_group_and_flag(project, bot):
     assert "cannot read the Jenkins job Absent" in bot.last["problems"][0]
     assert {tuple(build.parameters[name] for name in ("BUILD_LIST", "TEST_FLAG", "EXTRA_OPTIONS"))
             for build in farm.grinder.builds} == {("system", "AOT", "-Xmx1g")}
+
+
+@pytest.mark.heavy
+def test_new_failure_inside_a_jtreg_target_that_always_fails_is_hunted(project, bot):
+    def outcome(marks, given):
+        new = ["java/lang/New.java", "java/lang/Twin.java#id0"] * ("openj9-5" in marks)
+        return jtreg({"java/lang/Old.java": "java.lang.Error: old", **dict.fromkeys(new, PLANTED)})
+
+    farm = bot.farm
+    farm.tests = {"jdk_lang_0": Test(outcome, "openjdk"),
+                  "jdk_custom_0": Test(fails_from(5), "openjdk")}
+    project.recipe["triage"]["jenkins"]["job"] = farm.test_job("openjdk").name
+    for merge in 3, 4, 6:
+        farm.night(merge, "openjdk")
+    old, new = (bot.github.open(f"```\n{jtreg({f'java/lang/{name}.java': PLANTED})}\n"
+                                "jdk_lang_0_FAILED\n```") for name in ("Old", "New"))
+
+    cases = bot.run("--post")
+
+    assert [(case["name"].partition("#")[2], case["status"]) for case in bot.last["reports"]
+            if not case["issue"]] == [("1 jdk_lang_0", "passed-over"), ("3 jdk_lang_0", "found")]
+    assert bot.blamed(cases[new]) == 5 and not bot.github.said(old)
