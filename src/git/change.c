@@ -16,7 +16,7 @@ static bool apply_one(const OjbRepository *repository, git_commit *onto, OjbChan
     g_autoptr(git_commit) from = ojb_repository_commit(repository, change.from, error);
     g_autoptr(git_commit) to = from ? ojb_repository_commit(repository, change.to, error) : NULL;
 
-    return to && ojb_combine_apply(repository->clone, onto, from, to, OJB_CONFLICT_FAILS, combined,
+    return to && ojb_combine_apply(repository->clone, onto, from, to, change.forced ? OJB_CONFLICT_TAKES : OJB_CONFLICT_FAILS, combined,
                                    error);
 }
 

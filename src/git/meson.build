@@ -6,6 +6,7 @@ core_sources += files(
   'clone.c',
   'combine.c',
   'dates.c',
+  'edits.c',
   'git.c',
   'graph.c',
   'history.c',

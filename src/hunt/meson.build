@@ -4,6 +4,7 @@ core_sources += files(
   'build_origin.c',
   'confirm/conclusion.c',
   'confirm/lab.c',
+  'confirm/mendings.c',
   'confirm/pair.c',
   'confirm/scores.c',
   'confirm/slowdown.c',

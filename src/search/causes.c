@@ -13,6 +13,8 @@
 #define STEADY_CHANGE 3.5
 /* A bad end that fails this much less often without a cause is not searched for another. */
 #define NEGLIGIBLE 0.15
+/* A build is tried again if one with the fault would pass so often only with this chance. */
+#define TOO_MANY_PASSES 0.01
 
 /* Whether the product that passed most often in the first search fails now, as the good end does.
  */
@@ -151,28 +153,61 @@ static OjbStatus find_cause(OjbInquiry *inquiry, bool confirm, OjbCause *cause, 
     return OJB_STATUS_INCONCLUSIVE;
 }
 
-/* If a later commit that reworks the cause has mended the failure, the line starts there. */
+/* If that later build passes, the failure was mended, and the line starts there. */
+static bool starts_again_at(OjbInquiry *inquiry, const OjbCause *cause, const OjbPoint *point)
+{
+    const OjbTrialPair pair = ojb_trial_pair(cause->proof.pair.sides[OJB_SIDE_WITH],
+                                             ojb_inquiry_variant(inquiry, point));
+    const OjbVariant *later = &pair.sides[OJB_SIDE_WITHOUT];
+
+    if (ojb_point_equal(point, &inquiry->end) || !ojb_variant_holds(later, cause->suspect) ||
+        ojb_inquiry_try(inquiry, &pair, OJB_RIGOUR_GLANCE) != OJB_TRIAL_DIFFER)
+        return false;
+    /* A build that only fails less often still has the fault. */
+    if (inquiry->last.tallies[OJB_SIDE_WITHOUT].failures > 0 && cause->good.failures == 0)
+        return false;
+    ojb_inquiry_tell(inquiry, &(OjbInquiryEvent){OJB_EVENT_MENDED, cause->suspect, *later});
+    inquiry->line.origin = *point;
+    ojb_inquiry_start_line(inquiry, cause);
+    return true;
+}
+
+/* The points at which the search saw too many passes for a build with the fault. */
+static GArray *points_that_passed(const OjbInquiry *inquiry, const OjbCause *cause)
+{
+    const OjbTally with = cause->proof.tallies[OJB_SIDE_WITH];
+    const double pass_rate = (double)with.passes / MAX(ojb_tally_runs(with), 1);
+    GArray *points = g_array_new(FALSE, FALSE, sizeof(OjbPoint));
+
+    for (unsigned i = 0; i < inquiry->search->marks->len; i++) {
+        const OjbMark *mark = ojb_mark_at(inquiry->search, i);
+        OjbPoint point = mark->point;
+
+        for (unsigned c = 0; c < OJB_MAX_CHAINS; c++)
+            point.at[c] += inquiry->line.origin.at[c];
+        if (mark->tally.failures == 0 && point.at[cause->suspect.chain] > cause->suspect.position &&
+            (mark->verdict < 0 || pow(pass_rate, mark->tally.passes) < TOO_MANY_PASSES))
+            g_array_append_val(points, point);
+    }
+    return points;
+}
+
+/* Tries the later builds that the search or the history suggest may pass. */
 static bool skip_to_mending(OjbInquiry *inquiry, const OjbCause *cause)
 {
     const OjbLab *lab = inquiry->lab;
-    unsigned positions[OJB_MAX_REWORKS];
-    unsigned count = 0;
+    g_autoptr(GArray) points = points_that_passed(inquiry, cause);
+    OjbMendings mendings = {0};
 
-    inquiry->stopped |= lab->reworks && !lab->reworks(lab->data, cause->suspect, positions, &count);
-    for (unsigned i = 0; i < count; i++) {
-        const OjbPoint point =
-            ojb_inquiry_point_of(inquiry, (OjbSuspect){cause->suspect.chain, positions[i]});
-        const OjbTrialPair pair = ojb_trial_pair(cause->proof.pair.sides[OJB_SIDE_WITH],
-                                                 ojb_inquiry_variant(inquiry, &point));
+    inquiry->stopped |= lab->mendings && !lab->mendings(lab->data, cause, &mendings);
+    for (unsigned i = 0; i < mendings.count; i++) {
+        const OjbPoint point = ojb_inquiry_point_of(inquiry, mendings.commits[i]);
 
-        if (ojb_point_equal(&point, &inquiry->end) ||
-            ojb_inquiry_try(inquiry, &pair, OJB_RIGOUR_GLANCE) != OJB_TRIAL_DIFFER)
-            continue;
-        ojb_inquiry_tell(inquiry, &(OjbInquiryEvent){OJB_EVENT_MENDED, cause->suspect,
-                                                     pair.sides[OJB_SIDE_WITHOUT]});
-        inquiry->line.origin = point;
-        ojb_inquiry_start_line(inquiry, cause);
-        return true;
+        g_array_append_val(points, point);
+    }
+    for (unsigned i = 0; i < points->len; i++) {
+        if (starts_again_at(inquiry, cause, &g_array_index(points, OjbPoint, i)))
+            return true;
     }
     return false;
 }
@@ -189,19 +224,41 @@ static bool has_cured(const OjbCause *cause)
                                        NEGLIGIBLE * with.failures * ojb_tally_runs(without);
 }
 
-/* Takes the cause off the line, and says whether the bad end then fails more than the good end. */
-static bool fails_without(OjbInquiry *inquiry, const OjbCause *cause, OjbRigour rigour)
+static OjbTrialOutcome try_line(OjbInquiry *inquiry, const OjbCause *cause)
 {
-    inquiry->line.removed[inquiry->line.n_removed++] = cause->suspect;
-    ojb_inquiry_start_line(inquiry, cause);
-
     const OjbVariant rest = ojb_inquiry_variant(inquiry, &inquiry->end);
     const OjbVariant good_end = ojb_inquiry_variant(inquiry, &inquiry->line.origin);
-    if (ojb_variant_equal(&rest, &good_end) ||
-        ojb_inquiry_try_ends(inquiry, rigour) != OJB_TRIAL_DIFFER)
+
+    ojb_inquiry_start_line(inquiry, cause);
+    return ojb_variant_equal(&rest, &good_end) ? OJB_TRIAL_SILENT
+                                               : ojb_inquiry_try_ends(inquiry, OJB_RIGOUR_GLANCE);
+}
+
+/* Takes the cause off the line, and says whether the bad end then fails more than the good end. */
+static bool fails_without(OjbInquiry *inquiry, const OjbCause *cause)
+{
+    const unsigned index = inquiry->line.n_removed++;
+
+    inquiry->line.removed[index] = cause->suspect;
+    OjbTrialOutcome outcome = try_line(inquiry, cause);
+    if (outcome == OJB_TRIAL_UNTESTABLE) {
+        inquiry->line.forced[index] = true;
+        outcome = try_line(inquiry, cause);
+    }
+    if (outcome != OJB_TRIAL_DIFFER)
         return false;
     ojb_inquiry_tell(inquiry, &(OjbInquiryEvent){OJB_EVENT_ANOTHER, cause->suspect});
     return true;
+}
+
+/* Takes a cause off in the way that has worked for the line. */
+static OjbVariant without_cause(const OjbInquiry *inquiry, OjbVariant variant, OjbSuspect cause)
+{
+    for (unsigned i = 0; i < inquiry->line.n_removed; i++) {
+        if (inquiry->line.forced[i] && ojb_suspect_equal(inquiry->line.removed[i], cause))
+            return ojb_variant_purged(variant, cause);
+    }
+    return ojb_variant_without(variant, cause);
 }
 
 /* Whether the bad end fails with this cause alone among them, and passes with none. */
@@ -211,10 +268,10 @@ static OjbTrialOutcome try_alone(OjbInquiry *inquiry, const OjbCauses *found, un
 
     for (unsigned i = 0; i < found->n_causes; i++) {
         if (i != index && !found->causes[i].superseded)
-            alone = ojb_variant_without(alone, found->causes[i].suspect);
+            alone = without_cause(inquiry, alone, found->causes[i].suspect);
     }
     const OjbTrialPair pair =
-        ojb_trial_pair(alone, ojb_variant_without(alone, found->causes[index].suspect));
+        ojb_trial_pair(alone, without_cause(inquiry, alone, found->causes[index].suspect));
     inquiry->carried_bad = found->causes[index].bad;
     g_clear_pointer(&inquiry->search, ojb_search_free);
     return ojb_inquiry_try(inquiry, &pair, OJB_RIGOUR_USUAL);
@@ -278,6 +335,36 @@ static void sum_up(OjbCauses *found, OjbStatus last)
     }
 }
 
+/*
+ * Whether the last cause only follows a build that hid the failure and passed for a mending. The
+ * bad end fails without it, while it passes without the cause before.
+ */
+static bool follows_hiding_build(const OjbCauses *found)
+{
+    const OjbCause *before = found->n_causes > 1 ? &found->causes[found->n_causes - 2] : NULL;
+
+    return before && before->superseded && has_cured(before);
+}
+
+/* RUNNING if the search has to go on for another cause. */
+static OjbStatus look_beyond(OjbInquiry *inquiry, OjbCauses *found, bool *proven)
+{
+    OjbCause *cause = &found->causes[found->n_causes - 1];
+
+    cause->superseded = skip_to_mending(inquiry, cause);
+    /* It is not yet known that the cause lasts to the bad end. */
+    *proven &= !inquiry->stopped;
+    if (cause->superseded)
+        return OJB_STATUS_RUNNING;
+    if ((*proven && has_cured(cause)) || !fails_without(inquiry, cause))
+        return OJB_STATUS_FOUND;
+    if (!follows_hiding_build(found))
+        return OJB_STATUS_RUNNING;
+    found->n_causes--;
+    found->causes[found->n_causes - 1].superseded = false;
+    return OJB_STATUS_FOUND;
+}
+
 void ojb_causes_find(const OjbProblem *problem, const OjbLab *lab, bool confirm, OjbCauses *found)
 {
     g_auto(OjbInquiry) inquiry;
@@ -294,14 +381,12 @@ void ojb_causes_find(const OjbProblem *problem, const OjbLab *lab, bool confirm,
         if (status != OJB_STATUS_FOUND)
             break;
         found->n_causes++;
-        if (cause->basis == OJB_BASIS_SEARCH)
-            break;
-        cause->superseded = skip_to_mending(&inquiry, cause);
-        /* It is not yet known that the cause lasts to the bad end. */
-        *sound &= !inquiry.stopped;
-        if (cause->superseded ||
-            (!(*sound && has_cured(cause)) && fails_without(&inquiry, cause, OJB_RIGOUR_GLANCE)))
-            status = OJB_STATUS_RUNNING;
+        if (cause->basis != OJB_BASIS_SEARCH)
+            status = look_beyond(&inquiry, found, sound);
+    }
+    if (status == OJB_STATUS_RUNNING && found->n_causes == OJB_MAX_CAUSES) {
+        *found = (OjbCauses){OJB_STATUS_INCONCLUSIVE, .ending = OJB_ENDING_ANY_CHANGE};
+        return;
     }
     keep_what_matters(&inquiry, found, proven, status == OJB_STATUS_FOUND);
     found->stopped = inquiry.stopped;

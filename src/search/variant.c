@@ -14,7 +14,7 @@ static bool is_newer(OjbSuspect a, OjbSuspect b)
     return a.chain != b.chain ? a.chain > b.chain : a.position > b.position;
 }
 
-OjbVariant ojb_variant_without(OjbVariant variant, OjbSuspect suspect)
+static OjbVariant take_off(OjbVariant variant, OjbSuspect suspect, bool forced)
 {
     unsigned kept = 0;
 
@@ -24,20 +24,35 @@ OjbVariant ojb_variant_without(OjbVariant variant, OjbSuspect suspect)
 
     /* The newest comes first, which is also the order with the fewest conflicts. */
     unsigned at = variant.n_removed++;
-    for (; at > 0 && is_newer(suspect, variant.removed[at - 1]); at--)
+    for (; at > 0 && is_newer(suspect, variant.removed[at - 1]); at--) {
         variant.removed[at] = variant.removed[at - 1];
+        variant.forced[at] = variant.forced[at - 1];
+    }
     variant.removed[at] = (OjbSuspect){suspect.chain, suspect.position};
+    variant.forced[at] = forced;
 
     for (unsigned i = 0; i < variant.n_removed; i++) {
         const OjbSuspect removed = variant.removed[i];
 
-        if (variant.point.at[removed.chain] == removed.position)
+        if (variant.point.at[removed.chain] == removed.position) {
             variant.point.at[removed.chain]--;
-        else
-            variant.removed[kept++] = removed;
+            continue;
+        }
+        variant.forced[kept] = variant.forced[i];
+        variant.removed[kept++] = removed;
     }
     variant.n_removed = kept;
     return variant;
+}
+
+OjbVariant ojb_variant_without(OjbVariant variant, OjbSuspect suspect)
+{
+    return take_off(variant, suspect, false);
+}
+
+OjbVariant ojb_variant_purged(OjbVariant variant, OjbSuspect suspect)
+{
+    return take_off(variant, suspect, true);
 }
 
 bool ojb_variant_holds(const OjbVariant *variant, OjbSuspect suspect)
@@ -60,7 +75,7 @@ bool ojb_variant_equal(const OjbVariant *a, const OjbVariant *b)
     if (a->n_removed != b->n_removed || !ojb_suspect_equal(a->applied, b->applied))
         return false;
     for (unsigned i = 0; i < a->n_removed; i++) {
-        if (!ojb_suspect_equal(a->removed[i], b->removed[i]))
+        if (!ojb_suspect_equal(a->removed[i], b->removed[i]) || a->forced[i] != b->forced[i])
             return false;
     }
     return ojb_point_equal(&a->point, &b->point);
@@ -74,7 +89,7 @@ char *ojb_variant_text(const OjbVariant *variant)
     if (variant->applied.position > 0)
         g_string_append_printf(text, "+%u.%u", variant->applied.chain, variant->applied.position);
     for (unsigned i = 0; i < variant->n_removed; i++)
-        g_string_append_printf(text, "-%u.%u", variant->removed[i].chain,
-                               variant->removed[i].position);
+        g_string_append_printf(text, "-%u.%u%s", variant->removed[i].chain,
+                               variant->removed[i].position, variant->forced[i] ? "!" : "");
     return g_string_free(text, FALSE);
 }

@@ -11,6 +11,7 @@
 typedef struct {
     const char *from;
     const char *to;
+    bool forced; /* the lines in conflict become what `to` has */
 } OjbChange;
 
 typedef struct {

@@ -14,6 +14,7 @@ typedef struct {
     OjbPoint origin;                    /* its good end, from which they count */
     OjbSuspect removed[OJB_MAX_CAUSES]; /* causes that are taken off every candidate */
     unsigned n_removed;
+    bool forced[OJB_MAX_CAUSES]; /* see ojb_variant_purged() */
     bool clean; /* it uses clean builds and quiet runs only, as the trials do */
 } OjbLine;
 
@@ -45,7 +46,14 @@ typedef struct {
     OjbTally tried;
 } OjbInquiryEvent;
 
-#define OJB_MAX_REWORKS 4
+#define OJB_MAX_MENDINGS 6
+
+typedef struct {
+    OjbSuspect commits[OJB_MAX_MENDINGS]; /* the likeliest first */
+    unsigned count;
+} OjbMendings;
+
+typedef struct OjbCause OjbCause;
 
 typedef struct {
     /*
@@ -54,9 +62,8 @@ typedef struct {
      */
     bool (*search)(void *data, const OjbLine *line, OjbSearch *search);
     bool (*trial)(void *data, const OjbTrialPair *pair, OjbTrial *trial);
-    /* Gives the later positions of its chain that undo or rewrite the suspect. May be NULL. */
-    bool (*reworks)(void *data, OjbSuspect suspect, unsigned positions[OJB_MAX_REWORKS],
-                    unsigned *count);
+    /* Gives the later commits that may have mended the failure for a while. May be NULL. */
+    bool (*mendings)(void *data, const OjbCause *cause, OjbMendings *mendings);
     void (*tell)(void *data, const OjbInquiryEvent *event); /* may be NULL */
     void *data;
     guint32 seed; /* of the coins */
@@ -78,7 +85,7 @@ typedef enum {
     OJB_BASIS_BOTH,
 } OjbBasis;
 
-typedef struct {
+struct OjbCause {
     OjbSuspect suspect; /* with the confidence in it */
     OjbBasis basis;
     OjbProof proof;   /* unless the basis is SEARCH */
@@ -87,7 +94,7 @@ typedef struct {
     OjbTally bad; /* all runs with it and without it, which tell later questions the rates */
     OjbTally good;
     bool superseded; /* it once brought the failure, but no longer matters at the bad end */
-} OjbCause;
+};
 
 /* Why an inquiry ended as it did, where its status does not say. */
 typedef enum {
@@ -97,6 +104,7 @@ typedef enum {
     OJB_ENDING_NOT_CLEAN,   /* it shows in a product of the search, but in no clean build */
     OJB_ENDING_EVERYWHERE,  /* builds that used to pass now fail */
     OJB_ENDING_REFUTED,     /* the trials upheld no suspect */
+    OJB_ENDING_ANY_CHANGE,  /* commit after commit brings the failure, and the bad end keeps it */
     OJB_ENDING_MORE_CAUSES, /* FOUND, but the bad end fails without the causes too */
 } OjbEnding;
 

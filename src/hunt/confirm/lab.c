@@ -2,6 +2,7 @@
 
 #include "../checks.h"
 #include "../inside/untestable.h"
+#include "mendings.h"
 #include "pair.h"
 #include "variants.h"
 #include "wording.h"
@@ -230,12 +231,11 @@ static bool hold_trial(void *data, const OjbTrialPair *pair, OjbTrial *trial)
     return held;
 }
 
-static bool find_reworks(void *data, OjbSuspect suspect, unsigned positions[OJB_MAX_REWORKS],
-                         unsigned *count)
+static bool find_mendings(void *data, const OjbCause *cause, OjbMendings *mendings)
 {
     Lab *lab = data;
 
-    return ojb_suspect_reworks(lab->hunter, suspect, positions, count, &lab->error);
+    return ojb_mendings_find(lab->hunter, cause, mendings, &lab->error);
 }
 
 static void tell(void *data, const OjbInquiryEvent *event)
@@ -282,7 +282,7 @@ static OjbLab methods_of(Lab *lab)
 {
     lab->work->stop = OJB_LAB_ENDED;
     return (OjbLab){search_line,  hold_trial,
-                    find_reworks, tell,
+                    find_mendings, tell,
                     lab,          seed_of(lab->hunter->timeline) + lab->hunter->session->id};
 }
 

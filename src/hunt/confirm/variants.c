@@ -2,17 +2,13 @@
 
 #include "ojbisect/base/text.h"
 #include "ojbisect/exec/executor.h"
-#include "ojbisect/git/change.h"
-
-/* Each of these commits costs a merge in memory, and a busy file has thousands. */
-#define MOST_TOUCHING 64
 
 const OjbStep *ojb_suspect_step(const OjbTimeline *timeline, OjbSuspect suspect)
 {
     return &timeline->chains[suspect.chain].steps[suspect.position - 1];
 }
 
-static OjbChange change_of(const OjbTimeline *timeline, OjbSuspect suspect, bool take_off)
+OjbChange ojb_suspect_change(const OjbTimeline *timeline, OjbSuspect suspect, bool take_off)
 {
     const OjbCommitChain *chain = &timeline->chains[suspect.chain];
     const char *before = ojb_chain_tested(chain, suspect.position - 1);
@@ -38,11 +34,13 @@ static bool make_commit(const OjbHunter *hunter, const OjbVariant *variant, unsi
     unsigned count = 0;
 
     for (unsigned i = 0; i < variant->n_removed; i++) {
-        if (variant->removed[i].chain == index)
-            changes[count++] = change_of(hunter->timeline, variant->removed[i], true);
+        if (variant->removed[i].chain != index)
+            continue;
+        changes[count] = ojb_suspect_change(hunter->timeline, variant->removed[i], true);
+        changes[count++].forced = variant->forced[i];
     }
     if (variant->applied.position > 0 && variant->applied.chain == index)
-        changes[count++] = change_of(hunter->timeline, variant->applied, false);
+        changes[count++] = ojb_suspect_change(hunter->timeline, variant->applied, false);
     if (count == 0)
         *commit = g_strdup(onto);
     if (count == 0 || hunter->names_only || !can_fetch_made_commits(hunter->recipe, chain))
@@ -102,43 +100,6 @@ bool ojb_line_skip_unmakeable(const OjbHunter *hunter, const OjbLine *line, OjbS
             if (!commit || ojb_chain_is_skipped(chain, variant.point.at[c]))
                 ojb_search_skip_position(search, c, point.at[c]);
         }
-    }
-    return true;
-}
-
-bool ojb_suspect_reworks(const OjbHunter *hunter, OjbSuspect suspect,
-                         unsigned positions[OJB_MAX_REWORKS], unsigned *count, GError **error)
-{
-    const OjbCommitChain *chain = &hunter->timeline->chains[suspect.chain];
-    OjbHistory *history = ojb_runner_history(hunter->runner);
-    const OjbChange undoing = change_of(hunter->timeline, suspect, true);
-    g_autoptr(GHashTable) touched = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_auto(GStrv) files = ojb_history_changed_files(history, chain->component, undoing, error);
-    unsigned tried = 0;
-
-    *count = 0;
-    if (!files)
-        return false;
-    for (char **file = files; *file; file++)
-        g_hash_table_add(touched, g_strdup(*file));
-    for (unsigned at = suspect.position + 1;
-         at <= chain->length && *count < OJB_MAX_REWORKS && tried < MOST_TOUCHING; at++) {
-        const OjbChange step = change_of(hunter->timeline, (OjbSuspect){suspect.chain, at}, false);
-        g_auto(GStrv) changed = ojb_history_changed_files(history, chain->component, step, error);
-        g_auto(OjbApplied) applied = {0};
-        bool touches = false;
-
-        if (!changed)
-            return false;
-        for (char **file = changed; *file; file++)
-            touches |= g_hash_table_contains(touched, *file);
-        if (!touches)
-            continue;
-        tried++;
-        if (!ojb_history_apply(history, chain->component, step.to, &undoing, 1, &applied, error))
-            return false;
-        if (!applied.commit || applied.unchanged)
-            positions[(*count)++] = at;
     }
     return true;
 }

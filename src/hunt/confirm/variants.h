@@ -4,6 +4,7 @@
 
 #include "../hunter.h"
 
+#include "ojbisect/git/change.h"
 #include "ojbisect/search/causes.h"
 
 /* *candidate is NULL if it is skipped, if a change conflicts, or if the farm cannot fetch it. */
@@ -15,12 +16,9 @@ OJB_MUST_CHECK bool ojb_variant_describe_clean(const OjbHunter *hunter, const Oj
 /* Skips the positions of the line that the user skips, or that a cause cannot be taken off. */
 OJB_MUST_CHECK bool ojb_line_skip_unmakeable(const OjbHunter *hunter, const OjbLine *line,
                                              OjbSearch *search, GError **error);
-/* See OjbLab.reworks. */
-OJB_MUST_CHECK bool ojb_suspect_reworks(const OjbHunter *hunter, OjbSuspect suspect,
-                                        unsigned positions[OJB_MAX_REWORKS], unsigned *count,
-                                        GError **error);
 
 const OjbStep *ojb_suspect_step(const OjbTimeline *timeline, OjbSuspect suspect);
+OjbChange ojb_suspect_change(const OjbTimeline *timeline, OjbSuspect suspect, bool take_off);
 /* Such as "omr 1bcf969825". */
 char *ojb_suspect_phrase(const OjbTimeline *timeline, OjbSuspect suspect);
 /* Such as "the good end with only omr 1bcf969825 applied". `subject`, if given, is called "it". */

@@ -123,7 +123,7 @@ char *ojb_wording_superseded(const OjbHunter *hunter, const OjbCause *cause)
 {
     g_autofree char *name = ojb_suspect_phrase(hunter->timeline, cause->suspect);
 
-    return g_strdup_printf("%s brought the same failure, but no longer matters at the %s", name,
+    return g_strdup_printf("%s brought the same failure earlier, but is not why the %s fails", name,
                            bad_end_of(hunter->timeline));
 }
 
@@ -147,6 +147,10 @@ char *ojb_wording_ending(const OjbHunter *hunter, const OjbCauses *found)
         return g_strdup_printf("Builds that passed earlier in the hunt now fail: %s. Something on "
                                "the machine has changed. Once it is mended, resume the hunt.",
                                ends);
+    case OJB_ENDING_ANY_CHANGE:
+        return g_strdup("One commit after another brings the failure, and the bad end fails without "
+                        "all of them. The fault is probably older than the range, and the build of "
+                        "the good end happens to hide it.");
     case OJB_ENDING_REFUTED:
         return g_strdup("Clean builds bore out none of the commits that the search suspected.");
     default:
