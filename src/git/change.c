@@ -16,8 +16,9 @@ static bool apply_one(const OjbRepository *repository, git_commit *onto, OjbChan
     g_autoptr(git_commit) from = ojb_repository_commit(repository, change.from, error);
     g_autoptr(git_commit) to = from ? ojb_repository_commit(repository, change.to, error) : NULL;
 
-    return to && ojb_combine_apply(repository->clone, onto, from, to, change.forced ? OJB_CONFLICT_TAKES : OJB_CONFLICT_FAILS, combined,
-                                   error);
+    return to && ojb_combine_apply(repository->clone, onto, from, to,
+                                   change.forced ? OJB_CONFLICT_TAKES : OJB_CONFLICT_FAILS,
+                                   combined, error);
 }
 
 bool ojb_history_apply(OjbHistory *history, const char *component, const char *onto,

@@ -8,6 +8,7 @@ core_sources += files(
   'confirm/pair.c',
   'confirm/scores.c',
   'confirm/slowdown.c',
+  'confirm/steps.c',
   'confirm/variants.c',
   'confirm/wording.c',
   'details.c',

@@ -156,12 +156,12 @@ static OjbStatus find_cause(OjbInquiry *inquiry, bool confirm, OjbCause *cause, 
 /* If that later build passes, the failure was mended, and the line starts there. */
 static bool starts_again_at(OjbInquiry *inquiry, const OjbCause *cause, const OjbPoint *point)
 {
-    const OjbTrialPair pair = ojb_trial_pair(cause->proof.pair.sides[OJB_SIDE_WITH],
-                                             ojb_inquiry_variant(inquiry, point));
+    const OjbTrialPair pair =
+        ojb_trial_pair(cause->proof.pair.sides[OJB_SIDE_WITH], ojb_inquiry_variant(inquiry, point));
     const OjbVariant *later = &pair.sides[OJB_SIDE_WITHOUT];
 
     if (ojb_point_equal(point, &inquiry->end) || !ojb_variant_holds(later, cause->suspect) ||
-        ojb_inquiry_try(inquiry, &pair, OJB_RIGOUR_GLANCE) != OJB_TRIAL_DIFFER)
+        ojb_inquiry_try(inquiry, &pair, OJB_RIGOUR_VETO) != OJB_TRIAL_DIFFER)
         return false;
     /* A build that only fails less often still has the fault. */
     if (inquiry->last.tallies[OJB_SIDE_WITHOUT].failures > 0 && cause->good.failures == 0)
@@ -383,6 +383,12 @@ void ojb_causes_find(const OjbProblem *problem, const OjbLab *lab, bool confirm,
         found->n_causes++;
         if (cause->basis != OJB_BASIS_SEARCH)
             status = look_beyond(&inquiry, found, sound);
+    }
+    /* The build that seemed mended fails after all. */
+    if (status == OJB_STATUS_NOT_IN_RANGE && found->n_causes > 0 &&
+        found->causes[found->n_causes - 1].superseded) {
+        found->causes[found->n_causes - 1].superseded = false;
+        status = OJB_STATUS_FOUND;
     }
     if (status == OJB_STATUS_RUNNING && found->n_causes == OJB_MAX_CAUSES) {
         *found = (OjbCauses){OJB_STATUS_INCONCLUSIVE, .ending = OJB_ENDING_ANY_CHANGE};

@@ -92,7 +92,8 @@ static OjbVariant variant_on(const OjbLine *line, const OjbPoint *point)
     OjbVariant variant = {*point};
 
     for (unsigned i = 0; i < line->n_removed; i++)
-        variant = line->forced[i] ? ojb_variant_purged(variant, line->removed[i]) : ojb_variant_without(variant, line->removed[i]);
+        variant = line->forced[i] ? ojb_variant_purged(variant, line->removed[i])
+                                  : ojb_variant_without(variant, line->removed[i]);
     return variant;
 }
 

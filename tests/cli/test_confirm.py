@@ -107,6 +107,54 @@ def test_a_change_that_was_reverted_and_landed_again_blames_the_second_landing(p
     assert [c["commit"] for c in result["culprits"]] == [git(repo, "rev-parse", "HEAD")]
 
 
+def settings_history(project, length, files, test, **keys):
+    """Commit N holds files(N), which are shell settings that the test reads."""
+    script = ""
+    for n in range(length + 1):
+        script += (f"commit refs/heads/main\ncommitter Test <test@example.org> {1_600_000_000 + n} "
+                   f"+0000\ndata <<END\nChange {n}\nEND\n")
+        for name, text in {**files(n), f"note{n}": ""}.items():
+            script += f"M 644 inline {name}\ndata <<END\n{text}\nEND\n"
+    git(project.root, "init", "-q", "-b", "main", "vm")
+    git(project.root / "vm", "fast-import", "--quiet", text=script)
+    project.commits["vm"] = git(project.root / "vm", "rev-list", "--reverse", "main").split()
+    project.recipe = {
+        "components": {"vm": {"repo": "vm"}},
+        "build": {"run": "mkdir -p out; cat vm/*.sh >out/all", "product": "out", "cost": "20m"},
+        "test": {"run": f'. "$OJB_PRODUCT/all"; {test}', "cost": "2m", **keys}}
+    project.save()
+    return project
+
+
+# The first build of a bisection fails in each, which leads the search to the first arrival.
+COMES_BACK = {
+    "the same line": lambda n: {"a.sh": f"BUG={int(1 <= n < 6 or n >= 7)}"},
+    "a switch elsewhere": lambda n: {"a.sh": f"BUG={int(n >= 1)}", "b.sh": "BUG=0" * (n == 6)},
+    "all commits conflict": lambda n: {"a.sh": f"V={n}\nBUG={int(1 <= n < 6 or n >= 7)}"},
+}
+
+
+@pytest.mark.parametrize("history", COMES_BACK)
+def test_a_failure_that_came_back_blames_its_return(project, history):
+    settings_history(project, 8, COMES_BACK[history], "[ $BUG = 0 ]")
+    result = project.hunt(until="confirm")
+    assert (names(project, result), result["confirmed"]) == (["vm-7"], True)
+    assert project.commits["vm"][1][:10] + " brought the same failure" in result["warnings"][-1]
+
+
+def test_a_second_cause_is_found_although_the_first_cannot_be_reverted(project):
+    settings_history(project, 6, lambda n: {"a.sh": f"A={int(n >= 2)} # {n >= 3}",
+                                            "b.sh": f"B={int(n >= 5)}"}, "[ $A$B = 00 ]")
+    assert names(project, project.hunt(until="confirm")) == ["vm-2", "vm-5"]
+
+
+@pytest.mark.heavy
+def test_no_commit_is_blamed_if_only_the_good_ends_build_hides_the_failure(project):
+    project.repository("vm", 8).plant("[ $(ls \"$marks\" | wc -l) -gt 1 ]")
+    result = project.hunt(until="confirm", status=1)
+    assert result["culprit"] is None and "older than the range" in result["notes"]["verdict"]
+
+
 AFTER_FOUR_RUNS = '[ -e "$OJB_RECIPE_DIR/mended" ] || [ $(wc -l <"$OJB_RECIPE_DIR/runs") -le 4 ]'
 
 
@@ -148,8 +196,18 @@ def test_each_step_of_a_slowdown_has_its_size_and_its_scores(project):
 
 
 @pytest.mark.heavy
+@pytest.mark.parametrize("scores, steps", [([10, 10, 50, 50, 70, 70], {"vm-2": 40, "vm-4": 20}),
+                                           ([10, 50, 50, 50, 50, 10, 50, 50], {"vm-6": 40})])
+def test_steps_that_rewrite_one_line_are_told_apart(project, scores, steps):
+    settings_history(project, len(scores) - 1, lambda n: {"a.sh": f"T={scores[n]}"}, "echo ms=$T",
+                     metric=r"ms=(\d+)")
+    result = project.hunt(until="confirm")
+    assert dict(zip(names(project, result), (c["step"] for c in result["culprits"]))) == steps
+
+
+@pytest.mark.heavy
 def test_a_gradual_creep_blames_no_commit(project):
-    slow_down(project.repository("vm", 12), dict.fromkeys(range(1, 13), 20))
+    slow_down(project.repository("vm", 6), dict.fromkeys(range(1, 7), 40))
     result = project.hunt(until="confirm", status=1)
     assert result["culprit"] is None and "creeps gradually" in result["notes"]["verdict"]
 

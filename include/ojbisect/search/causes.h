@@ -15,7 +15,7 @@ typedef struct {
     OjbSuspect removed[OJB_MAX_CAUSES]; /* causes that are taken off every candidate */
     unsigned n_removed;
     bool forced[OJB_MAX_CAUSES]; /* see ojb_variant_purged() */
-    bool clean; /* it uses clean builds and quiet runs only, as the trials do */
+    bool clean;                  /* it uses clean builds and quiet runs only, as the trials do */
 } OjbLine;
 
 OjbVariant ojb_line_variant(const OjbLine *line, const OjbPoint *point);

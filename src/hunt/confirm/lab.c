@@ -281,9 +281,9 @@ static double *pose(const Lab *lab, OjbChain *chains, OjbProblem *problem)
 static OjbLab methods_of(Lab *lab)
 {
     lab->work->stop = OJB_LAB_ENDED;
-    return (OjbLab){search_line,  hold_trial,
+    return (OjbLab){search_line,   hold_trial,
                     find_mendings, tell,
-                    lab,          seed_of(lab->hunter->timeline) + lab->hunter->session->id};
+                    lab,           seed_of(lab->hunter->timeline) + lab->hunter->session->id};
 }
 
 static bool leave(Lab *lab, GError **error)

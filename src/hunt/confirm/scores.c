@@ -8,7 +8,7 @@
 /* The runs of each side: enough for a median, and at most a share of search.reproduce_runs. */
 #define LEAST_RUNS 8
 #define MOST_RUNS_SHARE 8
-/* A gap is small once it is below what was asked, and surely below so many times that. */
+/* A gap counts as above or below a size once it is surely not this far on the other side. */
 #define SLACK 1.7
 
 typedef struct {
@@ -69,7 +69,7 @@ static bool take_turn(Measurement *measurement, unsigned runs, OjbGap *gap, bool
 }
 
 /* Leaves the gap UNFINISHED if more runs are needed. */
-static bool weigh(const Measurement *measurement, double least, OjbGap *gap, GError **error)
+static bool weigh(const Measurement *measurement, OjbGapScale scale, OjbGap *gap, GError **error)
 {
     const OjbHunter *hunter = measurement->hunter;
     const bool high_is_bad = hunter->result->metric->high_is_bad;
@@ -89,9 +89,9 @@ static bool weigh(const Measurement *measurement, double least, OjbGap *gap, GEr
                                       with->len, hunter->recipe->search.confidence, &cut) &&
                         cut.high_is_bad == high_is_bad;
     const double doubt = hypot(gap->scores[0].error, gap->scores[1].error);
-    if (differ && gap->size >= least && gap->size > 0)
+    if (differ && gap->size >= scale.least && gap->size - 2 * doubt > scale.least / SLACK)
         gap->kind = OJB_GAP_LARGE;
-    else if (gap->size < least && gap->size + 2 * doubt < SLACK * least)
+    else if (gap->size < scale.sought && gap->size + 2 * doubt < SLACK * scale.sought)
         gap->kind = OJB_GAP_SMALL;
     return true;
 }
@@ -109,8 +109,8 @@ static bool describe_sides(Measurement *measurement, const OjbTrialPair *pair, G
     return true;
 }
 
-bool ojb_gap_measure(const OjbHunter *hunter, OjbVariant with, OjbVariant without, double least,
-                     OjbGap *gap, GError **error)
+bool ojb_gap_measure(const OjbHunter *hunter, OjbVariant with, OjbVariant without,
+                     OjbGapScale scale, OjbGap *gap, GError **error)
 {
     const unsigned most =
         MAX(hunter->recipe->search.reproduce_runs / MOST_RUNS_SHARE, 3 * LEAST_RUNS);
@@ -129,7 +129,7 @@ bool ojb_gap_measure(const OjbHunter *hunter, OjbVariant with, OjbVariant withou
     for (unsigned runs = 0; runs < most + turn; runs += turn) {
         if (!take_turn(&measurement, runs, gap, &stopped, error))
             return false;
-        if (!stopped && runs >= LEAST_RUNS && !weigh(&measurement, least, gap, error))
+        if (!stopped && runs >= LEAST_RUNS && !weigh(&measurement, scale, gap, error))
             return false;
         if (stopped || gap->kind != OJB_GAP_UNFINISHED)
             return true;

@@ -22,8 +22,13 @@ typedef struct {
     double size;         /* by how much the side WITH is worse */
 } OjbGap;
 
-/* With a `least` of 0, the runs go on until the scores differ or the limit on them is reached. */
+/* With zeros, the runs go on until the scores differ or the limit on them is reached. */
+typedef struct {
+    double least;  /* a smaller gap is never LARGE */
+    double sought; /* the runs go on until a gap of this size would have shown */
+} OjbGapScale;
+
 OJB_MUST_CHECK bool ojb_gap_measure(const OjbHunter *hunter, OjbVariant with, OjbVariant without,
-                                    double least, OjbGap *gap, GError **error);
+                                    OjbGapScale scale, OjbGap *gap, GError **error);
 /* The scores of the runs at a point, as doubles. */
 GArray *ojb_scores_at(const OjbRecords *records, const OjbPoint *point);

@@ -148,9 +148,10 @@ char *ojb_wording_ending(const OjbHunter *hunter, const OjbCauses *found)
                                "the machine has changed. Once it is mended, resume the hunt.",
                                ends);
     case OJB_ENDING_ANY_CHANGE:
-        return g_strdup("One commit after another brings the failure, and the bad end fails without "
-                        "all of them. The fault is probably older than the range, and the build of "
-                        "the good end happens to hide it.");
+        return g_strdup(
+            "One commit after another brings the failure, and the bad end fails without "
+            "all of them. The fault is probably older than the range, and the build of "
+            "the good end happens to hide it.");
     case OJB_ENDING_REFUTED:
         return g_strdup("Clean builds bore out none of the commits that the search suspected.");
     default:
