@@ -46,11 +46,15 @@ executor:
       TEST_FLAG: ""
       EXTRA_OPTIONS: ${OJB_OPTIONS}
       ITERATIONS: ${OJB_ITERATIONS}
+      # A site's defaults for these would change what runs, or where its result is.
+      JVM_OPTIONS: ""
       PARALLEL: None
+      RERUN_ITERATIONS: "0"
+      USE_TESTENV_PROPERTIES: "false"
       # These pick the sources of the functional and the openjdk tests, and not the JDK.
       OPENJ9_SHA: ${OJB_SHA_OPENJ9}
       OPENJDK_SHA: ${OJB_SHA_JCL}
-      JDK_REPO: https://github.com/ibmruntimes/openj9-openjdk-jdk${OJB_VAR_JDK}.git
+      JDK_REPO: https://github.com/ibmruntimes/openj9-openjdk-jdk${OJB_VAR_JCL_SUFFIX}.git
       JDK_BRANCH: openj9
 
 triage:

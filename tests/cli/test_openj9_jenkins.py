@@ -326,10 +326,22 @@ def test_options_join_those_of_the_test(project, farm):
 
 
 def test_grinder_that_drops_the_options_is_no_evidence(project, farm):
-    farm.grinder.defaults["JVM_OPTIONS"] = "-Xint"
+    project.recipe["test"]["env"] = {"JVM_OPTIONS": "-Xint"}
 
     assert "without the option '-Xmn2m'" in refusal(grind(farm, 2, 1, "--option=-Xmn2m"))
     assert not {"pass", "fail"} & set(outcomes(project))
+
+
+def test_head_jdk_has_its_own_build_job_and_repository(project, farm):
+    farm.jenkins.jobs[farm.personal.name.replace("JDK17", "JDKnext")] = farm.personal
+    work = farm.grinder.work
+    farm.grinder.work = lambda parameters: work({**parameters, "JDK_VERSION": "17"})
+    project.recipe["executor"]["test"]["parameters"]["JDK_REPO"] = "jdk${OJB_VAR_JCL_SUFFIX}.git"
+    finish(grind(farm, 2, 1, "--var", "jdk=next"))
+
+    [build] = farm.grinder.builds
+    assert build.parameters["JDK_VERSION"] == "next"
+    assert build.parameters["JDK_REPO"] == "jdk.git"
 
 
 def test_trial_compares_two_builds_of_one_job(project, farm):
