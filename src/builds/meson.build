@@ -5,6 +5,7 @@ core_sources += files(
   'build_workspace.c',
   'cache.c',
   'cleanup.c',
+  'format_1.c',
   'harvest.c',
   'import.c',
   'inspect.c',

@@ -1,7 +1,7 @@
 #include "ojbisect/base/text.h"
 #include "ojbisect/builds/cleanup.h"
 #include "ojbisect/cli/result.h"
-#include "ojbisect/recipe/revise.h"
+#include "ojbisect/runner/edits.h"
 #include "ojbisect/store/revision.h"
 
 static const OjbOption options[] = {
@@ -60,6 +60,14 @@ static OjbRecipe *choose_recipe(const OjbCli *cli, const OjbSession *session, GE
     return revised;
 }
 
+static char *name_changes(GStrv keys, OjbReach edits)
+{
+    g_autofree char *listed = g_strjoinv(", ", keys);
+
+    return g_strconcat(listed, *keys && edits ? ", and " : "", edits ? ojb_edits_phrase(edits) : "",
+                       NULL);
+}
+
 static bool take_recipe(const OjbCli *cli, OjbSession *session, GError **error)
 {
     g_autoptr(OjbRecipe) recipe = choose_recipe(cli, session, error);
@@ -68,14 +76,15 @@ static bool take_recipe(const OjbCli *cli, OjbSession *session, GError **error)
     if (!recipe || !ojb_cli_override(cli, recipe, error))
         return false;
     g_auto(GStrv) changes = ojb_recipe_changes(session->recipe, recipe);
-    g_autofree char *keys = g_strjoinv(", ", changes);
+    const OjbReach edits = ojb_cli_value(cli, "recipe") ? ojb_edits_reach(session) : 0;
+    g_autofree char *keys = name_changes(changes, edits);
     g_autofree char *prepared = ojb_path_test_dirs(session->dir);
-    const OjbReach reach = ojb_recipe_reach(changes);
+    const OjbReach reach = ojb_recipe_reach(changes) | edits;
     if ((reach & (OJB_REACH_OUR_BUILDS | OJB_REACH_ALL_RUNS)) &&
         !ojb_cleanup_discard(prepared, error))
         return false;
     ojb_cli_note_options(cli, session);
-    if (!ojb_session_revise(session, recipe, &revision, error))
+    if (!ojb_session_revise(session, recipe, reach, &revision, error))
         return false;
     if (revision.set_aside)
         ojb_observer_note(&cli->observer, OJB_NOTE_STEP,
@@ -83,7 +92,7 @@ static bool take_recipe(const OjbCli *cli, OjbSession *session, GError **error)
                           "count%s, and %u still do",
                           keys, revision.set_aside, ojb_text_plural(revision.set_aside),
                           revision.set_aside == 1 ? "s" : "", revision.kept);
-    else if (*changes && (reach || ojb_cli_value(cli, "recipe")))
+    else if (*keys && (reach || ojb_cli_value(cli, "recipe")))
         ojb_observer_note(&cli->observer, OJB_NOTE_STEP, "changed %s: all earlier runs still count",
                           keys);
     return true;

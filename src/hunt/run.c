@@ -2,6 +2,8 @@
 
 #include "stages.h"
 
+#include "ojbisect/runner/edits.h"
+
 static bool is_done(const OjbHunter *hunter, OjbStage stage)
 {
     if (stage == OJB_STAGE_HANDOFF && ojb_handoff_has_moved(hunter->session))
@@ -51,8 +53,31 @@ static bool run_later_stages(OjbHunter *hunter, GError **error)
     return true;
 }
 
+/* Runs from before a change may still guide the search, but no trial mixes them with later ones. */
+static void notice_edits(OjbHunter *hunter)
+{
+    const OjbCulprit *culprit = ojb_result_culprit(hunter->result);
+    const OjbReach reach = ojb_edits_reach(hunter->session);
+
+    if (reach && culprit && culprit->confirmed && !hunter->result->confirming) {
+        ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_WARNING,
+                          "%s changed since the culprit was confirmed. To hunt again as they are "
+                          "now, resume with --recipe",
+                          ojb_edits_phrase(reach));
+        return;
+    }
+    if (reach)
+        ojb_runner_warn(hunter->runner,
+                        "%s changed during the hunt. The runs from before still guide the search, "
+                        "but confirm nothing",
+                        ojb_edits_phrase(reach));
+    hunter->result->lapsed |= reach != 0;
+    ojb_edits_accept(hunter->session);
+}
+
 static bool run_stages(OjbHunter *hunter, GError **error)
 {
+    notice_edits(hunter);
     if (!ojb_stage_commit(hunter, error))
         return false;
     if (!hunter->culprit)

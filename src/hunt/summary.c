@@ -70,6 +70,13 @@ static void follow_trials(OjbSummary *summary)
         summary->rates = (OjbRates){ojb_stats_rate(*culprit->bad), ojb_stats_rate(*culprit->good)};
 }
 
+/* A hunt from format 1 may have had all stages but `confirm`. */
+static bool has_stages_left(const OjbResult *result, const OjbCulprit *culprit)
+{
+    return !ojb_result_stage_has_ended(result, culprit, OJB_STAGE_HANDOFF) ||
+           (!culprit->confirmed && !ojb_result_stage_has_ended(result, culprit, OJB_STAGE_CONFIRM));
+}
+
 static bool add_belief(OjbSummary *summary, OjbSession *session, GError **error)
 {
     g_autoptr(OjbHunt) hunt = ojb_hunt_open(session, error);
@@ -99,9 +106,7 @@ static bool add_belief(OjbSummary *summary, OjbSession *session, GError **error)
     if (summary->records->entries->len)
         add_doubts(summary, belief);
     doubt_verdicts(summary);
-    summary->stages_left =
-        summary->culprit &&
-        !ojb_result_stage_has_ended(summary->result, summary->culprit, OJB_STAGE_HANDOFF);
+    summary->stages_left = summary->culprit && has_stages_left(summary->result, summary->culprit);
     return true;
 }
 

@@ -139,6 +139,7 @@ const OjbStructType ojb_result_type = OJB_STRUCT(OjbResult,
     OJB_MEMBER(OjbResult, distrusts, FLAG),
     OJB_MEMBER(OjbResult, lapsed, FLAG),
     OJB_MEMBER(OjbResult, inputs, TEXT),
+    OJB_MEMBER(OjbResult, test_inputs, TEXT),
     OJB_MEMBER(OjbResult, narrow, POINTER, &ojb_narrow_result_type),
     OJB_MEMBER(OjbResult, swap, POINTER, &ojb_swap_result_type));
 /* clang-format on */

@@ -48,7 +48,10 @@ static bool give_up(OjbLoop *loop, OjbPointState *state, const OjbTask *task,
         g_autofree char *reference = ojb_log_reference(log);
 
         return record(loop, state, task, part, OJB_BUILT_ERROR, note, error) &&
-               ojb_fail_machine(error, "cannot go on without %s, which does not build (%s)%s",
+               ojb_fail_machine(error,
+                                "cannot go on without %s, which does not build (%s)%s\nTo find "
+                                "what broke the build, hunt with the build as the test: ojbisect "
+                                "GOOD..BAD -- COMMAND",
                                 state->label, why, reference);
     }
     ojb_observer_note(loop->runner->observer, OJB_NOTE_STEP, "%s does not build (%s)%s%s",

@@ -1,5 +1,6 @@
 core_sources += files(
   'building.c',
+  'edits.c',
   'environment.c',
   'evidence.c',
   'extras.c',

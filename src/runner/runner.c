@@ -2,6 +2,7 @@
 
 #include "ojbisect/base/files.h"
 #include "ojbisect/base/signals.h"
+#include "ojbisect/builds/format_1.h"
 #include "ojbisect/builds/key.h"
 
 #define FULL_BYTES (16U << 20)
@@ -63,7 +64,7 @@ static bool recall_earlier_work(OjbRunner *runner, GError **error)
             ojb_mean_add(&runner->run_seconds, run->seconds);
     }
     runner->swept = records->jobs->len == 0;
-    return true;
+    return !runner->session->lock || ojb_cache_migrate(runner->session, records, error);
 }
 
 OjbRunner *ojb_runner_new(OjbSession *session, const OjbSymptom *hunted,

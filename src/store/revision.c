@@ -3,7 +3,6 @@
 #include "sql.h"
 
 #include "ojbisect/base/secrets.h"
-#include "ojbisect/recipe/revise.h"
 
 #include <math.h>
 
@@ -94,10 +93,9 @@ static bool set_aside(OjbSession *session, OjbReach reach, double timeout, OjbRe
     return true;
 }
 
-bool ojb_session_revise(OjbSession *session, const OjbRecipe *recipe, OjbRevision *revision,
-                        GError **error)
+bool ojb_session_revise(OjbSession *session, const OjbRecipe *recipe, OjbReach reach,
+                        OjbRevision *revision, GError **error)
 {
-    g_auto(GStrv) changes = ojb_recipe_changes(session->recipe, recipe);
     const double timeout = shorter_timeout(session->recipe, recipe);
 
     if (!check_components(session->recipe, recipe, error) ||
@@ -109,7 +107,12 @@ bool ojb_session_revise(OjbSession *session, const OjbRecipe *recipe, OjbRevisio
     g_autofree char *text = ojb_json_dump(json);
     g_clear_pointer(&session->missing_secret, g_free);
     g_free(ojb_secrets_reveal(text, &session->missing_secret));
-    const bool stored = set_aside(session, ojb_recipe_reach(changes), timeout, revision, error) &&
-                        ojb_session_save(session, error);
+    /* These hashes were those of the old recipe. */
+    if (reach & (OJB_REACH_OUR_BUILDS | OJB_REACH_ALL_RUNS))
+        g_clear_pointer(&session->result->inputs, g_free);
+    if (reach & OJB_REACH_ALL_RUNS)
+        g_clear_pointer(&session->result->test_inputs, g_free);
+    const bool stored =
+        set_aside(session, reach, timeout, revision, error) && ojb_session_save(session, error);
     return ojb_sql_end(session->store, stored, error);
 }

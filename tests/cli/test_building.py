@@ -88,7 +88,7 @@ def test_a_build_script_that_changes_during_a_hunt_is_warned_of(vm):
     assert vm.hunt("--confidence", "0.8")["warnings"] == []
     vm.write("build.sh", (vm.root / "build.sh").read_text() + "echo changed\n")
     [warning] = vm.json("resume", "--confidence", "0.9999")["warnings"]
-    assert "build.inputs" in warning
+    assert "the build's scripts" in warning
 
 
 def test_evicted_products_are_no_longer_taken_for_free(project):

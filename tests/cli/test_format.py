@@ -1,4 +1,5 @@
 """A state folder that the first version wrote is opened whole by every later one."""
+import json
 import shutil
 import sqlite3
 import tarfile
@@ -78,6 +79,23 @@ def killed(project):
 def test_a_killed_hunt_goes_on(killed):
     assert killed.json("status", 1)["runs"] == 5
     assert killed.culprit(killed.json("resume", 1)) == "vm-7"
+
+
+@pytest.mark.parametrize("names_workspace", [False, True])
+def test_a_product_stays_in_use_unless_it_depends_on_its_workspace(killed, names_workspace):
+    for about in killed.state.glob("cache/*/about.json") if names_workspace else []:
+        workspace = f"{WRITTEN_IN}/state/workspaces/{json.loads(about.read_text())['recipe']}-1"
+        (about.parent / "product/app").write_text(f"{workspace}/sources/libsum.so")
+    killed.run("resume", 1, "--until", "commit", "--confidence", "0.9999")
+    built = [event["candidate"]["vm"] for event in killed.json("log", 1)["events"]
+             if event["kind"] == "build" and event["outcome"] == "built"]
+    assert (len(built) > len(set(built))) == names_workspace
+
+
+def test_a_finished_hunt_has_only_its_confirmation_left(old):
+    assert "ojbisect resume 1" in old.run("status", 1).stdout
+    result = old.json("resume", 1)
+    assert (old.culprit(result), result["confirmed"]) == ("vm-3", True)
 
 
 def test_a_killed_jit_search_keeps_its_runs(killed, jdk):

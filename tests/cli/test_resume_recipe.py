@@ -92,3 +92,39 @@ def test_other_components_are_refused_and_nothing_is_lost(hunted):
     change(hunted, "components", more={"repo": "vm"})
     assert "other components" in hunted.run("resume", "--recipe", "ojbisect.yaml", status=2).stderr
     assert hunted.culprit(hunted.json("status")) == "vm-4"
+
+
+def edit(project, name, old, new):
+    project.write(name, (project.root / name).read_text().replace(old, new))
+
+
+@pytest.mark.parametrize("name, old, new", [
+    ("test.sh", "has vm-4", "has vm-2"),
+    ("build.sh", "if false", "! has vm-2 || touch out/vm-4; if false")])
+def test_an_edited_script_counts_as_a_change_of_the_recipe(hunted, name, old, new):
+    edit(hunted, name, old, new)
+    assert hunted.culprit(resume(hunted)) == "vm-2"
+
+
+def test_a_trial_does_not_outlive_the_script_that_it_ran(project):
+    project.repository("vm", 6).plant("true")
+    assert project.hunt(until="confirm", status=1)["status"] == "not-in-range"
+    edit(project, "test.sh", "if true", "if has vm-2")
+    result = project.json("resume")
+    assert (project.culprit(result), result["confirmed"]) == ("vm-2", True)
+
+
+def test_a_confirmed_culprit_stays_until_the_new_script_is_asked_for(project):
+    project.repository("vm", 6).plant("has vm-4").hunt(until="confirm")
+    before = work(project)
+    edit(project, "test.sh", "has vm-4", "has vm-2")
+    assert "the test's scripts changed" in project.run("resume").stderr and work(project) == before
+    assert project.culprit(resume(project)) == "vm-2"
+
+
+def test_a_build_script_edited_under_the_hunt_blames_no_commit_for_the_edit(project):
+    """Only the first build, the bad end's, has the flag that makes the test fail."""
+    project.repository("vm", 4).plant(
+        "has flag", broken="! touch out/flag",
+        before='sed -i s,out/flag,out/other, "$OJB_RECIPE_DIR/build.sh"')
+    assert project.hunt(until="confirm", status=1)["culprit"] is None

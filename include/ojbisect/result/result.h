@@ -162,10 +162,11 @@ typedef struct {
     OjbOriginRuling *origin;
     double
         decided; /* NAN, or the confidence at which trials gave the answer in place of the belief */
-    bool confirming; /* Trials are under way, so the belief gives no answer. */
-    bool distrusts;  /* The first search's evidence was set aside, and only clean builds count. */
-    bool lapsed;     /* The machine changed during the trials, which have to be made again. */
-    char *inputs;    /* the hash of how its products are built */
+    bool confirming;   /* Trials are under way, so the belief gives no answer. */
+    bool distrusts;    /* The first search's evidence was set aside, and only clean builds count. */
+    bool lapsed;       /* The machine changed during the trials, which have to be made again. */
+    char *inputs;      /* the hash of how its products are built */
+    char *test_inputs; /* the hash of its test's scripts */
 
     OjbNarrowResult *narrow;
     OjbSwapResult *swap;

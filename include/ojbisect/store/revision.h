@@ -2,6 +2,7 @@
 
 /* Giving a session another recipe. */
 
+#include "ojbisect/recipe/revise.h"
 #include "ojbisect/store/session.h"
 
 typedef struct {
@@ -11,9 +12,9 @@ typedef struct {
 
 /*
  * Stores a copy of the recipe in a claimed session, and sets aside the runs and conclusions that
- * the change may have touched, all or nothing. What a person reported stays.
+ * are within `reach`, all or nothing. What a person reported stays.
  */
-OJB_MUST_CHECK bool ojb_session_revise(OjbSession *session, const OjbRecipe *recipe,
+OJB_MUST_CHECK bool ojb_session_revise(OjbSession *session, const OjbRecipe *recipe, OjbReach reach,
                                        OjbRevision *revision, GError **error);
 
 /* The questions of what was set aside start with this. */

@@ -1,5 +1,6 @@
 #include "pair.h"
 
+#include "ojbisect/runner/edits.h"
 #include "ojbisect/search/causes.h"
 
 /* The trial as the runner's policy. */
@@ -136,6 +137,9 @@ bool ojb_pair_run(const OjbHunter *hunter, const OjbRunSpec sides[2], OjbTrial *
     Pair pair = {trial, sides};
     bool out_of_budget = false;
 
+    /* Both sides must be built in the same way. */
+    if (!ojb_edits_heed(hunter->runner, error))
+        return false;
     return ojb_runner_follow(hunter->runner, &(OjbQuestion){name, describe, .data = &pair},
                              &(OjbPolicy){&methods, &pair}, &out_of_budget, error);
 }
