@@ -6,6 +6,7 @@
 #define MONTH                                                                                      \
     "\\b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:[a-z]{0,4}(?:ary|ber)|ch|il|e|y|ust|"  \
     "t)?\\b\\.?"
+#define TAG "openj9-0\\.\\d++\\.\\d++"
 #define DAY "\\b([0-3]?\\d)(?:st|nd|rd|th)?\\b"
 #define SPOKEN_DATE "(?:" MONTH " " DAY "|" DAY "(?: of)? " MONTH ")(?:,? (20\\d\\d)\\b)?"
 
@@ -13,6 +14,7 @@ typedef struct {
     OjbVersionKind kind; /* or BUILD_NUMBER */
     char text[32];       /* as it was written */
     OjbSide side;
+    bool needs_label; /* Without a side it may be any number. */
     OjbQuote from;
     unsigned post;
 } Mark;
@@ -20,6 +22,33 @@ typedef struct {
 void ojb_marks_clear(OjbMarks *self)
 {
     g_clear_pointer(&self->marks, g_array_unref);
+}
+
+/* Both 24.10.2020 and 10/24/2020 are clear, but 05/07/2024 is left alone. */
+static char *put_years_first(const char *text)
+{
+    static OjbPattern day_first = {
+        "(?<![\\w./-])(?|([0-3]?\\d)\\.([01]?\\d)\\.|(1[3-9]|[23]\\d)/([01]?\\d)/)(20[12]\\d)\\b"};
+    static OjbPattern month_first = {"(?<![\\w./-])([01]?\\d)/(1[3-9]|[23]\\d)/(20[12]\\d)\\b"};
+    static OjbPattern one_digit = {"(?<=\\b20[12]\\d-|\\b20[12]\\d-\\d-|\\b20[12]\\d-\\d\\d-)\\d\\b"};
+    g_autofree char *european = ojb_pattern_replace(&day_first, text, "\\3-\\2-\\1");
+    g_autofree char *american = ojb_pattern_replace(&month_first, european, "\\3-\\1-\\2");
+
+    return ojb_pattern_replace(&one_digit, american, "0\\0");
+}
+
+/* A link to a release and the name of an archive give way to the release or the date in them. */
+static char *name_builds_plainly(const char *text)
+{
+    static OjbPattern tags = {"https?://\\S*?/compare/(" TAG ")\\.{2,3}(" TAG ")"};
+    static OjbPattern release = {"(?<!\\]\\()https?://\\S*?/releases/\\S*?(" TAG ")[^\\s<>|)]*+"};
+    static OjbPattern archive = {"(?<![^\\s(<|`])(?<!\\]\\()[^\\s(<|`]*?(?i:jdk|jre)\\S*?[-_](20[12]\\d-?"
+                                 "[01]\\d-?[0-3]\\d)[-_\\d]*+\\.(?:tar\\.gz|zip|pax(?:\\.Z)?)"};
+    g_autofree char *compared = ojb_pattern_replace(&tags, text, "\\1 to \\2");
+    g_autofree char *released = ojb_pattern_replace(&release, compared, "\\1");
+    g_autofree char *dated = ojb_pattern_replace(&archive, released, "\\1");
+
+    return put_years_first(dated);
 }
 
 /* The first date in a text. One without a year is at most a month after `reference`, if that is
@@ -66,8 +95,15 @@ static unsigned day_number(const GDate *date)
 
 void ojb_marks_find_year(OjbMarks *self, const char *raw)
 {
-    if (!g_date_valid(&self->reference) && strstr(raw, "20"))
-        read_date(raw, NULL, &self->reference);
+    static OjbPattern whole = {"(20[12]\\d[-/]\\d\\d[-/]\\d\\d)"};
+
+    if (g_date_valid(&self->reference) || !strstr(raw, "20") ||
+        read_date(raw, NULL, &self->reference))
+        return;
+    /* The line's first date may be one without a year. */
+    g_autofree char *later = ojb_pattern_find(&whole, raw);
+    if (later)
+        read_date(later, NULL, &self->reference);
 }
 
 void ojb_marks_read_row(const char *text, OjbVmLine *vm)
@@ -81,7 +117,7 @@ void ojb_marks_read_row(const char *text, OjbVmLine *vm)
 }
 
 /* Other programs have versions too, and "0.45" is as often a measurement. */
-static bool is_ours(const Mark *mark, const char *before, const char *clause)
+static bool is_ours(Mark *mark, const char *before, const char *clause)
 {
     static OjbPattern ours = {"(?i)(?:j9|jdk|jre|java|semeru|runtimes?|edition|open(?=-))\\W{0,2}(?"
                               ":version |release |v)?$"};
@@ -89,20 +125,30 @@ static bool is_ours(const Mark *mark, const char *before, const char *clause)
     static OjbPattern is_short = {"^0\\.\\d++$"};
     static OjbPattern topic = {"(?i)j9|release|version|grad(?:e|ing)"};
 
-    if (mark->kind >= OJB_VERSION_DATE)
-        return mark->kind == OJB_VERSION_DATE || mark->side;
-    if (ojb_pattern_match(&ours, before, NULL))
+    mark->needs_label |= mark->kind == BUILD_NUMBER;
+    if (mark->kind >= OJB_VERSION_DATE || ojb_pattern_match(&ours, before, NULL))
         return true;
-    return !ojb_pattern_match(&other, before, NULL) &&
-           (mark->side || !ojb_pattern_match(&is_short, mark->text, NULL) ||
-            ojb_pattern_match(&topic, clause, NULL));
+    mark->needs_label |=
+        ojb_pattern_match(&is_short, mark->text, NULL) && !ojb_pattern_match(&topic, clause, NULL);
+    return !ojb_pattern_match(&other, before, NULL);
+}
+
+/* This waits for the end of the clause, where the label of a whole list may come. */
+static void drop_unlabelled(GArray *marks, unsigned first)
+{
+    for (unsigned i = marks->len; i-- > first;) {
+        const Mark *mark = &g_array_index(marks, Mark, i);
+
+        if (mark->needs_label && !mark->side)
+            g_array_remove_index(marks, i);
+    }
 }
 
 static void read_clause(OjbMarks *self, const OjbIssueLine *line, const char *clause)
 {
     static OjbPattern form = {
         "(?<![\\d.])(?:(?<release>0\\.[1-9]\\d(?:\\.\\d)?+|0\\.[89]\\.0)(?! ?(?:%|m?s\\b|sec))|"
-        "(?<jdk>8u\\d{3}|1\\.8\\.0_\\d{3}|8\\.0\\.\\d{3}|[12]\\d\\.0\\.\\d\\d?)(?:\\.\\d)?|"
+        "(?<jdk>8u\\d{3}|[Uu]pdate [1-5]\\d[125]|1\\.8\\.0_\\d{3}|8\\.0\\.\\d{3}|[12]\\d\\.0\\.\\d\\d?)(?:\\.\\d)?|"
         "(?<![\\w/-])(?:(?<date>20[12]\\d(?:-\\d\\d-\\d\\d|/\\d\\d/"
         "\\d\\d|[01]\\d[0-3]\\d)|" SPOKEN_DATE ")|"
         "(?<number>\\d{2,6})(?![\\w/%])))(?!\\.?\\d)"};
@@ -111,10 +157,12 @@ static void read_clause(OjbMarks *self, const OjbIssueLine *line, const char *cl
     static OjbPattern introduces = {
         "(?i)(?:^|[:(]|\\b(?:with|at|on|in|since|using|is|was|and|or|until|as of|good|bad))\\W*+"
         "(?:(?:the|build|nightly|of|release|version|openj9|semeru|jdk|java|v)\\W*+)*+$"};
+    static OjbPattern brings = {"(?i)\\b(?:introduced|broken) in (?:\\w++ )?v?$"};
     static OjbPattern lists = {"(?i)^\\W*+(?:and|or)?\\W*+$"};
     g_autoptr(GMatchInfo) match = NULL;
     OjbSide previous = OJB_SIDE_NONE;
-    unsigned list_start = self->marks->len;
+    const unsigned first = self->marks->len;
+    unsigned list_start = first;
     bool had_suffix = false;
     int done = 0;
 
@@ -134,12 +182,17 @@ static void read_clause(OjbMarks *self, const OjbIssueLine *line, const char *cl
         }
         g_autofree char *before = g_strndup(clause + from, (size_t)(start - from));
         const OjbWording lead = ojb_wording_read(before);
-        const OjbSide after = ojb_wording_after(clause + done).side;
+        /* The words after a bracket are not about what is in it. */
+        const bool in_brackets = clause[done] == ')' && !g_str_has_suffix(before, "(");
+        const OjbSide after = in_brackets ? OJB_SIDE_NONE : ojb_wording_after(clause + done).side;
         /* Words that labelled the mark before this one do not label this one too. */
         const bool is_taken = had_suffix && lead.side == previous;
         if (!is_taken && (lead.side == OJB_SIDE_ASIDE ||
                           (!lead.is_implied && ojb_pattern_match(&introduces, before, NULL))))
             mark.side = lead.side;
+        /* A commit that is said to bring the failure is a suspect, but such a release has it. */
+        if (mark.side == OJB_SIDE_ASIDE && ojb_pattern_match(&brings, before, NULL))
+            mark.side = OJB_SIDE_BAD;
         had_suffix = !mark.side && after;
         mark.side = had_suffix ? after : mark.side;
         /* One label covers a whole list, whether it comes before it or after it. */
@@ -150,9 +203,11 @@ static void read_clause(OjbMarks *self, const OjbIssueLine *line, const char *cl
         for (unsigned i = list_start; !previous && i < self->marks->len; i++)
             g_array_index(self->marks, Mark, i).side = mark.side;
         previous = mark.side;
-        if ((line->kind == OJB_LINE_PROSE || mark.side) && is_ours(&mark, before, clause))
+        mark.needs_label = line->kind != OJB_LINE_PROSE;
+        if (is_ours(&mark, before, clause))
             g_array_append_val(self->marks, mark);
     }
+    drop_unlabelled(self->marks, first);
 }
 
 bool ojb_marks_line(OjbMarks *self, const OjbIssueLine *line)
@@ -165,7 +220,8 @@ bool ojb_marks_line(OjbMarks *self, const OjbIssueLine *line)
          (line->kind != OJB_LINE_PASTED || strlen(line->text) > RESULT_BYTES)) ||
         ojb_pattern_match(&printed, line->text, NULL))
         return false;
-    g_autofree char *words = ojb_wording_plain(line->text);
+    g_autofree char *named = name_builds_plainly(line->text);
+    g_autofree char *words = ojb_wording_plain(named);
     g_auto(GStrv) clauses = ojb_wording_clauses(words);
     self->marks = self->marks ? self->marks : g_array_new(FALSE, FALSE, sizeof(Mark));
     const unsigned known = self->marks->len;

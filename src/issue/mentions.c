@@ -311,7 +311,7 @@ static bool read_shas(OjbMentions *self, const OjbIssueLine *line)
     if (count > 0 && line->kind == OJB_LINE_PROSE && g_str_has_suffix(text, ":") &&
         ojb_wording_read(all[count - 1].after).side)
         read_heading(self, line, all[count - 1].after);
-    if (spans == self->spans->len && !self->unused.value &&
+    if (spans == self->spans->len && !self->unused.value && !strstr(text, "/compare/openj9-0.") &&
         (self->unused.value = ojb_pattern_find(&comparison, text)))
         self->unused.from = ojb_line_quote(line);
     return count > 0;

@@ -21,7 +21,7 @@ bool ojb_wording_is_variant(const char *text)
 {
     static OjbPattern form = {
         "(?i)\\b(?:(?<!before the )fix(?:es|ed(?! at\\b))?|revert\\w*+(?! (?:back "
-        ")?to\\b)|workaround|patch(?:ed)?|backed "
+        ")?to\\b)|workaround(?!.* back to\\b)|patch(?:ed)?|backed "
         "out|disabl\\w++|"
         "turned off|hotspot|temurin)\\b|"
         "(?:\\b(?:with|without|using|adding|added|under|addition of)|\\bw/o?)(?: the)? -[XD]|"
@@ -162,7 +162,7 @@ char *ojb_wording_plain(const char *text)
 GStrv ojb_wording_clauses(const char *text)
 {
     static OjbPattern end = {
-        "(?<=[.!?;])\\s++(?![a-z]{0,3}\\d)|,? (?:but|whereas|while|although) "};
+        "(?<=[.!?;])(?:(?<=\\d.|\\w{4}.)(?<!Sept.)\\s++|\\s++(?![a-z]{0,3}\\d))|,? (?:but|whereas|while|although) "};
     g_autofree char *marked = ojb_pattern_replace(&end, text, "\n");
 
     return g_strsplit(marked, "\n", -1);
