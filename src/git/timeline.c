@@ -152,5 +152,13 @@ OjbSearch *ojb_timeline_search(const OjbTimeline *timeline, const OjbProblem *pr
     whole.chains = chains;
     whole.n_chains = timeline->n_chains;
     whole.timeline = timeline->order;
-    return ojb_search_new(&whole);
+
+    OjbSearch *search = ojb_search_new(&whole);
+    for (unsigned i = 0; i < timeline->n_chains; i++) {
+        for (unsigned position = 1; position < chains[i].length; position++) {
+            if (ojb_chain_is_skipped(&timeline->chains[i], position))
+                ojb_search_skip_position(search, i, position);
+        }
+    }
+    return search;
 }

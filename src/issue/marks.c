@@ -30,7 +30,8 @@ static char *put_years_first(const char *text)
     static OjbPattern day_first = {
         "(?<![\\w./-])(?|([0-3]?\\d)\\.([01]?\\d)\\.|(1[3-9]|[23]\\d)/([01]?\\d)/)(20[12]\\d)\\b"};
     static OjbPattern month_first = {"(?<![\\w./-])([01]?\\d)/(1[3-9]|[23]\\d)/(20[12]\\d)\\b"};
-    static OjbPattern one_digit = {"(?<=\\b20[12]\\d-|\\b20[12]\\d-\\d-|\\b20[12]\\d-\\d\\d-)\\d\\b"};
+    static OjbPattern one_digit = {
+        "(?<=\\b20[12]\\d-|\\b20[12]\\d-\\d-|\\b20[12]\\d-\\d\\d-)\\d\\b"};
     g_autofree char *european = ojb_pattern_replace(&day_first, text, "\\3-\\2-\\1");
     g_autofree char *american = ojb_pattern_replace(&month_first, european, "\\3-\\1-\\2");
 
@@ -42,8 +43,9 @@ static char *name_builds_plainly(const char *text)
 {
     static OjbPattern tags = {"https?://\\S*?/compare/(" TAG ")\\.{2,3}(" TAG ")"};
     static OjbPattern release = {"(?<!\\]\\()https?://\\S*?/releases/\\S*?(" TAG ")[^\\s<>|)]*+"};
-    static OjbPattern archive = {"(?<![^\\s(<|`])(?<!\\]\\()[^\\s(<|`]*?(?i:jdk|jre)\\S*?[-_](20[12]\\d-?"
-                                 "[01]\\d-?[0-3]\\d)[-_\\d]*+\\.(?:tar\\.gz|zip|pax(?:\\.Z)?)"};
+    static OjbPattern archive = {
+        "(?<![^\\s(<|`])(?<!\\]\\()[^\\s(<|`]*?(?i:jdk|jre)\\S*?[-_](20[12]\\d-?"
+        "[01]\\d-?[0-3]\\d)[-_\\d]*+\\.(?:tar\\.gz|zip|pax(?:\\.Z)?)"};
     g_autofree char *compared = ojb_pattern_replace(&tags, text, "\\1 to \\2");
     g_autofree char *released = ojb_pattern_replace(&release, compared, "\\1");
     g_autofree char *dated = ojb_pattern_replace(&archive, released, "\\1");
@@ -148,7 +150,8 @@ static void read_clause(OjbMarks *self, const OjbIssueLine *line, const char *cl
 {
     static OjbPattern form = {
         "(?<![\\d.])(?:(?<release>0\\.[1-9]\\d(?:\\.\\d)?+|0\\.[89]\\.0)(?! ?(?:%|m?s\\b|sec))|"
-        "(?<jdk>8u\\d{3}|[Uu]pdate [1-5]\\d[125]|1\\.8\\.0_\\d{3}|8\\.0\\.\\d{3}|[12]\\d\\.0\\.\\d\\d?)(?:\\.\\d)?|"
+        "(?<jdk>8u\\d{3}|[Uu]pdate "
+        "[1-5]\\d[125]|1\\.8\\.0_\\d{3}|8\\.0\\.\\d{3}|[12]\\d\\.0\\.\\d\\d?)(?:\\.\\d)?|"
         "(?<![\\w/-])(?:(?<date>20[12]\\d(?:-\\d\\d-\\d\\d|/\\d\\d/"
         "\\d\\d|[01]\\d[0-3]\\d)|" SPOKEN_DATE ")|"
         "(?<number>\\d{2,6})(?![\\w/%])))(?!\\.?\\d)"};

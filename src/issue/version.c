@@ -17,9 +17,10 @@ static char *parse_release(const char *text)
 
 static char *parse_jdk(const char *text)
 {
-    static OjbPattern form = {"(?i)^(?:(?:open)?jdk-?)?(?|(8)u(\\d{3})|()update (\\d{3})|1\\.(8)\\.0_(\\d{3})|(8)\\."
-                              "0\\.(\\d{3})(?:\\.\\d)?|"
-                              "([1-9]\\d)\\.0\\.(\\d{1,2})(?:\\.\\d)?)(?:[-+_]b?\\d{1,3})?$"};
+    static OjbPattern form = {
+        "(?i)^(?:(?:open)?jdk-?)?(?|(8)u(\\d{3})|()update (\\d{3})|1\\.(8)\\.0_(\\d{3})|(8)\\."
+        "0\\.(\\d{3})(?:\\.\\d)?|"
+        "([1-9]\\d)\\.0\\.(\\d{1,2})(?:\\.\\d)?)(?:[-+_]b?\\d{1,3})?$"};
     g_autoptr(GMatchInfo) match = NULL;
 
     if (!ojb_pattern_match(&form, text, &match))

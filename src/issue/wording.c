@@ -161,8 +161,8 @@ char *ojb_wording_plain(const char *text)
 
 GStrv ojb_wording_clauses(const char *text)
 {
-    static OjbPattern end = {
-        "(?<=[.!?;])(?:(?<=\\d.|\\w{4}.)(?<!Sept.)\\s++|\\s++(?![a-z]{0,3}\\d))|,? (?:but|whereas|while|although) "};
+    static OjbPattern end = {"(?<=[.!?;])(?:(?<=\\d.|\\w{4}.)(?<!Sept.)\\s++|\\s++(?![a-z]{0,3}\\d)"
+                             ")|,? (?:but|whereas|while|although) "};
     g_autofree char *marked = ojb_pattern_replace(&end, text, "\n");
 
     return g_strsplit(marked, "\n", -1);

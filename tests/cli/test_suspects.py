@@ -42,6 +42,26 @@ def test_skipped_commits_are_never_built(project, graph):
     assert not {graph.sha(f"m{n}") for n in range(2, 6)} & set(project.lines("builds"))
 
 
+def test_a_skipped_culprit_leaves_a_group(project, graph):
+    graph.line("m0 m1 m2 m3 m4").write()
+    result = hunt(project, "m0..m4", "test ! -e m2", "--skip", "m2", status=1)
+    assert [suspect["subject"] for suspect in result["suspects"]] in (["m2", "m3"], ["m3", "m2"])
+
+
+def test_a_person_is_offered_no_skipped_commit(project, graph):
+    graph.line("m0 m1 m2 m3 m4 m5 m6").write()
+    project.run("start", "m0..m6", "--skip", "m1..m5", cwd=graph.path)
+    project.run("bad", "m6")
+    assert project.json("next", "--no-checkout")["candidate"]["p"] == graph.sha("m1")
+
+
+@pytest.mark.parametrize("fork, culprit", [("t1", "s1"), ("t2", "inner")])
+def test_a_skipped_commit_hides_nothing_that_a_nested_merge_brings(project, graph, fork, culprit):
+    graph.add("m0").line("t1 t2", "m0").line("s1 s2", fork).add("inner", "t2", "s2")
+    graph.add("t3", "inner").add("merge", "m0", "t3").write()
+    assert named(hunt(project, "m0..merge", f"test ! -e {culprit}", "--skip", "t2")) == culprit
+
+
 def test_a_further_good_commit_clears_its_ancestors(project, graph):
     graph.add("m0").line("t1 t2 t3 t4", "m0").line("m1 m2", "m0").add("merge", "m2", "t4").write()
     result = hunt(project, "m0..merge", "test ! -e t4", "--p", "^m2", "--p", "^t3", build=COUNT)

@@ -14,6 +14,8 @@ typedef struct {
 } Level;
 
 static bool blame(Level *level, const char *sha, GError **error);
+static bool search_side(Level *level, const char *tip, unsigned others, bool *searched,
+                        GError **error);
 
 char *ojb_stretch_list(const OjbStretch *stretch)
 {
@@ -41,18 +43,56 @@ char *ojb_stretch_list(const OjbStretch *stretch)
     return g_string_free(list, FALSE);
 }
 
-static bool lift(const Level *level, const char *commit, const char **lifted, GError **error)
+/* Searches what the merges among a stretch's suspects bring in, until one side is to blame. */
+static bool search_merges(Level *level, const OjbStretch *group, GError **error)
 {
-    g_autofree char *sha = ojb_graph_lift(level->graph, commit, error);
+    for (unsigned i = 0; i < group->suspects->len && ojb_stretch_at(group, i)->commit; i++) {
+        g_autoptr(OjbCommit) commit =
+            ojb_graph_commit(level->graph, ojb_stretch_at(group, i)->commit, error);
+        bool searched = false;
 
-    *lifted = ojb_inside_keep(level->inside, sha);
-    return sha != NULL;
+        if (!commit)
+            return false;
+        for (unsigned k = 1; k < g_strv_length(commit->parents) && !level->ended; k++) {
+            if (!search_side(level, commit->parents[k], 1, &searched, error))
+                return false;
+        }
+    }
+    return true;
 }
 
-static bool note_ends(const Level *level, const char *older, const char *newer, GError **error)
+static void drop_cleared(const Level *level, OjbStretch *group)
 {
-    return lift(level, level->backwards ? newer : older, &level->descent->passing, error) &&
-           lift(level, level->backwards ? older : newer, &level->descent->failing, error);
+    for (unsigned i = group->suspects->len; i-- > 0 && group->suspects->len > 1;) {
+        const char *commit = ojb_stretch_at(group, i)->commit;
+        bool cleared = false;
+
+        for (unsigned k = 0; commit && k < level->known->len; k++)
+            cleared |= ojb_graph_contains(level->graph, level->known->pdata[k], commit);
+        if (cleared)
+            g_array_remove_index(group->suspects, i);
+    }
+}
+
+/*
+ * No build on their line tells these suspects apart, but the sides of the merges among them may
+ * hold the culprit, or a descendant of a suspect that passes.
+ */
+static bool split_group(Level *level, OjbStretch *group, GError **error)
+{
+    const char *start = ojb_stretch_at(group, 0)->parent;
+    Level inner = *level;
+
+    inner.older = group->older;
+    inner.newer = group->newer;
+    if (start)
+        g_ptr_array_add(level->known, (void *)start);
+    if (!search_merges(&inner, group, error))
+        return false;
+    level->ended = inner.ended;
+    if (!inner.ended)
+        drop_cleared(level, group);
+    return true;
 }
 
 /* Searches the commits that `tip` brings in, and goes on in the one that is to blame, if any is. */
@@ -74,6 +114,15 @@ static bool search_side(Level *level, const char *tip, unsigned others, bool *se
     descent->commits += line->len;
     descent->ways |= ways;
     level->ended = level->inside->out_of_budget;
+    if (side.suspects->len > 1 && !level->ended) {
+        const char *group = descent->group;
+
+        if (!split_group(level, &side, error))
+            return false;
+        if (level->ended)
+            return true;
+        descent->group = group;
+    }
 
     const OjbStretchSuspect *first = ojb_stretch_at(&side, 0);
     if (side.suspects->len > 1) {
@@ -99,7 +148,7 @@ static bool search_side(Level *level, const char *tip, unsigned others, bool *se
         level->exact = false;
     else
         level->older = side.older;
-    return note_ends(level, side.older, side.newer, error);
+    return true;
 }
 
 /* The submodule's commits are searched as if the commit that moves its pin merged them. */
@@ -171,7 +220,7 @@ static bool blame(Level *level, const char *sha, GError **error)
     g_autoptr(OjbCommit) commit = ojb_graph_commit(level->graph, sha, error);
     bool searched = false;
 
-    if (!commit || !note_ends(level, level->older, level->newer, error))
+    if (!commit)
         return false;
     if (descent->commit && !descent->pull_request && !ojb_graph_submodule(level->graph))
         descent->pull_request = commit->pull_request;

@@ -12,12 +12,9 @@ typedef struct {
     const char *submodule; /* whose commit it is, or NULL */
     bool own_doing;        /* It is a merge, and the commits that it brings in pass without it. */
     unsigned pull_request; /* of the outermost merge below the start that names one, or 0 */
-    /* Commits of the component that differ by it. */
-    const char *passing;
-    const char *failing;
-    const char *group; /* NULL, or a list of the commits in it that could not be told apart */
-    unsigned commits;  /* on the lines that were searched */
-    unsigned ways;     /* of OjbWay */
+    const char *group;     /* NULL, or a list of the commits in it that could not be told apart */
+    unsigned commits;      /* on the lines that were searched */
+    unsigned ways;         /* of OjbWay */
 } OjbDescent;
 
 /*
