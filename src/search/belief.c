@@ -12,6 +12,11 @@
 /* If the good end passed only once, a very rare failure is this much more likely to be older. */
 #define OLDER_IF_RARE 5.0
 
+static double older_at(double rate)
+{
+    return 1 + (OLDER_IF_RARE - 1) * (1 - rate);
+}
+
 static void add_cell(OjbSearch *search, unsigned chain, unsigned first, unsigned last)
 {
     const OjbLayout *layout = search->layout;
@@ -40,6 +45,7 @@ static void cut_chain(OjbSearch *search, unsigned chain)
             if (at >= first && at < last)
                 last = at;
         }
+        last = ojb_tried_cut(search, chain, first, last);
         add_cell(search, chain, first, last);
         first = last + 1;
     }
@@ -144,11 +150,12 @@ static double weigh(const OjbSearch *search, const Evidence *evidence, OjbCell *
     fill_logs(&layout->grid, evidence->bad, bad);
     fill_logs(&layout->grid, evidence->good, good);
     ojb_hosts_discount(search, cell, bad);
+    const double denials = evidence->denials + ojb_tried_weigh(search, cell, bad, good);
     for (unsigned i = 0; cell->first == 0 && layout->problem.one_good_run && i < OJB_NEVER; i++)
-        bad[i] += log1p((OLDER_IF_RARE - 1) * (1 - layout->grid.rate[i]));
+        bad[i] += log(older_at(layout->grid.rate[i]));
 
     const double scale = exponentiate(bad, OJB_NEVER) + exponentiate(good, OJB_RATES);
-    return scale + log(combine(&layout->grid, bad, good, cell)) + evidence->denials;
+    return scale + log(combine(&layout->grid, bad, good, cell)) + denials;
 }
 
 /* Fills in the cell, with the log of its likelihood for its mass. */
@@ -238,6 +245,20 @@ const OjbBelief *ojb_belief(OjbSearch *search)
     ojb_hosts_judge(search);
     search->fresh.belief = true;
     return belief;
+}
+
+double ojb_belief_base_odds(OjbSearch *search)
+{
+    const OjbLayout *layout = search->layout;
+    const OjbCell *base = ojb_cell_at(ojb_belief(search), 0);
+    const double odds = base->prior / (1 - base->prior);
+    double without = 0;
+
+    if (!layout->problem.one_good_run)
+        return odds;
+    for (unsigned i = 0; i < OJB_NEVER; i++)
+        without += base->bad[i] / older_at(layout->grid.rate[i]);
+    return odds / without;
 }
 
 double ojb_belief_mass(OjbSearch *search, const OjbPoint *point)

@@ -324,7 +324,9 @@ static void sum_up(OjbCauses *found, OjbStatus last)
         any |= !found->causes[i].superseded;
     if (any) {
         found->status = OJB_STATUS_FOUND;
-        found->ending = last == OJB_STATUS_FOUND ? OJB_ENDING_PLAIN : OJB_ENDING_MORE_CAUSES;
+        found->ending = last == OJB_STATUS_FOUND || last == OJB_STATUS_NOT_IN_RANGE
+                            ? OJB_ENDING_PLAIN
+                            : OJB_ENDING_MORE_CAUSES;
     } else if (found->stopped) {
         found->status = OJB_STATUS_RUNNING;
     } else if (last == OJB_STATUS_FOUND || last == OJB_STATUS_RUNNING) {

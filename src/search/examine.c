@@ -193,12 +193,11 @@ static bool has_fault(OjbInquiry *inquiry, const Builds *builds, const OjbProof 
 {
     const OjbVariant *without = &proof->pair.sides[OJB_SIDE_WITHOUT];
 
-    if (proof->tallies[OJB_SIDE_WITHOUT].failures == 0 ||
-        ojb_variant_equal(without, &builds->good_end))
+    if (!ojb_inquiry_has_failed(inquiry, without) || ojb_variant_equal(without, &builds->good_end))
         return false;
     const OjbTrialOutcome outcome = try(inquiry, without, &builds->good_end, OJB_RIGOUR_GLANCE);
     if (outcome != OJB_TRIAL_DIFFER &&
-        (outcome != OJB_TRIAL_SILENT || inquiry->last.tallies[OJB_SIDE_WITHOUT].failures > 0))
+        (outcome != OJB_TRIAL_SILENT || ojb_inquiry_has_failed(inquiry, &builds->good_end)))
         return false;
     g_array_append_vals(inquiry->faulty, without, 1);
     return true;
@@ -262,18 +261,24 @@ OjbExamined ojb_examine(OjbInquiry *inquiry, OjbCause *cause, bool may_doubt)
     const OjbRigour rigour = may_doubt ? OJB_RIGOUR_GLANCE : OJB_RIGOUR_USUAL;
     OjbTrialOutcome applied = try_applied(inquiry, &builds, rigour);
 
-    if (may_doubt && goes_against(applied))
-        return doubt(inquiry, cause);
     /* Both builds fail: either all do, or the bad end has a second cause. */
     if (applied == OJB_TRIAL_ALIKE) {
-        inquiry->seemed_alike = true;
-        if (!inquiry->ends_differ &&
+        inquiry->alikes++;
+        inquiry->seemed_alike |= !may_doubt;
+        if ((!may_doubt || inquiry->alikes > 1) &&
             goes_against(ojb_inquiry_try_ends(inquiry, OJB_RIGOUR_THOROUGH)))
             return OJB_EXAMINED_CHECK_ENDS;
+    }
+    /* A good end that never fails settles that much sooner than more runs of these two would. */
+    if (applied == OJB_TRIAL_ALIKE &&
+        (!may_doubt ||
+         (inquiry->ends_differ && !ojb_inquiry_has_failed(inquiry, &builds.good_end)))) {
         applied = try(inquiry, &builds.applied, &builds.good_end, rigour);
         if (applied == OJB_TRIAL_REVERSED)
             applied = OJB_TRIAL_ALIKE;
     }
+    if (may_doubt && goes_against(applied))
+        return doubt(inquiry, cause);
     if (applied == OJB_TRIAL_DIFFER)
         return uphold(cause, &builds, &inquiry->last);
     return examine_in_place(inquiry, cause, &builds, applied, rigour);

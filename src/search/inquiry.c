@@ -20,8 +20,10 @@
  */
 #define CREDIT_BESIDE_GOOD_END 0.4
 #define LEAST_STAKE 10.0
-/* A build can hide the failure, so one trial lowers a suspect's weight by no more than this. */
-#define LEAST_FACTOR 1e-3
+/* A veto is there to catch a build that fails far less often than the other, which takes runs. */
+#define VETO_STAKE 200.0
+/* Each nominee whose two builds fail alike casts doubt on the ends, whose stake grows this much. */
+#define ENDS_RAISE 4.0
 #define LEAST_WEIGHT 1e-9
 
 static const struct {
@@ -84,7 +86,7 @@ void ojb_inquiry_start_line(OjbInquiry *inquiry, const OjbCause *last)
     g_array_set_size(inquiry->held, 0);
     g_array_set_size(inquiry->faulty, 0);
     inquiry->ends_differ = inquiry->seemed_alike = false;
-    inquiry->doubts = inquiry->silences = inquiry->refutations = 0;
+    inquiry->doubts = inquiry->alikes = inquiry->silences = inquiry->refutations = 0;
 }
 
 static OjbVariant variant_on(const OjbLine *line, const OjbPoint *point)
@@ -155,77 +157,46 @@ void ojb_inquiry_tell(const OjbInquiry *inquiry, const OjbInquiryEvent *event)
         inquiry->lab->tell(inquiry->lab->data, event);
 }
 
-/* Multiplies the weights, one array for each chain of the line, and returns the base's factor. */
-static double weigh_by(const OjbInquiry *inquiry, const OjbHeld *held, double *const *weights)
+bool ojb_inquiry_has_failed(const OjbInquiry *inquiry, const OjbVariant *variant)
 {
-    const OjbPoint *origin = &inquiry->line.origin;
-    double factors[2][2];
-    double top = -INFINITY;
-
-    for (unsigned i = 0; i < 4; i++) {
-        factors[i / 2][i % 2] = ojb_trial_log_likelihood(held->trial, i / 2, i % 2);
-        top = MAX(top, factors[i / 2][i % 2]);
-    }
-    for (unsigned i = 0; i < 4; i++)
-        factors[i / 2][i % 2] = MAX(exp(factors[i / 2][i % 2] - top), LEAST_FACTOR);
-    for (unsigned c = 0; c < inquiry->problem->n_chains; c++) {
-        for (unsigned at = origin->at[c]; at < inquiry->end.at[c]; at++) {
-            const OjbSuspect suspect = {c, at + 1};
-
-            weights[c][at - origin->at[c]] *=
-                factors[ojb_variant_holds(&held->pair.sides[OJB_SIDE_WITHOUT], suspect)]
-                       [ojb_variant_holds(&held->pair.sides[OJB_SIDE_WITH], suspect)];
-        }
-    }
-    return factors[true][true];
-}
-
-static double sum_of(const OjbProblem *problem)
-{
-    double sum = 0;
-
-    for (unsigned c = 0; c < problem->n_chains; c++) {
-        for (unsigned i = 0; i < problem->chains[c].length; i++)
-            sum += problem->chains[c].weights[i];
-    }
-    return sum;
-}
-
-/* Lets the trials so far set the priors of a problem whose chains have these weights. */
-static void learn_from_trials(const OjbInquiry *inquiry, OjbProblem *problem,
-                              double *const *weights)
-{
-    const double before = sum_of(problem);
-    double base = problem->base_prior;
-
     for (unsigned i = 0; i < inquiry->held->len; i++) {
         const OjbHeld *held = &g_array_index(inquiry->held, OjbHeld, i);
-        const OjbTrialOutcome outcome = ojb_trial_outcome(held->trial);
-        const bool reversed = outcome == OJB_TRIAL_REVERSED;
 
-        base *= weigh_by(inquiry, held, weights);
-        if (reversed || outcome == OJB_TRIAL_DIFFER) {
-            ojb_tally_add(&problem->known_bad, ojb_trial_tally(held->trial, !reversed));
-            ojb_tally_add(&problem->known_good, ojb_trial_tally(held->trial, reversed));
-        } else if (is_line_end(inquiry, &held->pair.sides[OJB_SIDE_WITHOUT],
-                               &inquiry->line.origin)) {
-            ojb_tally_add(&problem->known_good, ojb_trial_tally(held->trial, OJB_SIDE_WITHOUT));
+        for (OjbSide side = 0; side < 2; side++) {
+            if (ojb_trial_tally(held->trial, side).failures > 0 && !held->pair.as_searched[side] &&
+                (!variant || ojb_variant_equal(&held->pair.sides[side], variant)))
+                return true;
         }
     }
-    const double rest = (1 - problem->base_prior) * sum_of(problem) / before;
-    if (inquiry->held->len > 0 && rest > 0)
-        problem->base_prior = inquiry->ends_differ ? LEAST_WEIGHT : base / (base + rest);
+    return false;
+}
+
+static void learn_from_trials(const OjbInquiry *inquiry, OjbSearch *search)
+{
+    for (unsigned i = 0; i < inquiry->held->len; i++) {
+        const OjbHeld *held = &g_array_index(inquiry->held, OjbHeld, i);
+
+        for (OjbSide side = 0; side < 2; side++) {
+            if (!held->pair.as_searched[side])
+                ojb_tried_add(search, &held->pair.sides[side], &inquiry->line.origin,
+                              ojb_trial_tally(held->trial, side),
+                              ojb_trial_verdict(held->trial, side));
+        }
+    }
 }
 
 static bool is_suspect(const OjbInquiry *inquiry, OjbSuspect suspect)
 {
+    const OjbVariant good_end = variant_on(&inquiry->line, &inquiry->line.origin);
+
     for (unsigned i = 0; i < inquiry->line.n_removed; i++) {
         if (ojb_suspect_equal(inquiry->line.removed[i], suspect))
             return false;
     }
     for (unsigned i = 0; i < inquiry->faulty->len; i++) {
         if (!ojb_variant_holds(&g_array_index(inquiry->faulty, OjbVariant, i), suspect))
-            return false;
+            /* A rare failure rules nobody out once the good end has had one too. */
+            return ojb_inquiry_has_failed(inquiry, &good_end);
     }
     return true;
 }
@@ -262,13 +233,16 @@ static OjbSearch *search_of_line(const OjbInquiry *inquiry)
     problem.nominates = inquiry->nominates;
     problem.known_bad = inquiry->carried_bad;
     problem.known_good = inquiry->carried_good;
-    learn_from_trials(inquiry, &problem, weights);
+    if (inquiry->ends_differ)
+        problem.base_prior = LEAST_WEIGHT;
     if (!ojb_line_is_first(line)) {
-        problem.reproduced = problem.known_bad.failures > 0;
+        problem.reproduced = problem.known_bad.failures > 0 || ojb_inquiry_has_failed(inquiry, NULL);
         problem.ladder = false;
         problem.fixed_runs = 0;
     }
-    return ojb_search_new(&problem);
+    OjbSearch *search = ojb_search_new(&problem);
+    learn_from_trials(inquiry, search);
+    return search;
 }
 
 OjbStatus ojb_inquiry_search(OjbInquiry *inquiry)
@@ -300,7 +274,6 @@ OjbCause ojb_inquiry_leader(const OjbInquiry *inquiry)
 /* How far the evidence has moved the odds of the leader against all builds being alike. */
 static double credit_of(const OjbInquiry *inquiry, const OjbTrialPair *pair)
 {
-    const double prior = inquiry->problem->base_prior;
     const bool beside_good_end =
         is_line_end(inquiry, &pair->sides[OJB_SIDE_WITHOUT], &inquiry->line.origin);
 
@@ -308,11 +281,12 @@ static double credit_of(const OjbInquiry *inquiry, const OjbTrialPair *pair)
         return (beside_good_end ? CREDIT_BESIDE_GOOD_END : CREDIT_IF_ENDS_DIFFER) /
                (1 + inquiry->refutations);
     if (!inquiry->search)
-        return CREDIT_IF_ENDS_DIFFER;
+        return beside_good_end ? CREDIT_BESIDE_GOOD_END : CREDIT_IF_ENDS_DIFFER;
     if (beside_good_end && is_line_end(inquiry, &pair->sides[OJB_SIDE_WITH], &inquiry->end))
         return CREDIT_BESIDE_GOOD_END;
     const double base = MAX(ojb_search_base_probability(inquiry->search), 1e-12);
-    return CLAMP(MARGIN * (1 - base) / base * prior / (1 - prior), LEAST_CREDIT, MOST_CREDIT);
+    const double prior_odds = ojb_belief_base_odds(inquiry->search);
+    return CLAMP(MARGIN * (1 - base) / base * prior_odds, LEAST_CREDIT, MOST_CREDIT);
 }
 
 static OjbTrialPlan first_plan(const OjbInquiry *inquiry, const OjbTrialPair *pair)
@@ -325,8 +299,11 @@ static OjbTrialPlan first_plan(const OjbInquiry *inquiry, const OjbTrialPair *pa
                          .seed =
                              inquiry->lab->seed + g_str_hash(with) * 8191 + g_str_hash(without)};
 
-    if (inquiry->search)
+    if (inquiry->search) {
         ojb_search_sides(inquiry->search, &plan.known_bad, &plan.known_good);
+        ojb_tried_sides(inquiry->search, ojb_belief(inquiry->search)->leader, &plan.known_bad,
+                        &plan.known_good);
+    }
     return plan;
 }
 
@@ -408,7 +385,10 @@ OjbTrialOutcome ojb_inquiry_try(OjbInquiry *inquiry, const OjbTrialPair *pair, O
     OjbTrialPlan plan = held->plan;
     const double care = care_for(inquiry, held, rigour);
 
-    plan.stake = rigour == OJB_RIGOUR_VETO ? LEAST_STAKE : plan.stake;
+    if (rigour == OJB_RIGOUR_VETO)
+        plan.stake = VETO_STAKE;
+    if (rigour == OJB_RIGOUR_THOROUGH && inquiry->alikes > 2)
+        plan.stake *= pow(ENDS_RAISE, MIN(inquiry->alikes - 2, 8));
     plan.tells_apart = rigour >= OJB_RIGOUR_USUAL;
     held->sittings++;
     plan.reversed_odds = rigours[rigour].reversed_odds * care;
@@ -447,7 +427,8 @@ OjbTrialOutcome ojb_inquiry_try_ends(OjbInquiry *inquiry, OjbRigour rigour)
                                              ojb_inquiry_variant(inquiry, &inquiry->line.origin));
     const OjbTrialOutcome outcome = ojb_inquiry_try(inquiry, &ends, rigour);
 
-    inquiry->ends_differ |= outcome == OJB_TRIAL_DIFFER;
+    if (outcome == OJB_TRIAL_DIFFER || outcome == OJB_TRIAL_ALIKE || outcome == OJB_TRIAL_REVERSED)
+        inquiry->ends_differ = outcome == OJB_TRIAL_DIFFER;
     if (outcome != OJB_TRIAL_RUNNING && outcome != OJB_TRIAL_UNTESTABLE)
         inquiry->ends = inquiry->last;
     return outcome;

@@ -31,6 +31,7 @@ typedef struct {
     bool ends_differ;  /* on this line, by a trial */
     bool seemed_alike; /* a nominee's trial has said so, which the ends need only bear out */
     unsigned doubts;   /* nominees that were given up early */
+    unsigned alikes; /* trials of nominees in which both sides failed alike */
     unsigned silences;
     unsigned refutations;
     OjbProof last; /* of the last trial that had runs */
@@ -64,6 +65,8 @@ OjbCause ojb_inquiry_leader(const OjbInquiry *inquiry);
 /* RUNNING if the lab has stopped. Leaves the runs in inquiry->last. */
 OjbTrialOutcome ojb_inquiry_try(OjbInquiry *inquiry, const OjbTrialPair *pair, OjbRigour rigour);
 OjbTrialOutcome ojb_inquiry_try_ends(OjbInquiry *inquiry, OjbRigour rigour);
+/* Whether a trial on this line has seen the clean build fail. With NULL, any build. */
+bool ojb_inquiry_has_failed(const OjbInquiry *inquiry, const OjbVariant *variant);
 void ojb_inquiry_tell(const OjbInquiry *inquiry, const OjbInquiryEvent *event);
 
 static inline OjbTrialPair ojb_trial_pair(OjbVariant with, OjbVariant without)

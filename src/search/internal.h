@@ -2,6 +2,8 @@
 
 #include "rates.h"
 
+#include "ojbisect/search/variant.h"
+
 #include <math.h>
 
 /* What never changes. Shared by the copies of a search. */
@@ -31,6 +33,15 @@ typedef struct {
     OjbBuildState state;
     bool skipped;
 } OjbMark;
+
+/* A build that trials have run. It need not be a point of the search. */
+typedef struct {
+    OjbVariant variant;
+    OjbPoint origin; /* the search's good end, in the variant's positions */
+    OjbTally tally;
+    int verdict;
+    double logs[OJB_RATES]; /* of the tally's likelihood at each rate */
+} OjbTried;
 
 typedef struct {
     char *name;
@@ -86,6 +97,7 @@ struct OjbSearch {
     OjbCosts costs;
     unsigned reproduce_runs; /* as in the problem, but an estimate lifts the limit */
     GArray *marks;
+    GArray *tried;
     GPtrArray *hosts;
     OjbTally heard;   /* the runs of points that can fail, up to the last failure */
     unsigned silence; /* their passes since then */
@@ -106,6 +118,11 @@ struct OjbSearch {
 static inline OjbMark *ojb_mark_at(const OjbSearch *search, unsigned i)
 {
     return &g_array_index(search->marks, OjbMark, i);
+}
+
+static inline OjbTried *ojb_tried_at(const OjbSearch *search, unsigned i)
+{
+    return &g_array_index(search->tried, OjbTried, i);
 }
 
 static inline const OjbMark *ojb_tested_at(const OjbSearch *search, unsigned i)
@@ -183,8 +200,21 @@ double ojb_layout_mistake(const OjbLayout *layout);
 /* belief.c */
 
 const OjbBelief *ojb_belief(OjbSearch *search);
+/* The odds that the good end has the failure, before any evidence but that of its rate. */
+double ojb_belief_base_odds(OjbSearch *search);
 /* The probability that the point is bad. */
 double ojb_belief_mass(OjbSearch *search, const OjbPoint *point);
+
+/* tried.c */
+
+void ojb_tried_add(OjbSearch *search, const OjbVariant *variant, const OjbPoint *origin,
+                   OjbTally tally, int verdict);
+/* The last suspect, up to `last`, that no tried build separates from `first`. */
+unsigned ojb_tried_cut(const OjbSearch *search, unsigned chain, unsigned first, unsigned last);
+/* Adds to the cell's log likelihoods by rate, and returns the log of the verdicts' chance. */
+double ojb_tried_weigh(const OjbSearch *search, const OjbCell *cell, double *bad, double *good);
+/* Adds the runs of the builds that hold the suspect, and of those that do not. */
+void ojb_tried_sides(const OjbSearch *search, OjbSuspect suspect, OjbTally *bad, OjbTally *good);
 
 /* partner.c */
 

@@ -23,5 +23,6 @@ core_sources += files(
   'stats.c',
   'status.c',
   'trial.c',
+  'tried.c',
   'variant.c',
 )

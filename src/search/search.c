@@ -191,6 +191,7 @@ static OjbSearch *search_new(OjbLayout *layout)
     search->layout = layout;
     search->costs = (OjbCosts){.build = 1800, .run = 60, .runners = 1, .builders = 1};
     search->marks = g_array_new(FALSE, FALSE, sizeof(OjbMark));
+    search->tried = g_array_new(FALSE, FALSE, sizeof(OjbTried));
     search->hosts = g_ptr_array_new_with_free_func((GDestroyNotify)ojb_host_free);
     search->reproduce_runs = layout->problem.reproduce_runs;
     search->belief.tested = g_array_new(FALSE, FALSE, sizeof(OjbMark));
@@ -213,6 +214,7 @@ OjbSearch *ojb_search_copy(const OjbSearch *search)
     copy->costs.build_share = NULL;
     copy->heard = search->heard;
     copy->silence = search->silence;
+    g_array_append_vals(copy->tried, search->tried->data, search->tried->len);
     g_array_append_vals(copy->marks, search->marks->data, search->marks->len);
     for (unsigned i = 0; i < copy->marks->len; i++) {
         OjbMark *mark = ojb_mark_at(copy, i);
@@ -231,6 +233,7 @@ void ojb_search_free(OjbSearch *search)
         return;
     g_rc_box_release_full(search->layout, layout_clear);
     g_array_unref(search->marks);
+    g_array_unref(search->tried);
     g_ptr_array_unref(search->hosts);
     g_array_unref(search->belief.tested);
     g_array_unref(search->belief.cells);

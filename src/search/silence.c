@@ -57,6 +57,10 @@ bool ojb_silence_is_too_long(const OjbSearch *search)
     OjbTally heard = search->heard;
 
     ojb_tally_add(&heard, search->layout->problem.known_bad);
+    for (unsigned i = 0; i < search->tried->len; i++) {
+        if (ojb_tried_at(search, i)->tally.failures > 0)
+            ojb_tally_add(&heard, ojb_tried_at(search, i)->tally);
+    }
     if (search->silence < LEAST_SILENCE || heard.failures == 0)
         return false;
     const double gaps = search->silence * (double)heard.failures / ojb_tally_runs(heard);

@@ -260,11 +260,13 @@ static OjbTrialOutcome decide(const OjbTrial *trial)
             return OJB_TRIAL_DIFFER;
         if (trial->tally[OJB_SIDE_WITHOUT].failures > 0) {
             const double reversed = ojb_trial_log_likelihood(trial, true, false);
+            /* Where good builds fail at times, two of them are alike as well. */
+            const double same = MAX(alike, ojb_trial_log_likelihood(trial, false, false));
 
             if (reversed - differ >= log(plan->reversed_odds) &&
                 reversed - alike >= (plan->tells_apart ? log(REVERSED_LEAD) : 0))
                 return OJB_TRIAL_REVERSED;
-            if (alike - (plan->tells_apart ? MAX(differ, reversed) : differ) >=
+            if (same - (plan->tells_apart ? MAX(differ, reversed) : differ) >=
                     log(plan->alike_odds) ||
                 failures >= MOST_FAILURES)
                 return OJB_TRIAL_ALIKE;
