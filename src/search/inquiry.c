@@ -12,8 +12,11 @@
  */
 #define MOST_CREDIT 6.0
 #define LEAST_CREDIT 0.1
-/* The odds hold on average over the rates. This margin makes them hold at each. */
-#define MARGIN 0.7
+/*
+ * The last failure takes a bet well past its stake, so a bet errs less often than its stake allows.
+ * This factor takes part of that back. The benchmark's worlds without a culprit limit it.
+ */
+#define OVERSHOOT 1.2
 /* Once the ends differ, some commit is to blame, and most rivals would reverse a trial. */
 #define CREDIT_IF_ENDS_DIFFER 3.0
 /* Beside the good end, every innocent commit is alike, so each nominee is one more chance to err.
@@ -285,8 +288,10 @@ static double credit_of(const OjbInquiry *inquiry, const OjbTrialPair *pair)
     if (beside_good_end && is_line_end(inquiry, &pair->sides[OJB_SIDE_WITH], &inquiry->end))
         return CREDIT_BESIDE_GOOD_END;
     const double base = MAX(ojb_search_base_probability(inquiry->search), 1e-12);
-    const double prior_odds = ojb_belief_base_odds(inquiry->search);
-    return CLAMP(MARGIN * (1 - base) / base * prior_odds, LEAST_CREDIT, MOST_CREDIT);
+    const double odds = ojb_belief(inquiry->search)->leader.probability / base;
+
+    return CLAMP(OVERSHOOT * odds * ojb_belief_base_odds(inquiry->search), LEAST_CREDIT,
+                 MOST_CREDIT);
 }
 
 static OjbTrialPlan first_plan(const OjbInquiry *inquiry, const OjbTrialPair *pair)

@@ -5,7 +5,7 @@
 /* A misfit that no further run will explain away. */
 #define BEYOND_REPAIR 30.0
 /* The leader's probability at which it is put to a trial, if builds cost nothing. */
-#define NOMINATION 0.15
+#define NOMINATION 0.55
 /* The failures that take as long as finding out in a trial that its leader was the wrong one. */
 #define REFUTATION 0.8
 /* The same probability for the good end, whose trial is a long one. */

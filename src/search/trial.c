@@ -31,7 +31,7 @@
 static const struct {
     double ratio;
     double prior;
-} noises[] = {{0, 0.8}, {0.03, 0.04}, {0.1, 0.05}, {0.22, 0.04}, {0.38, 0.03}, {0.53, 0.04}};
+} noises[] = {{0, 0.85}, {0.03, 0.02}, {0.1, 0.035}, {0.22, 0.03}, {0.38, 0.025}, {0.53, 0.04}};
 
 #define MODELS (RATES * G_N_ELEMENTS(noises))
 
