@@ -217,6 +217,19 @@ static bool grandparent_fails(OjbInquiry *inquiry, const OjbCause *cause, const 
     return outcome != OJB_TRIAL_UNTESTABLE && has_fault(inquiry, builds, &proof);
 }
 
+static bool failed_in_search(const OjbInquiry *inquiry, const OjbVariant *variant)
+{
+    for (unsigned i = 0; i < inquiry->search->marks->len; i++) {
+        const OjbMark *mark = ojb_mark_at(inquiry->search, i);
+        const OjbVariant searched = ojb_line_variant(&inquiry->line, &mark->point);
+
+        if (ojb_variant_equal(&searched, variant) &&
+            (mark->tally.failures > 0 || mark->verdict > 0))
+            return true;
+    }
+    return false;
+}
+
 /* The commit alone did not bring the failure. It may need an earlier one, or be innocent. */
 static OjbExamined examine_in_place(OjbInquiry *inquiry, OjbCause *cause, const Builds *builds,
                                     OjbTrialOutcome applied, OjbRigour rigour)
@@ -238,7 +251,10 @@ static OjbExamined examine_in_place(OjbInquiry *inquiry, OjbCause *cause, const 
     const OjbProof contrast = inquiry->last;
     if (neighbours == OJB_TRIAL_UNTESTABLE && removed == OJB_TRIAL_UNTESTABLE)
         return OJB_EXAMINED_UNTESTABLE;
-    if (rigour == OJB_RIGOUR_GLANCE && goes_against(neighbours))
+    /* If its own build has never failed, silence only says that the culprit comes later. */
+    if (rigour == OJB_RIGOUR_GLANCE &&
+        (goes_against(neighbours) ||
+         (neighbours == OJB_TRIAL_SILENT && !failed_in_search(inquiry, &builds->own))))
         return doubt(inquiry, cause);
     if (neighbours != OJB_TRIAL_DIFFER && !(neighbours == OJB_TRIAL_UNTESTABLE && cures))
         return refute(inquiry, neighbours);

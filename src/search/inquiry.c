@@ -239,7 +239,8 @@ static OjbSearch *search_of_line(const OjbInquiry *inquiry)
     if (inquiry->ends_differ)
         problem.base_prior = LEAST_WEIGHT;
     if (!ojb_line_is_first(line)) {
-        problem.reproduced = problem.known_bad.failures > 0 || ojb_inquiry_has_failed(inquiry, NULL);
+        problem.reproduced =
+            problem.known_bad.failures > 0 || ojb_inquiry_has_failed(inquiry, NULL);
         problem.ladder = false;
         problem.fixed_runs = 0;
     }

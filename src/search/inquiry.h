@@ -31,7 +31,7 @@ typedef struct {
     bool ends_differ;  /* on this line, by a trial */
     bool seemed_alike; /* a nominee's trial has said so, which the ends need only bear out */
     unsigned doubts;   /* nominees that were given up early */
-    unsigned alikes; /* trials of nominees in which both sides failed alike */
+    unsigned alikes;   /* trials of nominees in which both sides failed alike */
     unsigned silences;
     unsigned refutations;
     OjbProof last; /* of the last trial that had runs */
