@@ -40,7 +40,7 @@ static void deliver(OjbLines *lines)
         *nul = ' ';
     line[length] = '\0';
     lines->length = 0;
-    /* What reads a log cuts and rewrites its lines, after which a secret could not be found. */
+    /* Secrets are hidden first, because readers cut and rewrite lines and could split one. */
     g_autofree char *hidden = ojb_secrets_hide_if_any(line);
     line = hidden ? hidden : line;
     lines->func(line + (g_str_has_prefix(line, "\xef\xbb\xbf") ? 3 : 0), lines->number,
@@ -85,7 +85,7 @@ void ojb_lines_feed(OjbLines *lines, const char *bytes, size_t size)
 {
     for (; size > 0 && !lines->has_begun; size--) {
         lines->wide[lines->held++] = *bytes++;
-        /* A line is not held back to see whether it begins with a byte order mark. */
+        /* Only a first byte that could start a byte order mark has to wait for the second. */
         lines->has_begun = lines->held == 2 || (guchar)*lines->wide < 0xfe;
         if (lines->held == 2 &&
             (!memcmp(lines->wide, "\xff\xfe", 2) || !memcmp(lines->wide, "\xfe\xff", 2)))

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-/* It precedes each struct, so that lists and cleanup functions need not be told the type. */
+/* This header precedes each struct, so that lists and cleanup functions can find its type. */
 typedef union {
     const OjbStructType *type;
     max_align_t alignment;

@@ -16,6 +16,7 @@ const char *ojb_stage_purpose(const char *stage)
         {"grind", "measuring"},
         {"provoke", "making the failure more frequent"},
         {"dropped", "set aside"},
+        {"earlier-recipe", "set aside"},
         {"isolate", "finding what the failure needs"},
         {"compare", "comparing"},
         {"machine", "checking the machine"},

@@ -15,7 +15,7 @@ void ojb_process_result_clear(OjbProcessResult *result)
     g_clear_pointer(&result->err, g_free);
 }
 
-/* A value this short may be part of another variable by chance. */
+/* A shorter token could occur inside another variable by chance. */
 #define SHORTEST_TOKEN 12
 
 static bool is_our_token(const char *name)

@@ -90,7 +90,7 @@ static bool relocate_file(const char *path, const struct stat *info,
         return ojb_fail_errno(error, "cannot change '%s'", path);
     if (!g_file_set_contents_full(path, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, error))
         return false;
-    /* A new time would have `make` do its work again. */
+    /* The times are restored, because a newer file would make `make` rebuild. */
     if (chmod(path, info->st_mode & 07777) != 0 ||
         utimensat(AT_FDCWD, path, (struct timespec[]){info->st_atim, info->st_mtim}, 0) != 0)
         return ojb_fail_errno(error, "cannot change '%s'", path);

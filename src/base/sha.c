@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-/* Git takes no shorter prefix for a SHA. */
+/* Git accepts no shorter prefix of a SHA. */
 #define FEWEST_DIGITS 4
 
 bool ojb_sha_like(const char *text)

@@ -45,7 +45,7 @@ bool ojb_sleep(double seconds, GError **error)
 {
     const double deadline = ojb_clock() + seconds;
 
-    /* In slices, since a signal may come between the check and the wait. */
+    /* It sleeps in short slices, since a signal may come between the check and the wait. */
     while (!caught && ojb_clock() < deadline)
         poll(NULL, 0, (int)ceil(1000 * CLAMP(deadline - ojb_clock(), 0, 0.25)));
     return ojb_signals_check(error);

@@ -44,7 +44,10 @@ OjbBuildWorkspace *ojb_build_workspace_take(const char *folder, const char *reci
     OjbBuildWorkspace *build_workspace = NULL;
 
     for (unsigned number = 1; !build_workspace; number++) {
-        /* It needs as long a path as the tree in an entry of the cache, which replaces it. */
+        /*
+         * The path must be as long as that of a cache entry's tree, which replaces it inside built
+         * files.
+         */
         g_autofree char *dir = g_strdup_printf("%s/%.22s-%u", folder, recipe_key, number);
 
         if (!try_take(dir, &build_workspace, error))
@@ -107,7 +110,10 @@ bool ojb_build_workspace_prepare(OjbBuildWorkspace *build_workspace, OjbHistory 
                                 &plan->conflict, error))
         return false;
     if (build->clean && plan->start != OJB_START_INCREMENTAL) {
-        /* Cleaning often fails for want of anything to clean, and that breaks no commit. */
+        /*
+         * Cleaning often fails because there is nothing to clean, which must not count as a broken
+         * build.
+         */
         g_autofree char *command =
             g_strdup_printf("(\n%s\n) || echo \"build.clean ended with status $?\"", build->clean);
 

@@ -150,7 +150,7 @@ OjbDraft *ojb_draft_new(const char *cache, GError **error)
 
     g_autofree char *entry = g_path_get_dirname(draft->product);
     g_autofree char *lock = g_build_filename(draft->dir, "lock", NULL);
-    /* Until it is locked, a sweep would take it for abandoned. */
+    /* The sweep is held off, because it would remove a draft that is not locked yet. */
     return lock_entry(cache, DRAFTS, OJB_LOCK_SHARED, &sweeping, error) &&
                    ojb_folder_make(entry, error) && ojb_folder_make(draft->scratch, error) &&
                    ojb_lock_take(lock, OJB_LOCK_EXCLUSIVE, 0, &draft->lock, error)
@@ -233,7 +233,7 @@ static bool sweep_drafts(const char *cache, GError **error)
     return true;
 }
 
-/* By way of a draft, so that a kill cannot leave half a product. */
+/* The entry is first renamed to a draft, so that a kill cannot leave half a product. */
 bool ojb_product_discard(const OjbProduct *product, GError **error)
 {
     g_autofree char *cache = g_path_get_dirname(product->dir);

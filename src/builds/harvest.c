@@ -15,7 +15,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* A larger folder is not copied for being named. A test that needs it fails on every build. */
+/*
+ * A folder above this size is not copied just because a file names it. A test that needs it fails
+ * on every build.
+ */
 #define MAX_NAMED_BYTES (1U << 30)
 
 typedef struct {
@@ -32,7 +35,9 @@ static bool is_within(const char *path, const char *folder)
     return strcmp(path, folder) == 0 || ojb_path_within(path, folder) != path;
 }
 
-/* A link that leads out of the folder and into the workspace gives way to what it points at. */
+/*
+ * A link that leads out of the folder and into the workspace is replaced by a copy of its target.
+ */
 static bool cut_links(const char *root, const char *kept, const char *original, const char *copy,
                       GError **error)
 {

@@ -46,7 +46,7 @@ static void note_damage(OjbDamage *damage, const char *path, bool lasts)
     damage->lasts |= lasts;
 }
 
-/* A copy of the state folder has other times, so the content has the last word. */
+/* Copying a state folder changes the times, so a file with another stamp is compared by content. */
 static void compare(const char *path, const struct stat *info, json_t *listed, OjbDamage *damage)
 {
     const char *before = json_string_value(json_array_get(listed, 0));

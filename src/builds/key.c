@@ -7,7 +7,10 @@
 
 #define KEY_DIGITS 24
 
-/* With its length, so that neighbours cannot run together and unset differs from empty. */
+/*
+ * The length is hashed too, so that adjacent texts cannot run together, and unset differs from
+ * empty.
+ */
 static void add(GChecksum *sum, const char *text)
 {
     g_autofree char *framed = text ? g_strdup_printf("%zu:%s", strlen(text), text) : g_strdup("-");
@@ -76,7 +79,7 @@ static void add_builder(GChecksum *sum, const OjbExecutorRecipe *where)
     add_pairs(sum, where->parameters);
 }
 
-/* A report sets `platform` for the sake of priors, so it counts only if the build names it. */
+/* A report sets `platform` only to weigh the suspects, so it counts only if the build uses it. */
 static void add_vars(GChecksum *sum, const OjbRecipe *recipe, const char *scripts)
 {
     const GPtrArray *parameters = recipe->build_executor.parameters;

@@ -55,7 +55,7 @@ static bool holds(const char *folder, const char *path)
     return strcmp(path, folder) == 0 || ojb_path_within(path, folder) != path;
 }
 
-/* NULL unless it is a folder that could be the build's alone. */
+/* Returns NULL unless the match names a folder that could belong to this build alone. */
 static char *folder_of(const GMatchInfo *match, const OjbRecipe *recipe, const char *state)
 {
     g_autofree char *variable = g_match_info_fetch(match, 2);

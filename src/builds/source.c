@@ -100,7 +100,7 @@ static bool mend_links(const char *source, const char *copy, const char *path, G
 static bool copy_folder(const char *source, const OjbDraft *draft, GError **error)
 {
     g_autofree char *ours = realpath(draft->dir, NULL);
-    /* A read-only folder could be neither mended nor moved. */
+    /* Folders are made writable, so that their links can be repaired and they can be moved. */
     const OjbProcess unlock = {.argv = OJB_ARGV("find", draft->product, "-type", "d", "!", "-perm",
                                                 "-u+w", "-exec", "chmod", "u+w", "{}", "+")};
 

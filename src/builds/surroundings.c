@@ -1,6 +1,6 @@
 /*
- * Shell text cannot be read for certain. A miss here can mislead a search, but never its answer:
- * the builds that decide are made anew in each session.
+ * Shell scripts cannot be analysed reliably. A missed input can mislead the search, but not the
+ * answer, because the confirming builds are made afresh in each session.
  */
 
 #include "surroundings.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-/* What decides a build besides the recipe and the commits: scripts, variables and compilers. */
+/* What affects a build besides the recipe and the commits: scripts, variables and compilers. */
 
 #include "ojbisect/recipe/recipe.h"
 

@@ -1,4 +1,7 @@
-/* By hand, because every component of a recipe that is not yet read is an option too. */
+/*
+ * Arguments are parsed by hand, because each component of the recipe is an option too, and the
+ * recipe has not been read yet.
+ */
 
 #include "checkout.h"
 #include "ojbisect/base/files.h"
@@ -82,7 +85,8 @@ static int take_option(OjbCli *cli, const GPtrArray *options, char **args, GErro
     if (!option && (!cli->command->takes_ranges || !value || g_str_has_prefix(value, "--")))
         return cli->command->takes_ranges
                    ? ojb_fail_usage(
-                         error, "'--%s' is no option, or a component that lacks its range", name)
+                         error, "'--%s' is not an option; if it is a component, it needs a range",
+                         name)
                    : ojb_cli_refuse_option(cli, name, NULL, error);
     if (!value)
         return ojb_fail_usage(error, "option '--%s' needs a value: %s", name, option->value);

@@ -93,7 +93,10 @@ static char *script_of(char **command, const Place *place)
         g_string_append_printf(script, "(%s\n)", command[0]);
         return g_string_free(script, FALSE);
     }
-    /* With this in front, a repeated --test does not take the path for one of the user's folder. */
+    /*
+     * With `exec` in front, the path is not made absolute when the command is given again with
+     * --test.
+     */
     if (strchr(command[0], '/') && !strchr(command[0], '='))
         g_string_append(script, "exec ");
     for (char **word = command; *word; word++) {

@@ -78,12 +78,14 @@ static void check_test(const OjbCheckup *checkup, const OjbRecipe *recipe)
     const OjbTestRecipe *test = &recipe->test;
     g_autoptr(GError) error = NULL;
 
-    /* Each hunt may still supply what is missing. */
+    /* This is only a warning, since each hunt can supply what is missing. */
     if (!ojb_recipe_check_test(recipe, &error))
         say(checkup, OJB_HEALTH_WARNING, "test", "%s", error->message);
     else
         say(checkup, OJB_HEALTH_OK, "test", "%s",
-            test->timeout > 0 ? "ready" : "ready, but with no test.timeout to end a hang");
+            test->timeout > 0
+                ? "ready"
+                : "ready, but a run that hangs will not end unless you set test.timeout");
     check_syntax(checkup, "test.run", test->run);
     check_syntax(checkup, "test.prepare", test->prepare);
     for (unsigned i = 0; i < test->services->len; i++)
@@ -170,7 +172,7 @@ static void check_state(const OjbCheckup *checkup, const char *state, const char
     g_autoptr(OjbStore) store = NULL;
 
     if (!g_file_test(existing, G_FILE_TEST_IS_DIR) || access(existing, W_OK | X_OK) != 0) {
-        say(checkup, OJB_HEALTH_FAULT, "state", "'%s' is no folder that you may write to",
+        say(checkup, OJB_HEALTH_FAULT, "state", "'%s' is not a folder that you can write to",
             existing);
         return;
     }

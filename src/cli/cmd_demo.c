@@ -53,7 +53,7 @@ static bool make_project(const char *folder, const char *recipe, GError **error)
            unpack("demo/ojbisect.yaml", recipe, error) && ojb_tree_remove(sources, error);
 }
 
-/* The very command that a user would type, so that the demo shows nothing else. */
+/* The demo runs the same command that a user would type. */
 static bool run_hunt(OjbCli *cli, const char *folder, const char *recipe, GError **error)
 {
     g_autofree char *own_state = g_build_filename(folder, ".ojbisect", NULL);

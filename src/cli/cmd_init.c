@@ -107,7 +107,7 @@ static bool write_recipe(const OjbCli *cli, const OjbCheckout *checkout, const c
     g_autofree char *text = ojb_starter_write(checkout, &answers);
     g_autoptr(OjbRecipe) recipe = ojb_recipe_parse(text, strlen(text), path, error);
     if (!recipe)
-        g_prefix_error(error, "nothing was written, since it would be refused: ");
+        g_prefix_error(error, "nothing was written, because the recipe would be invalid: ");
     if (!recipe || !ojb_file_write(path, text, error))
         return false;
     print_result(cli, path, recipe, checkout);

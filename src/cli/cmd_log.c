@@ -23,7 +23,7 @@ static bool run(OjbCli *cli, GError **error)
 const OjbCommand ojb_command_log = {
     .name = "log",
     .usage = "[SESSION]",
-    .summary = "list a session's builds, runs and entries in order",
+    .summary = "list a session's builds, runs and manual results in order",
     .examples = "ojbisect log\nojbisect log 3 --json\n",
     .max_words = 1,
     .run = run,

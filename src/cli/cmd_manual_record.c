@@ -15,7 +15,7 @@ static const OjbOption at_options[] = {
 
 static const OjbOption record_options[] = {
     {"failures", "K", "the runs that showed the failure"},
-    {"runs", "N", "those and the passes; leave out runs that failed in other ways"},
+    {"runs", "N", "failures plus passes; leave out runs that failed in other ways"},
     {"log", "FILE|URL|-", "count the runs in a TKG or Grinder log instead"},
     {"host", "NAME", "where they ran"},
     {NULL},

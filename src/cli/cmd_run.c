@@ -10,7 +10,7 @@ static bool run(OjbCli *cli, GError **error)
     if (!ojb_cli_request(cli, &request, error) ||
         !ojb_hunt_check_recipe(request.recipe, state, error))
         return false;
-    /* A missing script or patch is better heard of before the cloning. */
+    /* Computing the key reports a missing script or patch before the slow cloning starts. */
     g_autofree char *key = ojb_key_of_recipe(request.recipe, error);
     return key && ojb_cli_create_hunt(cli, &request, &opened, error) &&
            ojb_cli_drive(cli, opened.session, error);

@@ -5,7 +5,8 @@
 static const OjbOption options[] = {
     {"good", "DIR|ARCHIVE|URL", "the product that passes"},
     {"bad", "DIR|ARCHIVE|URL", "the product that fails"},
-    {"starts", "CMD", "succeeds if the mix in $OJB_PRODUCT starts; for a JDK, java -version"},
+    {"starts", "CMD",
+     "checks that the mixed product in $OJB_PRODUCT starts (default: java -version)"},
     {NULL},
 };
 

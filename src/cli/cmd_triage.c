@@ -40,7 +40,7 @@ static bool run(OjbCli *cli, GError **error)
 const OjbCommand ojb_command_triage = {
     .name = "triage",
     .usage = "[--post]",
-    .summary = "hunt what new reports describe: one pass of the nightly bot",
+    .summary = "run the nightly bot once: hunt the failures in new reports",
     .examples = "ojbisect triage\n"
                 "ojbisect triage --post --budget 8h\n",
     .options = {options},

@@ -24,7 +24,7 @@ static struct {
     GHashTable *steps; /* that were shown */
 } display;
 
-/* Cloning, downloading and copying report nothing while they last, so a timer speaks for them. */
+/* Cloning, downloading and copying report no progress, so a timer shows that we are alive. */
 static void break_silence(int number G_GNUC_UNUSED)
 {
     static const char line[] = "\r\033[Kstill working\n";

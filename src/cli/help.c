@@ -4,8 +4,10 @@ static void print_overview(void)
 {
     ojb_print("Finds the commit that made a test fail, even if it fails only sometimes.\n\n"
               "Usage:\n"
-              "  ojbisect --openj9 GOOD..BAD --omr GOOD..BAD\n"
-              "  ojbisect --report FILE|URL\n"
+              "  ojbisect GOOD..BAD -- make check              in any git checkout\n"
+              "  ojbisect --openj9 GOOD..BAD --omr GOOD..BAD   with a recipe (ojbisect.yaml)\n"
+              "  ojbisect --good 0.41.0 --bad 2024-05-07       between releases, dates or builds\n"
+              "  ojbisect --report FILE|URL                    from an issue or a Jenkins log\n"
               "  ojbisect COMMAND [OPTION...]\n");
     for (const OjbCommandGroup *group = ojb_command_groups; group->task; group++) {
         ojb_print("\n%s:\n", group->task);
@@ -28,7 +30,7 @@ void ojb_print_help(const OjbCommand *command)
               command->summary, command->name, command->usage);
     if (command->takes_ranges)
         ojb_print("  %-24s %s\n", "--COMPONENT RANGE",
-                  "GOOD..BAD, a compare URL, ..BAD, or REV to hold it still");
+                  "GOOD..BAD, ..BAD, a compare URL, or one REV for all builds");
 
     g_autoptr(GPtrArray) options = ojb_command_options(command);
     for (unsigned i = 0; i < options->len; i++) {

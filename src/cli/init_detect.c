@@ -82,7 +82,7 @@ static bool add_repo(OjbCheckout *checkout, const char *component, const char *p
     if (shallow) {
         ojb_observer_note(observer, OJB_NOTE_WARNING, "'%s' is a shallow clone: %s", path,
                           checkout->project ? "run 'git fetch --unshallow' there"
-                                            : "the public repository takes its place");
+                                            : "the public repository is used instead");
         if (!checkout->project)
             return true;
     }

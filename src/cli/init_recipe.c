@@ -78,7 +78,7 @@ static void add_test(GString *yaml, const OjbCheckout *checkout, const OjbAnswer
                     ? "One run. Status 0 passes, and 125 skips the commit."
                     : "One run, in an empty folder, of the build in $OJB_PRODUCT. Status 0 passes.",
                 "run", answers->test, "COMMAND");
-    add_key(yaml, 2, "Only failures that print this are evidence.", "fail_on", NULL, "REGEX");
+    add_key(yaml, 2, "Only failures that print this count.", "fail_on", NULL, "REGEX");
     add_key(yaml, 2, "Ends a run that hangs.", "timeout", NULL, "10m");
 }
 

@@ -30,7 +30,7 @@ void ojb_print_json(const json_t *document)
     g_autoptr(json_t) safe = hidden ? json_loads(hidden, JSON_DECODE_ANY, NULL) : NULL;
 
     ojb_display_clear();
-    /* In ASCII, because JSON itself leaves some control characters unescaped. */
+    /* The output is ASCII, because JSON itself leaves some control characters unescaped. */
     json_dumpf(safe ? safe : document, stdout,
                JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
     putchar('\n');

@@ -72,7 +72,7 @@ static void put_line_around(OjbBoundedLog *bounded, size_t start, size_t end)
     put(bounded, tail->str + from, to - from);
 }
 
-/* Shortens the tail to its size, and saves the matches that start in what goes. */
+/* Shortens the tail to its size, and saves the matching lines of the part that is dropped. */
 static void drop_excess(OjbBoundedLog *bounded)
 {
     GString *tail = bounded->tail;

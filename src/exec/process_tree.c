@@ -158,7 +158,7 @@ void ojb_process_tree_wait(OjbProcessTree *tree, double seconds)
     for (unsigned i = 0; i < count; i++)
         fds[i] = (struct pollfd){((OjbChild *)tree->children->pdata[i])->fd, POLLIN};
     fds[count] = (struct pollfd){tree->deaths, POLLIN};
-    /* Never for long, since a signal may have come just before. */
+    /* The wait is short, since a signal may have come just before it. */
     poll(fds, count + 1, (int)ceil(1000 * CLAMP(seconds, 0, 0.25)));
     for (unsigned i = 0; i < count; i++) {
         if (fds[i].revents)
@@ -180,7 +180,7 @@ static pid_t parent_of(const char *pid)
 
 /*
  * Daemons leave their group, but become our children when their parents end. Our children's ids
- * cannot be reused before we reap them, so no stranger is hit.
+ * cannot be reused before we reap them, so no unrelated process gets the signal.
  */
 static void signal_children(int number)
 {
@@ -204,7 +204,10 @@ void ojb_process_tree_end(OjbProcessTree *tree)
         signal_children(SIGTERM);
         while (reap(tree) && ojb_clock() < patience)
             ojb_process_tree_wait(tree, 0.05);
-        /* Bounded too: a process that hangs in the kernel must not hang the hunt. */
+        /*
+         * This wait has a limit too, since a process that hangs in the kernel must not hang the
+         * hunt.
+         */
         while (reap(tree) && ojb_clock() < patience + 30) {
             signal_children(SIGKILL);
             ojb_process_tree_wait(tree, 0.05);

@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct OjbProcessTree OjbProcessTree;
 
-/* Makes this process the parent of all orphans below it. All output goes to `bounded log`. */
+/* Makes this process the parent of all orphans below it. All output goes to the bounded log. */
 OjbProcessTree *ojb_process_tree_new(OjbBoundedLog *bounded);
 /* Ends every process below this one, reads the last output, and frees it. */
 void ojb_process_tree_end(OjbProcessTree *tree);

@@ -54,7 +54,10 @@ bool ojb_supervisor_orphaned(void)
     return starter != 0 && getppid() != starter;
 }
 
-/* Not by setsid(): Linux shares the processors out by session first, which would undo `nice`. */
+/*
+ * This avoids setsid(), because Linux shares the processors out by session first, which would undo
+ * `nice`.
+ */
 static void leave_terminal(void)
 {
     const int terminal = open("/dev/tty", O_RDWR | O_CLOEXEC | O_NOCTTY);
@@ -74,8 +77,8 @@ G_GNUC_NORETURN static void supervise(const OjbExecutorRecipe *where, const OjbJ
     GError *error = NULL;
 
     /*
-     * Its own process group and name keep Ctrl-C and `pkill ojbisect` away, so that it is there to
-     * clean up, and whoever reads our output does not wait for it.
+     * The supervisor gets its own process group and name, so that it survives Ctrl-C and `pkill
+     * ojbisect` and can clean up. It closes our output, so that no reader waits for it.
      */
     leave_terminal();
     prctl(PR_SET_NAME, "ojb-supervisor");

@@ -5,6 +5,7 @@
 #include "ojbisect/base/text.h"
 #include "ojbisect/git/authorship.h"
 #include "ojbisect/hunt/hunt.h"
+#include "ojbisect/verdict/log.h"
 
 enum {
     QUOTED_LINES = 5,
@@ -12,7 +13,7 @@ enum {
     LINE_BYTES = 400,
 };
 
-/* One in a submodule is not in the component's repository. */
+/* An inner commit of a submodule cannot be looked up in the component's repository. */
 static bool has_inner_commit(const OjbCulprit *culprit)
 {
     return culprit->inner_commit && !culprit->inner_submodule;
@@ -75,6 +76,14 @@ static unsigned weight_of(Quoter *quoter, const char *line)
 static void read_line(char *line, unsigned number G_GNUC_UNUSED, void *data)
 {
     Quoter *quoter = data;
+    g_autofree char *copy = g_strdup(line);
+    bool stamped = false;
+    char *clean = ojb_log_clean(copy, &stamped);
+
+    /* Timestamps and harness prefixes go. Other lines keep their indentation, as in a stack trace.
+     */
+    if (stamped)
+        line = clean;
     const unsigned weight = quoter->weight < G_MAXUINT ? weight_of(quoter, line) : 0;
 
     if (weight > quoter->weight) {

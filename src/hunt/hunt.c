@@ -62,7 +62,7 @@ OjbHunt *ojb_hunt_open(OjbSession *session, GError **error)
     const OjbSessionRequest *request = session->request;
 
     if (session->kind != OJB_SESSION_HUNT) {
-        ojb_fail_usage(error, "session %u is no hunt over commits: '%s' started it", session->id,
+        ojb_fail_usage(error, "session %u is not a hunt: '%s' started it", session->id,
                        ojb_session_kind_names[session->kind]);
         return NULL;
     }

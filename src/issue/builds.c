@@ -59,7 +59,7 @@ bool ojb_builds_agree(const OjbMentionedBuild *a, const OjbMentionedBuild *b)
     return true;
 }
 
-/* Why a build cannot be the good end beside that bad one, or NULL. */
+/* Returns why a build cannot be the good end for that bad end, or NULL if it can. */
 static const char *objection(const OjbMentionedBuild *good, const OjbMentionedBuild *bad)
 {
     if (bad && good->levels->len <= bad->levels->len && ojb_builds_agree(good, bad))
@@ -100,7 +100,7 @@ static bool is_nearer(const GPtrArray *builds, unsigned index, const OjbMentione
            (is_good && known->post != build->post);
 }
 
-/* Builds that no failure stands between are compared with each other, so the older is good. */
+/* Two builds with no failure shown between them are being compared, so the older one is good. */
 static void guess(const GPtrArray *builds, OjbReportEnds *ends, OjbIssueFacts *report)
 {
     const OjbMentionedBuild *first = ends->bad;
@@ -124,8 +124,8 @@ static void guess(const GPtrArray *builds, OjbReportEnds *ends, OjbIssueFacts *r
             *ends = (OjbReportEnds){first, build, true};
     }
     if (ends->good && !ends->is_unordered)
-        ojb_issue_note(report,
-                       "a guess: no build is called good, so the older one is taken as good");
+        ojb_issue_note(
+            report, "a guess: the report calls no build good, so the older one is taken as good");
 }
 
 OjbReportEnds ojb_builds_choose(const GPtrArray *builds, bool may_guess, OjbIssueFacts *report)
@@ -151,7 +151,7 @@ OjbReportEnds ojb_builds_choose(const GPtrArray *builds, bool may_guess, OjbIssu
         else if (build->label.side == OJB_SIDE_ASIDE)
             why = "it is a suspect, is untested, or has a fix or other options";
         else if (!build->label.side && build != ends.good && !ojb_builds_agree(build, ends.bad))
-            why = "nothing calls it good, and another failing build is named";
+            why = "the report does not call it good, and names another failing build";
         if (why)
             ojb_issue_note(report, "the build at line %u of %s is not used: %s", build->from.line,
                            build->from.source, why);

@@ -18,7 +18,7 @@ typedef struct {
     OjbVmLine vm;
     OjbQuote from; /* its first line */
     OjbWording label;
-    OjbSide trailer; /* what the line below calls it, or the result of the tests there */
+    OjbSide trailer; /* good or bad, according to the words or the test result in the line below */
     bool is_remark;  /* taken from a sentence, not from a banner or list */
     bool is_loose;   /* its label is from a sentence above it, which may be about something else */
     unsigned sightings;    /* how many lines of its post before it show or announce a failure */

@@ -82,7 +82,7 @@ void ojb_directive_apply(OjbMentions *self, OjbIssueFacts *report)
     ojb_fact_clear(&self->unused);
     g_ptr_array_set_size(self->spans, 0);
     g_clear_pointer(&self->logged[OJB_TEXT_REPORT], ojb_build_free);
-    /* Whoever wrote it has found the rest of the thread wrong, so that is no fallback. */
+    /* Its author found the rest of the thread misleading, so that is not used as a fallback. */
     if (!is_well_formed(directive->value)) {
         ojb_issue_note(
             report,

@@ -46,7 +46,7 @@ static void read_printed(OjbFactReader *self, const OjbIssueLine *line)
     const unsigned rank = line->under_test ? TESTED : PRINTED;
     g_autofree char *version = ojb_pattern_find(&jdk, line->text);
 
-    /* A later sighting on the head JDK does not move the hunt there. */
+    /* A later post about the head JDK does not change which JDK is hunted. */
     if (ojb_fact_is_open(&self->report->jdk, line, rank) &&
         (strstr(line->text, "Test_openjdknext_") || strstr(line->text, "Build_JDKnext_")))
         ojb_fact_offer(&self->report->jdk_stream, line, rank, "next");
@@ -76,7 +76,7 @@ static void read_spoken(OjbFactReader *self, const OjbIssueLine *line)
         const OjbWording wording = ojb_wording_read(version || platform ? *clause : "");
         const unsigned sure = wording.opening == OJB_SIDE_GOOD ? GUESSED : rank;
 
-        /* Where the test passes is not where to hunt. */
+        /* A platform on which the test passes is not the one to hunt on. */
         if (wording.opening == OJB_SIDE_GOOD && wording.side != OJB_SIDE_BAD)
             continue;
         ojb_fact_offer(&self->report->jdk, line, sure, version);

@@ -26,7 +26,7 @@ void ojb_rates_line(OjbFactReader *self, const OjbIssueLine *line);
 
 void ojb_targets_line(OjbFactReader *self, const OjbIssueLine *line);
 void ojb_targets_add(OjbFactReader *self, const char *name, OjbQuote from);
-/* TKG's word on one run of a variation. */
+/* Takes TKG's result for one run of a variation. */
 void ojb_targets_result(OjbFactReader *self, const OjbIssueLine *line, const char *name,
                         bool failed);
 /* Fills in the rate, if a log shows several runs of the first test. */

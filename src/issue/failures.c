@@ -192,7 +192,7 @@ void ojb_failures_cut(OjbFailures *self, bool keep)
 {
     if (self->quotes->len == 0)
         return;
-    /* The log of the bad build comes last, and must find room. */
+    /* The log of the bad build is read last, so it gets extra room in the list. */
     const unsigned room = MOST_SIGHTINGS * (self->from_bad_build ? 2 : 1);
     for (unsigned i = 0; keep && i < self->quotes->len && self->sightings->len < room; i++) {
         const Sighting sighting = {ojb_symptom_copy(ojb_symptom_scan_get(self->scan, i)),
@@ -230,7 +230,10 @@ static bool fits_title(const OjbFailures *self, const Sighting *sighting)
            ojb_symptom_matches(sighting->symptom, self->titled.symptom);
 }
 
-/* The title picks among the failures; else it is the gravest of the first stretch that has any. */
+/*
+ * The failure that matches the title wins. Otherwise it is the most serious one in the first
+ * stretch that has any.
+ */
 static bool is_better(const OjbFailures *self, const Sighting *later, const Sighting *known)
 {
     if (fits_title(self, later) != fits_title(self, known))

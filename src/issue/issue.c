@@ -70,7 +70,10 @@ static void fact_free(void *fact)
     g_free(fact);
 }
 
-/* Later posts tell of repeats, and the log of the bad build counts as earlier than any. */
+/*
+ * Earlier posts win, since later ones tell of repeats. The log of the bad build wins over all
+ * posts.
+ */
 static uint64_t strength(const OjbIssueLine *line, unsigned rank)
 {
     return (uint64_t)(G_MAXUINT - (line->role == OJB_TEXT_BAD_BUILD ? 0 : line->post)) << 8 | rank;

@@ -40,7 +40,10 @@ OjbQuote ojb_line_quote(const OjbIssueLine *line);
 /* Copies the value. */
 void ojb_fact_set(OjbFact *fact, const char *value, const OjbQuote *from);
 void ojb_fact_clear(OjbFact *fact);
-/* Sets the fact unless `value` is NULL or its source is surer. An earlier post beats any rank. */
+/*
+ * Sets the fact, unless `value` is NULL or the fact has a more reliable source. An earlier post
+ * wins over any rank.
+ */
 void ojb_fact_offer(OjbFact *fact, const OjbIssueLine *line, unsigned rank, const char *value);
 /* Whether an offer of this rank would win. */
 bool ojb_fact_is_open(const OjbFact *fact, const OjbIssueLine *line, unsigned rank);
@@ -55,7 +58,7 @@ typedef struct {
     const char *key;   /* in JSON */
     const char *label; /* for people */
     size_t offset;     /* in OjbIssueFacts */
-    OjbPattern form;   /* which keeps it harmless wherever it goes */
+    OjbPattern form;   /* the value must match this, which makes it safe in any command */
 } OjbFactField;
 
 /* Ended by one without a key. */

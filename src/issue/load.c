@@ -179,8 +179,9 @@ OjbIssueFacts *ojb_issue_load(OjbHttp *http, const char *report, const char *goo
             return NULL;
     }
     if (is_our_json(json->str) && (good || bad)) {
-        ojb_fail_usage(error, "a report in JSON does not mix with --good-report or --bad-report: "
-                              "give those to 'parse --json', and correct what it prints");
+        ojb_fail_usage(error,
+                       "a report in JSON cannot be combined with --good-report or --bad-report: "
+                       "give those to 'parse --json', and correct what it prints");
         return NULL;
     }
     if (is_our_json(json->str))

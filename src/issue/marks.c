@@ -303,7 +303,10 @@ static void add_version(GArray *versions, Version version)
         Version *known = &g_array_index(versions, Version, i);
 
         if (compare_versions(known, &version) == 0) {
-            /* A title is terse, so the text below it beats it, but a fix elsewhere does not. */
+            /*
+             * The text below a title overrides it, since titles are terse. A remark about a fix
+             * does not.
+             */
             if (version.side && (!known->side || version.side != OJB_SIDE_ASIDE))
                 known->side = version.side;
             g_clear_pointer(&version.fact.value, g_free);
@@ -332,7 +335,7 @@ static GArray *list_versions(const OjbMarks *self, OjbVersionKind kind,
                            mark->text, mark->from.line, mark->from.source);
         add_version(versions, (Version){{value, mark->from}, mark->side, mark->post});
     }
-    /* A release is built long after its commits, so its date is no end. */
+    /* A release is built long after its commits, so its build date cannot serve as an end. */
     if (bad && versions->len > 0 && !(kind == OJB_VERSION_DATE && *bad->vm.release))
         add_version(versions,
                     (Version){{value_in(&bad->vm, kind), bad->from}, OJB_SIDE_BAD, bad->post});

@@ -48,7 +48,7 @@ typedef struct {
 
 OjbMentions *ojb_mentions_new(void);
 void ojb_mentions_free(OjbMentions *self);
-/* `result` is TKG's word on a test, if the line gives one. */
+/* `result` is TKG's result for a test, if the line gives one. */
 void ojb_mentions_line(OjbMentions *self, const OjbIssueLine *line, OjbSide result);
 /* For a line that shows a failure. */
 void ojb_mentions_failure(OjbMentions *self);

@@ -170,7 +170,7 @@ static void apply_span(const Resolver *self, OjbIssueRange *range, const OjbSpan
         *bad = NULL;
 }
 
-/* An abbreviation gives way to a longer one, unless the longer ones disagree. */
+/* A short SHA is replaced by a longer spelling from the report, unless the longer ones disagree. */
 static void lengthen(const Resolver *self, OjbFact *end)
 {
     const char *longest = end->value;

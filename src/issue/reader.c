@@ -325,7 +325,7 @@ void ojb_issue_reader_add(OjbIssueReader *reader, const char *source, const char
     ojb_issue_reader_feed(reader, text, strlen(text));
 }
 
-/* A manual or a changelog names releases too, but calls none of them bad. */
+/* A manual or a changelog names releases too, so a report must call one of them bad. */
 static bool has_versions(const OjbIssueFacts *report)
 {
     bool found = false;

@@ -94,7 +94,7 @@ static bool is_plausible(const OjbShaToken *token, const char *line)
         return false;
     if (token->tie >= OJB_TIE_LINK || token->joint == OJB_JOINT_RANGE)
         return true;
-    /* One short SHA in 27 has no letter, so its neighbours vouch for it. */
+    /* One short SHA in 27 has only digits, so a number counts if it stands next to another SHA. */
     const bool is_number = strspn(token->sha, G_CSET_DIGITS) == length &&
                            !ojb_pattern_match(&numbered, token->before, NULL);
     return ojb_pattern_match(&mixed, is_number ? line : token->sha, NULL) &&

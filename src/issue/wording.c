@@ -14,7 +14,7 @@
     "(?:pass(?:e[sd]|ing)?|work(?:s|ed|ing)?|succe\\w++|good|clean(?:ly)?|green|ok(?:ay)?|fine|"   \
     "healthy|stable|survive[sd]|normally|correct(?:ly)?|fast(?:er)?|baseline|unaffected)"
 #define NOT "(?:\\b(?:not|no|never|cannot|unable|without|zero|none)|n(?:'|\xe2\x80\x99)t)"
-/* Words further back label nothing, and would make the patterns slow. */
+/* Words further back than this never label a build, and would make the patterns slow. */
 #define LONGEST_CLAUSE 400
 
 bool ojb_wording_is_variant(const char *text)
@@ -32,7 +32,9 @@ bool ojb_wording_is_variant(const char *text)
 
 static OjbWording read_verdicts(const char *text)
 {
-    /* Group 1 speaks for a good build and group 2 for a bad one. Longer phrases come first. */
+    /*
+     * Group 1 matches words for a good build, and group 2 for a bad one. Longer phrases come first.
+     */
     static OjbPattern verdicts = {
         "(?i)((?:\\b" TROUBLE "(?: \\w++){0,2}? ?)?(?:" NOT "|\\b(?:before|prior to))"
         "(?: [\\w-]++){0,3}? " TROUBLE "\\b(?: " FAILS ")?|\\b" TROUBLE " (?:go|goes|went) away|"

@@ -24,7 +24,7 @@ json_t *ojb_jenkins_parameters(const json_t *build)
     return values;
 }
 
-/* Compares as many of the path's last names as the glob has. */
+/* Matches the glob against the end of the path, over as many folder levels as the glob has. */
 static bool path_matches(const char *url, const char *glob)
 {
     g_autofree char *label = ojb_url_label(url);
@@ -149,7 +149,10 @@ typedef struct {
     GPtrArray *urls;
 } Children;
 
-/* A child's name is its parent's with a suffix, so no console can lead us to another job. */
+/*
+ * A child job's name must be its parent's plus a suffix, so a console cannot lead us to another
+ * job.
+ */
 static void find_child(char *line, unsigned number G_GNUC_UNUSED, void *data)
 {
     Children *children = data;

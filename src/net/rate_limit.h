@@ -11,5 +11,8 @@ bool ojb_reply_is_rate_limited(const OjbHttpReply *reply);
 double ojb_reply_rate_wait(const OjbHttpReply *reply);
 
 void ojb_quota_note(const OjbHttp *http, const OjbHttpReply *reply);
-/* Fails while the server's limit lasts longer than we would wait. GitHub bans those who call on. */
+/*
+ * Fails while the server's rate limit lasts longer than we would wait. GitHub bans clients that
+ * keep calling.
+ */
 OJB_MUST_CHECK bool ojb_quota_check(const OjbHttp *http, const char *url, GError **error);

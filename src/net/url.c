@@ -47,7 +47,7 @@ char *ojb_url_label(const char *url)
 {
     const char *scheme_end = strstr(url, "://");
     const char *host = scheme_end ? scheme_end + strlen("://") : url;
-    /* By hand, because a URL that does not parse may hold a password too. */
+    /* The URL is cut by hand, because one that does not parse may contain a password too. */
     const char *at = g_strrstr_len(host, (gssize)strcspn(host, "/"), "@");
     const char *rest = at ? at + 1 : host;
 

@@ -3,7 +3,7 @@
 #include "ojbisect/net/github.h"
 #include "ojbisect/net/jenkins.h"
 
-/* Returns whether the recipe names any. */
+/* Returns whether the recipe names any Jenkins server. */
 static bool add_jenkins_servers(OjbHttp *http, const OjbRecipe *recipe)
 {
     const char *const servers[] = {recipe->build_executor.url, recipe->test_executor.url,

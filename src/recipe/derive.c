@@ -1,4 +1,4 @@
-/* What follows from several keys together. */
+/* Defaults and checks that depend on several keys. */
 
 #include "derive.h"
 
@@ -119,7 +119,9 @@ static void add_other_platforms(OjbComponent *component, const OjbNode *only_on,
         for (unsigned j = 0; j < paths->children->len; j++)
             g_strv_builder_add(globs, ((const OjbNode *)paths->children->pdata[j])->text);
     }
-    /* A platform under a name that the recipe never uses would lose its own folders too. */
+    /*
+     * If the recipe does not know the platform's name, its own folders would count as unlikely too.
+     */
     if (known) {
         g_strfreev(component->unlikely);
         component->unlikely = g_strv_builder_end(globs);

@@ -1,4 +1,4 @@
-/* YAML into nodes. From events, because libyaml's own loader knows no limits. */
+/* Parses YAML into nodes. It uses libyaml's events, because its loader has no limits on size. */
 
 #include "document.h"
 
@@ -46,8 +46,8 @@ static const char *slip_in(const Parser *p, unsigned line)
 {
     static const char *const slips[][2] = {
         {"^[ -]*\\t", "a tab indents this line; YAML takes only spaces there"},
-        {"^(\\xef\\xbb\\xbf)?```", "a Markdown fence is no part of a recipe"},
-        {"^[ \\w-]*:?\\xc2\\xa0", "a no-break space stands where YAML takes only a plain one"},
+        {"^(\\xef\\xbb\\xbf)?```", "remove the Markdown fence (```) around the recipe"},
+        {"^[ \\w-]*:?\\xc2\\xa0", "this line has a no-break space; replace it with a plain space"},
         {"^ *(- +)?(\\w+: +|- +)\"[^\"]*\"\\s*[^\\s#:,\\]}]",
          "a value that starts with a quote must be quoted as a whole, as in '\"$X\" y'"},
     };
@@ -71,7 +71,7 @@ static bool next_event(Parser *p, yaml_event_t *event, GError **error)
     if (state->error == YAML_READER_ERROR)
         return fail_at(p, line_of_offset(p, state->problem_offset), error, "not UTF-8 text: %s",
                        state->problem);
-    /* A key that is not one swallows its line, and only the next one fails. */
+    /* After a malformed key, libyaml reports the following line, so both are examined. */
     for (unsigned at = line; at > 0 && at + 1 >= line; at--) {
         const char *slip = at == line || !state->context ? slip_in(p, at) : NULL;
 
@@ -79,7 +79,8 @@ static bool next_event(Parser *p, yaml_event_t *event, GError **error)
             return fail_at(p, at, error, "%s", slip);
     }
     if (strstr(state->problem, "unknown escape"))
-        return fail_at(p, line, error, "a backslash in double quotes is YAML's; use single quotes");
+        return fail_at(p, line, error,
+                       "YAML reads a backslash in double quotes as an escape; use single quotes");
     if (state->context)
         return fail_at(p, line, error, "invalid YAML: %s, %s from line %zu", state->problem,
                        state->context, state->context_mark.line + 1);
@@ -259,7 +260,9 @@ static bool read_stream(Parser *p, OjbNode **root, GError **error)
         if (node->kind == OJB_NODE_NULL)
             continue;
         if (*root)
-            return ojb_node_fail(node, NULL, error, "a second YAML document; a recipe is one");
+            return ojb_node_fail(
+                node, NULL, error,
+                "a second YAML document starts here, but a recipe may have only one");
         if (node->kind != OJB_NODE_MAP)
             return ojb_node_fail(node, NULL, error, "not a recipe: expected keys such as 'build:'");
         *root = g_steal_pointer(&node);

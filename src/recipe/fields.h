@@ -1,6 +1,6 @@
 #pragma once
 
-/* Nodes into structs, as the keys describe them. */
+/* Fills structs from nodes, as the table of keys describes them. */
 
 #include "keys.h"
 #include "node.h"

@@ -62,7 +62,7 @@ static bool refuse_file(const char *path, GError **error)
 
 static char *read_file(const char *path, size_t *size, GError **error)
 {
-    /* One byte more than is allowed tells a file that is too large, or endless. */
+    /* Reading one byte past the limit detects a file that is too large, or endless. */
     g_autofree char *bytes = g_malloc(OJB_RECIPE_MAX_BYTES + 1);
     FILE *file = fopen(path, "re");
 
@@ -123,7 +123,7 @@ static OjbNode *read_named(const char *name, const char *dir, const Link *outer,
     return own ? inherit(own, &link, error) : NULL;
 }
 
-/* A recipe runs commands, so one that nobody named must not come from a stranger. */
+/* A recipe runs commands, so one that was only found in a parent folder must be the user's own. */
 static bool check_owner(const char *path, GError **error)
 {
     struct stat entry;

@@ -1,4 +1,4 @@
-/* Asking, changing and storing a recipe that has been read. */
+/* Querying, changing and storing a recipe that has been read. */
 
 #include "derive.h"
 
@@ -83,7 +83,7 @@ static void make_way_for_test(OjbNode *test)
     drop_presets(test);
     if (kept)
         ojb_node_put(test, "settings", kept);
-    /* A harness describes the command that is being replaced. */
+    /* The preset's harness belongs to its command, so it is dropped with that. */
     if (ojb_node_find(test, "run"))
         ojb_node_remove(test, "harness");
 }

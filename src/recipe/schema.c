@@ -58,7 +58,7 @@ static json_t *value_schema(const OjbKey *key)
     case OJB_VALUE_FRACTION:
         return number_schema(key, "number", "^" NUMBER "(%\\s*|(/|in)" NUMBER ")?$");
     default:
-        /* What a var will put in is not known here. */
+        /* A value that uses a var cannot be checked until the var is filled in. */
         return key->takes_vars ? either(text_schema(key->value),
                                         json_pack("{ss ss}", "type", "string", "pattern", "\\$\\{"))
                                : text_schema(key->value);
@@ -86,7 +86,7 @@ static json_t *map_schema(const OjbKey *key, json_t *entry)
                      "additionalProperties", or_null(entry));
 }
 
-/* Lists replace, so only in them can a required key not come from another file. */
+/* Keys are required only inside lists. Elsewhere a missing key may come from an extended file. */
 static json_t *record_schema(const OjbKey *records)
 {
     json_t *schema = section_schema(records);

@@ -48,7 +48,9 @@ static bool check_text(OjbValue kind, const char *text, GError **error)
     const bool address =
         kind == OJB_VALUE_URL || kind == OJB_VALUE_LOCATION || kind == OJB_VALUE_PREBUILT;
 
-    /* Over HTTP a lone user name may well be a token; "ssh://git@" is none. */
+    /*
+     * In an HTTP URL, a user name without a password may be a token. That of "ssh://git@" is not.
+     */
     if (address && matches("(?i)^\\s*(https?://[^/]*@|[a-z+]+://[^/]*:[^/]*@)", text))
         return ojb_fail_usage(error, "the URL holds credentials, which every session would store; "
                                      "use git's credential helper or a token in the environment");

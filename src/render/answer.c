@@ -2,43 +2,9 @@
 
 #include "sections.h"
 
-static void say_side(OjbDoc *doc, const OjbSummary *summary, const char *name, bool after)
-{
-    const OjbSuspect *culprit = &g_array_index(summary->suspects, OjbSuspect, 0);
-    const OjbTested *tested = after ? summary->after : summary->before;
-    const unsigned own = culprit->position - !after;
-
-    ojb_doc_text(doc, "%s ", name);
-    if (!tested) {
-        ojb_doc_text(doc, "not run");
-        return;
-    }
-    ojb_say_tested(doc, tested);
-    const unsigned at = tested->point.at[culprit->chain];
-    if (at != own) {
-        ojb_doc_text(doc, " (as run at ");
-        const OjbCommitChain *chain = &summary->timeline->chains[culprit->chain];
-        ojb_say_commit(doc, chain, ojb_chain_head(chain, at));
-        ojb_doc_text(doc, ")");
-    }
-}
-
 static bool is_counted(const OjbTested *tested)
 {
     return tested && ojb_tally_runs(tested->tally) > 0;
-}
-
-static void say_neighbours(OjbDoc *doc, const OjbSummary *summary)
-{
-    const OjbStep *step = ojb_summary_suspect(summary, 0).step;
-
-    /* A backward step takes the commit away, so its parent is on the failing side. */
-    ojb_doc_fact(doc, "In the search");
-    say_side(doc, summary, "parent", step->removes);
-    ojb_doc_text(doc, ", ");
-    say_side(doc, summary, step->removes ? "fix" : "culprit", !step->removes);
-    if (is_counted(summary->before) || is_counted(summary->after))
-        ojb_doc_toned(doc, OJB_TONE_MUTED, " (failures/runs)");
 }
 
 static void say_bound(OjbDoc *doc, const OjbSummary *summary, const char *label,
@@ -183,12 +149,25 @@ static void say_stages(OjbDoc *doc, const OjbSummary *summary)
     }
 }
 
+bool ojb_summary_has_suspects(const OjbSummary *summary)
+{
+    const OjbStatus status = summary->status;
+
+    /* The search's probabilities mean nothing once its answer has been refuted. */
+    if (status == OJB_STATUS_INCONCLUSIVE && summary->result->overruled)
+        return false;
+    return summary->shortlist > 0 && status != OJB_STATUS_FOUND &&
+           status != OJB_STATUS_NOT_REPRODUCED && status != OJB_STATUS_NOT_IN_RANGE;
+}
+
 void ojb_section_standing(OjbDoc *doc, const OjbSummary *summary)
 {
     const OjbStatus status = summary->status;
 
     if (summary->result->overruled)
         ojb_say_fact(doc, "Why", OJB_SPAN_TEXT, summary->result->overruled->note);
+    if (!ojb_summary_has_suspects(summary) && status == OJB_STATUS_INCONCLUSIVE)
+        return;
     if (status == OJB_STATUS_NOT_IN_RANGE)
         say_end(doc, summary, false);
     if (status == OJB_STATUS_NOT_IN_RANGE || status == OJB_STATUS_NOT_REPRODUCED)
@@ -203,8 +182,9 @@ void ojb_section_hunt_details(OjbDoc *doc, const OjbSummary *summary)
 {
     if (summary->culprit) {
         ojb_say_fact(doc, "Confidence", OJB_SPAN_TEXT, ojb_doc_percent(doc, summary->confidence));
-        if (!summary->session->recipe->test.metric)
-            say_neighbours(doc, summary);
+        /* A confirmed culprit rests on its trial, whatever the search saw beside it. */
+        if (!summary->culprit->confirmed && !summary->session->recipe->test.metric)
+            say_bounds(doc, summary);
     }
     say_rates(doc, summary);
     if (summary->culprit)

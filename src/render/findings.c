@@ -142,8 +142,8 @@ void ojb_section_grind(OjbDoc *doc, const OjbSummary *summary)
         return;
     ojb_doc_fact(doc, "Failure rate");
     ojb_doc_meter(doc, OJB_TONE_BAD, rate);
-    ojb_doc_text(doc, "%s, with a 95%% interval of %s to %s", ojb_doc_percent(doc, rate.mean),
-                 ojb_doc_percent(doc, rate.low), ojb_doc_percent(doc, rate.high));
+    ojb_doc_text(doc, "%s, with a 95%% interval of %s to %s", ojb_phrase_rate(doc, rate.mean),
+                 ojb_phrase_rate(doc, rate.low), ojb_phrase_rate(doc, rate.high));
     if (to_clear) {
         ojb_doc_fact(doc, "To show a fix");
         ojb_doc_text(doc, "%s in a row, for a confidence of %g%%",

@@ -220,9 +220,6 @@ void ojb_section_order(OjbDoc *doc, const OjbSummary *summary)
 {
     g_autoptr(GPtrArray) groups = groups_of(summary->events);
 
-    if (groups->len == 0)
-        return;
-    ojb_doc_heading(doc, "What was done, in order");
     ojb_doc_table(doc, "Purpose|What|Build|Outcome|Took|Log");
     for (unsigned i = 0; i < groups->len; i++) {
         if (ojb_doc_table_row(doc))

@@ -62,16 +62,17 @@ static void append_details(GString *out, const OjbSummary *summary)
     g_autoptr(OjbDoc) doc = ojb_doc_new(PAGE_ROWS);
 
     ojb_section_details(doc, summary);
-    ojb_section_order(doc, summary);
     ojb_doc_append_html(doc, out);
 }
 
-static void append_commits(GString *out, const OjbSummary *summary)
+/* A long table, which stays folded until the reader opens it. */
+static void append_folded(GString *out, const OjbSummary *summary, const char *title,
+                          void (*section)(OjbDoc *, const OjbSummary *), unsigned rows)
 {
-    g_autoptr(OjbDoc) doc = ojb_doc_new(G_MAXUINT);
+    g_autoptr(OjbDoc) doc = ojb_doc_new(rows);
 
-    ojb_section_commits(doc, summary);
-    g_string_append(out, "<details>\n<summary>Every commit</summary>\n");
+    section(doc, summary);
+    ojb_html_append(out, "<details>\n<summary>%s</summary>\n", title);
     ojb_doc_append_html(doc, out);
     g_string_append(out, "</details>\n");
 }
@@ -89,8 +90,10 @@ char *ojb_render_html(const OjbSummary *summary, const OjbActivity *activity)
     if (summary->timeline)
         ojb_html_append_charts(out, summary);
     append_details(out, summary);
+    if (summary->events->len > 0)
+        append_folded(out, summary, "Every build and run", ojb_section_order, PAGE_ROWS);
     if (summary->timeline)
-        append_commits(out, summary);
+        append_folded(out, summary, "Every commit", ojb_section_commits, G_MAXUINT);
     g_string_append(out, "</main>\n</body>\n</html>\n");
     return g_string_free(out, FALSE);
 }

@@ -38,10 +38,18 @@ void ojb_say_tested(OjbDoc *doc, const OjbTested *tested)
         ojb_doc_toned(doc, bad ? OJB_TONE_BAD : OJB_TONE_GOOD, bad ? "called bad" : "called good");
 }
 
+/* A probability is never shown as certain, but a test can fail in every run. */
+const char *ojb_phrase_rate(OjbDoc *doc, double rate)
+{
+    if (rate <= 0 || rate >= 1)
+        return rate <= 0 ? "0%" : "100%";
+    return ojb_doc_percent(doc, rate);
+}
+
 void ojb_say_rate(OjbDoc *doc, OjbInterval rate)
 {
-    ojb_doc_text(doc, "%s (%s to %s)", ojb_doc_percent(doc, rate.mean),
-                 ojb_doc_percent(doc, rate.low), ojb_doc_percent(doc, rate.high));
+    ojb_doc_text(doc, "%s (%s to %s)", ojb_phrase_rate(doc, rate.mean),
+                 ojb_phrase_rate(doc, rate.low), ojb_phrase_rate(doc, rate.high));
 }
 
 void ojb_put_rate(OjbDoc *doc, OjbTally tally)

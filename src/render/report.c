@@ -48,10 +48,7 @@ static void add_facts(OjbDoc *doc, const OjbSummary *summary)
 
 static void add_shortlist(OjbDoc *doc, const OjbSummary *summary)
 {
-    const OjbStatus status = summary->status;
-
-    if (!summary->shortlist || status == OJB_STATUS_FOUND || status == OJB_STATUS_NOT_REPRODUCED ||
-        status == OJB_STATUS_NOT_IN_RANGE)
+    if (!ojb_summary_has_suspects(summary))
         return;
     ojb_doc_heading(doc, "Suspects");
     ojb_render_suspects(doc, summary->timeline, summary->suspects, summary->shortlist);
@@ -146,7 +143,10 @@ char *ojb_render_text(const OjbSummary *summary)
     g_autoptr(OjbDoc) doc = ojb_doc_new(TEXT_ROWS);
 
     add_report(doc, summary);
-    ojb_section_order(doc, summary);
+    if (summary->events->len > 0) {
+        ojb_doc_heading(doc, "Every build and run");
+        ojb_section_order(doc, summary);
+    }
     return ojb_doc_to_text(doc);
 }
 

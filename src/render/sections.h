@@ -18,6 +18,7 @@ void ojb_say_rate(OjbDoc *doc, OjbInterval rate);
 void ojb_put_rate(OjbDoc *doc, OjbTally tally);
 /* A fact for each string of a list. */
 void ojb_say_facts(OjbDoc *doc, const char *label, GStrv list);
+const char *ojb_phrase_rate(OjbDoc *doc, double rate);
 const char *ojb_phrase_tally(OjbDoc *doc, OjbTally tally);
 /* What one build or several did, as in "failed 9 of 31 runs". */
 const char *ojb_phrase_failures(OjbDoc *doc, OjbTally tally);
@@ -43,6 +44,8 @@ bool ojb_culprit_was_reverted(const OjbCulprit *culprit);
 
 /* answer.c and findings.c */
 
+/* Whether a hunt without a culprit has suspects that are worth listing. */
+bool ojb_summary_has_suspects(const OjbSummary *summary);
 /* Where a hunt without a culprit stands. */
 void ojb_section_standing(OjbDoc *doc, const OjbSummary *summary);
 void ojb_section_hunt_details(OjbDoc *doc, const OjbSummary *summary);

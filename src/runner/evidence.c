@@ -2,7 +2,7 @@
 
 #include "ojbisect/exec/executor.h"
 
-/* Until something was measured. Only their ratio steers the search. */
+/* These guesses apply until something has been measured. Only their ratio steers the search. */
 #define GUESSED_BUILD_SECONDS 1800
 #define GUESSED_RUN_SECONDS 60
 

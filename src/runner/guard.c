@@ -1,6 +1,7 @@
 /*
- * All runs and later hunts share a product, so a test that writes into it would decide other runs.
- * Such a product is mended, and from then on each of the session's runs gets a copy of its own.
+ * All runs and later hunts share a product, so a test that writes into it could change their
+ * results. Such a product is repaired, and from then on each of the session's runs gets its own
+ * copy.
  */
 
 #include "internal.h"
@@ -27,7 +28,7 @@ static char *spare_path(const OjbRunner *runner, const OjbProduct *product)
     return g_strconcat(runner->test_dirs, "/spare-", product->key, NULL);
 }
 
-/* An import could not be had again, so it is mended from a copy. */
+/* An imported product cannot be rebuilt, so a spare copy is kept to repair it from. */
 static bool keep_spare(const OjbRunner *runner, const OjbProduct *product, GError **error)
 {
     if (!product->path || product->recipe || product->url)

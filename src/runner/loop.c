@@ -8,7 +8,10 @@
 #include <poll.h>
 
 #define SAVE_SECONDS 5
-/* Once nothing more starts, a run gets so many times the mean, and at least so many seconds. */
+/*
+ * When a search has ended, a run that is under way gets this many times the mean run time, and at
+ * least OVERTIME_SECONDS.
+ */
 #define OVERTIME_RUNS 10
 #define OVERTIME_SECONDS 5
 
@@ -25,7 +28,7 @@ typedef struct {
     bool build;
 } Vacancy;
 
-/* Whether a task that is under way keeps another from starting, for the sake of either. */
+/* Whether a new task must wait, because it would disturb a running one or be disturbed by it. */
 static bool must_wait(const OjbLoop *loop, OjbTaskKind kind, const OjbPlacement *placement)
 {
     for (unsigned i = 0; i < loop->tasks->len; i++) {
@@ -55,7 +58,9 @@ static Vacancy vacancy_in(const OjbLoop *loop, const OjbCosts *costs)
     for (unsigned i = 0; i < total; i++) {
         const OjbTask *task = loop->tasks->pdata[i];
 
-        /* Nobody knows which folders the jobs of an earlier process use, so they end first. */
+        /*
+         * The folders that an earlier process's jobs use are unknown, so those jobs must end first.
+         */
         if (task->adopted)
             return (Vacancy){0};
         builds += task->kind == OJB_TASK_BUILD;
@@ -84,7 +89,7 @@ static bool make_room(OjbLoop *loop, bool *roomy, GError **error)
     uint64_t cached = 0;
     for (unsigned i = 0; i < products->len; i++)
         cached += ((const OjbProduct *)products->pdata[i])->size;
-    /* Hours of builds are not thrown away unless that can help. */
+    /* Cached builds took hours, so they are evicted only if that frees enough space. */
     if (lacking > 0 && lacking <= cached && !ojb_runner_prune(runner, cached - lacking, error))
         return false;
 
@@ -128,7 +133,9 @@ static bool act(OjbLoop *loop, const OjbAction *action, Vacancy vacancy, bool *m
         loop->policy->methods->skip(loop->policy->self, &state->point);
         return true;
     }
-    /* It was chosen for being free. At the price of a build, another point may be the better. */
+    /*
+     * The point was chosen because it was cached. Now that it needs a build, another may be better.
+     */
     if (!at_hand && action->kind == OJB_ACTION_RUN && !state->spec.key && !state->missed &&
         !is_being_built(loop, state->key)) {
         state->missed = true;
@@ -179,7 +186,7 @@ static OjbAction choose(OjbLoop *loop, Vacancy vacancy, const OjbCosts *costs)
     return waiting ? run : policy->methods->next(policy->self, vacancy.run, true);
 }
 
-/* The prices of single builds refer to the loop, so they are withdrawn when it ends. */
+/* The callback for build prices points to the loop, so it is removed when the loop ends. */
 static OjbCosts tell_costs(OjbLoop *loop, bool with_prices)
 {
     const OjbRunner *runner = loop->runner;
@@ -324,7 +331,7 @@ static bool drive(OjbLoop *loop, GError **error)
     }
 }
 
-/* After an error or a signal. What had finished all the same is still recorded. */
+/* Ends all jobs after an error or a signal. Those that had finished are still recorded. */
 static void wind_down(OjbLoop *loop)
 {
     cancel_all(loop);

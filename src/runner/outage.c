@@ -1,6 +1,7 @@
 /*
- * When builds or runs fail in a row, either the commits or the machine are to blame. One that has
- * worked before tells which. What failed during an outage is then forgotten, and the hunt stops.
+ * When several builds or runs fail in a row, either the commits or the machine are to blame.
+ * Repeating one that worked before shows which. If it is the machine, those failures are forgotten
+ * and the hunt stops.
  */
 
 #include "internal.h"
@@ -73,8 +74,8 @@ static bool stop_for_outage(OjbRunner *runner, bool builds, GError **error)
     g_autofree char *reference = ojb_log_reference(log);
     return ojb_fail_machine(
         error,
-        "%s fail in a row, also on a candidate that worked before, so the machine is "
-        "the cause. Those failures count against no commit: mend it and resume%s",
+        "%s fail in a row, also on a commit that worked before, so the machine is the cause. No "
+        "commit is blamed for those failures. Repair the machine and resume%s",
         builds ? "builds" : "runs", reference);
 }
 
@@ -90,9 +91,10 @@ static bool check_machine(OjbRunner *runner, bool *out_of_budget, GError **error
     const OjbQuestion question = {OJB_MACHINE_QUESTION, describe, .data = &check};
     g_auto(OjbSkipRule) rule = {0};
 
-    ojb_observer_note(runner->observer, OJB_NOTE_STEP,
-                      "%s fail in a row; trying one that worked before",
-                      builds ? "builds" : "runs");
+    ojb_observer_note(
+        runner->observer, OJB_NOTE_STEP,
+        "several %s failed in a row; checking the machine with one that worked before",
+        builds ? "builds" : "runs");
     health->checking = true;
     health->rebuilding = builds;
     const bool ended = ojb_loop_run(runner, &question, &(OjbPolicy){&methods, &check}, &rule, NULL,

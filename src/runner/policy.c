@@ -50,7 +50,7 @@ void ojb_policy_set_build(const OjbPolicy *policy, const OjbPoint *point, OjbBui
 void ojb_policy_replay(const OjbPolicy *policy, const OjbRecords *records, const OjbPoint *required,
                        OjbSkipRule *rule)
 {
-    /* Whatever stopped the required point may have been mended since. */
+    /* The required point is never skipped, since whatever stopped it may have been repaired. */
     g_autofree char *spared = required ? ojb_point_text(required) : NULL;
 
     for (unsigned i = 0; i < records->builds->len; i++) {

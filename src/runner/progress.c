@@ -51,15 +51,15 @@ static char *news_of(const OjbRun *run, const Counts *counts)
         has_symptom ? g_strdup_printf(" (%s)", run->signature) : g_strdup("");
 
     if (counted && isfinite(run->score))
-        return runs == 1 ? g_strdup_printf("scored %g in its first run", run->score) : NULL;
+        return runs == 1 ? g_strdup_printf("the first run scored %g", run->score) : NULL;
     if (run->outcome == OJB_OUTCOME_PASS && runs == 1)
-        return g_strdup("passed its first run");
+        return g_strdup("the first run passed");
     if (run->outcome == OJB_OUTCOME_FAIL && runs == 1)
-        return g_strconcat("failed its first run", symptom, NULL);
+        return g_strconcat("the first run failed", symptom, NULL);
     if (run->outcome == OJB_OUTCOME_FAIL && counts->tally.failures == 1)
-        return g_strdup_printf("failed for the first time in run %u%s", runs, symptom);
+        return g_strdup_printf("run %u was the first to fail%s", runs, symptom);
     if (run->outcome == OJB_OUTCOME_OTHER && counts->others == 1)
-        return g_strconcat("showed a different failure", symptom, NULL);
+        return g_strconcat("a run failed in a different way", symptom, NULL);
     return NULL;
 }
 
@@ -69,7 +69,7 @@ void ojb_progress_tell_run(OjbLoop *loop, const OjbPointState *state, const OjbR
 
     /* A search over methods or files tries too many variants of one build to name each. */
     if (news && !loop->question->skips_early)
-        ojb_observer_note(loop->runner->observer, OJB_NOTE_STEP, "%s %s", state->label, news);
+        ojb_observer_note(loop->runner->observer, OJB_NOTE_STEP, "%s: %s", state->label, news);
 }
 
 static char *describe_step(const OjbLoop *loop, OjbTally *tally)

@@ -60,7 +60,9 @@ bool ojb_task_finish(OjbLoop *loop, OjbTask *task, OjbJobResult *result, GError 
     hide_secrets(task, result);
     if (!recorded)
         return false;
-    /* An earlier process's trouble may have been mended since, and shows again if not. */
+    /*
+     * An error from an earlier process may have been repaired since. If not, it will occur again.
+     */
     if (fatal && !task->adopted) {
         g_propagate_error(error, g_steal_pointer(&fatal));
         return false;

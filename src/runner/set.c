@@ -38,7 +38,10 @@ void ojb_set_take(OjbSet *set, OjbSearch *search, OjbStatus status)
         set->confidence *= probability;
     if (found == 0)
         set->open = (OjbPoint){0};
-    /* That no more items are needed changes nothing, and one group leaves the set ambiguous. */
+    /*
+     * NOT_IN_RANGE only means that no more items are needed. One ambiguous group makes the whole
+     * set ambiguous.
+     */
     if (status != OJB_STATUS_NOT_IN_RANGE &&
         (status != OJB_STATUS_FOUND || set->status != OJB_STATUS_AMBIGUOUS))
         set->status = status;

@@ -58,7 +58,10 @@ void ojb_setting_apply(const OjbSetting *setting, OjbRunSpec *spec)
         spec->cut = setting->cut;
 }
 
-/* Each step puts its own in front, and what comes later wins. */
+/*
+ * Later options override earlier ones, so each step puts its own in front of the more specific
+ * ones.
+ */
 void ojb_runner_add_settings(const OjbRunner *runner, OjbRunSpec *spec)
 {
     const OjbTestRecipe *test = &runner->recipe->test;

@@ -66,7 +66,7 @@ bool ojb_test_dirs_set_ready(const char *folder, GError **error)
 
 void ojb_test_dirs_drop(OjbRunner *runner)
 {
-    /* What stays costs only disk space. */
+    /* A failure is ignored, since what is left costs only disk space. */
     (void)!ojb_cleanup_discard(runner->test_dirs, NULL);
     g_hash_table_remove_all(runner->sources);
 }

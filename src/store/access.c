@@ -13,7 +13,7 @@ bool ojb_access_may_write(const OjbStore *store)
     return eaccess(store->path, W_OK) == 0 ? eaccess(store->folder, W_OK) == 0 : errno == ENOENT;
 }
 
-/* Whether it would have a write-ahead log if any process were using it. */
+/* Whether the database is in write-ahead mode, but has no log because no process has it open. */
 static bool is_at_rest(const OjbStore *store)
 {
     g_autofree char *log = g_strconcat(store->path, "-wal", NULL);
@@ -30,7 +30,7 @@ static bool is_at_rest(const OjbStore *store)
 bool ojb_access_copy(OjbStore *store, GError **error)
 {
     g_autofree char *file = g_uri_escape_string(store->path, "/", FALSE);
-    /* Even to read a database at rest, SQLite would make its log, unless it is called immutable. */
+    /* SQLite would create the log even for reading, unless the database is opened as immutable. */
     g_autofree char *uri =
         g_strconcat("file://", file, is_at_rest(store) ? "?immutable=1" : "", NULL);
     sqlite3 *source = NULL;
@@ -84,6 +84,6 @@ bool ojb_access_choose_journal(OjbStore *store, bool is_new, GError **error)
     /* A write-ahead log is faster, but its users share memory, so they must be on one host. */
     if (is_shared(store->folder))
         return ojb_sql_script(store, "PRAGMA journal_mode = DELETE", error);
-    /* A file server's own disk looks local, so only a new database is given the log. */
+    /* A disk that this host exports looks local, so an existing database keeps its journal mode. */
     return !is_new || ojb_sql_script(store, "PRAGMA journal_mode = WAL", error);
 }

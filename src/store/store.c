@@ -88,7 +88,7 @@ static bool connect_to(OjbStore *store, GError **error)
     return ojb_sql_script(store, "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON", error);
 }
 
-/* It usually lies in someone's checkout, whose status it should not clutter. */
+/* The folder usually lies in a checkout, so it gets a .gitignore to stay out of `git status`. */
 static bool make_folder(const char *folder, GError **error)
 {
     g_autofree char *ignore = g_build_filename(folder, ".gitignore", NULL);

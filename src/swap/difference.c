@@ -86,7 +86,7 @@ static bool compare_files(const char *good, const char *bad, bool *same, GError 
     g_autofree char *good_target = g_file_read_link(good, NULL);
     g_autofree char *bad_target = g_file_read_link(bad, NULL);
 
-    /* The other bits depend on who unpacked it. */
+    /* Only the type and the executable bit are compared, since the others depend on the umask. */
     *same = ((mode ^ mode_of(bad)) & (S_IFMT | S_IXUSR)) == 0 &&
             g_strcmp0(good_target, bad_target) == 0;
     return !*same || !S_ISREG(mode) || compare_contents(good, bad, same, error);

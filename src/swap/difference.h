@@ -1,6 +1,6 @@
 #pragma once
 
-/* How two products differ, and the products that lie between them. */
+/* How two products differ, and how to make a mix: the good product with some files of the bad. */
 
 #include "ojbisect/base/error.h"
 

@@ -44,7 +44,7 @@ static bool make_copies(const OjbStore *store, const OjbRecipe *recipe, const ch
     return copies->digest != NULL;
 }
 
-/* The bad one goes last: where it is, both are. */
+/* The bad product is moved into place last, so that its presence shows that both are complete. */
 static bool keep_copies(const OjbSession *session, const Copies *copies, GError **error)
 {
     g_autofree char *folder = ojb_swap_folder(session);

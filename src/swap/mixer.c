@@ -84,11 +84,14 @@ static bool check_ends(OjbMixer *mixer, GError **error)
         return false;
     if (good_starts && bad_starts)
         return true;
-    /* It may be the very failure, or the products may be for the machines of a farm. */
-    ojb_runner_warn(mixer->runner,
-                    "%s fails on the %s product, so mixes that do not start are not told apart.",
-                    mixer->command ? "The command of --starts" : "`java -version`",
-                    good_starts ? "bad" : "good");
+    /*
+     * Not starting may be the failure that is hunted, or the products may be for another platform.
+     */
+    ojb_runner_warn(
+        mixer->runner,
+        "%s fails on the %s product, so a mix of files that does not start cannot be recognized.",
+        mixer->command ? "The command of --starts" : "`java -version`",
+        good_starts ? "bad" : "good");
     g_clear_pointer(&mixer->starts, g_hash_table_unref);
     return true;
 }

@@ -11,7 +11,8 @@ typedef struct {
     char *folder;
     const char *command; /* lent: what tells whether a mix starts; NULL for `java -version` */
     GHashTable *starts;  /* a mix's name to whether it starts; NULL if there is no telling */
-    bool erratic;        /* a product that works has failed in another way, so that proves little */
+    /* a whole product has failed in other ways too, so a mix that does so may still work */
+    bool erratic;
 } OjbMixer;
 
 /* Tries whether the two products start. */
@@ -24,10 +25,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbMixer, ojb_mixer_clear)
 bool *ojb_mixer_end(const OjbMixer *mixer, bool bad);
 OJB_MUST_CHECK bool ojb_mixer_describe(const OjbMixer *mixer, const bool *taken,
                                        OjbRunSpec *subject, GError **error);
-/* Overrules the run of a mix that does not start, and has such a mix skipped. */
+/* If the mix does not start, turns its run into a skip. */
 OJB_MUST_CHECK bool ojb_mixer_judge(OjbMixer *mixer, const bool *taken, OjbRunVerdict *verdict,
                                     GError **error);
-/* Runs a mix. That one of the two products cannot be tested is an error. */
+/* Runs a mix. It is an error if the mix is one of the two whole products and cannot be tested. */
 OJB_MUST_CHECK bool ojb_mixer_sample(OjbMixer *mixer, const bool *taken,
                                      const OjbSampling *sampling, OjbSample *sample,
                                      GError **error);

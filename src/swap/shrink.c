@@ -1,7 +1,7 @@
 /*
- * The search takes files in one order. Where two files work only together, no mix between them
- * starts, and all that lies between is caught in one group. Such a group is put into an order in
- * which more mixes work, and searched again.
+ * The search adds files in a fixed order. If two files work only together, no mix that has just the
+ * first one starts, so all the files between them end up in one group. Such a group is reordered so
+ * that more mixes start, and is searched again.
  */
 
 #include "shrink.h"
@@ -72,7 +72,10 @@ static bool search(Lineup *lineup, OjbProblem problem, OjbSet *set, GError **err
     return true;
 }
 
-/* The doubts about several files add up. Asking again costs only the runs that are lacking. */
+/*
+ * The chances of error add up over the files, so the search repeats at a higher confidence. It
+ * reuses the stored runs.
+ */
 static bool search_surely(Lineup *lineup, OjbProblem problem, OjbSet *set, GError **error)
 {
     if (!search(lineup, problem, set, error))
@@ -114,7 +117,7 @@ static bool sort_in(Sorting *sorting, const unsigned *files, unsigned count, GEr
            sort_in(sorting, files + count / 2, count - count / 2, error);
 }
 
-/* The files that need others go last, each after those that it needs if that can be. */
+/* Files that need others go last, and where possible after the files that they need. */
 static GArray *reorder(OjbMixer *mixer, GArray *group, GError **error)
 {
     g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(unsigned));
@@ -162,7 +165,10 @@ bool ojb_swap_shrink(OjbMixer *mixer, OjbTally known_bad, OjbSet *set, GError **
     if (!search_surely(&(Lineup){mixer, all}, problem, set, error))
         return false;
 
-    /* A group must be seen to fail by itself, so that its search owes nothing to the last one. */
+    /*
+     * The group must be seen to fail again, so that a mistake of the previous search cannot carry
+     * over.
+     */
     problem.reproduced = false;
     for (unsigned before = UINT_MAX;
          set->status == OJB_STATUS_AMBIGUOUS && set->items->len > 1 && set->items->len < before;) {

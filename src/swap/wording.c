@@ -65,8 +65,8 @@ static const char *conclusion(OjbStatus status, unsigned files)
         return files == 1 ? "This file of the bad product makes the good one fail."
                           : "These files of the bad product together make the good one fail.";
     case OJB_STATUS_AMBIGUOUS:
-        return "These files of the bad product make the good one fail. Some may be innocent, but "
-               "the mixes that would tell do not start.";
+        return "These files of the bad product make the good one fail. They could not be tested "
+               "separately, because the VM does not start with only some of them.";
     case OJB_STATUS_NOT_REPRODUCED:
         return "The bad product never failed. Check the test, or raise search.reproduce_runs.";
     case OJB_STATUS_NOT_IN_RANGE:

@@ -38,13 +38,16 @@ OjbCase *ojb_case_add(OjbTriageRun *pass, OjbSource source, const char *name, co
 OjbCase *ojb_case_find(const OjbTriageRun *pass, OjbSource source, const char *name);
 G_GNUC_PRINTF(3, 4)
 void ojb_case_set_status(OjbCase *item, OjbCaseStatus status, const char *format, ...);
-/* A usage error is the report's own fault, and passes it over. Any other makes it FAILED. */
+/*
+ * A usage error is the report's own fault, so the case is passed over. Any other error makes it
+ * FAILED.
+ */
 void ojb_case_set_error(OjbCase *item, const GError *error);
 /* JSON null if no nightly gave the range. */
 json_t *ojb_case_nights_to_json(const OjbCaseNights *nights);
 /* Its name under OJB_MEMORY_CASE. */
 char *ojb_case_key(const OjbCase *item);
-/* Gives it the hunt that `memory`, its own, names. It gets none if that hunt is forgotten. */
+/* Gives the case the hunt that its stored `memory` names, unless that hunt has been forgotten. */
 OJB_MUST_CHECK bool ojb_case_restore_hunt(const OjbBot *bot, OjbCase *item, const json_t *memory,
                                           GError **error);
 

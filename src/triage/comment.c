@@ -192,7 +192,10 @@ bool ojb_bot_comment(OjbBot *bot, OjbCase *item, const OjbSummary *summary, GErr
 
     if (!memory)
         return false;
-    /* This costs no request, and a comment that somebody deleted stays away until there is news. */
+    /*
+     * An unchanged text needs no request. So a comment that somebody deleted stays deleted until
+     * there is news.
+     */
     if (g_strcmp0(ojb_json_get_text(memory, "text"), text) == 0) {
         item->comment = "unchanged";
         return true;

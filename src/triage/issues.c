@@ -9,7 +9,9 @@
 /* GitHub does not promise that editing a comment marks its issue as updated. */
 #define REREAD_SECONDS (7 * 86400)
 
-/* To quote somebody in a reply is not to vouch for them. Lines keep their numbers. */
+/*
+ * Quoted lines are blanked, since a trusted person may quote an untrusted one. Line numbers stay.
+ */
 static char *without_quotes(const char *body)
 {
     g_autoptr(GRegex) quote = g_regex_new("^ {0,3}> .*", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);

@@ -17,7 +17,7 @@ static bool is_finished(const json_t *build)
     return ojb_json_get_text(build, "result") && !json_is_true(json_object_get(build, "building"));
 }
 
-/* A job that was made anew uses its numbers again, so a night is known by its time too. */
+/* A recreated job reuses build numbers, so a night is identified by its time too. */
 static bool learn(const OjbBot *bot, OjbJenkins *jenkins, const json_t *build, const char *prefix,
                   json_t *known, GError **error)
 {

@@ -43,7 +43,9 @@ static bool forget_failed_hunts(const OjbBot *bot, GError **error)
     return hunts != NULL;
 }
 
-/* Forgets the earlier cases that were not read now. With `keep`, those with unfinished hunts stay.
+/*
+ * Forgets the earlier cases that this pass did not see. With `keep`, those with unfinished hunts
+ * stay.
  */
 static bool carry_over(OjbBot *bot, OjbSource source, bool keep, GError **error)
 {

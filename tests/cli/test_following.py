@@ -55,8 +55,8 @@ def test_the_log_tells_how_each_build_did_and_names_no_stage(project):
     project.repository("vm", 2).plant("has vm-2", every=3)
     good, bad = (f"vm {commit[:10]}" for commit in project.commits["vm"][1:])
     lines = project.run(*project.ranges()).stderr.splitlines()
-    assert f"{good} passed its first run" in lines
-    assert (f"{bad} failed for the first time in run 3 "
+    assert f"{good}: the first run passed" in lines
+    assert (f"{bad}: run 3 was the first to fail "
             "(exception java.lang.IllegalStateException)") in lines
     assert "[trying a revert] With the culprit reverted, the bad end passes." in lines
 

@@ -100,7 +100,7 @@ def test_the_result_shows_the_pull_request_and_the_evidence(two):
     two.save()
     done = two.run(*two.ranges(), "--until", "commit")
     assert "https://forge.example/team/vm/pull/5" in done.stdout
-    assert "parent 0/" in done.stdout
+    assert "Last good" in done.stdout
     assert "\033" not in done.stderr and "\r" not in done.stderr
 
 

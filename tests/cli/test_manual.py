@@ -1,5 +1,6 @@
 """Sessions in which a person does the testing."""
 import json
+import re
 import shlex
 from pathlib import Path
 
@@ -52,7 +53,7 @@ def test_counts_lead_to_the_culprit_without_a_build_or_a_run(manual):
     assert (result["builds"], result["runs"]) == (0, 0)
     assert result["reported_runs"] == 25 * len(entries(manual))
     assert manual.lines("builds") == manual.lines("runs") == []
-    assert "parent 0/25, culprit 9/25" in manual.run("next").stdout
+    assert re.search("passed all 25 runs\n.*failed 9 of 25 runs", manual.run("next").stdout)
 
 
 def test_verdicts_lead_to_the_culprit_and_need_no_commands(project):
@@ -64,7 +65,7 @@ def test_verdicts_lead_to_the_culprit_and_need_no_commands(project):
         "--no-checkout")
     assert project.culprit(result) == "vm-3"
     assert result["confidence"] < 1
-    assert "parent called good, culprit called bad" in project.run("status").stdout
+    assert re.search("Last good .*, called good\n +First bad .*, called bad", project.run("status").stdout)
     assert "none" in project.run("next", "--build", status=2).stderr
 
 

@@ -1,4 +1,5 @@
 """What the end of a hunt says, and status, log and list."""
+import re
 import shlex
 from pathlib import Path
 
@@ -43,7 +44,8 @@ def test_a_culprit_comes_with_its_pull_request_and_evidence(vm):
     assert text == vm.run("status").stdout
     assert text.startswith(f"Culprit: vm {culprit['commit'][:10]} (not confirmed)\n")
     assert f"#3  {WEB}/pull/3" in text
-    assert f"parent 0/{good['runs']}, culprit {bad['failures']}/{bad['runs']}" in text
+    assert f"vm {vm.commits['vm'][2][:10]}, which passed all {good['runs']} runs" in text
+    assert f"vm {culprit['commit'][:10]}, which failed {bad['failures']} of {bad['runs']} runs" in text
 
     later = follow(vm, result)
     assert later["culprit"]["revert"] == "fixes" and Path(later["handoff"]["manifest"]).exists()
@@ -81,11 +83,17 @@ def test_a_person_is_sent_on_to_the_build_that_confirms(vm):
     assert vm.culprit(result) == "vm-3" and follow(vm, result)["clean"]
 
 
+def test_the_failure_is_quoted_without_timestamps(vm):
+    stamp = "echo '[2024-05-07T10:00:00.123Z]"
+    plant(vm, "false", before=f"{stamp} begun'; has vm-3 || exit 0; {stamp} Boom here'; exit 1")
+    assert vm.hunt("--fail-on", "Boom")["failure"] == ["Boom here"]
+
+
 def test_a_fix_is_called_a_fix(vm):
     plant(vm, "! has vm-2")
     text = vm.run(*vm.ranges(), "--find-fix", "--until", "commit").stdout
     assert text.startswith(f"Fix: vm {vm.commits['vm'][2][:10]} (not confirmed)\n")
-    assert ", fix 0/" in text
+    assert re.search(f"First passing +vm {vm.commits['vm'][2][:10]}, which passed", text)
 
 
 def test_ambiguous_names_the_group_and_a_hunt_within_it(vm):

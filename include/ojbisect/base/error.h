@@ -24,7 +24,7 @@ G_GNUC_PRINTF(3, 4) void ojb_error_set(GError **error, OjbErrorCode code, const 
 G_GNUC_PRINTF(2, 3) void ojb_error_set_errno(GError **error, const char *format, ...);
 #define ojb_fail_errno(error, ...) (ojb_error_set_errno(error, __VA_ARGS__), ojb_false())
 
-/* A call, so that the macros above may also stand as statements. */
+/* This is a function, so that a macro above can be used as a statement without a warning. */
 static inline bool ojb_false(void)
 {
     return false;

@@ -33,5 +33,5 @@ OJB_MUST_CHECK bool ojb_tree_copy(const char *from, const char *to, GError **err
 uint64_t ojb_tree_size(const char *path);
 /* When a file last changed, in nanoseconds by its file system's clock; 0 if it is missing. */
 gint64 ojb_file_changed_at(const char *path);
-/* What this user may still write on the file system that holds `path`. */
+/* The bytes that this user can still write on the file system that holds `path`. */
 uint64_t ojb_disk_free(const char *path);

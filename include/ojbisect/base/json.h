@@ -12,7 +12,7 @@ json_t *ojb_json_strings(const char *const *texts);
 /* A JSON number, or JSON null for NAN and the infinities. */
 json_t *ojb_json_number(double value);
 
-/* These lend or copy a member, and give NULL, 0 or an empty list if it is missing. */
+/* These read a member of an object, and return NULL, 0 or an empty list if it is missing. */
 const char *ojb_json_get_text(const json_t *object, const char *key);
 double ojb_json_get_number(const json_t *object, const char *key);
 unsigned ojb_json_get_count(const json_t *object, const char *key);

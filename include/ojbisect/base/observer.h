@@ -23,7 +23,7 @@ typedef enum {
     OJB_NOTE_FINDING, /* a result that is worth knowing before the command ends */
 } OjbNoteKind;
 
-/* How the lower modules speak without printing. A NULL observer or member is silent. */
+/* How the lower modules report without printing. A NULL observer or callback is ignored. */
 typedef struct {
     void (*note)(OjbNoteKind kind, const char *text, void *data);
     void (*progress)(const OjbProgress *progress, void *data);

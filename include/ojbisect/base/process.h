@@ -26,7 +26,7 @@ OJB_MUST_CHECK bool ojb_process_run(const OjbProcess *process, OjbProcessResult 
 /* Also fails, quoting the standard error, unless the status is 0. `out` may be NULL. */
 OJB_MUST_CHECK bool ojb_process_check(const OjbProcess *process, char **out, GError **error);
 
-/* What any child gets: our environment without our tokens, and with `changes` as in OjbProcess. */
+/* The environment for any child: ours without the tokens, and with `changes` as in OjbProcess. */
 GStrv ojb_environ_with(const char *const *changes);
 
 #define OJB_ARGV(...) ((const char *const[]){__VA_ARGS__, NULL})

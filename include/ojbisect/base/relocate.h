@@ -9,7 +9,7 @@ typedef struct {
     /* No longer than `from`: slashes fill it up, so no offset in a file moves. NULL only looks. */
     const char *to;
     bool spares_sources; /* programs keep the names of their C and C++ files, for their messages */
-    GPtrArray *named;    /* NULL, or gets a new string of the rest of each path that was found */
+    GPtrArray *named;    /* NULL, or collects what follows `from` in each path that was found */
 } OjbRelocation;
 
 /*

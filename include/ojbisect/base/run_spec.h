@@ -36,13 +36,13 @@ typedef struct {
     char *command; /* runs in place of test.run, and its exit status is its result */
     double cut;    /* a run that lasts so many seconds has passed; 0: none is cut short */
 
-    /* These tell the runner what to add, and are no part of the content. */
-    bool as_reported;   /* not the setting that the session has chosen */
+    /* These three only instruct the runner, and are neither stored nor hashed. */
+    bool as_reported;   /* run without the setting that the session has chosen */
     bool own_options;   /* not test.options */
-    bool under_trial;   /* its failures may be others than the hunted one, so none is learned */
+    bool under_trial;   /* it may fail in new ways, which must not become the hunted failure */
     bool shows_failure; /* a failure of this run is the one to hunt */
 
-    char *label; /* a short line for people. It is no part of the content, and so of the hash */
+    char *label; /* a short line for people, which is neither stored nor hashed */
 } OjbRunSpec;
 
 void ojb_run_spec_clear(OjbRunSpec *spec);

@@ -10,7 +10,7 @@
 
 /* Whether a variable holds a secret. A path does not, nor a word too short to tell from others. */
 bool ojb_secret_is(const char *name, const char *value);
-/* Adds a secret from elsewhere than the environment. Its name must hold a dot. */
+/* Adds a secret that is not in the environment. Its name must contain a dot. */
 void ojb_secrets_add(const char *name, const char *value);
 
 /* A copy of a text without its secrets, or NULL if it has none or is NULL. */
@@ -24,5 +24,5 @@ void ojb_secrets_hide_in_file(const char *path);
 /* Puts the known secrets back into JSON text. *missing is the name of one that is unknown, or NULL.
  */
 char *ojb_secrets_reveal(const char *json, char **missing);
-/* A text as one shell word, which takes the secrets of the environment from their variables. */
+/* Quotes a text as one shell word, in which each secret is replaced by its variable. */
 char *ojb_secrets_shell_word(const char *text);

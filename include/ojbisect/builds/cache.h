@@ -9,7 +9,7 @@
 
 /* Products that the recipe's own command made. */
 #define OJB_ORIGIN_BUILT "built"
-/* Those of build.prebuilt. */
+/* Products that were downloaded from build.prebuilt. */
 #define OJB_ORIGIN_LISTED "listed in the recipe"
 
 /* The extra that holds a JDK's native test libraries. */
@@ -53,7 +53,9 @@ OJB_MUST_CHECK bool ojb_product_discard(const OjbProduct *product, GError **erro
 /* Where an entry has what it needs of its workspace, relative to the state folder. */
 char *ojb_cache_tree_name(const char *key);
 
-/* A product in the making. Nobody sees it before it is published, and freeing it removes it. */
+/*
+ * A product that is being made. It is invisible until it is published, and freeing it removes it.
+ */
 typedef struct {
     char *dir;
     char *product;  /* a folder that does not exist yet: put the product there */

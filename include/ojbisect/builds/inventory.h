@@ -1,6 +1,6 @@
 #pragma once
 
-/* What the files of a cache's entry were when it was made, so that a later change is noticed. */
+/* A list of a cache entry's files as they were made, so that a later change is noticed. */
 
 #include "ojbisect/builds/cache.h"
 

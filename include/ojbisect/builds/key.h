@@ -1,11 +1,14 @@
 #pragma once
 
-/* What makes two products the same. */
+/* Cache keys. Two builds with the same key are treated as the same product. */
 
 #include "ojbisect/base/candidate.h"
 #include "ojbisect/recipe/recipe.h"
 
-/* A hash of all but the commits. An input or patch that cannot be read is a usage error. */
+/*
+ * A hash of all that shapes a build, except the commits. An input or patch that cannot be read is a
+ * usage error.
+ */
 char *ojb_key_of_recipe(const OjbRecipe *recipe, GError **error);
 /* A hash of the test's commands, and of the scripts outside the workspace that they run. */
 char *ojb_key_of_test(const OjbRecipe *recipe);

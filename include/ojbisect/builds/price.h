@@ -2,8 +2,8 @@
 
 /*
  * What an incremental build will cost, from the files that differ. A file costs no more than the
- * fastest build in which it changed, and a build as much as its dearest file. `prices` is a JSON
- * object from paths to seconds.
+ * fastest build in which it changed, and a build as much as its most expensive file. `prices` is a
+ * JSON object from paths to seconds.
  */
 
 #include "ojbisect/base/json.h"

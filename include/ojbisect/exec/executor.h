@@ -21,10 +21,10 @@ typedef struct {
     /* Downloads an artifact with the farm's credentials. NULL if builds leave none. */
     bool (*download)(const OjbExecutorRecipe *where, const char *url, const char *path,
                      GError **error);
-    const char *ready; /* what `doctor` says once `check` holds */
+    const char *ready; /* what `doctor` says if `check` succeeds */
     bool outlives_us;  /* its jobs go on when we are killed */
     bool is_here;      /* its jobs share this machine's processors and disks */
-    bool crowds;       /* its jobs on one host compete for processors, as nobody allots them */
+    bool crowds; /* no scheduler shares out a host's processors, so its jobs compete for them */
     /* It runs the recipe's commands on our files. If not, the farm has commands of its own. */
     bool takes_files;
 } OjbExecutor;

@@ -40,8 +40,8 @@ typedef struct {
     char *shared;   /* NULL, or a folder whose `reads` it must not change; not saved */
     OjbJobCopy copy;
     OjbPlacement placement;
-    bool takes_turns; /* builds and quiet runs wait for each other, whichever process in `state`
-                         began them */
+    /* builds and quiet runs wait for each other, whichever process in `state` began them */
+    bool takes_turns;
     GStrv avoid_hosts;
     double timeout;     /* of each repeat; 0: none */
     uint64_t log_limit; /* bytes; 0: none */
@@ -94,7 +94,7 @@ typedef struct {
     char *artifact;   /* the URL of what a remote build produced */
     char *test_image; /* the URL of its native test libraries, or NULL */
     char *warning;    /* what the job left behind that a person has to see to, or NULL */
-    unsigned least_repeats; /* so many runs take as long as a job's setup did; 0 if unknown */
+    unsigned least_repeats; /* this many runs take as long as the job's setup did; 0 if unknown */
     char *written;          /* a file that it changed in a host's copy of `shared`, or NULL */
     char *workspace; /* a folder in OJB_JOB_FETCHED with the job's `products`; NULL: in `cwd` */
     GError *error;   /* trying again would not help, so the hunt stops; `parts` may then be empty */

@@ -22,7 +22,9 @@ typedef struct {
     GHashTable *quotas;      /* private */
 } OjbHttp;
 
-/* Without credentials. The observer, which may be NULL, hears of waits; it is borrowed. */
+/*
+ * Makes a client without credentials. The observer is borrowed, may be NULL, and is told of waits.
+ */
 OjbHttp *ojb_http_new(const OjbObserver *observer);
 void ojb_http_free(OjbHttp *http);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbHttp, ojb_http_free)
@@ -51,7 +53,7 @@ typedef struct {
     const char *const *form; /* a body of name, value, name, value, NULL; not yet escaped */
     const json_t *json;      /* or a JSON body */
     /* The body of a successful reply goes to one of these, or else into memory. */
-    OjbHttpSink sink; /* gets no byte twice, so a reply that is cut after the first is an error */
+    OjbHttpSink sink; /* never gets a byte twice, so a reply that breaks off is not retried */
     void *data;
     const char *file; /* appears only when it is complete */
     uint64_t limit;   /* bytes; 0: one of the limits above */
@@ -78,10 +80,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbHttpReply, ojb_http_reply_clear)
  */
 OJB_MUST_CHECK bool ojb_http_send(OjbHttp *http, const OjbHttpRequest *request, OjbHttpReply *reply,
                                   GError **error);
-/* The same, for a reply that must be JSON. */
+/* Like ojb_http_send(), for a reply that must be JSON. */
 json_t *ojb_http_json(OjbHttp *http, const OjbHttpRequest *request, OjbHttpReply *reply,
                       GError **error);
-/* The same, for a text of any length, which is read line by line. */
+/* Fetches a text of any length, and passes it on line by line. */
 OJB_MUST_CHECK bool ojb_http_lines(OjbHttp *http, const char *url, OjbLineFunc func, void *data,
                                    OjbHttpReply *reply, GError **error);
 /* Whether the server says that it no longer has the file. No answer, or a refusal, says nothing. */

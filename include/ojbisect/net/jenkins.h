@@ -36,7 +36,7 @@ OJB_MUST_CHECK bool ojb_jenkins_post(OjbJenkins *jenkins, const char *url, const
 OJB_MUST_CHECK bool ojb_jenkins_download(OjbJenkins *jenkins, const char *url, const char *path,
                                          GError **error);
 
-/* What to ask of a build for ojb_jenkins_parameters() and for ojb_jenkins_files(). */
+/* The members of a build that ojb_jenkins_parameters() and ojb_jenkins_files() need. */
 #define OJB_JENKINS_GIVEN "actions[parameters[name,value]]"
 #define OJB_JENKINS_FILES "description,artifacts[relativePath]"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-/* The one rule for which server gets which token. */
+/* This is the only place that decides which server gets which token. */
 
 #include "ojbisect/net/http.h"
 #include "ojbisect/recipe/recipe.h"

@@ -8,12 +8,12 @@
 bool ojb_recipe_was_given(const OjbRecipe *recipe, const char *key);
 /* The recipe `file`, with all that options or a report had set in `old`. */
 OjbRecipe *ojb_recipe_revise(const OjbRecipe *old, const OjbRecipe *file, GError **error);
-/* The keys that are written in `file`, but have another value in its revised form. */
+/* The keys of `file` that an option or a report overrides in the revised recipe. */
 GStrv ojb_recipe_overridden(const OjbRecipe *revised, const OjbRecipe *file);
 /* The keys, such as "test.run", whose values differ. */
 GStrv ojb_recipe_changes(const OjbRecipe *old, const OjbRecipe *new);
 
-/* What might have come out otherwise under a changed recipe. */
+/* Which earlier results a change of the recipe may invalidate. */
 typedef enum {
     OJB_REACH_HANDOFF = 1 << 0,
     OJB_REACH_BROKEN_BUILDS = 1 << 1,

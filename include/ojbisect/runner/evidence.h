@@ -1,6 +1,6 @@
 #pragma once
 
-/* Between stored records and a search. */
+/* Turns stored records into the input of a search. */
 
 #include "ojbisect/search/search.h"
 #include "ojbisect/store/records.h"

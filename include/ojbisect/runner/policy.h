@@ -35,7 +35,7 @@ typedef struct {
 typedef struct {
     const OjbPolicyMethods *methods;
     void *self;
-    bool counts_others;   /* other failures are of use to it, so they never skip a point */
+    bool counts_others;   /* it counts other failures too, so they never make a point be skipped */
     bool takes_more_runs; /* it may be given more than it asked for, where a job's setup is slow */
 } OjbPolicy;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-/* The layout of a state folder. Each gives a new string, and makes nothing. */
+/* The layout of a state folder. Each function returns a new string, and creates nothing on disk. */
 
 #include <glib.h>
 

@@ -19,10 +19,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbStore, ojb_store_free)
 
 const char *ojb_store_folder(const OjbStore *store);
 
-/* What outlives sessions, such as the bot's memory. *value is NULL if there is none. */
+/*
+ * Reads a value that outlives sessions, such as the bot's memory. *value is NULL if there is none.
+ */
 OJB_MUST_CHECK bool ojb_store_recall(OjbStore *store, const char *key, json_t **value,
                                      GError **error);
-/* NULL forgets it. */
+/* Stores such a value, or deletes it if it is NULL. */
 OJB_MUST_CHECK bool ojb_store_remember(OjbStore *store, const char *key, const json_t *value,
                                        GError **error);
 /* An object of everything remembered under keys with that prefix. */

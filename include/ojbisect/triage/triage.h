@@ -19,7 +19,7 @@ typedef enum {
     OJB_CASE_DOUBTFUL, /* one commit stands out, but the hunt could not confirm it */
     OJB_CASE_NO_ANSWER,
     OJB_CASE_PASSED_OVER,
-    OJB_CASE_FAILED, /* the machine or a service did; the next pass tries again */
+    OJB_CASE_FAILED, /* the machine or a service failed; the next pass tries again */
 } OjbCaseStatus;
 
 /* Indexed by the enums above and ended by NULL. */
@@ -64,7 +64,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbTriageRun, ojb_triage_run_free)
 /* A usage error if the recipe names no source or cannot hunt, or if `post` lacks its token. */
 OJB_MUST_CHECK bool ojb_triage_check(const OjbRecipe *recipe, const char *state, bool post,
                                      GError **error);
-/* Fails only for a signal or a failing state folder: other trouble is part of the pass. */
+/*
+ * Fails only on a signal or an error of the state folder. Other problems are recorded in the
+ * result.
+ */
 OjbTriageRun *ojb_triage_run(OjbStore *store, const OjbRecipe *recipe, bool post,
                              const OjbObserver *observer, GError **error);
 

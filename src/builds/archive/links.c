@@ -21,7 +21,7 @@ bool ojb_link_escapes(const char *root, const char *path)
             return true;
         g_string_append_printf(place, "/%s", *name);
         depth = up ? depth - 1 : depth + 1;
-        /* Another link may lead as high as the root, and no higher, as it is checked too. */
+        /* A link on the way is checked too, so at worst it leads to the root. */
         if (g_file_test(place->str, G_FILE_TEST_IS_SYMLINK))
             depth = 0;
     }

@@ -31,7 +31,7 @@ static GPtrArray *folders_in(const GPtrArray *folders)
     return inner;
 }
 
-/* A JDK goes before a JRE beside it. */
+/* A JDK is preferred to a JRE beside it. */
 static const char *jdk_among(const GPtrArray *folders)
 {
     const char *found = NULL;

@@ -27,7 +27,10 @@ static bool fail_reading(Archive *reader, GError **error)
     return ojb_fail_usage(error, "the archive is cut or damaged: %s", complaint(reader));
 }
 
-/* Unless the disk is to blame, the entry is: it goes through a link, or a file is in its way. */
+/*
+ * If the disk is not to blame, the entry is at fault: it goes through a link, or a file is in its
+ * way.
+ */
 static bool fail_writing(Archive *writer, const char *name, GError **error)
 {
     const int cause = archive_errno(writer);
@@ -84,7 +87,7 @@ static bool extract_entry(Archive *reader, Archive *writer, struct archive_entry
     return archive_write_finish_entry(writer) == ARCHIVE_OK || fail_writing(writer, name, error);
 }
 
-/* Into the current folder. */
+/* Extracts into the current folder. */
 static bool extract(Archive *reader, GError **error)
 {
     g_autoptr(Archive) writer = archive_write_disk_new();
@@ -158,7 +161,9 @@ static bool unpack(Archive *reader, const char *folder, GError **error)
         !check_links(folder, "", error))
         return false;
 
-    /* The product is moved away from what lies beside it. */
+    /*
+     * The product will be moved out of the archive's folder, so its links must stay inside it too.
+     */
     g_autofree char *product = ojb_archive_find_product(folder);
     return strcmp(product, folder) == 0 || check_links(product, "", error);
 }

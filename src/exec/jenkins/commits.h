@@ -1,8 +1,8 @@
 #pragma once
 
 /*
- * A job can take a parameter and not heed it. These fail, with a usage error, if its console shows
- * other commits or options than it was given. One that shows none passes.
+ * A job can accept a parameter and ignore it. These functions fail with a usage error if its
+ * console shows other commits or options than it was given. A console that shows none passes.
  */
 
 #include "console.h"

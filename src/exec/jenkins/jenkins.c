@@ -88,7 +88,7 @@ static bool watch_build(Job *self, GError **error)
     }
     /* A pipeline may have a result long before its last iteration. */
     if (!json_is_false(json_object_get(json, "building")) || !ojb_json_get_text(json, "result")) {
-        /* A build can do without the copy, so its errors are left to the next look at the build. */
+        /* The copy of the console is optional, so an error here is ignored until the next poll. */
         if (self->watch && ojb_console_watch_update(self->watch, request->jenkins, url, NULL))
             end_if_hung(self, &build);
         return true;
@@ -171,7 +171,9 @@ static void follow(Job *self)
         } else {
             deadline = MIN(deadline, ojb_clock() + PATIENCE_POLLS * poll);
         }
-        /* Supervisors keep out of step, since Jenkins would merge their equal requests. */
+        /*
+         * The random delay keeps supervisors apart, since Jenkins would merge their equal requests.
+         */
     } while (!has_ended(result) && ojb_sleep(poll * g_random_double_range(0.5, 1.5), NULL));
 }
 

@@ -33,7 +33,7 @@ static const char *interruption(const OjbJenkinsBuild *build)
     return ends_with(build, agent_lost) ? "lost its agent" : NULL;
 }
 
-/* How a failed build job shows that its commits are not to blame, or NULL if they may be. */
+/* Returns why a failed build job is not the fault of its commits, or NULL if it may be. */
 static char *excuse(const OjbJenkinsBuild *build, const OjbJenkinsConsole *console)
 {
     static const char other_work[] =
@@ -57,7 +57,7 @@ static void add_part(const OjbJenkinsBuild *build, OjbJobPart part, const char *
                      OjbJobResult *result)
 {
     g_autofree char *label = ojb_url_label(build->url);
-    /* A pipeline has none, and names its agents in the console. */
+    /* A pipeline has no `builtOn`, and names its agents in the console. */
     const char *agent = ojb_json_get_text(build->json, "builtOn");
 
     part.started = ojb_json_get_number(build->json, "timestamp") / 1000;

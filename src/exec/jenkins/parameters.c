@@ -45,10 +45,10 @@ bool ojb_jenkins_can_carry(const OjbExecutorRecipe *where, const OjbRunSpec *spe
     for (char **option = spec->options; option && *option; option++) {
         /* TKG pastes them into commands, at a depth of quoting that differs from test to test. */
         if (strpbrk(*option, " \t\n\"'`$\\;&|<>()"))
-            return ojb_fail_usage(error,
-                                  "Jenkins cannot pass the JVM option '%s' on, since a shell would "
-                                  "change it",
-                                  *option);
+            return ojb_fail_usage(
+                error,
+                "cannot pass the JVM option '%s' through Jenkins, because a shell would change it",
+                *option);
     }
     for (char **variable = spec->env; variable && *variable; variable++) {
         g_autofree char *name = g_strndup(*variable, strcspn(*variable, "="));
@@ -184,7 +184,7 @@ static bool has_value(const json_t *value, const char *text)
 {
     if (json_is_boolean(value))
         return json_is_true(value) == (g_ascii_strcasecmp(text, "true") == 0);
-    /* That of a password is not shown. */
+    /* Jenkins does not show the value of a password parameter. */
     return !json_is_string(value) || strcmp(json_string_value(value), text) == 0;
 }
 

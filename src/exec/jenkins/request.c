@@ -144,7 +144,10 @@ static bool enter_queue(OjbJenkinsRequest *request, bool may_request, GError **e
 
     if (!twins || (request->floor && !recover(request, twins, error)))
         return false;
-    /* A twin would swallow our request, so that waits until the twin has started. */
+    /*
+     * Jenkins would merge our request into an equal one that is waiting, so ours waits until that
+     * has started.
+     */
     return request->item || twins->len > 0 || !may_request || submit(request, error);
 }
 

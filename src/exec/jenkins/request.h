@@ -1,8 +1,8 @@
 #pragma once
 
 /*
- * The way of one job from a request to a Jenkins build of its own. Each step is noted in the job's
- * folder, so that it can go on from wherever a kill or an outage left it.
+ * Takes one job from its request to a Jenkins build of its own. Each step is noted in the job's
+ * folder, so that it can go on after a kill or an outage.
  */
 
 #include "ojbisect/exec/job.h"
@@ -24,7 +24,7 @@ typedef struct {
 void ojb_jenkins_request_load(OjbJenkinsRequest *request);
 /* Goes as far as it can without waiting. Call it until it sets `number` or `lost`. */
 OJB_MUST_CHECK bool ojb_jenkins_request_advance(OjbJenkinsRequest *request, GError **error);
-/* Leaves its build behind, so that advancing asks for another. */
+/* Forgets its build, so that ojb_jenkins_request_advance() asks for another. */
 OJB_MUST_CHECK bool ojb_jenkins_request_repeat(OjbJenkinsRequest *request, GError **error);
 /* Takes it out of the queue, or stops its build and waits for that. The error names what is left.
  */

@@ -31,8 +31,8 @@ typedef struct {
 } Execution;
 
 /*
- * An abstract socket is a lock for all users of one network stack, which is how far a fixed port
- * reaches. It is released when the supervisor ends.
+ * An abstract socket serves as the lock, because it has the same scope as a fixed port: one network
+ * stack. It is released when the supervisor ends.
  */
 static bool wait_for_turn(GError **error)
 {
@@ -72,7 +72,7 @@ static bool wait_for_other_kind(const OjbJob *job, OjbLock **held, GError **erro
         if (probe)
             return true;
         g_clear_pointer(held, ojb_lock_free);
-        /* Two that have met must not meet again. */
+        /* The delay differs between processes, so that two that collided do not collide again. */
         if (!ojb_sleep(0.02 + 0.001 * (getpid() % 50), error))
             return false;
     }
@@ -143,7 +143,9 @@ static void set_variable(Execution *execution, const char *assignment)
     execution->env = g_environ_setenv(execution->env, sides[0], sides[1], TRUE);
 }
 
-/* An odd path gets a link, to stand in OJB_FILES. */
+/*
+ * If the path has characters that VM options cannot carry, OJB_FILES is a link with a plain name.
+ */
 static bool make_files_plain(Execution *execution, GError **error)
 {
     const char *files = g_environ_getenv(execution->job->env, "OJB_FILES");
@@ -267,7 +269,7 @@ static bool run_command(Execution *execution, const char *command, double deadli
     } else {
         execution->part.end = OJB_END_TIMED_OUT;
     }
-    /* Whatever stops us may have hit the command too, so its failure then means nothing. */
+    /* A signal that stops us may have hit the command too, so its failure then means nothing. */
     return ojb_signals_check(error);
 }
 

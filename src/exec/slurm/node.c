@@ -19,7 +19,7 @@
 
 static volatile sig_atomic_t continued;
 
-/* By listing the folder, because NFS remembers for a minute that a name was missing. */
+/* This lists the folder, because NFS remembers for a minute that a name was missing. */
 static bool folder_has(const char *dir, const char *name)
 {
     g_auto(GStrv) names = ojb_folder_list(dir);
@@ -82,7 +82,7 @@ static OjbJobResult *execute(const OjbJob *job, const char *dir, GError **error)
     return ojb_supervisor_finish(supervisor);
 }
 
-/* Why what was seen says nothing about the candidate; NULL if it does. */
+/* Returns why the result says nothing about the candidate, or NULL if it is valid. */
 static const char *find_doubt(const OjbJob *job, const OjbJobResult *result)
 {
     if (!ojb_sleep(SIGNAL_GRACE, NULL) || !result)

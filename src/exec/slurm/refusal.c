@@ -2,14 +2,14 @@
 
 #include <glib.h>
 
-/* These pass by themselves, although their wording is that of a refusal. */
+/* These errors are temporary, although they are worded like refusals. */
 #define PASSING "credential|MaxSubmit|GrpSubmit|invalid (?:incoming|outgoing)"
 #define LASTING                                                                                    \
     "invalid|unrecognized option|unable to open file|configuration is not available|"              \
     "can ?not be satisfied|(?:access|permission) denied|not permitted|than permitted|"             \
     "no partition specified|not in this partition|accounting/QOS policy|time limit specification"
 
-/* A limit for each job or node is about the request. Those for a user or group free up again. */
+/* A limit per job or node will always refuse this request. One per user or group frees up again. */
 #define HOPELESS                                                                                   \
     "^(?:BadConstraints|Invalid(?:Account|QOS)|(?:Account|QOS)NotAllowed|"                         \
     "Partition(?:Config|TimeLimit|NodeLimit)|MaxMemPerLimit|DependencyNeverSatisfied|"             \

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-/* Whether sbatch, with this complaint, objected to the settings and not to the moment. */
+/* Whether this error of sbatch is about the settings, and so will not go away. */
 bool ojb_slurm_refuses_settings(const char *complaint);
 /* Whether a job that squeue shows as waiting for this reason would wait for ever. */
 bool ojb_slurm_never_starts(const char *reason);

@@ -101,7 +101,10 @@ static bool call_sbatch(const Submission *s, bool avoid, GError **error)
     return ojb_slurm_call((const char *const *)argv, script, NULL, error);
 }
 
-/* Hosts to avoid may be all that there are, or no nodes at all: then any node will do. */
+/*
+ * If Slurm refuses the list of hosts to avoid, for example because no node is left, any node will
+ * do.
+ */
 static bool offer(const Submission *s, GError **error)
 {
     g_autoptr(GError) cause = NULL;
@@ -132,7 +135,7 @@ static OjbSlurmNews ask(const Submission *s, double max_age)
     return ojb_slurm_news(s->where, folder, s->name, s->since, max_age);
 }
 
-/* Returns once the node has let go of the job's files, or evidently will not. */
+/* Returns once the node has stopped using the job's files, or the wait for that has timed out. */
 static void give_up(const Submission *s)
 {
     const double deadline = ojb_clock() + STOP_SECONDS;
@@ -160,8 +163,8 @@ static void lose(const Submission *s, const OjbSlurmNews *news)
 }
 
 /*
- * True once Slurm has the job. `unsure`: an earlier attempt may have gone through, as one may
- * whose answer is lost, so the queue is searched first.
+ * Returns true once Slurm has the job. With `unsure`, the queue is searched first, because an
+ * earlier attempt may have succeeded although its answer was lost.
  */
 static bool submit(Submission *s, bool unsure)
 {

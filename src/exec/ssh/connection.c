@@ -13,7 +13,7 @@ GStrv ojb_ssh_arguments(const OjbExecutorRecipe *where, const char *host)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
 
-    /* ssh takes the first value that it is given, so the recipe's options beat ours. */
+    /* ssh uses the first value of an option, so the recipe's options override ours. */
     g_strv_builder_add(words, "ssh");
     g_strv_builder_addv(words, (const char **)where->options);
     /* A connection of ours may use the user's master, but is too short-lived to be one. */

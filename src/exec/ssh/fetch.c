@@ -57,7 +57,7 @@ static void add_results(const OjbRemoteJob *remote, GString *script)
     }
 }
 
-/* Our own names never lead upwards, so one that does is not followed. */
+/* We never ask for a name with "..", so such a name from the host is refused. */
 static bool is_plain_name(const char *name)
 {
     return !g_path_is_absolute(name) && !strstr(name, "../") && !g_str_has_suffix(name, "..");

@@ -78,7 +78,7 @@ OjbRemoteJob *ojb_ssh_choose_host(const OjbExecutorRecipe *where, const OjbJob *
 
     for (unsigned number = 1;; number++) {
         for (unsigned i = 0; i < hosts->len; i++) {
-            /* Seat 0 is that of exclusive jobs, which wait for whichever host is free first. */
+            /* Seat 0 is for exclusive jobs, which wait for whichever host is free first. */
             if (!take_seat(hosts->pdata[i], job->placement.exclusive ? 0 : number, seat, error))
                 return NULL;
             if (*seat)

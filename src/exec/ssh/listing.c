@@ -26,7 +26,7 @@ void ojb_listing_free(OjbListing *listing)
     g_free(listing);
 }
 
-/* Takes the mark. */
+/* Takes ownership of `mark`. */
 static void add(OjbListing *listing, const char *path, char *mark)
 {
     char *key = g_strdup(path);

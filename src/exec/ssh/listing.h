@@ -24,7 +24,10 @@ char *ojb_listing_load_root(const char *path);
 void ojb_listing_free(OjbListing *listing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbListing, ojb_listing_free)
 
-/* Whether a file is in both, unchanged. None is after the folder was emptied and filled again. */
+/*
+ * Whether some file is unchanged between the two. That is never so after a folder was emptied and
+ * refilled.
+ */
 bool ojb_listings_share_a_file(const OjbListing *listing, const OjbListing *other);
 /* The paths, lent, that `other` lacks or has in another state. It may be NULL for nothing. */
 GPtrArray *ojb_listing_subtract(const OjbListing *listing, const OjbListing *other);

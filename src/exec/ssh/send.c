@@ -151,7 +151,7 @@ static void add_evictions(const OjbRemoteJob *remote, GString *script)
     }
 }
 
-/* What has changed goes too, since tar cannot put a folder in the place of a file. */
+/* Changed paths are removed too, since tar cannot replace a file by a folder. */
 static void add_removals(const Copy *copy, GString *script)
 {
     if (copy->stamp)
@@ -270,7 +270,7 @@ static bool send_copies(OjbRemoteJob *remote, GPtrArray *copies, const char *the
     g_autofree char *ready = ojb_ssh_reply(connection, error);
     if (!ready)
         return false;
-    /* The listings come first, so that even half a copy is evicted in its time. */
+    /* The listings are saved first, so that even an unfinished copy is evicted later. */
     *ours = !save_listings(remote, copies, error) ||
             !write_archive(remote, connection->to, copies, error);
     if (*ours)

@@ -2,7 +2,7 @@
 
 #include "../internal.h"
 
-/* With more than this for the good end, it is still among the suspects. */
+/* Above this probability, it is still possible that the good end fails too. */
 #define BASE_IN_DOUBT 0.01
 
 static OjbAction next(void *search, bool can_run, bool can_build)
@@ -72,7 +72,7 @@ void ojb_evidence_feed(const OjbRecords *records, const OjbPoint *required, OjbS
     ojb_policy_replay(&(OjbPolicy){&methods, search}, records, required, &rule);
 }
 
-/* Whether a run there would tell the suspects that are left apart. */
+/* Whether a run at that point could distinguish between the remaining suspects. */
 static bool separates(OjbSearch *search, const GArray *suspects, const OjbPoint *point)
 {
     const unsigned count = MIN(ojb_search_shortlist(search), suspects->len);
@@ -129,7 +129,10 @@ static void add_doubted(const OjbRecords *records, OjbSearch *search, Doubt *dou
     doubt->is_over = takes_all || !doubt->sample;
 }
 
-/* The points that were given up before this process began, or on an earlier session's word. */
+/*
+ * The points that were given up before this process began, or because an earlier session could not
+ * build them.
+ */
 static GHashTable *find_old_trouble(const OjbRunner *runner, const OjbRecords *records)
 {
     GHashTable *points = g_hash_table_new(g_str_hash, g_str_equal);
@@ -151,7 +154,7 @@ static GHashTable *find_old_trouble(const OjbRunner *runner, const OjbRecords *r
     return points;
 }
 
-/* A person's word stands. */
+/* Points that a person skipped stay skipped. */
 static void spare_skipped(const OjbRecords *records, GHashTable *points)
 {
     for (unsigned i = 0; i < records->entries->len; i++) {
@@ -162,7 +165,7 @@ static void spare_skipped(const OjbRecords *records, GHashTable *points)
     }
 }
 
-/* What stopped a point back then may have been the machine, and be mended by now. */
+/* A point may have failed earlier because of the machine, which may have been repaired since. */
 static bool reopen(OjbRunner *runner, const char *question, OjbSearch *search, Doubt *doubt,
                    bool *any, GError **error)
 {
