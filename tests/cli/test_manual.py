@@ -59,13 +59,14 @@ def test_counts_lead_to_the_culprit_without_a_build_or_a_run(manual):
 def test_verdicts_lead_to_the_culprit_and_need_no_commands(project):
     project.repository("vm", 8)
     project.write("ojbisect.yaml", "components: {vm: {repo: vm}}")
-    project.run("start", *project.ranges())
+    project.run("start", *project.ranges(), "--until", "commit")
     result = work_through(
         project, lambda task: ["bad" if position(project, task["candidate"]) >= 3 else "good"],
         "--no-checkout")
     assert project.culprit(result) == "vm-3"
     assert result["confidence"] < 1
-    assert re.search("Last good .*, called good\n +First bad .*, called bad", project.run("status").stdout)
+    assert re.search("Last good .*, called good\n +First bad .*, called bad",
+                     project.run("status").stdout)
     assert "none" in project.run("next", "--build", status=2).stderr
 
 
@@ -253,7 +254,7 @@ def test_suggested_commands_keep_what_the_report_said(openj9):
     openj9.run("record", "--log", "failure.log")
     grind, hunt = [line for line in openj9.run("report").stdout.splitlines() if "--target" in line]
     assert "ojbisect grind" in grind and "--target jitt" in grind and "--var jdk=17" in grind
-    assert "--report" not in grind and "--report failure.log" in hunt
+    assert "--report" not in grind and str(openj9.root / "failure.log") in shlex.split(hunt)
     assert "failure.log" not in openj9.run("report", "--format", "markdown").stdout
 
 
