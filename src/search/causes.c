@@ -107,6 +107,20 @@ static bool needs_ends(OjbInquiry *inquiry, OjbStatus status)
             ojb_search_misfit(inquiry->search) == OJB_MISFIT_STOPPED);
 }
 
+/* Until then the nominee is a guess, which is worth a trial but no announcement. */
+static bool own_build_has_failed(const OjbInquiry *inquiry, OjbSuspect suspect)
+{
+    const unsigned position = suspect.position - inquiry->line.origin.at[suspect.chain];
+
+    for (unsigned i = 0; i < inquiry->search->marks->len; i++) {
+        const OjbMark *mark = ojb_mark_at(inquiry->search, i);
+
+        if (mark->point.at[suspect.chain] == position && mark->tally.failures > 0)
+            return true;
+    }
+    return false;
+}
+
 /* One cause on the present line. *proven is false if it still lacks an intervention that agrees. */
 static OjbStatus find_cause(OjbInquiry *inquiry, bool confirm, OjbCause *cause, bool *proven,
                             OjbEnding *ending)
@@ -128,7 +142,7 @@ static OjbStatus find_cause(OjbInquiry *inquiry, bool confirm, OjbCause *cause, 
                 return believed;
             const unsigned before = count_of(nominees, round, cause->suspect);
             nominees[round] = cause->suspect;
-            if (before == 0)
+            if (before == 0 && own_build_has_failed(inquiry, cause->suspect))
                 ojb_inquiry_tell(inquiry, &(OjbInquiryEvent){OJB_EVENT_NOMINATED, cause->suspect});
             examined = ojb_examine(
                 inquiry, cause, inquiry->nominates && before < 2 && inquiry->doubts < MOST_DOUBTS);
@@ -360,6 +374,8 @@ static OjbStatus look_beyond(OjbInquiry *inquiry, OjbCauses *found, bool *proven
         return OJB_STATUS_RUNNING;
     if ((*proven && has_cured(cause)) || !fails_without(inquiry, cause))
         return OJB_STATUS_FOUND;
+    /* Its parent's build may only have hidden the other cause. */
+    *proven &= cause->basis != OJB_BASIS_NEIGHBOURS;
     if (!follows_hiding_build(found))
         return OJB_STATUS_RUNNING;
     found->n_causes--;

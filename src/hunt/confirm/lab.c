@@ -12,6 +12,7 @@ typedef struct {
     OjbLabWork *work;
     const OjbLine *line; /* of the search under way */
     const char *detail;  /* NULL, or what ends the name of its question */
+    GStrv blind_hosts;   /* those on which the last search could not see the failure */
     GError *error;
 } Lab;
 
@@ -147,6 +148,8 @@ static bool run_search(Lab *lab, const OjbQuestion *question, OjbSearch *search)
         return stop(lab, OJB_LAB_STARTS_AGAIN);
     if (status == OJB_STATUS_OUT_OF_BUDGET)
         return stop(lab, OJB_LAB_LACKS_RUNS);
+    g_strfreev(lab->blind_hosts);
+    lab->blind_hosts = ojb_search_blind_hosts(search);
     if (!ojb_line_is_first(lab->line))
         return true;
     if (status == OJB_STATUS_FOUND && !check_origins(lab, search))
@@ -211,7 +214,7 @@ static bool hold_described(Lab *lab, const OjbTrialPair *pair, OjbRunSpec sides[
         return true;
     if (lab->work->stored_only)
         return recall_trial(lab, pair, sides, trial);
-    if (!ojb_pair_run(lab->hunter, sides, trial, &lab->error))
+    if (!ojb_pair_run(lab->hunter, sides, lab->blind_hosts, trial, &lab->error))
         return false;
     return ojb_trial_outcome(trial) != OJB_TRIAL_RUNNING || stop(lab, OJB_LAB_LACKS_RUNS);
 }
@@ -288,6 +291,7 @@ static OjbLab methods_of(Lab *lab)
 
 static bool leave(Lab *lab, GError **error)
 {
+    g_strfreev(lab->blind_hosts);
     if (!lab->error)
         return true;
     g_propagate_error(error, lab->error);

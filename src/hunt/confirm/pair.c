@@ -3,10 +3,16 @@
 #include "ojbisect/runner/edits.h"
 #include "ojbisect/search/causes.h"
 
+/* Passes on blind hosts that are ignored for each run that counts. The other hosts may be gone. */
+#define MOST_IGNORED 20
+
 /* The trial as the runner's policy. */
 typedef struct {
     OjbTrial *trial;
     const OjbRunSpec *sides;
+    GStrv blind_hosts; /* lent, or NULL */
+    unsigned ignored;
+    unsigned counted;
     OjbBuildState builds[2];
     OjbCosts costs;
 } Pair;
@@ -37,9 +43,20 @@ static OjbAction next(void *self, bool can_run, bool can_build)
     return action_on(OJB_ACTION_RUN, ojb_trial_toss(pair->trial), ojb_trial_stride(pair->trial));
 }
 
+/* Not every farm can be told which hosts to avoid. */
 static void add_run(void *self, const OjbPoint *point, const OjbRun *run)
 {
-    ojb_trial_add(((Pair *)self)->trial, point->at[0], ojb_tally_of(run->outcome));
+    Pair *pair = self;
+    const bool blind = pair->blind_hosts && run->host &&
+                       g_strv_contains((const char *const *)pair->blind_hosts, run->host);
+
+    if (blind && run->outcome == OJB_OUTCOME_PASS &&
+        pair->ignored < MOST_IGNORED * (pair->counted + 1)) {
+        pair->ignored++;
+        return;
+    }
+    pair->counted += !blind;
+    ojb_trial_add(pair->trial, point->at[0], ojb_tally_of(run->outcome));
 }
 
 static void add_pending(void *self, const OjbPoint *point, int runs)
@@ -76,6 +93,11 @@ static void add_manual(void *self, const OjbPoint *point, const OjbManualResult 
         ojb_trial_add_verdict(trial, point->at[0], result->kind == OJB_ENTRY_BAD);
 }
 
+static GStrv hosts_to_avoid(void *self)
+{
+    return g_strdupv(((const Pair *)self)->blind_hosts);
+}
+
 static void show(void *self, OjbProgress *progress)
 {
     const Pair *pair = self;
@@ -96,6 +118,7 @@ static const OjbPolicyMethods methods = {
     .set_build = set_build,
     .set_costs = set_costs,
     .add_manual = add_manual,
+    .hosts_to_avoid = hosts_to_avoid,
     .show = show,
 };
 
@@ -130,11 +153,11 @@ bool ojb_pair_recall(const OjbHunter *hunter, const OjbRunSpec sides[2], OjbTria
     return true;
 }
 
-bool ojb_pair_run(const OjbHunter *hunter, const OjbRunSpec sides[2], OjbTrial *trial,
-                  GError **error)
+bool ojb_pair_run(const OjbHunter *hunter, const OjbRunSpec sides[2], GStrv blind_hosts,
+                  OjbTrial *trial, GError **error)
 {
     g_autofree char *name = ojb_pair_question(sides);
-    Pair pair = {trial, sides};
+    Pair pair = {trial, sides, blind_hosts};
     bool out_of_budget = false;
 
     /* Both sides must be built in the same way. */
@@ -153,7 +176,7 @@ bool ojb_pair_try(const OjbHunter *hunter, const OjbCandidate *passing, const Oj
     const OjbTrialPlan plan = ojb_causes_plan(&hunter->known, g_str_hash(name));
     g_autoptr(OjbTrial) trial = ojb_trial_new(&plan);
 
-    if (!ojb_pair_run(hunter, sides, trial, error))
+    if (!ojb_pair_run(hunter, sides, NULL, trial, error))
         return false;
     *outcome = ojb_trial_outcome(trial);
     return true;

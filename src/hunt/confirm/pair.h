@@ -13,7 +13,7 @@ OJB_MUST_CHECK bool ojb_pair_recall(const OjbHunter *hunter, const OjbRunSpec si
                                     OjbTrial *trial, GError **error);
 /* The same, and then drives the trial to its end, unless the budget runs out. */
 OJB_MUST_CHECK bool ojb_pair_run(const OjbHunter *hunter, const OjbRunSpec sides[2],
-                                 OjbTrial *trial, GError **error);
+                                 GStrv blind_hosts, OjbTrial *trial, GError **error);
 
 /*
  * For the later stages: a trial of clean builds of two candidates, at the rates that the hunter
