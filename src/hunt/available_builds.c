@@ -3,6 +3,8 @@
 #include "ojbisect/base/sha.h"
 #include "ojbisect/builds/key.h"
 #include "ojbisect/builds/prebuilt.h"
+#include "ojbisect/exec/executor.h"
+#include "ojbisect/net/http.h"
 #include "ojbisect/recipe/listed_build.h"
 
 /* A candidate's clean build has another key, and is only for the stage that asks for it. */
@@ -29,6 +31,13 @@ static OjbProduct *listed_product(const OjbRecipe *recipe, const char *entry)
     return product;
 }
 
+/* A farm that fetches its products cannot test one that exists only here. */
+static bool can_be_tested(const OjbRecipe *recipe, const OjbProduct *product)
+{
+    return ojb_executor_for(&recipe->test_executor)->takes_files ||
+           (product->url && ojb_url_is_http(product->url));
+}
+
 void ojb_available_builds_refresh(OjbAvailableBuilds *available)
 {
     const OjbRecipe *recipe = available->recipe;
@@ -41,6 +50,8 @@ void ojb_available_builds_refresh(OjbAvailableBuilds *available)
     for (unsigned i = 0; i < cached->len; i++) {
         const OjbProduct *product = cached->pdata[i];
 
+        if (!can_be_tested(recipe, product))
+            continue;
         if (is_ours(recipe, recipe_key, product))
             g_ptr_array_insert(available->products, (int)ours++,
                                g_steal_pointer(&cached->pdata[i]));

@@ -5,6 +5,7 @@ from itertools import takewhile
 
 import pytest
 
+import nightlies
 from jenkins_stand_in import PLANTED, Jenkins
 from loopback import Reply
 from openj9_farm import (CLONE_FAILS, COMPILER_DIES, HANG, UPLOAD_FAILS, Artifactory, OpenJ9Farm,
@@ -63,6 +64,14 @@ def test_nightly_builds_are_used_before_anything_is_built(project, farm):
         jdk, test_image = build.parameters["CUSTOMIZED_SDK_URL"].split()
         assert test_image == jdk.rpartition("/")[0] + "/test-images.tar.gz"
     assert {request.method for request in farm.store.requests} == {"HEAD"}
+
+
+def test_jdk_that_exists_only_here_is_built_again_for_the_grinder(project, farm):
+    project.save()
+    shas = farm.shas(5)
+    project.run("builds", "import", nightlies.jdk(project.root / "jdk", version="17.0.11", **shas))
+
+    assert project.culprit(hunt(farm, good=4, bad=5)) == "openj9-5" and 5 in farm.built()
 
 
 def test_session_keeps_its_nightly_builds_with_a_revised_recipe(project, farm):
