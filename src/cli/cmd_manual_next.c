@@ -20,7 +20,7 @@ static json_t *task_to_json(const OjbSummary *summary, const OjbManualStep *task
                      "advised_runs", (json_int_t)task->runs, "purpose",
                      ojb_json_text(task->purpose), "clean", task->clean, "workspace",
                      ojb_json_text(task->workspace), "product", ojb_json_text(task->product),
-                     "parameters", ojb_manual_parameters(summary->session->recipe, task));
+                     "parameters", ojb_manual_parameters(summary->session, task));
 }
 
 /* The members of the first task also stand at the top. */
@@ -95,7 +95,7 @@ static char *at_option(const OjbSummary *summary, const OjbManualStep *task)
 
 static void add_forms(OjbDoc *doc, const OjbSummary *summary, const OjbManualStep *task)
 {
-    g_autoptr(json_t) parameters = ojb_manual_parameters(summary->session->recipe, task);
+    g_autoptr(json_t) parameters = ojb_manual_parameters(summary->session, task);
 
     add_parameters(doc,
                    task->urls ? "Build pipeline, only if the archive below has expired"

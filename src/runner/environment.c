@@ -114,7 +114,7 @@ GStrv ojb_runner_environment(OjbRunner *runner, const OjbRunSpec *spec, GError *
     if ((!workspace && !conflict) || !ojb_runner_product(runner, spec, &product, error))
         return NULL;
     g_auto(OjbRunSpec) whole = ojb_run_spec_copy(spec);
-    ojb_runner_add_settings(runner, &whole);
+    ojb_session_add_settings(runner->session, &whole);
     GStrv env = ojb_environment_end(ojb_environment_of_test(runner, &whole, product, workspace));
     for (unsigned i = 0; i < runner->recipe->test.env->len; i++) {
         const OjbPair *pair = runner->recipe->test.env->pdata[i];

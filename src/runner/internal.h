@@ -169,8 +169,6 @@ typedef struct {
 } OjbLoop;
 
 /* setting.c */
-/* Adds test.options, the settings of test.use and the session's own. */
-void ojb_runner_add_settings(const OjbRunner *runner, OjbRunSpec *spec);
 OJB_MUST_CHECK bool ojb_runner_learn_failure(OjbRunner *runner, const OjbPointState *state,
                                              const OjbRunVerdict *verdict, GError **error);
 

@@ -50,7 +50,7 @@ OjbPointState *ojb_point_state_get(OjbLoop *loop, const OjbPoint *point, GError 
         ojb_point_state_free(state);
         return NULL;
     }
-    ojb_runner_add_settings(loop->runner, &state->spec);
+    ojb_session_add_settings(loop->runner->session, &state->spec);
     complete_spec(loop->runner->recipe, &state->spec);
     state->candidate = state->spec.candidate ? ojb_candidate_text(state->spec.candidate) : NULL;
     state->label = make_label(&state->spec);

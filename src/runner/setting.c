@@ -62,15 +62,15 @@ void ojb_setting_apply(const OjbSetting *setting, OjbRunSpec *spec)
  * Later options override earlier ones, so each step puts its own in front of the more specific
  * ones.
  */
-void ojb_runner_add_settings(const OjbRunner *runner, OjbRunSpec *spec)
+void ojb_session_add_settings(const OjbSession *session, OjbRunSpec *spec)
 {
-    const OjbTestRecipe *test = &runner->recipe->test;
-    const OjbSetting *chosen = runner->session->result->setting;
+    const OjbTestRecipe *test = &session->recipe->test;
+    const OjbSetting *chosen = session->result->setting;
 
     if (chosen && !spec->as_reported)
         ojb_setting_apply(chosen, spec);
     for (unsigned i = g_strv_length(test->use); i > 0; i--) {
-        const OjbSettingRecipe *written = ojb_recipe_setting(runner->recipe, test->use[i - 1]);
+        const OjbSettingRecipe *written = ojb_recipe_setting(session->recipe, test->use[i - 1]);
         g_autoptr(OjbSetting) setting = written ? ojb_setting_of_recipe(written) : NULL;
 
         if (setting)

@@ -280,6 +280,18 @@ def test_next_offers_several_candidates_and_spreads_a_long_grinder(project, farm
     project.run("good", "--at", f"openj9={min(commits, key=project.commits['openj9'].index)}")
 
 
+def test_next_gives_the_grinder_the_options_and_settings(project, farm):
+    project.recipe["test"]["settings"] = {"server": {"env": {"TEST_FLAG": "JITAAS"}}}
+    project.save()
+    project.run("start", "--openj9", f"{farm.shas(0)['openj9']}..main", "--option=-Xmx1g",
+                "--setting", "count0", "--setting", "server")
+
+    form = project.json("next", "--no-checkout")["parameters"]["grinder"]
+
+    assert form["EXTRA_OPTIONS"] == "-XX:+MergeCompilerOptions -Xmx1g -Xjit:count=0"
+    assert form["TEST_FLAG"] == "JITAAS"
+
+
 def test_report_chooses_the_build_job_and_shapes_the_grinder(project, farm):
     farm.tests["load_0"] = Test(
         lambda marks, given: given["TEST_FLAG"] == "JITAAS" and fails_from(5)(marks, given),

@@ -59,7 +59,7 @@ GArray *ojb_manual_offer(const OjbHunt *hunt, unsigned count, GError **error);
  * The parameters of OpenJ9's Jenkins jobs for a task: an object with "build" and "grinder", each
  * from names to values. NULL if the recipe has no component openj9.
  */
-json_t *ojb_manual_parameters(const OjbRecipe *recipe, const OjbManualStep *task);
+json_t *ojb_manual_parameters(const OjbSession *session, const OjbManualStep *task);
 
 /* The runs in a TKG or Grinder log. */
 typedef struct {

@@ -38,6 +38,7 @@ void ojb_runner_keep_to_failure(OjbRunner *runner, const OjbCandidate *bad,
                                 const OjbCandidate *good);
 
 /* Every run gets test.options, the settings of test.use, and the one in result->setting. */
+void ojb_session_add_settings(const OjbSession *session, OjbRunSpec *spec);
 OjbSetting *ojb_setting_of_recipe(const OjbSettingRecipe *written);
 /* Both together. `first` may be NULL. */
 OjbSetting *ojb_setting_join(const OjbSetting *first, const OjbSetting *second);

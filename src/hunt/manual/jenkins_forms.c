@@ -3,6 +3,7 @@
 #include "ojbisect/hunt/manual.h"
 
 #include "ojbisect/exec/jenkins.h"
+#include "ojbisect/runner/runner.h"
 
 static void set(json_t *parameters, const char *name, const char *value)
 {
@@ -78,12 +79,23 @@ static void set_runs(json_t *parameters, const OjbManualStep *task)
     set_count(parameters, "NUM_MACHINES", task->machines);
 }
 
-static void set_options(json_t *parameters, const OjbTestRecipe *test)
+static const char *variable_of(const OjbRecipe *recipe, const OjbRunSpec *spec, const char *name)
 {
-    const char *own = ojb_pairs_get(test->env, "EXTRA_OPTIONS");
-    g_autofree char *joined = g_strjoinv(" ", test->options);
+    const char *value = ojb_pairs_get(recipe->test.env, name);
+
+    for (char **assignment = spec->env; assignment && *assignment; assignment++) {
+        if (g_str_has_prefix(*assignment, name) && (*assignment)[strlen(name)] == '=')
+            value = *assignment + strlen(name) + 1;
+    }
+    return value;
+}
+
+static void set_options(json_t *parameters, const OjbRecipe *recipe, const OjbRunSpec *spec)
+{
+    const char *own = variable_of(recipe, spec, "EXTRA_OPTIONS");
+    g_autofree char *joined = spec->options ? g_strjoinv(" ", spec->options) : g_strdup("");
     g_autofree char *merging = ojb_jenkins_merging_options(joined);
-    g_autofree char *all = g_strstrip(g_strjoin(" ", merging, own, NULL));
+    g_autofree char *all = g_strstrip(g_strjoin(" ", own ? own : "", merging, NULL));
 
     set(parameters, "EXTRA_OPTIONS", *all ? all : NULL);
 }
@@ -108,11 +120,14 @@ static void set_test_sources(json_t *parameters, const OjbRecipe *recipe, const 
     set(parameters, "ADOPTOPENJDK_BRANCH", tests ? tests->ref : NULL);
 }
 
-static json_t *grinder_parameters(const OjbRecipe *recipe, const OjbManualStep *task)
+static json_t *grinder_parameters(const OjbSession *session, const OjbManualStep *task)
 {
     static const char *const variables[] = {"BUILD_LIST", "CUSTOM_TARGET", "TEST_FLAG"};
+    const OjbRecipe *recipe = session->recipe;
+    g_auto(OjbRunSpec) spec = {0};
     json_t *parameters = json_object();
 
+    ojb_session_add_settings(session, &spec);
     set(parameters, "SDK_RESOURCE", "customized");
     set(parameters, "CUSTOMIZED_SDK_URL", task->urls ? task->urls : "JDK-URL TEST-IMAGES-URL");
     set(parameters, "CUSTOMIZED_SDK_URL_CREDENTIAL_ID",
@@ -122,17 +137,19 @@ static json_t *grinder_parameters(const OjbRecipe *recipe, const OjbManualStep *
     set(parameters, "PLATFORM", ojb_pairs_get(recipe->vars, "platform"));
     set(parameters, "TARGET", recipe->test.target);
     for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
-        set(parameters, variables[i], ojb_pairs_get(recipe->test.env, variables[i]));
-    set_options(parameters, &recipe->test);
+        set(parameters, variables[i], variable_of(recipe, &spec, variables[i]));
+    set_options(parameters, recipe, &spec);
     set_runs(parameters, task);
     set_test_sources(parameters, recipe, task);
     return parameters;
 }
 
-json_t *ojb_manual_parameters(const OjbRecipe *recipe, const OjbManualStep *task)
+json_t *ojb_manual_parameters(const OjbSession *session, const OjbManualStep *task)
 {
+    const OjbRecipe *recipe = session->recipe;
+
     if (!ojb_recipe_component(recipe, "openj9"))
         return NULL;
     return json_pack("{soso}", "build", build_parameters(recipe, task), "grinder",
-                     grinder_parameters(recipe, task));
+                     grinder_parameters(session, task));
 }
