@@ -2,7 +2,7 @@
 core_sources = []
 foreach module : [
   'base', 'search', 'net', 'recipe', 'git', 'verdict', 'result', 'store', 'exec', 'issue',
-  'builds', 'runner', 'render', 'narrow', 'swap', 'hunt', 'triage',
+  'builds', 'runner', 'provoke', 'render', 'narrow', 'swap', 'hunt', 'triage',
 ]
   subdir(module)
 endforeach

@@ -1,8 +1,10 @@
 cli_sources = files(
   'arguments.c',
+  'builds_given.c',
   'checkout.c',
   'checkup.c',
   'cmd_builds.c',
+  'cmd_compare.c',
   'cmd_demo.c',
   'cmd_doctor.c',
   'cmd_generate.c',
@@ -17,6 +19,7 @@ cli_sources = files(
   'cmd_narrow.c',
   'cmd_parse.c',
   'cmd_plan.c',
+  'cmd_provoke.c',
   'cmd_report.c',
   'cmd_resume.c',
   'cmd_run.c',

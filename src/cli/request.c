@@ -117,7 +117,7 @@ static bool add_ends(const OjbCli *cli, OjbRequest *request, GError **error)
     return true;
 }
 
-static bool add_report(const OjbCli *cli, OjbRequest *request, GError **error)
+bool ojb_cli_add_report(const OjbCli *cli, OjbRequest *request, GError **error)
 {
     const char *whole = ojb_cli_value(cli, "report");
     const char *good = ojb_cli_value(cli, "good-report");
@@ -146,7 +146,7 @@ bool ojb_cli_request(const OjbCli *cli, OjbRequest *request, GError **error)
     request->find_fix = ojb_cli_value(cli, "find-fix") != NULL;
     if (!request->recipe || !ojb_cli_until(cli, &request->until, error) ||
         !add_ranges(cli, request, error) || !add_ends(cli, request, error) ||
-        !add_report(cli, request, error))
+        !ojb_cli_add_report(cli, request, error))
         return false;
     add_limits(cli, request, "skip", OJB_LIMIT_SKIP);
     add_limits(cli, request, "path", OJB_LIMIT_PATH);

@@ -4,9 +4,11 @@
 
 #include "ojbisect/base/text.h"
 #include "ojbisect/base/units.h"
+#include "ojbisect/hunt/experiments.h"
 #include "ojbisect/hunt/grind.h"
 #include "ojbisect/hunt/watch.h"
 #include "ojbisect/narrow/narrow.h"
+#include "ojbisect/provoke/provoke.h"
 #include "ojbisect/swap/swap.h"
 
 OjbStore *ojb_cli_store(const OjbCli *cli, OjbStoreMode mode, GError **error)
@@ -51,10 +53,15 @@ bool ojb_cli_drive(OjbCli *cli, OjbSession *session, GError **error)
         [OJB_SESSION_NARROW] = ojb_narrow_run,
         [OJB_SESSION_SWAP] = ojb_swap_run,
         [OJB_SESSION_GRIND] = ojb_grind_run,
+[OJB_SESSION_PROVOKE] = ojb_experiment_run,
+[OJB_SESSION_ISOLATE] = ojb_experiment_run,
+[OJB_SESSION_COMPARE] = ojb_experiment_run,
     };
     g_autofree char *page = ojb_path_page(session->dir);
     GError *cause = NULL;
 
+    if (!ojb_provoke_recall(session, NULL, &cli->observer, error))
+        return false;
     if (session->kind != OJB_SESSION_GRIND)
         ojb_observer_note(&cli->observer, OJB_NOTE_STEP, "this is session %u; follow it at %s",
                           session->id, page);

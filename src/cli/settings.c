@@ -35,10 +35,11 @@ static bool set_list(const OjbCli *cli, const OjbOption *option, const char *ori
     for (unsigned i = 0; i < cli->options->len; i++) {
         const OjbPair *given = cli->options->pdata[i];
 
-        if (strcmp(given->name, option->name) == 0)
+        /* An empty value is the way to give an empty list. */
+        if (strcmp(given->name, option->name) == 0 && *given->value)
             g_ptr_array_add(values, given->value);
     }
-    return values->len == 0 ||
+    return !ojb_cli_value(cli, option->name) ||
            ojb_recipe_set_list(recipe, option->key, (const char **)values->pdata, origin, error);
 }
 

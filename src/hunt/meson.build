@@ -15,6 +15,7 @@ core_sources += files(
   'end.c',
   'ends.c',
   'farm.c',
+  'experiments.c',
   'grind.c',
   'hunt.c',
   'hunter.c',

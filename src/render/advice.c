@@ -250,6 +250,37 @@ static void after_hunt(Adviser *adviser)
     }
 }
 
+/* A grind of the one build of a session that provoked or isolated. */
+static void advise_rerun(Adviser *adviser, const char *why, OjbTally seen)
+{
+    const OjbSession *session = adviser->summary->session;
+    const OjbSessionRequest *request = session->request;
+    const char *build = request->candidate
+                            ? ojb_doc_keep(adviser->doc, ojb_candidate_text(request->candidate))
+                            : request->product;
+    const char *start =
+        ojb_doc_format(adviser->doc, "ojbisect grind --%s %s --runs %u",
+                       request->candidate ? "at" : "product", ojb_command_word(adviser->doc, build),
+                       ojb_stats_runs_to_clear(seen, session->recipe->search.confidence));
+
+    if (request->candidate || ojb_doc_is_local(adviser->doc))
+        advise(adviser, why, ojb_command_like(adviser->doc, adviser->summary, start, false));
+}
+
+static void after_experiment(Adviser *adviser)
+{
+    const OjbSummary *summary = adviser->summary;
+    const OjbIsolateResult *isolated = summary->result->isolate;
+    const OjbTally provoked = ojb_provoking_tally(summary->result->provoking, summary->result->setting);
+
+    if (isolated && isolated->command)
+        advise(adviser, "See it fail with the fewest options, in TKG's folder:", isolated->command);
+    else if (isolated && isolated->options)
+        advise_rerun(adviser, "See it fail with the fewest options:", summary->tally);
+    else if (summary->session->kind == OJB_SESSION_PROVOKE && provoked.failures > 0)
+        advise_rerun(adviser, "See it fail soonest:", provoked);
+}
+
 static void after_other_search(Adviser *adviser)
 {
     static const char *const reasons[] = {
@@ -264,6 +295,7 @@ static void after_other_search(Adviser *adviser)
     };
     const char *why = reasons[adviser->summary->status];
 
+    after_experiment(adviser);
     if (why)
         advise_session(adviser, why, "log", "");
 }
@@ -328,11 +360,24 @@ static void advise_jit_command(Adviser *adviser)
         advise(adviser, "See it fail with the least compilation:", narrow->reproduce);
 }
 
+static void advise_grind(Adviser *adviser)
+{
+    const OjbSummary *summary = adviser->summary;
+
+    if (summary->after && summary->after->tally.failures) {
+        const unsigned runs = ojb_stats_runs_to_clear(summary->after->tally,
+                                                      summary->session->recipe->search.confidence);
+        advise(adviser, "See it fail:", grind_command(adviser, &summary->after->point, runs));
+    }
+}
+
 void ojb_section_next(OjbDoc *doc, const OjbSummary *summary, bool brief)
 {
     g_autoptr(GArray) list = ojb_advise(doc, summary);
     Adviser adviser = {doc, summary, list};
 
+    if (brief && summary->result->setting)
+        advise_grind(&adviser);
     if (brief)
         advise_jit_command(&adviser);
     if (brief && (summary->status == OJB_STATUS_FOUND || summary->status == OJB_STATUS_AMBIGUOUS))
@@ -345,11 +390,7 @@ void ojb_section_reproduce(OjbDoc *doc, const OjbSummary *summary)
     g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(OjbAdvice));
     Adviser adviser = {doc, summary, list};
 
-    if (summary->after && summary->after->tally.failures) {
-        const unsigned runs = ojb_stats_runs_to_clear(summary->after->tally,
-                                                      summary->session->recipe->search.confidence);
-        advise(&adviser, "See it fail:", grind_command(&adviser, &summary->after->point, runs));
-    }
+    advise_grind(&adviser);
     advise_jit_command(&adviser);
     if (summary->timeline)
         advise(&adviser, "Repeat the hunt:", whole_hunt_command(&adviser));

@@ -86,20 +86,34 @@ static void add_pairs(const Command *command, const char *option, const char *se
     }
 }
 
-static void add_settings(const Command *command)
+/* After isolate, these are only the options that the failure needs. */
+static void add_test_options(const Command *command)
 {
-    const OjbSetting *chosen = command->summary->result->setting;
-    const OjbTestRecipe *test = &command->recipe->test;
+    const OjbIsolateResult *isolated = command->summary->result->isolate;
+    const bool fewer = isolated && isolated->options;
+    GStrv all = command->recipe->test.options;
+    GStrv options = fewer ? isolated->joined : all;
 
-    for (char **option = test->options;
-         ojb_recipe_was_given(command->recipe, "test.options") && *option; option++)
-        add_option(command, "option", *option);
-    for (unsigned i = 0; i < (chosen ? 2 : 1); i++) {
-        for (char **name = i ? chosen->names : test->use; *name; name++) {
-            /* Those that are not in the recipe were made from runs in this state folder. */
-            if (ojb_recipe_setting(command->recipe, *name) || ojb_doc_is_local(command->doc))
-                add_option(command, "setting", *name);
-        }
+    if (!fewer && !ojb_recipe_was_given(command->recipe, "test.options"))
+        return;
+    /* An empty option takes the place of those in the recipe's file. */
+    if (!*options && *all)
+        add_option(command, "option", "");
+    for (char **option = options; *option; option++)
+        g_ptr_array_add(command->parts,
+                        (char *)ojb_doc_format(command->doc, " --option %s",
+                                               ojb_command_word(command->doc, *option)));
+}
+
+/* A new hunt chooses its setting anew, so that it checks its answer without it. */
+static void add_settings(const Command *command, bool hunts)
+{
+    g_auto(GStrv) in_force = ojb_summary_settings(command->summary);
+
+    for (char **name = hunts ? command->recipe->test.use : in_force; *name; name++) {
+        /* Those that are not in the recipe were made from runs in this state folder. */
+        if (ojb_recipe_setting(command->recipe, *name) || ojb_doc_is_local(command->doc))
+            add_option(command, "setting", *name);
     }
 }
 
@@ -141,7 +155,8 @@ const char *ojb_command_like(OjbDoc *doc, const OjbSummary *summary, const char 
     add_option(&command, "subtest", recipe->test.subtest);
     add_pairs(&command, "var", "vars", recipe->vars);
     add_pairs(&command, "env", "test.env", recipe->test.env);
-    add_settings(&command);
+    add_test_options(&command);
+    add_settings(&command, hunts);
     if (!recipe->test.fail_on && !symptom)
         add_learned_failure(&command);
     else if (!recipe->test.fail_on && !reported)

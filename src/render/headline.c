@@ -119,6 +119,19 @@ const char *ojb_phrase_headline(OjbDoc *doc, const OjbSummary *summary)
         if (summary->status == OJB_STATUS_NOT_IN_RANGE)
             gist = "the good product fails too";
         break;
+    case OJB_SESSION_PROVOKE:
+        title = summary->status == OJB_STATUS_FOUND ? "Provoked" : title;
+        gist = ojb_phrase_provoked(doc, summary->result);
+        break;
+    case OJB_SESSION_ISOLATE:
+        title = summary->status == OJB_STATUS_FOUND ? "Isolated" : title;
+        gist = ojb_phrase_isolated(doc, summary->result->isolate);
+        break;
+    case OJB_SESSION_COMPARE:
+        if (summary->result->compare && ojb_result_has_ended(summary->result))
+            return ojb_phrase_change(summary->result->compare,
+                                     summary->session->recipe->search.confidence);
+        break;
     case OJB_SESSION_GRIND:
         title = summary->status == OJB_STATUS_FOUND ? "Measured" : title;
         gist = grind_gist(doc, summary);

@@ -248,6 +248,7 @@ json_t *ojb_render_json(const OjbSummary *summary)
     put(result, "failure",
         summary->result->failure ? ojb_json_strings((const char *const *)summary->result->failure)
                                  : NULL);
+    ojb_put_rare_json(result, summary);
     put(result, "symptoms", symptoms_json(summary));
     put(result, "hosts", hosts_json(summary));
     put(result, "notes", notes_json(summary));

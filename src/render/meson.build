@@ -15,6 +15,7 @@ core_sources += files(
   'page.c',
   'phrases.c',
   'proof.c',
+  'rare.c',
   'report.c',
   'scores.c',
   'summary.c',

@@ -28,7 +28,14 @@ void ojb_section_answer(OjbDoc *doc, const OjbSummary *summary)
         ojb_section_narrow(doc, result->narrow);
     else if (result->swap)
         ojb_section_swap(doc, result->swap);
+    else if (result->compare)
+        ojb_section_compare(doc, result->compare, summary->session->recipe->search.confidence);
     ojb_section_failure(doc, summary);
+    ojb_section_setting(doc, summary);
+    if (result->isolate)
+        ojb_section_isolate(doc, result->isolate);
+    if (summary->session->kind == OJB_SESSION_PROVOKE)
+        ojb_section_settings_tried(doc, result);
     if (summary->culprit)
         ojb_section_certainty(doc, summary);
     if (summary->culprit && result->narrow) {
@@ -96,6 +103,8 @@ void ojb_section_details(OjbDoc *doc, const OjbSummary *summary)
     ojb_section_next(doc, summary, false);
     add_facts(doc, summary);
     ojb_section_evidence(doc, summary);
+    if (summary->session->kind != OJB_SESSION_PROVOKE)
+        ojb_section_settings_tried(doc, summary->result);
     ojb_section_ruled_out(doc, summary);
     ojb_section_broken(doc, summary);
     ojb_section_symptoms(doc, summary, true);
@@ -114,7 +123,8 @@ char *ojb_render_headline(const OjbSummary *summary)
 char *ojb_render_result(const OjbSummary *summary)
 {
     const bool grind = summary->session->kind == OJB_SESSION_GRIND;
-    g_autoptr(OjbDoc) doc = ojb_doc_new(grind ? TEXT_ROWS : RESULT_ROWS);
+    const bool long_table = grind || summary->session->kind == OJB_SESSION_PROVOKE;
+    g_autoptr(OjbDoc) doc = ojb_doc_new(long_table ? TEXT_ROWS : RESULT_ROWS);
     g_autofree char *page = ojb_path_page(summary->session->dir);
 
     ojb_section_answer(doc, summary);

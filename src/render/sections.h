@@ -59,6 +59,20 @@ char *ojb_summary_compare_url(const OjbSummary *summary, unsigned line);
 /* Clean runs that would show a fix, or 0 if nothing failed. */
 unsigned ojb_summary_runs_to_clear(const OjbSummary *summary);
 
+/* rare.c */
+
+/* The names of the settings that the session's runs have. */
+GStrv ojb_summary_settings(const OjbSummary *summary);
+/* The first two are NULL while there is no result. */
+const char *ojb_phrase_provoked(OjbDoc *doc, const OjbResult *result);
+const char *ojb_phrase_isolated(OjbDoc *doc, const OjbIsolateResult *found);
+const char *ojb_phrase_change(const OjbCompareResult *counts, double confidence);
+void ojb_section_setting(OjbDoc *doc, const OjbSummary *summary);
+void ojb_section_settings_tried(OjbDoc *doc, const OjbResult *result);
+void ojb_section_isolate(OjbDoc *doc, const OjbIsolateResult *found);
+void ojb_section_compare(OjbDoc *doc, const OjbCompareResult *counts, double confidence);
+void ojb_put_rare_json(json_t *object, const OjbSummary *summary);
+
 /* tables.c */
 
 void ojb_section_commits(OjbDoc *doc, const OjbSummary *summary);

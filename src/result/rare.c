@@ -52,3 +52,24 @@ const OjbStructType ojb_compare_result_type = OJB_STRUCT(OjbCompareResult,
     OJB_MEMBER(OjbCompareResult, others_before, COUNT),
     OJB_MEMBER(OjbCompareResult, others_after, COUNT));
 /* clang-format on */
+
+OjbTriedSetting *ojb_provoking_row(const OjbProvoking *state, const OjbSetting *setting)
+{
+    const char *const none[] = {NULL};
+
+    for (unsigned i = 0; state && i < state->tried->len; i++) {
+        OjbTriedSetting *row = state->tried->pdata[i];
+
+        if (g_strv_equal((const char **)row->settings,
+                         setting ? (const char **)setting->names : none))
+            return row;
+    }
+    return NULL;
+}
+
+OjbTally ojb_provoking_tally(const OjbProvoking *state, const OjbSetting *setting)
+{
+    const OjbTriedSetting *row = ojb_provoking_row(state, setting);
+
+    return row ? (OjbTally){row->runs - row->others - row->failures, row->failures} : (OjbTally){0};
+}

@@ -273,6 +273,9 @@ bool ojb_prepare_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result
     g_autofree char *identity = identity_of(task->state);
     g_autofree char *folder = ojb_test_dirs_folder(loop->runner, identity, task->slot);
 
+    /* The tests are compiled with the JDK under test, so its crash there is a failure. */
+    if (failed && !resource_error && ojb_log_shows_crash(part->log))
+        return ojb_run_finish(loop, task, result, error);
     if (failed && !resource_error)
         return skip(loop, task->state, task, part, "test.prepare failed", error);
     if ((ran && !failed && !ojb_test_dirs_set_ready(folder, error)) ||

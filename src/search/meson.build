@@ -3,6 +3,7 @@ core_sources += files(
   'breakage.c',
   'candidates.c',
   'causes.c',
+  'compare.c',
   'contrast.c',
   'examine.c',
   'findings.c',

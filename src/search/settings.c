@@ -22,7 +22,8 @@ static const double chances[FACTORS] = {0.05, 0.05, 0, 0.02, 0.05, 0.03, 0.01, 0
 #define OVERHEAD_SECONDS 0.1
 /* An arm that is not this many times better does not count as better. */
 #define BETTER 1.5
-#define MOST_SHARE 0.6
+#define MOST_SHARE 0.3
+#define STAND_INS 2
 #define HOPELESS 0.01
 
 /*
@@ -167,22 +168,29 @@ static double time_spent(const Belief *belief, const OjbArm *arms, unsigned inde
     return (ojb_tally_runs(arms[index].tally) + arms[index].pending) * belief->arms[index].seconds;
 }
 
-/* An arm can only be shown to be better than others that have been run too. */
+/*
+ * An arm can only be shown to be better than others that have been run too. With enough of them,
+ * those that change nothing stand in for arm 0.
+ */
 static unsigned keep_balance(const Belief *belief, const OjbArm *arms, unsigned count,
                              OjbArmGoal goal, unsigned next)
 {
+    unsigned rivals = 0;
     unsigned least = 0;
-    double total = 0;
+    double total = time_spent(belief, arms, 0);
 
-    for (unsigned i = 0; i < count; i++) {
+    for (unsigned i = 1; i < count; i++) {
         total += time_spent(belief, arms, i);
-        if (i != next && !arms[i].dropped &&
-            time_spent(belief, arms, i) < time_spent(belief, arms, least))
+        if (i == next || arms[i].dropped)
+            continue;
+        if (rivals++ == 0 || time_spent(belief, arms, i) < time_spent(belief, arms, least))
             least = i;
     }
-    if (goal == OJB_ARMS_PROVEN && time_spent(belief, arms, 0) < total / count)
+    if ((goal == OJB_ARMS_PROVEN || rivals < STAND_INS) &&
+        time_spent(belief, arms, 0) < total / count)
         return 0;
-    return time_spent(belief, arms, next) > MOST_SHARE * total ? least : next;
+    const double most = MAX(MOST_SHARE, 1.0 / (rivals + 1));
+    return rivals > 0 && time_spent(belief, arms, next) > most * total ? least : next;
 }
 
 OjbArmChoice ojb_arms_choose(const OjbArm *arms, unsigned count, OjbArmGoal goal)
@@ -246,7 +254,7 @@ OjbCheckStep ojb_check_step(OjbTally culprit, OjbTally bad_end, OjbTally earlier
     if (bad_end.failures >= CHECK_FAILURES)
         return OJB_CHECK_REFUTED;
     if (culprit.passes >= limit)
-        return bad_end.failures + earlier.failures > 0 ? OJB_CHECK_REFUTED : OJB_CHECK_UNSEEN;
+        return bad_end.failures > 0 ? OJB_CHECK_REFUTED : OJB_CHECK_UNSEEN;
     /* The culprit stays ahead, so that a slow start is not held against it. */
     return culprit.passes > CHECK_ALONE * wait + 2 * ojb_tally_runs(bad_end)
                ? OJB_CHECK_RUN_BAD_END

@@ -307,6 +307,17 @@ bool ojb_records_set_aside(OjbSession *session, const char *question, const char
                           error);
 }
 
+bool ojb_records_move_runs(OjbSession *session, const char *question, const char *point,
+                           const char *other, const char *other_point, GError **error)
+{
+    return ojb_sql_change(session->store,
+                          "UPDATE runs SET question = ?, point = ? WHERE session = ? AND "
+                          "question = ? AND point = ?",
+                          SQL_VALUES(SQL_TEXT(other), SQL_TEXT(other_point), SQL_INT(session->id),
+                                     SQL_TEXT(question), SQL_TEXT(point)),
+                          error);
+}
+
 bool ojb_records_move_point(OjbSession *session, const char *question, const char *point,
                             const char *other, GError **error)
 {

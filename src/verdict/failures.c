@@ -106,3 +106,32 @@ bool ojb_symptom_is_fatal(const OjbSymptom *symptom)
 {
     return symptom->kind == OJB_SYMPTOM_CRASH || symptom->kind == OJB_SYMPTOM_ASSERT;
 }
+
+static void each_line(OjbOutput output, OjbLineFunc func, void *data)
+{
+    g_autoptr(OjbLines) lines = ojb_lines_new(func, data);
+
+    ojb_lines_feed(lines, output.bytes, output.size);
+    ojb_lines_flush(lines);
+}
+
+static void add_clean(char *line, unsigned number G_GNUC_UNUSED, void *text)
+{
+    g_string_append_c(g_string_append(text, ojb_log_clean(line, NULL)), '\n');
+}
+
+bool ojb_output_search(OjbOutput output, const GRegex *regex, GString *clean, GMatchInfo **match)
+{
+    if (!g_regex_match_full(regex, output.bytes, (gssize)output.size, 0, 0, NULL, NULL)) {
+        each_line(output, add_clean, clean);
+        output = (OjbOutput){clean->str, clean->len};
+    }
+    return g_regex_match_full(regex, output.bytes, (gssize)output.size, 0, 0, match, NULL);
+}
+
+bool ojb_output_contains(OjbOutput output, const GRegex *regex)
+{
+    g_autoptr(GString) clean = g_string_new(NULL);
+
+    return ojb_output_search(output, regex, clean, NULL);
+}

@@ -20,3 +20,10 @@ GArray *ojb_failures_read(const OjbHarnessResult *said, const OjbJobPart *part, 
 
 /* Whether a VM or a process crashed. */
 bool ojb_symptom_is_fatal(const OjbSymptom *symptom);
+
+/*
+ * A pattern that starts with ^ was not written for timestamps or a harness's prefixes, so it also
+ * gets the output without them. `clean` holds that text for `match`, which may be NULL.
+ */
+bool ojb_output_search(OjbOutput output, const GRegex *regex, GString *clean, GMatchInfo **match);
+bool ojb_output_contains(OjbOutput output, const GRegex *regex);

@@ -9,6 +9,7 @@ core_sources += files(
   'harness/stf.c',
   'harness/tkg.c',
   'harness/tkg_sources.c',
+  'hunted.c',
   'judge.c',
   'log.c',
   'match.c',

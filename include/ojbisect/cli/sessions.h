@@ -23,3 +23,5 @@ OJB_MUST_CHECK bool ojb_cli_until(const OjbCli *cli, OjbStage *until, GError **e
 OJB_MUST_CHECK bool ojb_cli_request(const OjbCli *cli, OjbRequest *request, GError **error);
 /* As ojb_request_timeline(). */
 OjbTimeline *ojb_cli_timeline(const OjbCli *cli, const OjbRequest *request, GError **error);
+/* Applies the reports that the arguments name, if there are any, and then the flags again. */
+OJB_MUST_CHECK bool ojb_cli_add_report(const OjbCli *cli, OjbRequest *request, GError **error);

@@ -9,6 +9,9 @@
 json_t *ojb_render_json(const OjbSummary *summary);
 /* The answer or the state of the search, and what to do next, for a terminal. */
 char *ojb_render_result(const OjbSummary *summary);
+/* A comparison of counts alone, as text and as members of a JSON object. */
+char *ojb_render_comparison(const OjbCompareResult *counts, double confidence);
+void ojb_render_comparison_into(json_t *object, const OjbCompareResult *counts, double confidence);
 /* Its gist, in one line. */
 char *ojb_render_headline(const OjbSummary *summary);
 

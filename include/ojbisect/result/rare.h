@@ -64,3 +64,7 @@ typedef struct {
 extern const OjbStructType ojb_setting_type, ojb_tried_setting_type, ojb_provoking_type,
     ojb_feature_type, ojb_isolate_result_type, ojb_compare_result_type;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbSetting, ojb_struct_free)
+
+/* What the build did under a setting, or as reported for NULL. The state may be NULL too. */
+OjbTriedSetting *ojb_provoking_row(const OjbProvoking *state, const OjbSetting *setting);
+OjbTally ojb_provoking_tally(const OjbProvoking *state, const OjbSetting *setting);

@@ -45,7 +45,7 @@ typedef struct {
     /* The build of a grind or a JIT search: a candidate, a folder, or both */
     OjbCandidate *candidate;
     char *product;
-    unsigned runs; /* of a grind */
+    unsigned runs; /* of a grind, or the most for each side of a comparison */
 
     /* A JIT search */
     char *key; /* of the product in the cache of the state folder `state`, or NULL */
@@ -53,6 +53,12 @@ typedef struct {
     OjbTally *known_bad;             /* earlier runs of the build, or NULL */
     char *method;                    /* to try first, or NULL */
     struct OjbNarrowResult *finding; /* read from the debug agent's log, so nothing is run */
+
+    /* A comparison. Each side has a build or counts, and the earlier build is the one above. */
+    OjbCandidate *after_candidate;
+    char *after_product;
+    OjbTally *counts_before;
+    OjbTally *counts_after;
 
     /* A swap */
     char *good; /* This and `bad` are a folder, an archive or a URL. */

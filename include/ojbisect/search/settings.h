@@ -48,6 +48,6 @@ typedef enum {
 
 /*
  * Whether a culprit that was found under a setting also brings the failure as reported. `earlier`
- * is what the bad end did as reported before this check, and `limit` bounds the culprit's runs.
+ * is what the bad end did without that setting before this check, and `limit` bounds the culprit's runs.
  */
 OjbCheckStep ojb_check_step(OjbTally culprit, OjbTally bad_end, OjbTally earlier, unsigned limit);

@@ -151,6 +151,11 @@ OJB_MUST_CHECK bool ojb_records_forget_outage(OjbSession *session, GError **erro
 OJB_MUST_CHECK bool ojb_records_forget_trouble(OjbSession *session, const char *question,
                                                const char *point, GError **error);
 
+/* Gives the runs at a point to another question, in which another point means the same. */
+OJB_MUST_CHECK bool ojb_records_move_runs(OjbSession *session, const char *question,
+                                          const char *point, const char *other,
+                                          const char *other_point, GError **error);
+
 /*
  * The log of a build of that key that an earlier session found broken while it could build other
  * candidates afterwards. Failures with a note, such as timeouts, do not count. *log may be NULL.

@@ -10,6 +10,9 @@ typedef enum {
     OJB_SESSION_NARROW,
     OJB_SESSION_SWAP,
     OJB_SESSION_GRIND,
+    OJB_SESSION_PROVOKE,
+    OJB_SESSION_ISOLATE,
+    OJB_SESSION_COMPARE,
 } OjbSessionKind;
 
 extern const char *const ojb_session_kind_names[];

@@ -47,3 +47,6 @@ void ojb_run_verdict_overrule(OjbRunVerdict *verdict, OjbOutcome outcome, const 
  */
 GArray *ojb_judge_part(const OjbJudge *judge, const OjbRunSpec *spec, const OjbJobPart *part,
                        const char *folder, GError **error);
+
+/* Whether a VM or another process says in that file that it crashed. */
+bool ojb_log_shows_crash(const char *path);

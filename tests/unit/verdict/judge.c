@@ -9,6 +9,10 @@ typedef struct {
     OjbOutcome outcome;
 } Case;
 
+/* With aqa-tests' verbosity, jtreg names only the tests that fail. */
+#define JTREG_FAILS(name) \
+    "TEST: " name "\nTEST RESULT: Failed. Execution failed\nTest results: passed: 8; failed: 1\n"
+
 static const Case cases[] = {
     {"run: t", "", {0}, OJB_OUTCOME_PASS},
     {"run: t", "", {.status = 1}, OJB_OUTCOME_FAIL},
@@ -16,7 +20,7 @@ static const Case cases[] = {
     {"run: t", "", {.status = 125}, OJB_OUTCOME_ERROR},
     {"run: t", "", {.status = 127}, OJB_OUTCOME_ERROR},
     {"run: t", "", {OJB_END_LOST, 1}, OJB_OUTCOME_ERROR},
-    {"fail_on: ^K0340$", "\xff\xfe\nK0340\n", {.status = 1}, OJB_OUTCOME_FAIL},
+    {"fail_on: ^K0340$", "\xfd\xfe\nK0340\n", {.status = 1}, OJB_OUTCOME_FAIL},
     {"fail_on: ^K0340$", "K0340\r\n", {.status = 1}, OJB_OUTCOME_FAIL},
     {"fail_on: K0340", "K0341\n", {.status = 1}, OJB_OUTCOME_OTHER},
     {"fail_on: K0340", "K0340\n", {0}, OJB_OUTCOME_PASS},
@@ -26,6 +30,25 @@ static const Case cases[] = {
     {"require: remote", "local\n", {.status = 1}, OJB_OUTCOME_FAIL},
     {"run: t", "", {.service_died = true, .note = (char *)"died"}, OJB_OUTCOME_ERROR},
     {"fail_on: abort", "abort\n", {.service_died = true, .note = (char *)"died"}, OJB_OUTCOME_FAIL},
+    /* A test that something else killed has no result, unless it had shown the failure. */
+    {"run: t", "", {OJB_END_SIGNALLED, 137}, OJB_OUTCOME_ERROR},
+    {"run: t", "java.io.IOException: as expected\n", {.status = 143}, OJB_OUTCOME_ERROR},
+    {"harness: tkg", "/bin/sh: line 5:  7301 Killed    java T\nA_0_FAILED\n", {0}, OJB_OUTCOME_ERROR},
+    {"fail_on: K0340", "K0340\n", {.status = 137}, OJB_OUTCOME_FAIL},
+    /* TKG's own programs run on the JDK under test. */
+    {"harness: tkg", "Unhandled exception\n", {.status = 2}, OJB_OUTCOME_FAIL},
+    {"harness: tkg, fail_on: K0340", "Unhandled exception\n", {.status = 2}, OJB_OUTCOME_OTHER},
+    {"run: t", "Unhandled exception\n", {0}, OJB_OUTCOME_PASS},
+    /* What a subtest that passed has printed is no symptom of another one. */
+    {"harness: tkg, fail_on: K0340", "K0340\nA_0_PASSED\nK1\nA_1_FAILED\n", {0}, OJB_OUTCOME_OTHER},
+    {"harness: tkg, subtest: A_0", "A_0_PASSED\nA_1_FAILED\n", {0}, OJB_OUTCOME_PASS},
+    {"harness: jtreg, subtest: a/B.java", JTREG_FAILS("a/B.java"), {.status = 2}, OJB_OUTCOME_FAIL},
+    {"harness: jtreg, subtest: a/B.java", JTREG_FAILS("a/C.java"), {.status = 2}, OJB_OUTCOME_PASS},
+    {"harness: cmdlinetester, subtest: b",
+     "Testing: a\nTest result: FAILED\nTesting: b\n",
+     {OJB_END_TIMED_OUT},
+     OJB_OUTCOME_FAIL},
+    {"harness: cmdlinetester, subtest: b", "Testing: a\n", {OJB_END_TIMED_OUT}, OJB_OUTCOME_OTHER},
     /* Below, scores above 10 fail. */
     {"metric: 't=(\\S+)'", "t=99\nt=9.5\n", {0}, OJB_OUTCOME_PASS},
     {"metric: 't=(\\S+)'", "t=1.1e1\n", {0}, OJB_OUTCOME_FAIL},

@@ -1,0 +1,54 @@
+#pragma once
+
+/*
+ * Makes a rare failure frequent. The setting that is chosen goes into result->setting, where the
+ * runner finds it, and result->provoking says how it was chosen.
+ */
+
+#include "ojbisect/runner/runner.h"
+
+typedef struct {
+    /* Its point `at` is the build that fails. The first runs, as reported, go into this question. */
+    const OjbQuestion *question;
+    OjbPoint at;
+    bool thorough; /* A person wants the table, so every setting is run, on any failure. */
+    bool searches; /* The question goes on under the chosen setting, and gets that setting's runs. */
+} OjbProvokeTask;
+
+/* Whether the recipe lets a search choose a setting. */
+bool ojb_provoke_is_allowed(const OjbRecipe *recipe);
+
+/* Goes on choosing until that has ended, or the budget has. It saves the session. */
+OJB_MUST_CHECK bool ojb_provoke(OjbRunner *runner, const OjbProvokeTask *task, bool *out_of_budget,
+                                GError **error);
+
+/* Whether the session has chosen a setting, whose answer must also hold as reported. */
+bool ojb_provoke_is_in_force(const OjbSession *session);
+
+/*
+ * Runs `culprit` as reported until it fails, with `bad_end` beside it if that takes long. A `twin`,
+ * unless it is NULL, must pass in turns with the culprit until that has failed several times. The
+ * answer goes into result->provoking->as_reported, which stays unknown if the budget ends. `detail`
+ * must fix what the two specifications mean.
+ */
+OJB_MUST_CHECK bool ojb_provoke_check(OjbRunner *runner, const char *detail,
+                                      const OjbRunSpec *culprit, const OjbRunSpec *twin, const OjbRunSpec *bad_end,
+                                      GError **error);
+
+/* Makes all runs but those of provoking no evidence, so that a search starts anew. */
+OJB_MUST_CHECK bool ojb_set_search_aside(OjbSession *session, GError **error);
+
+/*
+ * Gives the chosen setting up, and sets aside all that was run under it. `why` completes "It was
+ * dropped because". ojb_provoke() may then choose another.
+ */
+OJB_MUST_CHECK bool ojb_provoke_drop(OjbRunner *runner, const OjbProvokeTask *task, const char *why,
+                                     GError **error);
+
+/*
+ * Looks through the earlier sessions for what they know of this test. A new hunt whose bad end is
+ * `build` takes their rate and setting as hints. Any session takes the settings `part` and `short`
+ * from there if test.use names them. `build` may be NULL. The caller saves the session.
+ */
+OJB_MUST_CHECK bool ojb_provoke_recall(OjbSession *session, const OjbCandidate *build,
+                                       const OjbObserver *observer, GError **error);

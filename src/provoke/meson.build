@@ -1,0 +1,10 @@
+core_sources += files(
+  'check.c',
+  'compare.c',
+  'isolate.c',
+  'offers.c',
+  'options.c',
+  'provoke.c',
+  'recall.c',
+  'turns.c',
+)

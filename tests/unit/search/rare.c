@@ -1,0 +1,64 @@
+#include "suite.h"
+
+#include "ojbisect/search/compare.h"
+#include "ojbisect/search/settings.h"
+
+START_TEST(the_chance_of_so_few_failures_is_exact)
+{
+    ck_assert_double_eq_tol(ojb_chance_of_so_few((OjbTally){59, 1}, (OjbTally){500, 0}), 60.0 / 560,
+                            1e-9);
+    /* Three of four against one of four is Fisher's own example. */
+    ck_assert_double_eq_tol(ojb_chance_of_so_few((OjbTally){1, 3}, (OjbTally){3, 1}), 17.0 / 70, 1e-9);
+    ck_assert_double_eq_tol(ojb_chance_of_so_few((OjbTally){1000000, 0}, (OjbTally){0, 1000000}), 1,
+                            1e-6);
+}
+END_TEST
+
+static void run(OjbTally *tally, double rate, GRand *dice)
+{
+    ojb_tally_add(tally, ojb_tally_of(g_rand_double(dice) < rate ? OJB_OUTCOME_FAIL : OJB_OUTCOME_PASS));
+}
+
+START_TEST(looking_after_every_run_seldom_finds_a_change_between_equal_builds)
+{
+    g_autoptr(GRand) dice = g_rand_new_with_seed(1);
+    unsigned wrong = 0;
+
+    for (unsigned i = 0; i < 500; i++) {
+        OjbTally sides[2] = {0};
+
+        for (unsigned n = 0; !ojb_change_is_settled(sides[0], sides[1], 0.95); n++)
+            run(&sides[n % 2], 0.3, dice);
+        wrong += ojb_change_of(sides[0], sides[1], 0.95) == OJB_CHANGE_FIXED ||
+                 ojb_change_of(sides[0], sides[1], 0.995) != OJB_CHANGE_SAME;
+    }
+    ck_assert_uint_le(wrong, 25);
+}
+END_TEST
+
+START_TEST(an_arm_is_judged_by_its_failures_per_hour)
+{
+    OjbArm arms[] = {{{95, 5}, 30000}, {{10, 10}, 600000}, {{95, 5}, 150}};
+
+    ck_assert_uint_eq(ojb_arms_choose(arms, 3, OJB_ARMS_PROVEN).best, 2);
+    ck_assert_uint_eq(ojb_arms_choose(arms, 2, OJB_ARMS_PROVEN).best, 0);
+    arms[2].dropped = true;
+    ck_assert_uint_eq(ojb_arms_choose(arms, 3, OJB_ARMS_PROVEN).best, 0);
+}
+END_TEST
+
+START_TEST(an_arm_that_never_failed_is_not_chosen_however_fast)
+{
+    const OjbArm arms[] = {{{95, 5}, 30000}, {{5000, 0}, 500}};
+
+    ck_assert_uint_eq(ojb_arms_choose(arms, 2, OJB_ARMS_LIKELY).best, 0);
+}
+END_TEST
+
+void ojb_test_add(TCase *tests)
+{
+    tcase_add_test(tests, the_chance_of_so_few_failures_is_exact);
+    tcase_add_test(tests, looking_after_every_run_seldom_finds_a_change_between_equal_builds);
+    tcase_add_test(tests, an_arm_is_judged_by_its_failures_per_hour);
+    tcase_add_test(tests, an_arm_that_never_failed_is_not_chosen_however_fast);
+}
