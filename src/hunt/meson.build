@@ -32,6 +32,7 @@ core_sources += files(
   'metric.c',
   'notify.c',
   'observed_symptom.c',
+  'one_failure.c',
   'patches.c',
   'plan.c',
   'request.c',

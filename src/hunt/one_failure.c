@@ -9,14 +9,27 @@ static OjbProvokeTask task_of(const OjbHunter *hunter, const OjbQuestion *questi
     return (OjbProvokeTask){question, ojb_timeline_end(hunter->timeline), .searches = true};
 }
 
-bool ojb_one_failure_begin(OjbHunter *hunter, GError **error)
+bool ojb_one_failure_recall(OjbSession *session, const OjbObserver *observer, GError **error)
+{
+    const OjbTimeline *timeline = session->request->timeline;
+    OjbTotals totals;
+
+    if (!ojb_records_totals(session, &totals, error))
+        return false;
+    if (!timeline || totals.runs > 0 || session->request->manual)
+        return true;
+    const OjbPoint end = ojb_timeline_end(timeline);
+    g_autoptr(OjbCandidate) bad = ojb_timeline_candidate(timeline, &end);
+    return ojb_provoke_recall(session, bad, observer, error);
+}
+
+void ojb_one_failure_begin(OjbHunter *hunter)
 {
     const OjbPoint end = ojb_timeline_end(hunter->timeline);
     g_autoptr(OjbCandidate) bad = ojb_timeline_candidate(hunter->timeline, &end);
     g_autoptr(OjbCandidate) good = ojb_timeline_candidate(hunter->timeline, &(OjbPoint){0});
 
     ojb_runner_keep_to_failure(hunter->runner, bad, good);
-    return ojb_session_save(hunter->session, error);
 }
 
 /* Without settings, only our own can help. They are not worth a build that the search may spare. */

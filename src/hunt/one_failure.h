@@ -4,8 +4,11 @@
 
 #include "hunter.h"
 
+/* Gives a hunt that has no runs yet the hints of earlier sessions. It may change the recipe. */
+OJB_MUST_CHECK bool ojb_one_failure_recall(OjbSession *session, const OjbObserver *observer,
+                                           GError **error);
 /* Has the judge keep to the bad end's failure. */
-OJB_MUST_CHECK bool ojb_one_failure_begin(OjbHunter *hunter, GError **error);
+void ojb_one_failure_begin(OjbHunter *hunter);
 /* Chooses a setting before the search, whose first question is given. */
 OJB_MUST_CHECK bool ojb_one_failure_provoke(OjbHunter *hunter, const OjbQuestion *question,
                                             bool *out_of_budget, GError **error);

@@ -1,5 +1,6 @@
 /* Takes a hunt through its stages. */
 
+#include "one_failure.h"
 #include "stages.h"
 
 #include "ojbisect/runner/edits.h"
@@ -78,6 +79,7 @@ static void notice_edits(OjbHunter *hunter)
 static bool run_stages(OjbHunter *hunter, GError **error)
 {
     notice_edits(hunter);
+    ojb_one_failure_begin(hunter);
     if (!ojb_stage_commit(hunter, error))
         return false;
     if (!hunter->culprit)
@@ -91,6 +93,8 @@ static bool run_stages(OjbHunter *hunter, GError **error)
 
 bool ojb_hunt_run(OjbSession *session, const OjbObserver *observer, GError **error)
 {
+    if (!ojb_one_failure_recall(session, observer, error))
+        return false;
     g_autoptr(OjbHunt) hunt = ojb_hunt_open(session, error);
     g_autoptr(OjbRunner) runner =
         hunt ? ojb_runner_new(session, hunt->symptom, observer, error) : NULL;

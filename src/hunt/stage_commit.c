@@ -6,6 +6,7 @@
 #include "checks.h"
 #include "confirm/conclusion.h"
 #include "confirm/slowdown.h"
+#include "one_failure.h"
 #include "stages.h"
 
 #include "ojbisect/base/text.h"
@@ -114,6 +115,26 @@ static bool calibrate_and_inquire(OjbHunter *hunter, bool confirm, GError **erro
     return true;
 }
 
+static bool inquire_into_one_failure(OjbHunter *hunter, const OjbQuestion *question, bool confirm,
+                                     GError **error)
+{
+    for (bool again = true; again;) {
+        bool out_of_budget = false;
+
+        if (!ojb_one_failure_provoke(hunter, question, &out_of_budget, error))
+            return false;
+        if (out_of_budget) {
+            ojb_result_set_search(hunter->result, OJB_STATUS_OUT_OF_BUDGET);
+            return true;
+        }
+        hunter->result->confirming = confirm;
+        if (!calibrate_and_inquire(hunter, confirm, error) ||
+            !ojb_one_failure_review(hunter, question, &again, error))
+            return false;
+    }
+    return true;
+}
+
 static bool find(OjbHunter *hunter, bool confirm, GError **error)
 {
     const OjbPoint end = ojb_timeline_end(hunter->timeline);
@@ -138,7 +159,7 @@ static bool find(OjbHunter *hunter, bool confirm, GError **error)
         return false;
     if (open && !ojb_plan_check_budget(hunter, &question, error))
         return false;
-    if (!calibrate_and_inquire(hunter, confirm, error))
+    if (!inquire_into_one_failure(hunter, &question, confirm, error))
         return false;
     return ojb_session_save(hunter->session, error) && ojb_observed_symptom_note(hunter, error);
 }

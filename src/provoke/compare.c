@@ -6,6 +6,8 @@
 
 #include "turns.h"
 
+#define OUTWEIGHS 5
+
 enum {
     BEFORE,
     AFTER,
@@ -26,6 +28,13 @@ static bool describe(void *data, const OjbPoint *point, OjbRunSpec *spec,
     return true;
 }
 
+/* Beside counts that were typed in, a build's own counts soon stop being what limits the answer. */
+static bool outweighs(OjbTally measured, OjbTally given)
+{
+    return measured.failures >= OUTWEIGHS * (given.failures + 1) &&
+           ojb_tally_runs(measured) >= OUTWEIGHS * ojb_tally_runs(given);
+}
+
 static OjbTurn rule(const OjbSideCount *sides, unsigned count G_GNUC_UNUSED, void *data)
 {
     const Comparison *comparison = data;
@@ -34,7 +43,10 @@ static OjbTurn rule(const OjbSideCount *sides, unsigned count G_GNUC_UNUSED, voi
     bool ended = true;
 
     for (int i = 0; i < SIDES; i++) {
-        const bool runs = comparison->builds[i] && ojb_side_runs(&sides[i]) < session->request->runs;
+        const int other = SIDES - 1 - i;
+        const bool runs = comparison->builds[i] &&
+                          ojb_side_runs(&sides[i]) < session->request->runs &&
+                          (comparison->builds[other] || !outweighs(sides[i].tally, sides[other].tally));
 
         started[i] = runs ? ojb_side_runs(&sides[i]) + sides[i].pending : G_MAXUINT;
         ended &= !runs;

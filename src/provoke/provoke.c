@@ -82,8 +82,10 @@ static bool describe_base(const Provoker *provoker, OjbRunSpec *spec, GError **e
 static bool describe_first(void *data, const OjbPoint *point G_GNUC_UNUSED, OjbRunSpec *spec,
                            GError **error)
 {
+    if (!describe_base(data, spec, error))
+        return false;
     spec->shows_failure = true;
-    return describe_base(data, spec, error);
+    return true;
 }
 
 /* A hunt's search would make these runs anyway, so they go into its question. */

@@ -86,7 +86,7 @@ def test_passing_runs_are_cut_short_when_failures_come_early(project):
 HARNESS = """
 echo "Testing: slow"; sleep 0.6; echo "Test result: PASSED"
 echo "Testing: quick"
-echo "Running command: /bin/sh \\"$OJB_PRODUCT/java\\" -cp $OJB_RUN_DIR 'a \\$b'"
+echo "Running command: /bin/sh \\"$OJB_PRODUCT/java\\" -cp \\"$OJB_RUN_DIR\\" 'a \\$b'"
 if output=$(sh "$OJB_PRODUCT/java" -cp "$OJB_RUN_DIR" 'a $b'); then echo "Test result: PASSED"
 else echo "Test result: FAILED"; echo " [OUT] $output"; fi
 """
@@ -164,7 +164,7 @@ def test_earlier_sessions_give_a_hunt_its_rate_and_its_setting(project):
     project.run("provoke", *at)
     hunt = project.run(*project.ranges(), "--until", "commit")
     assert "starting with the setting b from session 3" in hunt.stderr
-    assert not [run for run in runs(project) if run["stage"] == "provoke"]
+    assert not [run for run in runs(project) if run["question"].startswith("provoke")]
 
     hunt = project.run(*project.ranges(), "--until", "commit", "--option", "-Xanother-test")
     assert "from session" not in hunt.stderr
