@@ -99,8 +99,8 @@ static bool compare(OjbCli *cli, GError **error)
     if (recipe->test.metric)
         return ojb_fail_usage(error, "compare needs a test that fails, and test.metric makes this "
                                      "one a measurement");
-    g_autofree char *title = g_strdup_printf("%s against %s", ojb_cli_value(cli, "after"),
-                                             ojb_cli_value(cli, "before"));
+    g_autofree char *title =
+        g_strdup_printf("%s against %s", ojb_cli_value(cli, "after"), ojb_cli_value(cli, "before"));
     return ojb_cli_start_session(cli, OJB_SESSION_COMPARE, title, recipe, request, error);
 }
 

@@ -1,3 +1,5 @@
+#include "builds_given.h"
+
 #include "ojbisect/base/process.h"
 #include "ojbisect/base/text.h"
 #include "ojbisect/cli/result.h"
@@ -6,6 +8,7 @@
 
 static const OjbOption options[] = {
     {"product", "DIR", "the build that fails, such as a JDK image"},
+    {"report", "FILE|URL|-", "with --product: take the test and the symptom from a failure report"},
     {"manifest", "FILE", "a hunt's hand-off, which names the build and the test"},
     {"agent-log", "FILE|-", "read the answer from the output of the JIT debug agent"},
     {"replay", "FILE", "rerun a search's test with the JIT options of the environment"},
@@ -48,7 +51,7 @@ static bool choose_engine(const OjbCli *cli, const Plan *plan, GError **error)
 static bool plan_product(const OjbCli *cli, const char *product, Plan *plan, GError **error)
 {
     plan->request = ojb_narrow_product_request(product, ojb_cli_value(cli, "method"), error);
-    plan->recipe = plan->request ? ojb_cli_recipe(cli, error) : NULL;
+    plan->recipe = plan->request ? ojb_cli_reported_test(cli, plan->request, error) : NULL;
     return plan->recipe != NULL;
 }
 

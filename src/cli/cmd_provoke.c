@@ -16,8 +16,10 @@ static bool start(OjbCli *cli, OjbSessionKind kind, GError **error)
     if (!recipe || !ojb_cli_one_build(cli, recipe, request, error))
         return false;
     if (recipe->test.metric)
-        return ojb_fail_usage(error, "%s needs a test that fails, and test.metric makes this one a "
-                                     "measurement", cli->command->name);
+        return ojb_fail_usage(error,
+                              "%s needs a test that fails, and test.metric makes this one a "
+                              "measurement",
+                              cli->command->name);
     g_autofree char *title = ojb_build_label(request->candidate, request->product);
     return ojb_cli_start_session(cli, kind, title, recipe, request, error);
 }
@@ -46,8 +48,9 @@ const OjbCommand ojb_command_isolate = {
     .name = "isolate",
     .usage = "--at NAME=SHA,... | --product DIR",
     .summary = "find the parts of the VM and the options that a failure needs",
-    .examples = "ojbisect isolate --product jdk --report failure.txt\n"
-                "ojbisect isolate --product jdk --option -Xdebug --option -Xjit:count=1,enableOSR\n",
+    .examples =
+        "ojbisect isolate --product jdk --report failure.txt\n"
+        "ojbisect isolate --product jdk --option -Xdebug --option -Xjit:count=1,enableOSR\n",
     .options = {ojb_one_build_options, options, ojb_test_options},
     .run = isolate,
 };

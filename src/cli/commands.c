@@ -5,7 +5,8 @@ extern const OjbCommand ojb_command_run, ojb_command_plan, ojb_command_resume, o
     ojb_command_next, ojb_command_record, ojb_command_good, ojb_command_bad, ojb_command_skip,
     ojb_command_undo, ojb_command_grind, ojb_command_narrow, ojb_command_swap, ojb_command_builds,
     ojb_command_triage, ojb_command_init, ojb_command_doctor, ojb_command_demo,
-    ojb_command_generate, ojb_command_job, ojb_command_provoke, ojb_command_isolate, ojb_command_compare;
+    ojb_command_generate, ojb_command_job, ojb_command_provoke, ojb_command_isolate,
+    ojb_command_compare;
 
 /* clang-format off */
 const OjbCommandGroup ojb_command_groups[] = {

@@ -49,13 +49,10 @@ static void say_how_to_resume(const OjbCli *cli, const OjbSession *session, GErr
 bool ojb_cli_drive(OjbCli *cli, OjbSession *session, GError **error)
 {
     static const OjbDriver drivers[] = {
-        [OJB_SESSION_HUNT] = ojb_hunt_run,
-        [OJB_SESSION_NARROW] = ojb_narrow_run,
-        [OJB_SESSION_SWAP] = ojb_swap_run,
-        [OJB_SESSION_GRIND] = ojb_grind_run,
-[OJB_SESSION_PROVOKE] = ojb_experiment_run,
-[OJB_SESSION_ISOLATE] = ojb_experiment_run,
-[OJB_SESSION_COMPARE] = ojb_experiment_run,
+        [OJB_SESSION_HUNT] = ojb_hunt_run,          [OJB_SESSION_NARROW] = ojb_narrow_run,
+        [OJB_SESSION_SWAP] = ojb_swap_run,          [OJB_SESSION_GRIND] = ojb_grind_run,
+        [OJB_SESSION_PROVOKE] = ojb_experiment_run, [OJB_SESSION_ISOLATE] = ojb_experiment_run,
+        [OJB_SESSION_COMPARE] = ojb_experiment_run,
     };
     g_autofree char *page = ojb_path_page(session->dir);
     GError *cause = NULL;

@@ -32,13 +32,10 @@ void ojb_one_failure_begin(OjbHunter *hunter)
     ojb_runner_keep_to_failure(hunter->runner, bad, good);
 }
 
-/* Without settings, only our own can help. They are not worth a build that the search may spare. */
+/* Shorter runs alone are not worth a build of the bad end, which a report lets the search spare. */
 static bool may_gain(const OjbHunter *hunter)
 {
-    const OjbTestRecipe *test = &hunter->recipe->test;
-
-    return test->settings->len > 0 || test->harness != OJB_HARNESS_EXIT ||
-           !hunter->hunt->symptom;
+    return ojb_provoke_has_settings(hunter->recipe) || !hunter->hunt->symptom;
 }
 
 bool ojb_one_failure_provoke(OjbHunter *hunter, const OjbQuestion *question, bool *out_of_budget,
@@ -89,14 +86,14 @@ static bool check_culprit(OjbHunter *hunter, const OjbCulprit *culprit, GError *
                      !ojb_hunter_describe(hunter, &passing, &without, error))
         return false;
     const bool alone = !proof || (proven && proof->applied);
-    g_autofree char *detail = g_strdup_printf("%.10s%s", culprit->named.commit,
-                                              proven ? "" : " as searched");
+    g_autofree char *detail =
+        g_strdup_printf("%.10s%s", culprit->named.commit, proven ? "" : " as searched");
     return ojb_provoke_check(hunter->runner, detail, &with, alone ? NULL : &without, &bad_end,
                              error);
 }
 
 /* Until the check has ended, the hunt has no answer. */
-static bool check_culprits(OjbHunter *hunter, GError **error)
+static bool check_culprits(OjbHunter *hunter, const OjbCulprit **last, GError **error)
 {
     OjbResult *result = hunter->result;
     const double decided = result->decided;
@@ -104,8 +101,10 @@ static bool check_culprits(OjbHunter *hunter, GError **error)
     result->decided = NAN;
     result->unsettled = true;
     result->provoking->as_reported = OJB_YES;
-    for (unsigned i = 0; i < result->culprits->len && result->provoking->as_reported == OJB_YES; i++) {
-        if (!check_culprit(hunter, result->culprits->pdata[i], error))
+    for (unsigned i = 0; i < result->culprits->len && result->provoking->as_reported == OJB_YES;
+         i++) {
+        *last = result->culprits->pdata[i];
+        if (!check_culprit(hunter, *last, error))
             return false;
     }
     if (result->provoking->as_reported == OJB_UNKNOWN) {
@@ -131,9 +130,10 @@ static bool doubt_setting(OjbHunter *hunter, char **why, GError **error)
 {
     const OjbResult *result = hunter->result;
     const OjbStatus status = ojb_result_status(result);
+    const OjbCulprit *checked = NULL;
     bool useless = false;
 
-    if ((status == OJB_STATUS_FOUND && !check_culprits(hunter, error)) ||
+    if ((status == OJB_STATUS_FOUND && !check_culprits(hunter, &checked, error)) ||
         (status == OJB_STATUS_AMBIGUOUS && !has_useless_runs(hunter, &useless, error)))
         return false;
     if (status == OJB_STATUS_NOT_IN_RANGE)
@@ -141,13 +141,12 @@ static bool doubt_setting(OjbHunter *hunter, char **why, GError **error)
     else if (useless || status == OJB_STATUS_NOT_REPRODUCED ||
              (status == OJB_STATUS_INCONCLUSIVE && !result->lapsed))
         *why = g_strdup("the search under it gave no answer");
-    else if (status == OJB_STATUS_FOUND && result->provoking->as_reported == OJB_NO) {
-        const OjbNamedCommit *named = &((OjbCulprit *)result->culprits->pdata[0])->named;
+    else if (checked && result->provoking->as_reported == OJB_NO) {
+        const OjbNamedCommit *named = &checked->named;
 
-        *why = g_strdup_printf("it led to %s %.10s, which %s without it", named->component,
-                               named->commit,
-                               result->provoking->unseen ? "was not seen to fail"
-                                                         : "is not what brings the failure");
+        *why = g_strdup_printf(
+            "it led to %s %.10s, which %s without it", named->component, named->commit,
+            result->provoking->unseen ? "was not seen to fail" : "is not what brings the failure");
     }
     return true;
 }
@@ -177,7 +176,8 @@ bool ojb_one_failure_review(OjbHunter *hunter, const OjbQuestion *question, bool
     start_again(result);
     if (why)
         return ojb_provoke_drop(hunter->runner, &task, why, error);
-    g_autofree char *older = ojb_failure_text(result->focus->older->pdata[result->focus->older->len - 1]);
+    g_autofree char *older =
+        ojb_failure_text(result->focus->older->pdata[result->focus->older->len - 1]);
     ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_STEP,
                       "the good end fails too, by %s; going on with the bad end's other failure",
                       older);

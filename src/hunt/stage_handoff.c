@@ -118,6 +118,8 @@ static bool write_manifest(const OjbHunter *hunter, const Side *culprit, const S
     json_object_set_new(manifest, "failing",
                         json_string(hunter->step->removes ? "parent" : "culprit"));
     json_object_set_new(manifest, "test", test_json(&hunter->recipe->test));
+    json_object_set_new(manifest, "setting",
+                        ojb_struct_print(&ojb_setting_type, hunter->result->setting));
     json_object_set_new(manifest, "symptom", ojb_struct_print(&ojb_symptom_type, symptom));
     json_object_set_new(manifest, "rate",
                         json_pack("{sf sf}", "bad", rates.bad.mean, "good", rates.good.mean));

@@ -28,6 +28,7 @@ struct OjbJitSearch {
     OjbJitOptions setting; /* the narrowest that is known to fail */
     char *failed_in;       /* the folder of a run that failed under it */
 
+    OjbTally as_given;  /* the runs that first showed the failure */
     GArray *levels;     /* for `setting` */
     bool has_own_xjit;  /* the VM under test has an -Xjit: option of the test's */
     GPtrArray *leaders; /* of OjbJitSuspect, from the sweep whose answer is not final yet */
@@ -36,6 +37,7 @@ struct OjbJitSearch {
     double confidence;
     OjbStatus status;
     GError *error;
+    bool again;    /* the search is to start anew, under another setting of the test */
     bool rejected; /* the error is that the VM refused an option */
 };
 
@@ -87,6 +89,9 @@ OJB_MUST_CHECK bool ojb_jit_ask(OjbJitSearch *jit, const OjbQuestion *question, 
                                 OjbJitSample *seen);
 /* The test as it was given, with these variables, which it takes. */
 OjbRunSpec ojb_jit_spec(const OjbJitSearch *jit, GStrv variables);
+/* A run of that build under those JIT options. */
+OjbRunSpec ojb_jit_spec_with(const OjbJitSearch *jit, const OjbRunSpec *build,
+                             const OjbJitOptions *setting);
 /* Fails if a run's output says that the VM refused an option. */
 OJB_MUST_CHECK bool ojb_jit_check_accepted(OjbJitSearch *jit, const char *log, GError **error);
 /* For an option that the search can do without: if the error is such a refusal, drops it. */

@@ -17,6 +17,7 @@ core_sources += files(
   'narrow.c',
   'not_jit.c',
   'passes.c',
+  'provoking.c',
   'reproduce.c',
   'reproducer.c',
   'runs.c',

@@ -1,6 +1,7 @@
 #include "ojbisect/narrow/narrow.h"
 
 #include "ojbisect/exec/executor.h"
+#include "provoking.h"
 #include "steps.h"
 
 #define MANIFEST_FORMAT 1
@@ -39,27 +40,67 @@ static bool search(OjbJitSearch *jit, const char *hint)
     return refined;
 }
 
-static bool narrow(OjbRunner *runner, const OjbRunSpec *subject, const char *hint,
-                   OjbTally known_bad, OjbStatus *status, GError **error)
+/* What the caller knows of the test as it is given. */
+typedef struct {
+    const OjbRunSpec *subject;
+    const char *hint;
+    OjbTally known_bad;
+} Given;
+
+static bool search_once(OjbRunner *runner, const Given *given, OjbStatus *status, bool *again,
+                        GError **error)
 {
+    const OjbSession *session = ojb_runner_session(runner);
+    const OjbResult *result = session->result;
+    const bool own_setting =
+        session->kind == OJB_SESSION_NARROW && result->provoking && result->setting;
+    g_auto(OjbRunSpec) subject = ojb_jit_subject_under_setting(session, given->subject);
     g_auto(OjbJitSearch) jit = {0};
 
-    if (!ojb_narrow_check_recipe(ojb_runner_session(runner)->recipe, error))
-        return false;
-    ojb_jit_init(&jit, runner, subject, known_bad);
-    if (search(&jit, hint))
+    ojb_jit_init(&jit, runner, &subject,
+                 own_setting ? ojb_provoking_tally(result->provoking, result->setting)
+                             : given->known_bad);
+    if (search(&jit, given->hint))
         jit.status = OJB_STATUS_FOUND;
+    ojb_jit_review_setting(&jit, given->subject);
     *status = jit.status;
+    *again = jit.again;
     if (!jit.error && ojb_jit_save(&jit))
         return true;
     g_propagate_error(error, g_steal_pointer(&jit.error));
     return false;
 }
 
+static bool narrow(OjbRunner *runner, const Given *given, OjbStatus *status, GError **error)
+{
+    const OjbSession *session = ojb_runner_session(runner);
+
+    if (!ojb_narrow_check_recipe(session->recipe, error))
+        return false;
+    /* The failures that settings bring have to be told from the one that is narrowed. */
+    if (ojb_jit_may_provoke(session) ||
+        (session->kind == OJB_SESSION_NARROW && session->result->focus))
+        ojb_runner_keep_to_failure(runner, NULL, NULL);
+    for (bool again = true; again;) {
+        bool out_of_budget = false;
+
+        if (!ojb_jit_choose_setting(runner, given->subject, &out_of_budget, error))
+            return false;
+        if (out_of_budget) {
+            *status = OJB_STATUS_OUT_OF_BUDGET;
+            return true;
+        }
+        if (!search_once(runner, given, status, &again, error))
+            return false;
+    }
+    return true;
+}
+
 bool ojb_narrow_subject(OjbRunner *runner, const OjbRunSpec *subject, const OjbSymptom *symptom,
                         OjbTally known_bad, OjbStatus *status, GError **error)
 {
-    return narrow(runner, subject, symptom ? symptom->method : NULL, known_bad, status, error);
+    return narrow(runner, &(Given){subject, symptom ? symptom->method : NULL, known_bad}, status,
+                  error);
 }
 
 OjbSessionRequest *ojb_narrow_product_request(const char *product, const char *method,
@@ -92,6 +133,7 @@ OjbSessionRequest *ojb_narrow_manifest_request(const json_t *manifest, const cha
         return NULL;
     }
     const json_t *evidence = json_object_get(json_object_get(manifest, "evidence"), side);
+    const json_t *setting = json_object_get(manifest, "setting");
     OjbSessionRequest *request = ojb_session_request_new();
     /* A product that was pruned since is built again from its candidate. */
     if (product && g_file_test(product, G_FILE_TEST_IS_DIR))
@@ -100,6 +142,8 @@ OjbSessionRequest *ojb_narrow_manifest_request(const json_t *manifest, const cha
     request->state = g_strdup(ojb_json_get_text(manifest, "state"));
     request->candidate = ojb_candidate_from_json(candidate);
     request->symptom = ojb_symptom_from_json(json_object_get(manifest, "symptom"));
+    request->setting =
+        json_is_object(setting) ? ojb_struct_load(&ojb_setting_type, setting, NULL) : NULL;
     request->known_bad = ojb_struct_load(&ojb_tally_type, evidence, NULL);
     request->method = g_strdup(method);
     return request;
@@ -132,10 +176,13 @@ bool ojb_narrow_run(OjbSession *session, const OjbObserver *observer, GError **e
         ojb_result_set_search(session->result, request->finding->status);
         return ojb_session_save(session, error);
     }
+    /* The hunt's runs tell the rate only under the hunt's setting. */
+    if (request->setting && !session->result->setting)
+        session->result->setting = ojb_struct_copy(request->setting);
     read_subject(session, &subject);
     ojb_result_set_search(session->result, status);
     g_autoptr(OjbRunner) runner = ojb_runner_new(session, symptom, observer, error);
-    if (!runner || !narrow(runner, &subject, method, known_bad, &status, error))
+    if (!runner || !narrow(runner, &(Given){&subject, method, known_bad}, &status, error))
         return false;
     ojb_result_set_search(session->result, status);
     return ojb_session_save(session, error);

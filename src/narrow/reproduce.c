@@ -1,5 +1,6 @@
 /* The first step: a failing run, and what was compiled in it. */
 
+#include "provoking.h"
 #include "steps.h"
 
 #include "ojbisect/base/text.h"
@@ -66,6 +67,7 @@ static bool reproduce(OjbJitSearch *jit)
                                 seen.note ? seen.note : "it was skipped", seen.log);
     ojb_jit_adopt(jit, &jit->setting, &seen);
     jit->whole = jit->problem;
+    jit->as_given = jit->problem.known_bad;
     jit->failure = seen.dir ? ojb_run_symptom(seen.dir) : NULL;
     if (jit->failure && jit->failure->vm_state)
         jit->finding->crashed_in =
@@ -171,7 +173,7 @@ bool ojb_jit_reproduce(OjbJitSearch *jit, const char *hint, unsigned *likely)
                             "not reach a VM with a JIT. Check the engine, and let the test start "
                             "$OJB_PRODUCT/bin/java, or give its VM %s=\"$OJB_JIT_OPTIONS\".",
                             ojb_dialect_variable(jit->dialect));
-    if (!settle_aot(jit, &census) || !ojb_fix_timing(jit))
+    if (!settle_aot(jit, &census) || !ojb_fix_timing(jit) || !ojb_jit_require_frequent(jit))
         return false;
     if (jit->setting.sync || jit->setting.levels)
         take_census(jit, &census);

@@ -1,6 +1,6 @@
 /* The JIT search's questions to the runner, and what is read from their runs. */
 
-#include "jit_search.h"
+#include "provoking.h"
 
 #include "ojbisect/base/files.h"
 #include "ojbisect/exec/job.h"
@@ -35,25 +35,9 @@ static OjbJitOptions setting_at(const Experiment *experiment, unsigned position)
     return setting;
 }
 
-static bool describe(void *data, const OjbPoint *point, OjbRunSpec *spec,
-                     G_GNUC_UNUSED GError **error)
+static OjbRunSpec with_variables(const OjbRunSpec *build, GStrv variables)
 {
-    const Experiment *experiment = data;
-    const OjbJitSearch *jit = experiment->jit;
-    const OjbJitOptions setting = setting_at(experiment, point->at[0]);
-    g_autofree char *filter = NULL;
-
-    *spec =
-        ojb_jit_spec(jit, ojb_jit_options_variables(&setting, jit->dialect, OJB_FILES, &filter));
-    spec->inputs = filter ? g_environ_setenv(NULL, OJB_FILE_FILTER, filter, TRUE) : NULL;
-    spec->outputs = g_strsplit(OJB_FILE_VLOG "* " OJB_FILE_TRACE "* " OJB_FILE_DETAILS "*", " ", 0);
-    spec->label = ojb_jit_options_text(&setting);
-    return true;
-}
-
-OjbRunSpec ojb_jit_spec(const OjbJitSearch *jit, GStrv variables)
-{
-    OjbRunSpec spec = ojb_run_spec_copy(jit->subject);
+    OjbRunSpec spec = ojb_run_spec_copy(build);
 
     for (char **variable = variables; *variable; variable++) {
         g_auto(GStrv) sides = g_strsplit(*variable, "=", 2);
@@ -63,6 +47,36 @@ OjbRunSpec ojb_jit_spec(const OjbJitSearch *jit, GStrv variables)
     g_strfreev(variables);
     g_clear_pointer(&spec.label, g_free);
     return spec;
+}
+
+OjbRunSpec ojb_jit_spec(const OjbJitSearch *jit, GStrv variables)
+{
+    return with_variables(jit->subject, variables);
+}
+
+OjbRunSpec ojb_jit_spec_with(const OjbJitSearch *jit, const OjbRunSpec *build,
+                             const OjbJitOptions *setting)
+{
+    g_autofree char *filter = NULL;
+    OjbRunSpec spec =
+        with_variables(build, ojb_jit_options_variables(setting, jit->dialect, OJB_FILES, &filter));
+
+    spec.inputs = filter ? g_environ_setenv(NULL, OJB_FILE_FILTER, filter, TRUE) : NULL;
+    spec.outputs = g_strsplit(OJB_FILE_VLOG "* " OJB_FILE_TRACE "* " OJB_FILE_DETAILS "*", " ", 0);
+    spec.label = ojb_jit_options_text(setting);
+    return spec;
+}
+
+static bool describe(void *data, const OjbPoint *point, OjbRunSpec *spec,
+                     G_GNUC_UNUSED GError **error)
+{
+    const Experiment *experiment = data;
+    const OjbJitSearch *jit = experiment->jit;
+    const OjbJitOptions setting = setting_at(experiment, point->at[0]);
+
+    *spec = ojb_jit_spec_with(jit, jit->subject, &setting);
+    spec->shows_failure = !jit->failure && ojb_jit_may_provoke(ojb_runner_session(jit->runner));
+    return true;
 }
 
 static char *hash_at(Experiment *experiment, unsigned position)

@@ -64,7 +64,9 @@ static OjbTally tally_without_effect(const OjbResult *result)
     for (unsigned i = 0; i < tried->len; i++) {
         const OjbTriedSetting *row = tried->pdata[i];
 
-        if (!row->settings[0] || (!row->settings[1] && !g_strv_contains((const char **)result->setting->names, row->settings[0])))
+        if (!row->settings[0] ||
+            (!row->settings[1] &&
+             !g_strv_contains((const char **)result->setting->names, row->settings[0])))
             ojb_tally_add(&sum, (OjbTally){row->runs - row->others - row->failures, row->failures});
     }
     return sum;

@@ -44,9 +44,9 @@ static OjbTurn rule(const OjbSideCount *sides, unsigned count G_GNUC_UNUSED, voi
 
     for (int i = 0; i < SIDES; i++) {
         const int other = SIDES - 1 - i;
-        const bool runs = comparison->builds[i] &&
-                          ojb_side_runs(&sides[i]) < session->request->runs &&
-                          (comparison->builds[other] || !outweighs(sides[i].tally, sides[other].tally));
+        const bool runs =
+            comparison->builds[i] && ojb_side_runs(&sides[i]) < session->request->runs &&
+            (comparison->builds[other] || !outweighs(sides[i].tally, sides[other].tally));
 
         started[i] = runs ? ojb_side_runs(&sides[i]) + sides[i].pending : G_MAXUINT;
         ended &= !runs;

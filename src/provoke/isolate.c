@@ -152,6 +152,7 @@ static bool describe_without(void *data, const OjbPoint *point G_GNUC_UNUSED, Oj
     const Isolation *isolation = data;
 
     *spec = ojb_run_spec_copy(isolation->build);
+    spec->under_trial = true;
     ojb_member_add_text(&spec->options, isolation->option);
     spec->label = g_strconcat("with ", isolation->option, NULL);
     return true;
@@ -213,7 +214,7 @@ static bool describe_mix(void *data, const bool *members, OjbRunSpec *spec,
     const char *extra = ojb_pairs_get(recipe->test.env, "EXTRA_OPTIONS");
 
     *spec = ojb_run_spec_copy(isolation->build);
-    spec->own_options = true;
+    spec->own_options = spec->under_trial = true;
     spec->options = ojb_option_items_join(isolation->found->given, members);
     spec->label = *spec->options ? g_strjoinv(" ", spec->options) : g_strdup("without options");
     if (!replaces_variation(recipe))
@@ -257,9 +258,10 @@ static void take_options(const Isolation *isolation, const GArray *indexes)
 
 static bool find_options(Isolation *isolation, GError **error)
 {
-    const OjbSetQuestion question = {"isolate:options", g_strv_length(isolation->found->given),
-                                     .describe = describe_mix, .review = review_mix,
-                                     .data = isolation, .skips_early = true};
+    const OjbSetQuestion question = {
+        "isolate:options",        g_strv_length(isolation->found->given),
+        .describe = describe_mix, .review = review_mix,
+        .data = isolation,        .skips_early = true};
     OjbProblem problem = ojb_evidence_problem(isolation->session->recipe);
     g_auto(OjbSet) set = {0};
 

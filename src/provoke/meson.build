@@ -1,6 +1,7 @@
 core_sources += files(
   'check.c',
   'compare.c',
+  'drop.c',
   'isolate.c',
   'offers.c',
   'options.c',

@@ -11,6 +11,9 @@
 #define CUT_MARGIN 1.5
 #define LEAST_CUT_SECONDS 0.5
 #define LOGS_TO_READ 5
+/* A setting may make a test crawl or hang, so it gets so many times the slowest usual run. */
+#define MOST_SLOWDOWN 20
+#define LEAST_LIMIT_SECONDS 10
 
 static OjbSetting *setting_named(const char *name)
 {
@@ -234,4 +237,17 @@ OjbSetting *ojb_offer_short(const OjbRecipe *recipe, const OjbRecords *records, 
     OjbSetting *setting = setting_named(OJB_SETTING_SHORT);
     setting->cut = cut;
     return setting;
+}
+
+double ojb_offer_limit(const OjbSession *session, const OjbRecords *records)
+{
+    const OjbSymptom *reported = session->request->symptom;
+    double slowest = 0;
+
+    if (session->recipe->test.timeout > 0 || (reported && reported->kind == OJB_SYMPTOM_TIMEOUT) ||
+        !ojb_executor_for(&session->recipe->test_executor)->takes_files)
+        return NAN;
+    for (unsigned i = 0; i < records->runs->len; i++)
+        slowest = MAX(slowest, g_array_index(records->runs, OjbRun, i).seconds);
+    return MAX(MOST_SLOWDOWN * slowest, LEAST_LIMIT_SECONDS);
 }

@@ -9,6 +9,8 @@
 OjbSetting *ojb_offer_part(const OjbSession *session, const OjbRecords *records, GStrv env);
 /* Ends a run once the failures would have come. `spec` is the hash of the runs to go by. */
 OjbSetting *ojb_offer_short(const OjbRecipe *recipe, const OjbRecords *records, const char *spec);
+/* How long a run may take under a setting that is being tried, in seconds. NAN: any time. */
+double ojb_offer_limit(const OjbSession *session, const OjbRecords *records);
 
 /* What follows `prefix` on the first clean line that starts with it, or NULL. */
 char *ojb_output_field(OjbOutput output, const char *prefix);

@@ -7,13 +7,11 @@
 
 #include "ojbisect/exec/executor.h"
 #include "ojbisect/provoke/experiments.h"
-#include "ojbisect/store/revision.h"
 
 #include "offers.h"
 #include "turns.h"
 
 #define FREQUENT 0.5
-#define MOST_DROPPED 2
 /* A setting is given up once most of its runs, and this many, were no evidence. */
 #define USELESS_RUNS 3
 
@@ -31,6 +29,12 @@ bool ojb_provoke_is_allowed(const OjbRecipe *recipe)
 {
     return recipe->search.provoke && !recipe->test.use[0] && !recipe->test.metric &&
            recipe->search.runs == 0 && recipe->search.rate < FREQUENT;
+}
+
+bool ojb_provoke_has_settings(const OjbRecipe *recipe)
+{
+    return recipe->test.settings->len > 0 || recipe->test.harness != OJB_HARNESS_EXIT ||
+           recipe->test.subtest;
 }
 
 bool ojb_provoke_is_in_force(const OjbSession *session)
@@ -67,9 +71,9 @@ static OjbTurn first_runs_rule(const OjbSideCount *sides, unsigned count G_GNUC_
 
     if (sides[0].untestable || ojb_tally_runs(tally) >= recipe->search.reproduce_runs)
         return (OjbTurn){.done = true};
-    return (OjbTurn){.done = !open && (tally.failures > 0 || !provoker->awaits_failure),
-                     .runs = MIN(1 + tally.passes / 2,
-                                 recipe->search.reproduce_runs - ojb_tally_runs(tally))};
+    return (OjbTurn){
+        .done = !open && (tally.failures > 0 || !provoker->awaits_failure),
+        .runs = MIN(1 + tally.passes / 2, recipe->search.reproduce_runs - ojb_tally_runs(tally))};
 }
 
 static bool describe_base(const Provoker *provoker, OjbRunSpec *spec, GError **error)
@@ -160,8 +164,11 @@ static bool make_offers(const Provoker *provoker, bool again, GError **error)
         return false;
     g_clear_pointer(&provoker->state->offers, g_ptr_array_unref);
     provoker->state->offers = g_ptr_array_new_with_free_func(ojb_struct_free);
+    if (provoker->state->round == 0)
+        provoker->state->limit = ojb_offer_limit(provoker->session, records);
     offer(provoker, &base, ojb_offer_part(provoker->session, records, env), again);
-    offer(provoker, &base, ojb_offer_short(recipe, records, failing_spec(records)), again);
+    if (!provoker->task->full_length)
+        offer(provoker, &base, ojb_offer_short(recipe, records, failing_spec(records)), again);
     for (unsigned i = 0; i < recipe->test.settings->len; i++)
         offer(provoker, &base, ojb_setting_of_recipe(recipe->test.settings->pdata[i]), again);
     return true;
@@ -182,8 +189,8 @@ static bool begin(Provoker *provoker, bool *out_of_budget, GError **error)
         return false;
     if (*out_of_budget)
         return true;
-    const bool steady = side.tally.failures > 0 && (ojb_steadiness_is_open(side.tally) ||
-                                                    ojb_failure_is_steady(side.tally));
+    const bool steady = side.tally.failures > 0 &&
+                        (ojb_steadiness_is_open(side.tally) || ojb_failure_is_steady(side.tally));
     const bool unknown = side.tally.failures == 0 && provoker->awaits_failure;
     if (!unknown && (provoker->task->thorough || !steady) && !make_offers(provoker, true, error))
         return false;
@@ -196,7 +203,8 @@ static bool begin(Provoker *provoker, bool *out_of_budget, GError **error)
 static bool describe_arm(void *data, const OjbPoint *point, OjbRunSpec *spec, GError **error)
 {
     const Provoker *provoker = data;
-    const OjbSetting *setting = point->at[0] ? provoker->state->offers->pdata[point->at[0] - 1] : NULL;
+    const OjbSetting *setting =
+        point->at[0] ? provoker->state->offers->pdata[point->at[0] - 1] : NULL;
 
     if (!describe_base(provoker, spec, error))
         return false;
@@ -206,6 +214,7 @@ static bool describe_arm(void *data, const OjbPoint *point, OjbRunSpec *spec, GE
         g_autofree char *build = spec->candidate ? ojb_candidate_label(spec->candidate) : NULL;
 
         ojb_setting_apply(setting, spec);
+        spec->limit = provoker->state->limit;
         g_free(spec->label);
         spec->label = g_strdup_printf("%s%swith the setting %s", build ? build : "",
                                       build ? " " : "", setting->names[0]);
@@ -216,7 +225,8 @@ static bool describe_arm(void *data, const OjbPoint *point, OjbRunSpec *spec, GE
 static OjbTurn round_rule(const OjbSideCount *sides, unsigned count, void *data)
 {
     Provoker *provoker = data;
-    const OjbTriedSetting *before = ojb_provoking_row(provoker->state, provoker->session->result->setting);
+    const OjbTriedSetting *before =
+        ojb_provoking_row(provoker->state, provoker->session->result->setting);
     const unsigned limit = provoker->session->recipe->search.reproduce_runs;
     g_autofree OjbArm *arms = g_new0(OjbArm, count);
     unsigned runs = 0;
@@ -225,14 +235,16 @@ static OjbTurn round_rule(const OjbSideCount *sides, unsigned count, void *data)
         const OjbSideCount *side = &sides[i];
         const unsigned useless = side->others + side->errors;
 
-        arms[i] = (OjbArm){{side->tally.passes + useless, side->tally.failures}, side->seconds,
+        arms[i] = (OjbArm){{side->tally.passes + useless, side->tally.failures},
+                           side->seconds,
                            .pending = side->pending};
         arms[i].dropped = i > 0 && (side->untestable || (useless >= USELESS_RUNS &&
                                                          useless > ojb_tally_runs(side->tally)));
         runs += ojb_side_runs(side);
     }
     if (before) {
-        ojb_tally_add(&arms[0].tally, (OjbTally){before->runs - before->failures, before->failures});
+        ojb_tally_add(&arms[0].tally,
+                      (OjbTally){before->runs - before->failures, before->failures});
         arms[0].seconds += before->seconds;
     }
     provoker->choice = ojb_arms_choose(arms, count, provoker->goal);
@@ -307,6 +319,13 @@ static bool play_round(Provoker *provoker, bool *out_of_budget, GError **error)
     return true;
 }
 
+void ojb_provoke_start_from(OjbResult *result, OjbTally reported, double run_seconds)
+{
+    result->provoking = ojb_struct_new(&ojb_provoking_type);
+    add_to_table(result->provoking, NULL,
+                 &(OjbSideCount){reported, .seconds = run_seconds * ojb_tally_runs(reported)});
+}
+
 bool ojb_provoke(OjbRunner *runner, const OjbProvokeTask *task, bool *out_of_budget, GError **error)
 {
     OjbSession *session = ojb_runner_session(runner);
@@ -333,53 +352,6 @@ bool ojb_provoke(OjbRunner *runner, const OjbProvokeTask *task, bool *out_of_bud
     return true;
 }
 
-bool ojb_set_search_aside(OjbSession *session, GError **error)
-{
-    g_autoptr(OjbRecords) records = ojb_records_load(session, NULL, error);
-    g_autoptr(GHashTable) moved = g_hash_table_new(g_str_hash, g_str_equal);
-
-    for (unsigned i = 0; records && i < records->runs->len; i++) {
-        const char *question = g_array_index(records->runs, OjbRun, i).question;
-        g_autofree char *other = g_strconcat("dropped:", question, NULL);
-
-        if (g_str_has_prefix(question, "provoke:") || g_str_has_prefix(question, "dropped:") ||
- g_str_has_prefix(question, OJB_EARLIER_RECIPE) ||
-            !g_hash_table_add(moved, (char *)question))
-            continue;
-        if (!ojb_records_set_aside(session, question, NULL, "", other, error))
-            return false;
-    }
-    return records != NULL;
-}
-
-bool ojb_provoke_drop(OjbRunner *runner, const OjbProvokeTask *task, const char *why,
-                      GError **error)
-{
-    OjbSession *session = ojb_runner_session(runner);
-    OjbResult *result = session->result;
-    OjbProvoking *state = result->provoking;
-    g_autofree char *names = g_strjoinv(" and ", result->setting->names);
-    g_autofree char *note = g_strdup_printf("%s%sThe setting %s was dropped because %s.",
-                                            state->note ? state->note : "", state->note ? " " : "",
-                                            names, why);
-
-    if (!ojb_set_search_aside(session, error))
-        return false;
-    ojb_observer_note(ojb_runner_observer(runner), OJB_NOTE_STEP,
-                      "dropping the setting %s, because %s", names, why);
-    for (char **name = result->setting->names; *name; name++)
-        ojb_member_add_text(&state->dropped, *name);
-    ojb_member_set_text(&state->note, note);
-    g_clear_pointer(&result->setting, ojb_struct_free);
-    g_clear_pointer(&state->offers, g_ptr_array_unref);
-    state->as_reported = OJB_UNKNOWN;
-    state->combines = true;
-    state->ended = g_strv_length(state->dropped) >= MOST_DROPPED;
-    return ojb_session_save(session, error) &&
-           (!task->searches || ojb_records_set_aside(session, "provoke:reported", NULL, "",
-                                                     task->question->name, error));
-}
-
 bool ojb_experiment_provoke(OjbRunner *runner, const OjbRunSpec *build, GError **error)
 {
     OjbSession *session = ojb_runner_session(runner);
@@ -388,7 +360,8 @@ bool ojb_experiment_provoke(OjbRunner *runner, const OjbRunSpec *build, GError *
 
     if (!ojb_provoke(runner, &(OjbProvokeTask){&question, .thorough = true}, &out_of_budget, error))
         return false;
-    const bool failed = ojb_provoking_tally(session->result->provoking, session->result->setting).failures > 0;
+    const bool failed =
+        ojb_provoking_tally(session->result->provoking, session->result->setting).failures > 0;
     ojb_result_set_search(session->result, out_of_budget ? OJB_STATUS_OUT_OF_BUDGET
                                            : failed      ? OJB_STATUS_FOUND
                                                          : OJB_STATUS_NOT_REPRODUCED);

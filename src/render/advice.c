@@ -271,7 +271,8 @@ static void after_experiment(Adviser *adviser)
 {
     const OjbSummary *summary = adviser->summary;
     const OjbIsolateResult *isolated = summary->result->isolate;
-    const OjbTally provoked = ojb_provoking_tally(summary->result->provoking, summary->result->setting);
+    const OjbTally provoked =
+        ojb_provoking_tally(summary->result->provoking, summary->result->setting);
 
     if (isolated && isolated->command)
         advise(adviser, "See it fail with the fewest options, in TKG's folder:", isolated->command);

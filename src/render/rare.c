@@ -100,7 +100,8 @@ void ojb_section_settings_tried(OjbDoc *doc, const OjbResult *result)
         ojb_doc_put(doc, OJB_SPAN_TEXT, ojb_doc_format(doc, "%u", row->others));
         ojb_doc_put(doc, OJB_SPAN_TEXT, ojb_phrase_duration(doc, row->seconds / row->runs));
         ojb_doc_put(doc, OJB_SPAN_TEXT,
-                    rate < 100 ? ojb_doc_format(doc, "%.2g", rate) : ojb_doc_format(doc, "%.0f", rate));
+                    rate < 100 ? ojb_doc_format(doc, "%.2g", rate)
+                               : ojb_doc_format(doc, "%.0f", rate));
     }
 }
 

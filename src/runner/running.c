@@ -166,7 +166,9 @@ static bool fill_run(OjbLoop *loop, OjbTask *task, GPtrArray *env, GError **erro
 
     job->cwd = run_folder(task);
     job->commands = g_strdupv((char **)OJB_ARGV(spec->command ? spec->command : test->run));
-    job->timeout = spec->cut > 0 ? spec->cut : test->timeout;
+    job->timeout = spec->limit > 0 ? spec->limit : test->timeout;
+    if (spec->cut > 0)
+        job->timeout = spec->cut;
     job->outputs = g_strdupv(spec->outputs);
     job->placement = spec->placement;
     job->placement.host = g_strdup(spec->placement.host);

@@ -89,9 +89,9 @@ static unsigned least_runs(OjbTally before, OjbTally after, double confidence, b
     /* It doubles until the number decides, and then halves the gap. */
     while (low < MOST_MORE_RUNS && (!found || high - low > 1)) {
         const unsigned more = found ? (low + high) / 2 : high;
-        const bool decides = ojb_change_of(grown(before, on_before ? more : 0),
-                                           grown(after, on_after ? more : 0),
-                                           confidence) != OJB_CHANGE_UNDECIDED;
+        const bool decides =
+            ojb_change_of(grown(before, on_before ? more : 0), grown(after, on_after ? more : 0),
+                          confidence) != OJB_CHANGE_UNDECIDED;
 
         found |= decides;
         low = decides ? low : more;

@@ -43,6 +43,7 @@ static const struct {
 
 #define STEADY_FAILURES 2
 #define UNSTEADY_PASSES 3
+#define RARE_PASSES 4
 
 /* The bad end joins a check after the culprit has passed for this many times the mean wait. */
 #define CHECK_ALONE 2.5
@@ -243,6 +244,11 @@ bool ojb_steadiness_is_open(OjbTally tally)
 bool ojb_failure_is_steady(OjbTally tally)
 {
     return tally.failures >= STEADY_FAILURES && tally.passes <= tally.failures;
+}
+
+bool ojb_failure_is_rare(OjbTally tally)
+{
+    return tally.passes >= RARE_PASSES * MAX(tally.failures, 1);
 }
 
 OjbCheckStep ojb_check_step(OjbTally culprit, OjbTally bad_end, OjbTally earlier, unsigned limit)

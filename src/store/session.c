@@ -13,7 +13,8 @@
 /* The jobs of a killed process share its lock until they have ended. */
 #define CLEANUP_SECONDS 60
 
-const char *const ojb_session_kind_names[] = {"hunt", "narrow", "swap", "grind", "provoke", "isolate", "compare", NULL};
+const char *const ojb_session_kind_names[] = {"hunt",    "narrow",  "swap",    "grind",
+                                              "provoke", "isolate", "compare", NULL};
 
 void ojb_session_free(OjbSession *session)
 {

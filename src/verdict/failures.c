@@ -42,6 +42,7 @@ static void add_line(char *line, unsigned number G_GNUC_UNUSED, void *data)
     g_string_append_c(g_string_append(found->text, masked ? masked : line), '\n');
     ojb_symptom_scan_line(found->scan, line);
     found->killed |= tells_of_kill(line);
+    found->refused |= strstr(line, "Error: Could not create the Java Virtual Machine") != NULL;
 }
 
 static void add_output(OjbFailureText *found, const char *start, const char *end)

@@ -12,6 +12,7 @@ typedef struct {
     OjbSymptomScan *scan; /* of that text */
     bool whole;           /* it is what the subtests leave of the output */
     bool timed_out;       /* we ended it */
+    bool refused;         /* a VM did not start, as it does not with options that it cannot take */
     bool killed;          /* something else ended it */
 } OjbFailureText;
 

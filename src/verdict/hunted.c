@@ -89,8 +89,12 @@ static char *objection(const OjbJudge *judge, const OjbFailureText *found)
 
     if (judge->metric)
         return g_strdup("the test failed, so it has no score");
+    if (judge->tries_options && found->refused && !ojb_symptom_is_fatal(failure->symptom))
+        return g_strdup("the VM does not start with these options");
     if (failure->subtest && !is_named(judge, failure->variation, failure->subtest))
         return g_strdup_printf("another subtest failed: %s", failure->subtest);
+    if (found->timed_out && judge->has_limit)
+        return g_strdup("the test takes far longer under this setting");
     if (found->timed_out && !judge->test->timeout_fails)
         return g_strdup("the test timed out");
     if (judge->fail_on && !found->timed_out &&
@@ -174,7 +178,7 @@ void ojb_judge_failures(const OjbJudge *judge, const GArray *all, OjbRunVerdict 
  * that runs on the JDK under test may not get as far as the test.
  */
 bool ojb_judge_crash_outside(const OjbJudge *judge, const OjbHarnessResult *said,
-                                const OjbJobPart *part, OjbOutput output, OjbRunVerdict *verdict)
+                             const OjbJobPart *part, OjbOutput output, OjbRunVerdict *verdict)
 {
     const bool passed = said->verdict == OJB_VERDICT_PASS && !judge->was_cut;
     const bool served = judge->test->services->len > 0 || part->console;

@@ -14,7 +14,9 @@ struct OjbJudge {
     GRegex *require;
     GRegex *metric;
     OjbHarness harness;
-    bool was_cut; /* We ended the run once the time for its failure had passed. */
+    bool was_cut;       /* We ended the run once the time for its failure had passed. */
+    bool tries_options; /* The run has options of our choice, which the VM may refuse. */
+    bool has_limit;     /* The time that the run had was our choice. */
     bool has_cut;
     OjbCut cut;
 };

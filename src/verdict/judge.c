@@ -217,6 +217,8 @@ GArray *ojb_judge_part(const OjbJudge *judge, const OjbRunSpec *spec, const OjbJ
     OjbJudge adapted = *judge;
     OjbJobPart ended = *part;
 
+    adapted.tries_options = spec && spec->under_trial && !spec->as_reported;
+    adapted.has_limit = spec && spec->limit > 0;
     if (spec && spec->command)
         adapted.harness = OJB_HARNESS_EXIT;
     if (spec && spec->cut > 0 && part->end == OJB_END_TIMED_OUT) {

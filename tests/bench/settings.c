@@ -24,7 +24,8 @@ static const struct {
     double factor;
     double least_gain;
 } cases[] = {
-    {5, 1, 1 / 1.2}, {5, 3, 0}, {5, 10, 2.5}, {5, 30, 5}, {12, 1, 1 / 1.2}, {12, 10, 0}, {12, 30, 0},
+    {5, 1, 1 / 1.2},  {5, 3, 0},   {5, 10, 2.5}, {5, 30, 5},
+    {12, 1, 1 / 1.2}, {12, 10, 0}, {12, 30, 0},
 };
 
 /* The steps of provoke/provoke.c and provoke/check.c, on dice. */
@@ -33,9 +34,9 @@ typedef struct {
     unsigned runs;
     double factors[MOST_SETTINGS];
     unsigned count;
-    double rate;    /* under the settings chosen so far */
-    OjbTally tally; /* the same */
-    OjbTally first; /* as reported */
+    double rate;      /* under the settings chosen so far */
+    OjbTally tally;   /* the same */
+    OjbTally first;   /* as reported */
     OjbTally without; /* as reported, and under the settings that lost the first round */
     bool chosen;
 } Provoking;
@@ -86,7 +87,8 @@ static bool check_as_reported(Provoking *state)
     OjbTally bad_end = {0};
     OjbCheckStep step;
 
-    while ((step = ojb_check_step(culprit, bad_end, state->without, MOST_RUNS)) <= OJB_CHECK_RUN_BAD_END)
+    while ((step = ojb_check_step(culprit, bad_end, state->without, MOST_RUNS)) <=
+           OJB_CHECK_RUN_BAD_END)
         run(state, RATE, step == OJB_CHECK_RUN_CULPRIT ? &culprit : &bad_end);
     return step == OJB_CHECK_UPHELD;
 }
@@ -108,7 +110,8 @@ static Score hunt_provoked(unsigned settings, double factor, bool reported, unsi
     Score score = hunt_in(&(World){"", COMMITS, state.rate, .start = state.tally}, seed, &found);
     /* A setting that is dropped by mistake costs a second hunt. */
     if (state.chosen && !check_as_reported(&state)) {
-        const Score again = hunt_in(&(World){"", COMMITS, RATE, .start = state.first}, seed, &found);
+        const Score again =
+            hunt_in(&(World){"", COMMITS, RATE, .start = state.first}, seed, &found);
 
         score.minutes += again.minutes;
         score.right = again.right;
@@ -122,13 +125,16 @@ int main(int argc, char **argv)
     guint64 hunts = HUNTS;
     bool all_met = true;
 
-    if (argc > 2 || (argc == 2 && !g_ascii_string_to_unsigned(argv[1], 10, 1, 1000000, &hunts, NULL))) {
+    if (argc > 2 ||
+        (argc == 2 && !g_ascii_string_to_unsigned(argv[1], 10, 1, 1000000, &hunts, NULL))) {
         fprintf(stderr, "usage: %s [HUNTS]\n", argv[0]);
         return 2;
     }
     const double plain = hunts_in(&(World){"", COMMITS, RATE}, (unsigned)hunts).minutes;
-    printf("Without settings: %.0f minutes.\n\n| Settings | The best one's factor | Minutes | Times "
-           "cheaper | Right | Times cheaper from a report |\n|--:|--:|--:|--:|--:|--:|\n", plain);
+    printf(
+        "Without settings: %.0f minutes.\n\n| Settings | The best one's factor | Minutes | Times "
+        "cheaper | Right | Times cheaper from a report |\n|--:|--:|--:|--:|--:|--:|\n",
+        plain);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         double minutes[2] = {0};
         double right = 0;
@@ -139,9 +145,11 @@ int main(int argc, char **argv)
             minutes[n % 2] += score.minutes / (double)hunts;
             right += score.right / 2 / (double)hunts;
         }
-        const bool met = right >= 0.99 && plain / MAX(minutes[0], minutes[1]) >= cases[i].least_gain;
+        const bool met =
+            right >= 0.99 && plain / MAX(minutes[0], minutes[1]) >= cases[i].least_gain;
         printf("| %u | %g | %.0f | %.2f | %.1f%% | %.2f |%s\n", cases[i].settings, cases[i].factor,
-               minutes[0], plain / minutes[0], 100 * right, plain / minutes[1], met ? "" : " MISSED");
+               minutes[0], plain / minutes[0], 100 * right, plain / minutes[1],
+               met ? "" : " MISSED");
         fflush(stdout);
         all_met &= met;
     }

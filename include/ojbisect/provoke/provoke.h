@@ -8,15 +8,24 @@
 #include "ojbisect/runner/runner.h"
 
 typedef struct {
-    /* Its point `at` is the build that fails. The first runs, as reported, go into this question. */
+    /* Its point `at` is the build that fails. The first runs, as reported, go into this question.
+     */
     const OjbQuestion *question;
     OjbPoint at;
     bool thorough; /* A person wants the table, so every setting is run, on any failure. */
-    bool searches; /* The question goes on under the chosen setting, and gets that setting's runs. */
+    bool
+        searches; /* The question goes on under the chosen setting, and gets that setting's runs. */
+    bool full_length; /* The search will slow the test down, so no run may be cut short. */
 } OjbProvokeTask;
 
 /* Whether the recipe lets a search choose a setting. */
 bool ojb_provoke_is_allowed(const OjbRecipe *recipe);
+
+/* Whether there may be a setting to try, apart from `short`. */
+bool ojb_provoke_has_settings(const OjbRecipe *recipe);
+
+/* Spares ojb_provoke() its first runs, if the caller has seen the failure as reported. */
+void ojb_provoke_start_from(OjbResult *result, OjbTally reported, double run_seconds);
 
 /* Goes on choosing until that has ended, or the budget has. It saves the session. */
 OJB_MUST_CHECK bool ojb_provoke(OjbRunner *runner, const OjbProvokeTask *task, bool *out_of_budget,
@@ -32,15 +41,15 @@ bool ojb_provoke_is_in_force(const OjbSession *session);
  * must fix what the two specifications mean.
  */
 OJB_MUST_CHECK bool ojb_provoke_check(OjbRunner *runner, const char *detail,
-                                      const OjbRunSpec *culprit, const OjbRunSpec *twin, const OjbRunSpec *bad_end,
-                                      GError **error);
+                                      const OjbRunSpec *culprit, const OjbRunSpec *twin,
+                                      const OjbRunSpec *bad_end, GError **error);
 
 /* Makes all runs but those of provoking no evidence, so that a search starts anew. */
 OJB_MUST_CHECK bool ojb_set_search_aside(OjbSession *session, GError **error);
 
 /*
- * Gives the chosen setting up, and sets aside all that was run under it. `why` completes "It was
- * dropped because". ojb_provoke() may then choose another.
+ * Gives the chosen setting up, and sets aside what the task's search ran under it. `why` completes
+ * "It was dropped because". ojb_provoke() may then choose another.
  */
 OJB_MUST_CHECK bool ojb_provoke_drop(OjbRunner *runner, const OjbProvokeTask *task, const char *why,
                                      GError **error);

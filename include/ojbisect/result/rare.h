@@ -31,6 +31,7 @@ typedef struct {
     GPtrArray *offers;     /* of OjbSetting: those of the present round; NULL between rounds */
     GPtrArray *own;        /* of OjbSetting: `part` and `short`, each time that they were offered */
     bool combines;         /* The next round offers the settings that have had their turn, too. */
+    double limit;          /* the seconds that a trial run of a setting may take; NAN: any */
     GStrv dropped;         /* the settings that led to another failure than the reported one */
     OjbAnswer as_reported; /* The culprit also brings the failure without the settings. */
     bool unseen;           /* As reported, the failure has not shown on any build. */

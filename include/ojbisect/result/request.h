@@ -4,6 +4,7 @@
 
 #include "ojbisect/base/members.h"
 #include "ojbisect/git/timeline.h"
+#include "ojbisect/result/rare.h"
 #include "ojbisect/verdict/focus.h"
 
 /* The stages of a hunt, in their order. */
@@ -51,6 +52,7 @@ typedef struct {
     char *key; /* of the product in the cache of the state folder `state`, or NULL */
     char *state;
     OjbTally *known_bad;             /* earlier runs of the build, or NULL */
+    OjbSetting *setting;             /* under which those were made, or NULL */
     char *method;                    /* to try first, or NULL */
     struct OjbNarrowResult *finding; /* read from the debug agent's log, so nothing is run */
 

@@ -37,6 +37,8 @@ OjbArmChoice ojb_arms_choose(const OjbArm *arms, unsigned count, OjbArmGoal goal
 /* Whether the first runs as reported leave it open if the failure is too frequent to provoke. */
 bool ojb_steadiness_is_open(OjbTally tally);
 bool ojb_failure_is_steady(OjbTally tally);
+/* Whether settings are worth trying for a search that has begun. */
+bool ojb_failure_is_rare(OjbTally tally);
 
 typedef enum {
     OJB_CHECK_RUN_CULPRIT,
@@ -48,6 +50,7 @@ typedef enum {
 
 /*
  * Whether a culprit that was found under a setting also brings the failure as reported. `earlier`
- * is what the bad end did without that setting before this check, and `limit` bounds the culprit's runs.
+ * is what the bad end did without that setting before this check, and `limit` bounds the culprit's
+ * runs.
  */
 OjbCheckStep ojb_check_step(OjbTally culprit, OjbTally bad_end, OjbTally earlier, unsigned limit);

@@ -8,7 +8,8 @@ START_TEST(the_chance_of_so_few_failures_is_exact)
     ck_assert_double_eq_tol(ojb_chance_of_so_few((OjbTally){59, 1}, (OjbTally){500, 0}), 60.0 / 560,
                             1e-9);
     /* Three of four against one of four is Fisher's own example. */
-    ck_assert_double_eq_tol(ojb_chance_of_so_few((OjbTally){1, 3}, (OjbTally){3, 1}), 17.0 / 70, 1e-9);
+    ck_assert_double_eq_tol(ojb_chance_of_so_few((OjbTally){1, 3}, (OjbTally){3, 1}), 17.0 / 70,
+                            1e-9);
     ck_assert_double_eq_tol(ojb_chance_of_so_few((OjbTally){1000000, 0}, (OjbTally){0, 1000000}), 1,
                             1e-6);
 }
@@ -16,7 +17,8 @@ END_TEST
 
 static void run(OjbTally *tally, double rate, GRand *dice)
 {
-    ojb_tally_add(tally, ojb_tally_of(g_rand_double(dice) < rate ? OJB_OUTCOME_FAIL : OJB_OUTCOME_PASS));
+    ojb_tally_add(tally,
+                  ojb_tally_of(g_rand_double(dice) < rate ? OJB_OUTCOME_FAIL : OJB_OUTCOME_PASS));
 }
 
 START_TEST(looking_after_every_run_seldom_finds_a_change_between_equal_builds)

@@ -8,8 +8,8 @@
     "TOTAL: 2   EXECUTED: " #executed "   PASSED: " #passed "   FAILED: " #failed "   SKIPPED: "   \
     "1\n"
 
-#define STF_FAILS(stage) \
-    "STF 02:00:00.476 - **FAILED** " stage " script failed. Expected return value=0 Actual=1\n" \
+#define STF_FAILS(stage)                                                                           \
+    "STF 02:00:00.476 - **FAILED** " stage " script failed. Expected return value=0 Actual=1\n"    \
     "STF 02:00:00.477 - Overall result: **FAILED**\n"
 
 static const struct {
@@ -60,12 +60,16 @@ static const struct {
     {OJB_HARNESS_JTREG, 0, "Test results: passed: 1; skipped: 1", OJB_VERDICT_ERROR, "skipped"},
     {OJB_HARNESS_JTREG, 0, "Test results: passed: 2; skipped: 1", OJB_VERDICT_PASS},
     {OJB_HARNESS_JTREG, 0, "Test results: passed: 1,204; skipped: 3", OJB_VERDICT_PASS},
-    {OJB_HARNESS_JTREG, 3, "runner finished test: A.java\nError. Program `java' timed out\n"
-     "Test results: error: 1", OJB_VERDICT_FAIL},
+    {OJB_HARNESS_JTREG, 3,
+     "runner finished test: A.java\nError. Program `java' timed out\n"
+     "Test results: error: 1",
+     OJB_VERDICT_FAIL},
     {OJB_HARNESS_JTREG, 3, "Error:  A.java\nTest results: error: 1", OJB_VERDICT_ERROR, "-verbose"},
-    {OJB_HARNESS_TKG, 2, "TEST RESULT: Error. Parse Exception\nTest results: error: 1\nOne_0_FAILED",
-     OJB_VERDICT_ERROR, "could not run"},
-    {OJB_HARNESS_TKG, 2, "Error: Cannot find file: A.java\nOne_0_FAILED", OJB_VERDICT_ERROR, "find"},
+    {OJB_HARNESS_TKG, 2,
+     "TEST RESULT: Error. Parse Exception\nTest results: error: 1\nOne_0_FAILED", OJB_VERDICT_ERROR,
+     "could not run"},
+    {OJB_HARNESS_TKG, 2, "Error: Cannot find file: A.java\nOne_0_FAILED", OJB_VERDICT_ERROR,
+     "find"},
     {OJB_HARNESS_TKG, 2, STF_FAILS("setup") "One_0_FAILED", OJB_VERDICT_ERROR, "STF"},
     {OJB_HARNESS_STF, 1, STF_FAILS("teardown"), OJB_VERDICT_ERROR, "STF"},
     {OJB_HARNESS_STF, 1, STF_FAILS("execute") STF_FAILS("teardown"), OJB_VERDICT_FAIL},

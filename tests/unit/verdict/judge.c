@@ -10,7 +10,7 @@ typedef struct {
 } Case;
 
 /* With aqa-tests' verbosity, jtreg names only the tests that fail. */
-#define JTREG_FAILS(name) \
+#define JTREG_FAILS(name)                                                                          \
     "TEST: " name "\nTEST RESULT: Failed. Execution failed\nTest results: passed: 8; failed: 1\n"
 
 static const Case cases[] = {
@@ -33,7 +33,10 @@ static const Case cases[] = {
     /* A test that something else killed has no result, unless it had shown the failure. */
     {"run: t", "", {OJB_END_SIGNALLED, 137}, OJB_OUTCOME_ERROR},
     {"run: t", "java.io.IOException: as expected\n", {.status = 143}, OJB_OUTCOME_ERROR},
-    {"harness: tkg", "/bin/sh: line 5:  7301 Killed    java T\nA_0_FAILED\n", {0}, OJB_OUTCOME_ERROR},
+    {"harness: tkg",
+     "/bin/sh: line 5:  7301 Killed    java T\nA_0_FAILED\n",
+     {0},
+     OJB_OUTCOME_ERROR},
     {"fail_on: K0340", "K0340\n", {.status = 137}, OJB_OUTCOME_FAIL},
     /* TKG's own programs run on the JDK under test. */
     {"harness: tkg", "Unhandled exception\n", {.status = 2}, OJB_OUTCOME_FAIL},
