@@ -20,9 +20,8 @@ typedef struct {
     bool needs_earlier; /* the culprit fails only together with an earlier commit */
     bool stale;         /* a build that is not clean keeps a passing build's output */
     bool reported;
-    OjbTally start; /* the runs that the bad end has had already, which are not charged */
-    double build;   /* minutes; 0 for 20 */
-    double run;     /* 0 for 5 */
+    double build; /* minutes; 0 for 20 */
+    double run;   /* 0 for 5 */
 } World;
 
 typedef struct {
