@@ -17,8 +17,9 @@ static char *lasting_value(const OjbPair *option)
 
 void ojb_cli_note_options(const OjbCli *cli, OjbSession *session)
 {
-    static const char *const repeated[] = {"recipe", "build",       "test",       "var", "fail-on",
-                                           "report", "good-report", "bad-report", NULL};
+    static const char *const repeated[] = {"recipe", "build",       "test",       "var",  "fail-on",
+                                           "report", "good-report", "bad-report", "jobs", "rate",
+                                           "skip",   "path",        NULL};
 
     for (unsigned i = 0; i < cli->options->len; i++) {
         const OjbPair *option = cli->options->pdata[i];

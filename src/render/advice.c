@@ -2,6 +2,7 @@
 
 #include "commands.h"
 
+#include "ojbisect/exec/executor.h"
 #include "ojbisect/search/stats.h"
 
 typedef struct {
@@ -58,7 +59,8 @@ static const char *whole_hunt_command(const Adviser *adviser)
 {
     const OjbPoint end = ojb_timeline_end(adviser->summary->timeline);
 
-    return hunt_command(adviser, &(OjbPoint){0}, &end);
+    return ojb_doc_format(adviser->doc, "%s%s", hunt_command(adviser, &(OjbPoint){0}, &end),
+                          ojb_command_limits(adviser->doc, adviser->summary));
 }
 
 static const char *grind_command(const Adviser *adviser, const OjbPoint *point, unsigned runs)
@@ -123,6 +125,14 @@ static bool is_with_a_person(const OjbSummary *summary)
     return last && !last->build ? last->entry != NULL : summary->manual;
 }
 
+/* The JIT search cannot follow a score, and needs the files that the runs leave. */
+static bool can_narrow(const OjbSummary *summary)
+{
+    const OjbRecipe *recipe = summary->session->recipe;
+
+    return !recipe->test.metric && ojb_executor_for(&recipe->test_executor)->takes_files;
+}
+
 static void after_found(Adviser *adviser)
 {
     const OjbSummary *summary = adviser->summary;
@@ -134,6 +144,10 @@ static void after_found(Adviser *adviser)
     if (can_go_on && !tried && is_with_a_person(summary) &&
         summary->session->request->until >= OJB_STAGE_CONFIRM)
         advise_session(adviser, "Get the build that confirms it:", "next", "");
+    else if (can_go_on && summary->manual && is_with_a_person(summary) &&
+             summary->session->request->until >= OJB_STAGE_INSIDE &&
+             !summary->culprit->notes[OJB_STAGE_INSIDE])
+        advise_session(adviser, "Find the exact commit within the merge:", "next", "");
     else if (can_go_on && ojb_recipe_can_build(recipe) && recipe->test.run)
         advise_session(
             adviser,
@@ -141,7 +155,8 @@ static void after_found(Adviser *adviser)
                 ? "Find the exact commit, try a revert, and prepare the JIT search:"
                 : "Confirm it on clean builds, find the exact commit, and prepare the JIT search:",
             "resume", ojb_doc_format(adviser->doc, " --until handoff%s", budget_if_spent(adviser)));
-    if (handoff && !summary->result->narrow && ojb_doc_is_local(adviser->doc))
+    if (handoff && !summary->result->narrow && ojb_doc_is_local(adviser->doc) &&
+        can_narrow(summary))
         advise(adviser, "If the JIT is involved, search for the method and the optimization:",
                ojb_doc_format(adviser->doc, "ojbisect narrow --manifest %s%s",
                               ojb_command_word(adviser->doc, handoff->manifest),

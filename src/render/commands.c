@@ -48,7 +48,28 @@ static void add_recipe(const Command *command, const char *given)
                    given && g_file_test(given, G_FILE_TEST_IS_DIR) ? given : source);
 }
 
-/* Returns whether a report is among them, which then gives the symptom. */
+static bool is_limit(const OjbGivenOption *option)
+{
+    return strcmp(option->name, "skip") == 0 || strcmp(option->name, "path") == 0;
+}
+
+const char *ojb_command_limits(OjbDoc *doc, const OjbSummary *summary)
+{
+    const GPtrArray *options = summary->session->request->options;
+    GString *limits = g_string_new(NULL);
+
+    for (unsigned i = 0; i < options->len; i++) {
+        const OjbGivenOption *option = options->pdata[i];
+
+        if (is_limit(option))
+            g_string_append_printf(limits, " --%s %s", option->name,
+                                   ojb_command_word(doc, option->value));
+    }
+    return ojb_doc_keep(doc, g_string_free(limits, FALSE));
+}
+
+/* Adds the options that started the session. Returns whether one is a report, which gives the
+ * symptom. */
 static bool add_given(const Command *command, bool hunts)
 {
     const GPtrArray *options = command->summary->session->request->options;
@@ -62,6 +83,8 @@ static bool add_given(const Command *command, bool hunts)
             ojb_url_is_http(option->value) ||
             (ojb_doc_is_local(command->doc) && g_file_test(option->value, G_FILE_TEST_IS_REGULAR));
 
+        if (is_limit(option) || (!hunts && strcmp(option->name, "rate") == 0))
+            continue;
         if (strcmp(option->name, "recipe") == 0)
             recipe = option->value;
         else if (!is_report || (hunts && readable))

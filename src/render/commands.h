@@ -12,3 +12,5 @@ const char *ojb_command_state(OjbDoc *doc, const OjbSummary *summary);
  * as this one did. `hunts`: it takes the options of a hunt.
  */
 const char *ojb_command_like(OjbDoc *doc, const OjbSummary *summary, const char *start, bool hunts);
+/* The --skip and --path options of a hunt, each after a blank. They fit only its own range. */
+const char *ojb_command_limits(OjbDoc *doc, const OjbSummary *summary);

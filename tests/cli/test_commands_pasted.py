@@ -39,6 +39,19 @@ def test_the_symptom_options_settings_and_variables_are_kept(project, report):
     assert project.culprit(paste(f"{hunt} --until commit")) == "vm-2"
 
 
+def test_a_hunt_without_a_recipe_is_repeated_with_its_skips_and_paths(project):
+    line = project.repository("vm", 5).commits["vm"]
+    project.write("vm/check.sh", "! test -e marks/vm-4")
+    project.run(f"{line[0]}..main", "--skip", line[2], "--path", "marks", "--jobs", 2, "--until",
+                "commit", "--", "sh", "check.sh", cwd=project.root / "vm")
+
+    shown = project.run("report", "--state", project.state).stdout.split("\nReproduce\n")[1]
+    grind, hunt = re.findall(r"^ +(ojbisect .*)", shown, re.M)
+    assert f"--skip {line[2]} --path marks" in hunt and "--jobs 2" in grind
+    assert paste(grind)["passes"] == 0
+    assert project.culprit(paste(f"{hunt} --until commit")) == "vm-4"
+
+
 def test_a_symptom_that_cannot_be_read_is_refused(project):
     project.repository("vm", 1).plant("false")
     for text in ("crash", '{"kind": "carsh"}'):

@@ -71,6 +71,7 @@ def test_a_slowdown_is_told_in_scores(vm):
           test={"metric": r"score (\d+)"})
     text = vm.run(*vm.ranges(), "--until", "confirm").stdout
     assert "the median score goes from 100 to 120" in text and "Failure rate" not in text
+    assert "narrow" not in vm.run("resume", "--until", "handoff").stdout
     page = vm.run("report", "--format", "html").stdout
     assert "Median score" in page and "120 (120 to 120)" in page.split("<h2>Scores</h2>")[1]
 
