@@ -6,9 +6,9 @@
 
 static const OjbOption options[] = {
     {"budget", "TIME", "stop after this much more time", "search.budget"},
-    {"jobs", "N", "runs at once", "test.jobs"},
+    {"jobs", "N", "how many tests to run at once", "test.jobs"},
     {"confidence", "P", "how sure an answer must be", "search.confidence"},
-    {"until", "STAGE", "stop after commit, inside, partner, revert or handoff"},
+    {"until", "STAGE", "stop after commit, confirm, inside, partner, revert or handoff"},
     {"build", "CMD", "a repaired build command", "build.run"},
     {"test", "CMD", "a repaired test command", "test.run"},
     {"fail-on", "REGEX", "a repaired pattern of the failure", "test.fail_on"},
@@ -52,10 +52,9 @@ static OjbRecipe *choose_recipe(const OjbCli *cli, const OjbSession *session, GE
     if (overridden && *overridden) {
         g_autofree char *keys = g_strjoinv(", ", overridden);
 
-        ojb_observer_note(&cli->observer, OJB_NOTE_WARNING,
-                          "the options or the report that began this session still take the place "
-                          "of the file's %s",
-                          keys);
+        ojb_observer_note(
+            &cli->observer, OJB_NOTE_WARNING,
+            "the options or the report that began this session still override the file's %s", keys);
     }
     return revised;
 }
@@ -88,8 +87,8 @@ static bool take_recipe(const OjbCli *cli, OjbSession *session, GError **error)
         return false;
     if (revision.set_aside)
         ojb_observer_note(&cli->observer, OJB_NOTE_STEP,
-                          "changed %s: %u earlier run%s might have ended otherwise and no longer "
-                          "count%s, and %u still do",
+                          "changed %s: %u earlier run%s could have had another result and no "
+                          "longer count%s, and %u still do",
                           keys, revision.set_aside, ojb_text_plural(revision.set_aside),
                           revision.set_aside == 1 ? "s" : "", revision.kept);
     else if (*keys && (reach || ojb_cli_value(cli, "recipe")))

@@ -5,7 +5,7 @@
 static const OjbOption options[] = {
     {"post", NULL, "keep one comment on each hunted issue; needs $GITHUB_TOKEN"},
     {"budget", "TIME", "stop the pass after this long, such as 8h", "triage.budget_per_pass"},
-    {"jobs", "N", "runs at once, in new hunts", "test.jobs"},
+    {"jobs", "N", "how many tests to run at once, in new hunts", "test.jobs"},
     {"confidence", "P", "how sure new hunts must be (default 0.99)", "search.confidence"},
     {NULL},
 };

@@ -4,7 +4,10 @@
 #include "unlikely.h"
 #include "web.h"
 
-/* Such commits were a quarter of real merges and one of twelve culprits. */
+/*
+ * In OpenJ9's history such commits were a quarter of all merges, but only one of twelve known
+ * culprits.
+ */
 #define UNLIKELY_WEIGHT 0.25
 /* Commits in a row outside the paths share this, so the runs clear them with one build at most. */
 #define OUTSIDE_WEIGHT 0.05

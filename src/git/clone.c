@@ -73,7 +73,7 @@ static bool fetch(const OjbClone *clone, const char *git_dir, const char *verb, 
                               "+refs/tags/*:refs/tags/*", "+HEAD*:refs/ojbisect/HEAD*"),
                      &result, error))
         return false;
-    /* Git is silent and gives 1 for a remote without commits. */
+    /* For a remote without commits, git prints nothing and exits with 1. */
     if (result.status == 0 || (result.status == 1 && !*result.err))
         return true;
     if (strstr(result.err, "mismatched algorithms"))

@@ -67,7 +67,10 @@ static GStrv conflicts_in(git_index *index)
     return g_strv_builder_end(paths);
 }
 
-/* Settles what is no matter of lines, such as a file that one side removed, by taking one side. */
+/*
+ * Settles a conflict that is not about lines, such as a file that one side removed, by taking one
+ * side.
+ */
 static int take_side(git_index *index, const char *path, OjbOnConflict rule)
 {
     enum {

@@ -1,6 +1,6 @@
 #pragma once
 
-/* The two ways to git: the program, and libgit2. */
+/* The two ways to use git: the program, and libgit2. */
 
 #include "ojbisect/base/process.h"
 #include "ojbisect/base/sha.h"
@@ -46,9 +46,9 @@ char *ojb_git_dir_read(const char *git_dir, const char *name);
 OJB_MUST_CHECK bool ojb_git_dir_write(const char *git_dir, const char *name, const char *text,
                                       GError **error);
 
-/* Starts libgit2, once, blind to the user's settings. */
+/* Starts libgit2 once, so that it ignores the user's settings. */
 void ojb_libgit_start(void);
-/* What libgit2 last complained of. */
+/* The last error message of libgit2. */
 const char *ojb_libgit_message(void);
 
 char *ojb_sha_text(const git_oid *id);

@@ -5,7 +5,9 @@
 #include "ojbisect/git/patches.h"
 #include "repository.h"
 
-/* A line in the message of a commit that we made. Its SHA thus tells the cache of the difference.
+/*
+ * We add this line to the message of a commit that we make, so that its SHA, and so its cache key,
+ * differs.
  */
 #define FORGOING_LINE "\nWithout-patch: %s\n"
 
@@ -73,7 +75,10 @@ static bool attempt(Attempts *attempts, const char *const *options, GError **err
     if (result.status <= 1)
         return true;
 
-    /* Git dies alike on a malformed patch and on a full disk, which is no conflict. */
+    /*
+     * Git exits with the same status for a malformed patch and for a full disk. The second is not a
+     * conflict.
+     */
     g_autofree char *complaint = ojb_git_complaint(&result);
     args[1] = "--numstat";
     return !ojb_git_check(&attempts->git, args, NULL, NULL) ||
@@ -89,7 +94,10 @@ static bool attempt_all(Attempts *attempts, const OjbPatch *patch, GError **erro
     g_autoptr(GString) plain = g_string_new(patch->text);
     const char *first_end = strchr(patch->text, '\n');
 
-    /* CRLF from the first line on is the editor's doing, though the sources may have it too. */
+    /*
+     * If even the first line ends in CRLF, an editor converted the patch, though the sources may
+     * have CRLF too.
+     */
     const bool converted = first_end > patch->text && first_end[-1] == '\r';
     if (converted)
         g_string_replace(plain, "\r\n", "\n", 0);

@@ -98,7 +98,10 @@ char *ojb_chain_commit_url(const OjbCommitChain *chain, const char *commit)
 
 char *ojb_chain_compare_url(const OjbCommitChain *chain, unsigned from, unsigned to)
 {
-    /* The page lists what its second commit adds, so a stretch that only removes is turned. */
+    /*
+     * A compare page lists what its second commit adds, so the two are swapped for steps that only
+     * remove.
+     */
     const bool turned = from < to && chain->steps[to - 1].removes;
     g_autofree char *ends = g_strconcat(ojb_chain_head(chain, turned ? to : from), "...",
                                         ojb_chain_head(chain, turned ? from : to), NULL);

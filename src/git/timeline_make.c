@@ -123,7 +123,7 @@ static void merge_chains(OjbTimeline *timeline)
     }
 }
 
-/* The built components that move set the date: one that is held at today's commit must not. */
+/* Only built components with a range set the date. One that is held at today's commit must not. */
 static gint64 bad_date(const GPtrArray *routes, bool find_fix)
 {
     gint64 of_all = G_MININT64;

@@ -90,13 +90,14 @@ static char *heed_conflicts(OjbHistory *history, const Part *part)
             return g_strdup(patch->conflict);
         if (patch->conflict && g_hash_table_add(history->said, g_strdup(patch->path)))
             ojb_observer_note(history->observer, OJB_NOTE_WARNING,
-                              "%s %.10s goes without a patch, as will others like it: %s",
+                              "%s %.10s is built without a patch, as are other commits to which it "
+                              "does not apply: %s",
                               part->component->name, part->commit, patch->conflict);
     }
     return NULL;
 }
 
-/* A candidate's commits were there when it was made, so nobody has mistyped this one. */
+/* The commit existed when the candidate was made, so its absence is not a typing mistake. */
 static git_commit *find_commit(const Part *part, GError **error)
 {
     g_autoptr(GError) cause = NULL;

@@ -173,7 +173,10 @@ static bool move(const OjbWorktree *worktree, const git_oid *tree, GError **erro
            ojb_git_dir_write(worktree->git_dir, PENDING, NULL, error);
 }
 
-/* Git removes only what its index lists, so the last tree's files go if it has lost them. */
+/*
+ * Git removes only files that its index lists, so if the index is lost, we remove the last tree's
+ * files.
+ */
 static bool make_up_for_index(const OjbWorktree *worktree, git_index *index, GError **error)
 {
     g_autofree char *done = ojb_git_dir_read(worktree->git_dir, DONE);

@@ -10,7 +10,7 @@ typedef struct {
     char *git_dir;
 } OjbWorktree;
 
-/* Makes it, or mends what a killed checkout or a build did to it. */
+/* Creates it, or repairs what a killed checkout or a build did to it. */
 OjbWorktree *ojb_worktree_open(OjbClone *clone, const char *folder, GError **error);
 void ojb_worktree_free(OjbWorktree *worktree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbWorktree, ojb_worktree_free)

@@ -41,7 +41,10 @@ static bool can_be_tested(const OjbRecipe *recipe, const OjbProduct *product)
 void ojb_available_builds_refresh(OjbAvailableBuilds *available)
 {
     const OjbRecipe *recipe = available->recipe;
-    /* Looking at a session must work without its build scripts. Building reports their lack. */
+    /*
+     * A session can be shown although its build scripts are gone. Only building reports that as an
+     * error.
+     */
     g_autofree char *recipe_key = ojb_key_of_recipe(recipe, NULL);
     g_autoptr(GPtrArray) cached = ojb_cache_list(available->cache);
     unsigned ours = 0;
@@ -88,7 +91,7 @@ void ojb_available_builds_free(OjbAvailableBuilds *available)
     g_free(available);
 }
 
-/* A product from elsewhere may be silent on a component, but not on all of them. */
+/* A prebuilt product need not name the commit of every component, but must name at least one. */
 static bool is_product_of(const OjbRecipe *recipe, const OjbProduct *product,
                           const OjbCandidate *candidate, GStrv loose)
 {

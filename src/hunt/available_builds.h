@@ -24,7 +24,7 @@ const OjbProduct *ojb_available_builds_find(const OjbAvailableBuilds *available,
 /* The same for a point. One from elsewhere may have any commit of a component held by date. */
 const OjbProduct *ojb_available_builds_at(const OjbAvailableBuilds *available,
                                           const OjbTimeline *timeline, const OjbPoint *point);
-/* Has the subject use that product, if it is one that we did not build. It may be NULL. */
+/* Makes the run use that product, unless we built it ourselves. The product may be NULL. */
 void ojb_available_builds_assign(const OjbProduct *product, OjbRunSpec *subject);
 /* Whether the product is that of a point. Lines that need no build are set to their failing end. */
 bool ojb_available_builds_place(const OjbAvailableBuilds *available, const OjbProduct *product,

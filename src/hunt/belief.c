@@ -115,7 +115,7 @@ void ojb_hunt_follow_belief(const OjbHunt *hunt, OjbSearch *belief, OjbResult *r
     const OjbSuspect leader = ojb_leader_of(belief);
     const OjbCommitChain *chain = &hunt->timeline->chains[leader.chain];
 
-    /* A culprit that trials gave before may have been undone since. */
+    /* The results that confirmed a culprit may have been taken back since. */
     if (result->culprits->len > 0 && ((const OjbCulprit *)result->culprits->pdata[0])->confirmed)
         ojb_result_forget_culprits(result, 0);
     ojb_result_take_culprit(result, 0, chain, &chain->steps[leader.position - 1],
@@ -126,11 +126,10 @@ GStrv ojb_belief_doubts(OjbSearch *belief, bool last_word)
 {
     static const char *const misfits[] = {
         [OJB_MISFIT_COMES_AND_GOES] =
-            "no single change explains the evidence: the failure seems to come, go and come "
-            "again. The stage 'confirm' tells the causes apart",
-        [OJB_MISFIT_TWO_STEPS] =
-            "no single change explains the evidence: the failure rate seems "
-            "to rise in more than one step. The stage 'confirm' tells the causes apart",
+            "no single change explains the results: the failure seems to come, go and come again. "
+            "The stage 'confirm' finds each cause",
+        [OJB_MISFIT_TWO_STEPS] = "no single change explains the results: the failure rate seems to "
+                                 "rise in more than one step. The stage 'confirm' finds each cause",
         [OJB_MISFIT_FOLLOWS_HOST] = "the failure follows the host and not the commit",
         [OJB_MISFIT_STOPPED] = "the failure has stopped showing, also on builds that had it",
     };

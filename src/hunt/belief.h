@@ -9,7 +9,7 @@
 
 /* The problem of any question over commits. */
 OjbProblem ojb_belief_problem(const OjbRecipe *recipe);
-/* That of the first stage. `reported`: the ends are those of a failure report. */
+/* The problem of the first stage. `reported` says that the ends come from a failure report. */
 OjbProblem ojb_belief_first_problem(const OjbRecipe *recipe, bool reported, bool can_build);
 /* Tells a search of the line which products are at hand. Here and below, `origin` may be NULL. */
 void ojb_belief_offer_products(const OjbAvailableBuilds *available, const OjbTimeline *timeline,
@@ -22,5 +22,7 @@ OjbSearch *ojb_belief_prior(const OjbAvailableBuilds *available, const OjbTimeli
 bool ojb_belief_wants_own_build(const OjbOriginRuling *origin, const OjbPoint *point);
 
 OjbSuspect ojb_leader_of(OjbSearch *search);
-/* A sentence if hosts differ. With `last_word`, also if the evidence fits no single change. */
+/*
+ * Warnings about hosts that differ. With `last_word`, also about results that fit no single change.
+ */
 GStrv ojb_belief_doubts(OjbSearch *belief, bool last_word);

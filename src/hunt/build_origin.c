@@ -1,6 +1,6 @@
 /*
- * Identical sources have given a passing and a failing product, so the products that decide a
- * culprit must have been made alike.
+ * Two builders can make a passing and a failing product from the same sources. So the two products
+ * that decide a culprit must come from the same builder.
  */
 
 #include "checks.h"
@@ -48,7 +48,7 @@ static GArray *witnesses_in(const OjbRecords *records, OjbSuspect leader)
     return witnesses;
 }
 
-/* Whether no other witness of its side stands nearer to the culprit. */
+/* Whether these runs are the nearest to the culprit on their side of it. */
 static bool decides(const GArray *witnesses, const Witness *witness)
 {
     for (unsigned i = 0; i < witnesses->len; i++) {
@@ -87,7 +87,7 @@ static bool rule_out(OjbHunter *hunter, OjbSuspect leader, GStrv points, GError 
     if (!hunter->result->origin)
         hunter->result->origin = ojb_struct_new(&ojb_origin_ruling_type);
     OjbOriginRuling *origin = hunter->result->origin;
-    /* Our builds did not bear the others out, and rebuilding these one by one would take long. */
+    /* Our builds contradicted the prebuilt ones, and replacing those one by one would take long. */
     origin->all = origin->leader && strcmp(origin->leader, blamed) != 0;
     ojb_member_set_text(&origin->leader, blamed);
     for (char **point = points; point && *point; point++)
@@ -95,11 +95,12 @@ static bool rule_out(OjbHunter *hunter, OjbSuspect leader, GStrv points, GError 
     if (origin->all)
         ojb_runner_warn(
             hunter->runner,
-            "prebuilt products and our builds of the same sources do not fail alike, so "
+            "the prebuilt products and our builds of the same sources give different results, so "
             "only our builds count. 'ojbisect swap' finds the files that differ");
     else
         ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_STEP,
-                          "the deciding products differ in origin; building them here");
+                          "the two builds around the suspect come from different builders, so both "
+                          "are rebuilt here");
     return ojb_session_save(hunter->session, error);
 }
 
@@ -137,8 +138,8 @@ bool ojb_origin_check(OjbHunter *hunter, OjbSearch *search, OjbOrigins *result, 
         return rule_out(hunter, leader, foreign, error);
 
     g_autofree char *why = g_strdup_printf(
-        "The deciding products differ in origin (%s; %s), so the cause may be that and not the "
-        "commit. Give a build command, or compare them with 'ojbisect swap'.",
+        "The last good and the first bad product differ in origin (%s; %s), which may be the cause "
+        "instead of the commit. Give a build command, or compare them with 'ojbisect swap'.",
         first, second);
     return ojb_hunter_overrule(hunter, OJB_STATUS_AMBIGUOUS, why, error);
 }

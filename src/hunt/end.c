@@ -127,8 +127,8 @@ static bool resolve_name(const OjbEndContext *context, const OjbEnd *end, OjbRes
                               "ojbisect does not know which OpenJ9 release came with JDK %s: give "
                               "the release that its 'java -version' names, or a date",
                               update);
-    return ojb_fail_usage(error, "it is no date (2024-05-07), release (0.43.0) or JDK update "
-                                 "(17.0.9), no file or folder, and no revision of any component");
+    return ojb_fail_usage(error, "it is not a date (2024-05-07), a release (0.43.0), a JDK update "
+                                 "(17.0.9), a file, a folder, or a revision of any component");
 }
 
 static bool is_build(const OjbEnd *end)

@@ -250,10 +250,10 @@ bool ojb_ends_follow(const OjbEnds *ends, const OjbRecipe *recipe, OjbHistory *h
             continue;
         g_ptr_array_add(ranges, ojb_range_new(name, ojb_candidate_get(from, name),
                                               ojb_candidate_get(to, name)));
-        g_autofree char *text = g_strdup_printf(
-            "%s: a guess: it has no range, so it moves along by date, from %.10s to "
-            "%.10s; --%s REV holds it still",
-            name, first, last, name);
+        g_autofree char *text =
+            g_strdup_printf("%s: a guess: it has no range, so it moves along by date, from %.10s "
+                            "to %.10s; --%s REV uses one commit for all builds",
+                            name, first, last, name);
         tell(ends, observer, text);
     }
     return to != NULL;

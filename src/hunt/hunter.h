@@ -1,6 +1,6 @@
 #pragma once
 
-/* A hunt at work, and what all its stages ask of it. */
+/* The state of a running hunt, and the helpers that its stages share. */
 
 #include "belief.h"
 
@@ -35,7 +35,10 @@ bool ojb_hunter_can_test(const OjbHunter *hunter);
 const char *ojb_hunter_obstacle(const OjbHunter *hunter, bool made_here);
 /* A later question's name, which fixes the culprit and the candidate that it starts from. */
 char *ojb_hunter_name(const OjbHunter *hunter, OjbStage stage);
-/* A later question that has a likely answer, which runs must back at any confidence. */
+/*
+ * The problem of a later question. It has a likely answer, but runs must support that at any
+ * confidence.
+ */
 OjbProblem ojb_hunter_problem(const OjbHunter *hunter, double base_prior);
 /* The first stage's subject at a point. `data` is the hunter. */
 bool ojb_hunter_describe(void *data, const OjbPoint *point, OjbRunSpec *subject, GError **error);

@@ -6,7 +6,10 @@
 
 #define FIRST_ROUND 4
 
-/* The stage `confirm` needs clean builds of the ends anyway, and stale output cannot level them. */
+/*
+ * The ends are built clean: the stage `confirm` needs that anyway, and stale output could make
+ * their scores equal.
+ */
 static bool describe_end(void *data, const OjbPoint *point, OjbRunSpec *spec, GError **error)
 {
     const OjbHunter *hunter = data;
@@ -42,7 +45,7 @@ static bool look_for_cut(OjbHunter *hunter, const OjbPoint ends[2], GError **err
     return ojb_session_save(hunter->session, error);
 }
 
-/* In short turns, so that a machine whose speed drifts treats both ends alike. */
+/* The two ends take short turns, so that a drift in the machine's speed affects both alike. */
 static bool measure_ends(OjbHunter *hunter, OjbCalibration *result, GError **error)
 {
     const OjbPoint ends[] = {{{0}}, ojb_timeline_end(hunter->timeline)};

@@ -51,8 +51,8 @@ static const OjbRun *survey_failures(const OjbHunter *hunter, const OjbRecords *
     }
     if (another && !hunter->hunt->symptom && !hunter->recipe->test.fail_on)
         ojb_runner_warn(hunter->runner,
-                        "failures of several sorts were counted as one ('%s', '%s'); --fail-on "
-                        "hunts one of them",
+                        "failures of several sorts were counted as one ('%s', '%s'); to hunt only "
+                        "one of them, give --fail-on",
                         first->signature, another);
     return first;
 }

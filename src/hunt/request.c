@@ -80,7 +80,7 @@ static void hold_lone_ends(const OjbRequest *request, unsigned first)
     }
 }
 
-/* A report's words can be misread, so its ends change places if all of them run backwards. */
+/* A report's words can be misread, so its ends are swapped if all of its ranges run backwards. */
 static bool order_reported(const OjbRequest *request, OjbHistory *history,
                            const OjbObserver *observer, GError **error)
 {
@@ -153,7 +153,8 @@ static bool apply_limit(const OjbRequest *request, const Limit *limit, GError **
                                            : !range->good || moves(range->good, range->bad);
 
         if (fits && chosen)
-            return ojb_fail_usage(error, "several components move: write %s=%s, or name another",
+            return ojb_fail_usage(error,
+                                  "several components have a range: write %s=%s, or name another",
                                   chosen->component, limit->text);
         if (fits)
             chosen = range;
@@ -189,9 +190,10 @@ static void tell(const OjbTimeline *timeline, const OjbObserver *observer)
                           ojb_chain_head(chain, chain->length));
     }
     for (char **name = timeline->dated; *name; name++)
-        ojb_observer_note(observer, OJB_NOTE_STEP,
-                          "%s: held at %.10s, as it was on the date of the failing end", *name,
-                          ojb_candidate_get(timeline->end, *name));
+        ojb_observer_note(
+            observer, OJB_NOTE_STEP,
+            "%s: held at %.10s in every build, as it was on the date of the failing end", *name,
+            ojb_candidate_get(timeline->end, *name));
 }
 
 OjbTimeline *ojb_request_timeline(const OjbRequest *request, const char *state,

@@ -30,7 +30,7 @@ static void add_versions(OjbRequest *request, const OjbIssueFacts *report)
         if (!has_bad && !bad->text && !names_bad)
             *bad = (OjbEnd){g_strdup(report->versions[kind].bad.value), false, true};
     }
-    /* A report that names no failing build is not about today's. */
+    /* If a report names no failing build, today's commits are not assumed to fail. */
     for (unsigned kind = 0; kind < OJB_VERSION_KINDS && (has_bad || names_bad || bad->text);
          kind++) {
         if (!has_good && !good->text)
@@ -54,7 +54,7 @@ static bool add_range(OjbRequest *request, const OjbIssueRange *range, const Ojb
     if (!ojb_recipe_component(request->recipe, name)) {
         if (good && bad && !ojb_sha_matches(good, bad))
             ojb_observer_note(observer, OJB_NOTE_WARNING,
-                              "the report has a range of '%s', which is no component of the "
+                              "the report has a range of '%s', which is not a component of the "
                               "recipe; the cause may lie there",
                               name);
         return true;
@@ -132,8 +132,9 @@ bool ojb_request_apply_report(OjbRequest *request, const OjbIssueFacts *report,
     const OjbSymptom *symptom = report->failure.symptom;
 
     if (!report->is_failure)
-        return ojb_fail_usage(error, "this is no failure report: it names no failing test, no "
-                                     "symptom and no range");
+        return ojb_fail_usage(
+            error,
+            "this is not a failure report: it names no failing test, no symptom and no range");
     add_versions(request, report);
     for (unsigned i = 0; i < report->ranges->len; i++) {
         if (!add_range(request, report->ranges->pdata[i], observer, error))

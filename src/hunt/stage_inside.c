@@ -6,22 +6,21 @@
 static void say_ways(GString *note, const OjbDescent *descent)
 {
     if (descent->commits == 1 && !descent->own_doing && !descent->group) {
-        g_string_append(note, descent->submodule ? "The pin moves by one commit. "
+        g_string_append(note, descent->submodule ? "It moves a submodule by one commit. "
                                                  : "The merge brings in one commit. ");
         return;
     }
     if (descent->ways & OJB_WAY_REPLAYED)
-        g_string_append_printf(note,
-                               "The %u commits that it brings in were replayed onto its parent. ",
-                               descent->commits);
+        g_string_append_printf(
+            note, "Its %u commits were searched by applying them to its parent in order. ",
+            descent->commits);
     if (descent->ways & OJB_WAY_OWN)
-        g_string_append(note, "Commits whose replay was in conflict or could not be tested were "
-                              "tested as they are. ");
+        g_string_append(note, "Commits that did not apply there, or could not be tested there, "
+                              "were tested on their own branch. ");
     if (descent->ways & OJB_WAY_PARTLY)
-        g_string_append(note, "Commits were replayed without their lines in conflict. ");
+        g_string_append(note, "Commits were applied without their conflicting lines. ");
     if (descent->ways & OJB_WAY_BORROWED)
-        g_string_append(note,
-                        "Commits that do not build were tested with the one that mends them. ");
+        g_string_append(note, "Commits that do not build were tested with the later fix applied. ");
 }
 
 static void conclude(const OjbInside *inside, const OjbDescent *descent)
@@ -50,7 +49,7 @@ static void conclude(const OjbInside *inside, const OjbDescent *descent)
     else
         say_ways(note, descent);
     ojb_hunter_end_stage(hunter, OJB_STAGE_INSIDE, "%s",
-                         note->len > 0 ? g_strchomp(note->str) : "The culprit is no merge.");
+                         note->len > 0 ? g_strchomp(note->str) : "The culprit is not a merge.");
 }
 
 static bool search(OjbHunter *hunter, OjbLabWork *asking, GError **error)

@@ -81,9 +81,9 @@ static const char *note_for(OjbStatus status)
     if (status == OJB_STATUS_NOT_IN_RANGE)
         return "The failure needs no other component's commit from the range.";
     if (status == OJB_STATUS_AMBIGUOUS)
-        return "Whether it needs another component's commit is open: the candidates that would "
-               "tell could not be built and tested.";
-    return "Whether it needs another component's commit is open: the runs gave no clear answer.";
+        return "It may need another component's commit too: the builds that would show it could "
+               "not be made and tested.";
+    return "It may need another component's commit too: the runs gave no clear answer.";
 }
 
 bool ojb_stage_partner(OjbHunter *hunter, GError **error)

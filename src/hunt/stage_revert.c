@@ -1,4 +1,7 @@
-/* Does reverting the culprit on the bad end cure the failure? Its trial has mostly said so. */
+/*
+ * Does reverting the culprit on the bad end cure the failure? Usually the confirming trial has
+ * answered that already.
+ */
 
 #include "confirm/pair.h"
 #include "confirm/variants.h"
@@ -37,7 +40,7 @@ static void take_outcome(OjbHunter *hunter, OjbTrialOutcome outcome)
 static const char *obstacle_to(const OjbHunter *hunter)
 {
     if (hunter->step->removes)
-        return "the bad end does not hold the commit";
+        return "the bad end does not contain the commit";
     /* The parent of the newest commit is its revert. */
     return ojb_hunter_obstacle(hunter, hunter->position < hunter->chain->length);
 }

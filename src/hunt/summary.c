@@ -43,7 +43,7 @@ static void add_doubts(OjbSummary *summary, OjbSearch *belief)
         ojb_result_warn(summary->result, *doubt);
 }
 
-/* The trials know more than the belief, which may have handed over at even odds. */
+/* The trials know more than the search, which may have ended at even odds. */
 static void follow_trials(OjbSummary *summary)
 {
     const OjbCulprit *culprit = summary->culprit;

@@ -11,7 +11,10 @@
 #include <stdio.h>
 
 #define PAGE_SECONDS 2
-/* The page of a long hunt is slow to make, so it waits so many times as long as that took. */
+/*
+ * The page of a long hunt is slow to make, so the pause is this many times as long as making it
+ * took.
+ */
 #define PAGE_PAUSE_FACTOR 100
 
 typedef struct {

@@ -88,7 +88,7 @@ void ojb_jit_learn_wording(OjbJitSearch *jit, const char *log)
         jit->wording = g_steal_pointer(&wording);
 }
 
-/* A failure of no known kind has only its last words to tell it from one that a limit brings. */
+/* A failure of no known kind can be told from one that our limit causes only by its last line. */
 static bool is_worded_otherwise(const OjbJitSearch *jit, const OjbJitOptions *setting,
                                 const char *log)
 {

@@ -75,7 +75,10 @@ static bool try_levels(OjbJitSearch *jit, const Levels *levels, OjbJitOptions *s
                        OjbJitSample *seen)
 {
     for (unsigned i = 0; !seen->failed && i <= levels->count; i++) {
-        /* Last of all, recompilation is let be: the failure may need the profile it gathers. */
+        /*
+         * The last try allows recompilation, since the failure may need the profile that it
+         * gathers.
+         */
         setting->pinned = i < levels->count;
         setting->level = setting->pinned ? levels->order[i] : OJB_LEVEL_UNKNOWN;
         if (!try_setting(jit, setting, seen))
@@ -97,7 +100,9 @@ static bool glance_at_levels(OjbJitSearch *jit, const Levels *levels, OjbJitOpti
     return true;
 }
 
-/* Each way to give the method its options is tried only if the failure hides from those before. */
+/*
+ * Each way to give the method its options is tried only if the test passed with the earlier ways.
+ */
 static bool try_ways(OjbJitSearch *jit, const Levels *levels, OjbJitOptions *setting,
                      OjbJitSample *seen)
 {

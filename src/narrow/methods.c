@@ -12,7 +12,7 @@
 #include "ojbisect/base/text.h"
 
 #define NOT_JIT_PRIOR 0.1
-/* A compiler that crashes with nothing to compile is one that our options have missed. */
+/* If the compiler crashes although nothing is to be compiled, our options have not reached it. */
 #define CRASH_PRIOR 0.001
 #define MAX_CULPRITS 8
 /* Each round clears the share of the methods that the failure can do without at once. */
@@ -239,7 +239,7 @@ static bool exclude(Hunt *hunt, unsigned *culprit)
     OjbJitSearch *jit = hunt->jit;
     bool needed = false;
 
-    /* Inclusion may have met the method before it went astray. */
+    /* The search by inclusion may already have found the method before it was given up. */
     for (unsigned i = 0; !needed && i < jit->culprits->len; i++) {
         *culprit = g_array_index(jit->culprits, unsigned, i);
         if (!is_needed(hunt, *culprit, &needed))
@@ -274,7 +274,8 @@ static bool search_by_exclusion(Hunt *hunt, bool have_set, const char *failed_in
     unsigned culprit;
 
     ojb_observer_note(ojb_runner_observer(jit->runner), OJB_NOTE_STEP,
-                      "the failure fades as methods are taken away: searching by exclusion");
+                      "the failure gets rarer when fewer methods are compiled, so methods are now "
+                      "left out a few at a time");
     if (!exclude(hunt, &culprit))
         return false;
     if (culprit == G_MAXUINT && have_set) {
@@ -299,8 +300,8 @@ static bool search_by_exclusion(Hunt *hunt, bool have_set, const char *failed_in
     jit->setting = hunt->open;
     g_free(jit->failed_in);
     jit->failed_in = g_strdup(failed_in);
-    ojb_jit_remark(jit, "The failure fades when few methods are compiled, so this one was found by "
-                        "leaving it out, and all others stay compiled.");
+    ojb_jit_remark(jit, "The failure gets rarer when few methods are compiled, so this one was "
+                        "found by leaving it out, and all others stay compiled.");
     return true;
 }
 

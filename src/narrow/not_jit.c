@@ -57,7 +57,10 @@ bool ojb_end_without_methods(OjbJitSearch *jit, OjbJitOptions nothing)
     OjbJitOptions interpreted = nothing;
     g_auto(OjbJitSample) seen = {0};
 
-    /* Cached code defeats a filter, and a JIT that compiles nothing still runs. */
+    /*
+     * A filter does not stop cached AOT code, and a JIT that compiles nothing still runs. -Xint
+     * stops both.
+     */
     interpreted.mode = OJB_MODE_INTERPRET;
     if (!ojb_jit_provoke(jit, "no-jit", &interpreted, &seen))
         return false;
@@ -69,7 +72,7 @@ bool ojb_end_without_methods(OjbJitSearch *jit, OjbJitOptions nothing)
             "test's own limit file or compile commands, or empty its shared class cache. "
             "Otherwise suspect the JIT's runtime rather than compiled code.");
 
-    /* An interpreter writes no log, so only a JIT with nothing to do can show what arrived. */
+    /* -Xint writes no log, so only a run with an idle JIT can show whether the options arrived. */
     if (!run_without_methods(jit, nothing, &seen))
         return false;
     const char *doubt = seen.failed ? doubt_about(jit, seen.dir) : "it did not do so again";
@@ -81,7 +84,7 @@ bool ojb_end_without_methods(OjbJitSearch *jit, OjbJitOptions nothing)
                             doubt, ojb_dialect_variable(jit->dialect));
 
     if (jit->failure && jit->failure->kind == OJB_SYMPTOM_TIMEOUT)
-        ojb_jit_remark(jit, "Mind that an interpreted test may be too slow for test.timeout.");
+        ojb_jit_remark(jit, "Note that an interpreted test may be too slow for test.timeout.");
     return ojb_jit_stop(jit, OJB_STATUS_NOT_JIT,
                         "The test also fails when no method is compiled. Look at the VM, the "
                         "collector, the class library or the test.");

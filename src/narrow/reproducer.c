@@ -199,7 +199,7 @@ OjbRecipe *ojb_narrow_read_replay(const char *path, OjbRunSpec *subject, unsigne
         return NULL;
     if (ojb_json_get_count(replay, "replay") != REPLAY_FORMAT || !variable ||
         (!product && !json_is_object(candidate))) {
-        ojb_fail_usage(error, "'%s' is no replay.json of a JIT search", path);
+        ojb_fail_usage(error, "'%s' is not the replay.json of a JIT search", path);
         return NULL;
     }
     g_autoptr(OjbRecipe) recipe = ojb_recipe_from_json(json_object_get(replay, "recipe"), error);

@@ -1,6 +1,7 @@
 /*
- * Takes timing out of the failure. Whether a compilation ends in time, and which method gets hot,
- * both depend on what else is compiled. So a search that withholds methods would lose the failure.
+ * Makes the failure independent of timing. Whether a compilation ends in time, and which method
+ * gets hot, both depend on what else is compiled. So a search that excludes methods could lose the
+ * failure.
  */
 
 #include "steps.h"

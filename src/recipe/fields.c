@@ -121,7 +121,7 @@ static const char *derive_text(Place at, const OjbNode *map, OjbNode *node)
     const OjbNode *from = ojb_node_find(node, "from");
     const OjbNode *decider = ojb_node_find(map, from->text);
     if (!decider || decider->kind != OJB_NODE_TEXT) {
-        ojb_node_fail(from, at.path, at.error, "'%s' is no var with a plain value", from->text);
+        ojb_node_fail(from, at.path, at.error, "'%s' is not a var with a plain value", from->text);
         return NULL;
     }
     const OjbNode *chosen = ojb_node_entry(ojb_node_find(node, "cases"), decider->text);
@@ -195,7 +195,7 @@ static bool read_collection(Place at, OjbNode *node, GPtrArray **out)
 static bool refuse_key(Place at, const OjbNode *node)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-    /* Comparing takes time in proportion to the length, and no key is long. */
+    /* A long name would be slow to compare, and no real key is long, so only its start is used. */
     g_autofree char *start = g_utf8_substring(node->key, 0, MIN(g_utf8_strlen(node->key, -1), 64));
     const OjbKey *key = NULL;
 

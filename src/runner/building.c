@@ -1,4 +1,4 @@
-/* From a point without a product to one with, or to the knowledge that it cannot have one. */
+/* Gets a point its product by building or downloading it, or finds that it cannot have one. */
 
 #include "internal.h"
 
@@ -43,7 +43,10 @@ static bool give_up(OjbLoop *loop, OjbPointState *state, const OjbTask *task,
         part && !note ? g_strdup_printf("status %d", part->status) : g_strdup(note);
     const char *log = part ? part->log : NULL;
 
-    /* It built for whoever saw it fail, so the recipe or the machine is the likelier cause. */
+    /*
+     * Somebody built this commit and saw it fail, so the recipe or the machine is the likelier
+     * cause.
+     */
     if (state->required) {
         g_autofree char *reference = ojb_log_reference(log);
 
@@ -108,7 +111,7 @@ static bool fetch_artifact(const OjbRunner *runner, const OjbJobResult *result, 
                                  runner->observer, error);
 }
 
-/* A product that was made elsewhere is gone. Building it is left to the search's choice. */
+/* A prebuilt product is gone. The search decides whether that point is worth a build. */
 static bool do_without(OjbLoop *loop, OjbPointState *state, const char *why, GError **error)
 {
     if (!ojb_recipe_can_build(loop->runner->recipe))
@@ -181,7 +184,10 @@ static bool fetch_prebuilt(OjbLoop *loop, OjbPointState *state, GError **error)
     }
     if (draft)
         return publish(loop, state, draft, about, error);
-    /* Archives of nightlies expire, while an outage says nothing about this one. */
+    /*
+     * A missing archive has expired for good. An outage may pass, so it does not rule the archive
+     * out.
+     */
     if (g_error_matches(cause, OJB_ERROR, OJB_ERROR_USAGE))
         return do_without(loop, state, cause->message, error);
     g_propagate_error(error, g_steal_pointer(&cause));
@@ -256,15 +262,15 @@ bool ojb_build_start(OjbLoop *loop, OjbPointState *state, GError **error)
     if (state->spec.url)
         return fetch_prebuilt(loop, state, error);
     if (state->spec.key)
-        return do_without(loop, state, "its product has left the cache", error);
+        return do_without(loop, state, "its build is no longer in the cache", error);
     if (!ojb_recipe_can_build(recipe))
         return give_up(loop, state, NULL, NULL, "there is no build command", error);
     if (!state->required && !loop->runner->retrying &&
         !ojb_records_known_broken(loop->runner->session, state->key, &log, error))
         return false;
     if (log)
-        return give_up(loop, state, NULL, &(OjbJobPart){.log = log}, "as an earlier session found",
-                       error);
+        return give_up(loop, state, NULL, &(OjbJobPart){.log = log},
+                       "it failed to build in an earlier session", error);
     return attempt(loop, state, NULL,
                    state->spec.clean || loop->runner->retrying ? OJB_START_EMPTY
                                                                : OJB_START_INCREMENTAL,
@@ -274,7 +280,7 @@ bool ojb_build_start(OjbLoop *loop, OjbPointState *state, GError **error)
 static bool check_outside(const OjbRunner *runner, const OjbJobResult *result,
                           const OjbDraft *draft, GError **error)
 {
-    /* The times of files say nothing about a build by another host's clock. */
+    /* File times cannot be compared with the start of a build that ran by another host's clock. */
     return !ojb_executor_for(&runner->recipe->build_executor)->is_here ||
            ojb_outside_check(runner->recipe, ojb_store_folder(runner->session->store), draft,
                              g_array_index(result->parts, OjbJobPart, 0).started, error);
@@ -301,13 +307,16 @@ static bool collect(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, ch
             : !fetch_artifact(runner, result, draft, error))
         return false;
     ojb_tree_remove(fetched_files, NULL);
-    /* A server may answer 404 to strangers, and every new build would then look expired. */
+    /*
+     * A server may answer 404 to clients that have not logged in, and every new build would then
+     * look expired.
+     */
     if (!needs_files(runner) && !runner->links_are_hidden &&
         link_is_gone(runner, result->artifact)) {
         loop->runner->links_are_hidden = true;
         ojb_observer_note(runner->observer, OJB_NOTE_WARNING,
-                          "the server hides a new build's archive from us, so expired ones cannot "
-                          "be told; set $ARTIFACTORY_URL and $ARTIFACTORY_TOKEN");
+                          "the server denies having a new build's archive, so expired archives "
+                          "cannot be recognized; set $ARTIFACTORY_URL and $ARTIFACTORY_TOKEN");
     }
     if (!*missing && !check_outside(runner, result, draft, error))
         return false;

@@ -33,7 +33,7 @@ bool ojb_runner_keeps_folder(OjbRunner *runner, const OjbRun *run)
     const char *candidate = run->candidate ? run->candidate : "";
     const unsigned kept = GPOINTER_TO_UINT(g_hash_table_lookup(runner->kept, candidate));
     const unsigned limit = runner->recipe->storage.keep_failures;
-    /* Other failures get one place at most, so that they cannot crowd out the hunted one. */
+    /* At most one folder of another failure is kept, so that there is room for the hunted one. */
     const bool keeps = run->outcome == OJB_OUTCOME_FAIL
                            ? kept < limit
                            : run->outcome == OJB_OUTCOME_OTHER && kept == 0 && limit > 1;
@@ -195,7 +195,9 @@ bool ojb_runner_product(OjbRunner *runner, const OjbRunSpec *spec, OjbProduct **
                         GError **error)
 {
     *product = NULL;
-    /* A folder that is named may well be in the cache, and is then held like any other. */
+    /*
+     * A product folder that the user named may be a cache entry, and must then be locked like one.
+     */
     if (spec->product) {
         g_autofree char *entry = g_path_get_dirname(spec->product);
         g_autofree char *folder = g_path_get_dirname(entry);
@@ -218,7 +220,7 @@ bool ojb_runner_product(OjbRunner *runner, const OjbRunSpec *spec, OjbProduct **
 }
 
 typedef struct {
-    OjbSuspect leader; /* at position 0 if the base leads, so that every point is bad */
+    OjbSuspect leader; /* at position 0 if the good end most likely fails too */
     OjbProblem *next;
 } Carrying;
 

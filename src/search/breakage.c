@@ -1,7 +1,7 @@
 /*
- * Why points are dead, and so which others are. A cause is a commit that breaks and a commit that
- * mends, on one chain or on two: it kills the points that have the first and lack the second. The
- * causes that spare every working point are counted as equally likely.
+ * Explains the points that cannot be tested ("dead"), to predict which others are. A cause is a
+ * commit that breaks and a commit that fixes, on one chain or on two: it kills the points that have
+ * the first and lack the second. All causes that spare every working point count as equally likely.
  */
 
 #include "internal.h"

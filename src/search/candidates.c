@@ -4,9 +4,12 @@
 
 #define ANCHORS 6
 #define STAND_INS 8
-/* Commits that never met are less likely to build together than those of the same day. */
+/*
+ * Commits that were never current together are less likely to build together than those of the same
+ * day.
+ */
 #define OFF_TIMELINE 0.7
-/* Nothing is certain to be dead until it was tried. */
+/* A point that has not been tried always keeps this chance of working. */
 #define LONG_SHOT 0.01
 
 /* Rare failures are best sought below the median, where a failure rules out more. */
@@ -159,7 +162,7 @@ static void offer_path(const Gathering *gathering, const Path *path)
         step = step_at(search, path, step, wanted);
         reached = mass_on(search, path, step);
         offer_near(gathering, path, step);
-        /* A heavy suspect has to be tested from both sides. */
+        /* A very likely suspect has to be tested from both sides. */
         if (step > 0 && reached - mass_on(search, path, step - 1) > 0.03 * span)
             offer_near(gathering, path, step - 1);
     }

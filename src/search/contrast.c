@@ -62,7 +62,7 @@ static Pair pair_at(const OjbSearch *search, OjbPoint point)
 
 static bool differs(const OjbLayout *layout, const Pair *pair)
 {
-    /* A person's word is not held against the runs. */
+    /* A side that has a person's verdict needs no contrast in runs. */
     return (pair->untested == 0 && (pair->parent.verdict != 0 || pair->child.verdict != 0)) ||
            contrast_of(pair->parent.tally, pair->child.tally) >= -log(layout->doubt * STRICTNESS);
 }

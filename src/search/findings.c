@@ -1,4 +1,4 @@
-/* The belief, put as callers show it. */
+/* The belief, in the form in which callers show it. */
 
 #include "internal.h"
 

@@ -96,7 +96,11 @@ static double within_odds(double p)
     return CLAMP(p, 1e-12, 1 - 1e-12);
 }
 
-/* The information holds the leader against all suspects, but its odds are against the others. */
+/*
+ * Information compares the leader's predictions with those of all suspects, itself included. Its
+ * odds compare them with those of the other suspects only. This is the difference: lead *
+ * E[log(P_all / P_others)], over the outcomes if the leader is the culprit.
+ */
 static double odds_beyond_information(double lead, double fails, double fails_if_leader)
 {
     if (lead < 0.05 || lead >= 1)

@@ -163,7 +163,7 @@ static inline double ojb_cell_share(const OjbLayout *layout, const OjbCell *cell
     return at < cell->first ? 0 : (reached[at] - reached[cell->first - 1]) / cell->prior;
 }
 
-/* Of a coin, in nats. */
+/* The entropy of a biased coin, in nats. */
 static inline double ojb_entropy(double p)
 {
     return p > 0 && p < 1 ? -p * log(p) - (1 - p) * log(1 - p) : 0;
@@ -192,7 +192,7 @@ bool ojb_search_is_testable(const OjbSearch *search, const OjbMark *mark);
 
 unsigned ojb_search_failures(const OjbSearch *search);
 bool ojb_search_has_dead(const OjbSearch *search);
-/* Whether some points cannot be had. */
+/* Whether some points cannot be built or tested. */
 bool ojb_search_has_obstacles(const OjbSearch *search);
 /* A probability so small that it does not stand in the way of an answer, for all suspects. */
 double ojb_layout_mistake(const OjbLayout *layout);

@@ -38,6 +38,9 @@ bool ojb_partner_may_lack(const OjbLayout *layout, const OjbCell *cell, const Oj
 
 double ojb_partner_odds(const OjbSearch *search)
 {
-    /* Where points cannot be had it might never be ruled out, and so is the last resort. */
+    /*
+     * If some points cannot be tested, a partner might never be ruled out, so it gets only a tiny
+     * prior.
+     */
     return ojb_search_has_obstacles(search) ? ojb_layout_mistake(search->layout) : PARTNER_ODDS;
 }

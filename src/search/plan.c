@@ -163,7 +163,10 @@ static double prior_up_to(const OjbLayout *layout, unsigned step)
     return prior;
 }
 
-/* A bisection that saw only passes would climb these points. This is the first that lacks some. */
+/*
+ * Considers the points that a bisection would visit if it saw only passes, and finds the first that
+ * still lacks runs.
+ */
 static bool find_rung(const OjbSearch *search, unsigned passes, OjbMark *rung)
 {
     const OjbLayout *layout = search->layout;

@@ -17,9 +17,12 @@ static const struct {
 
 /* The last ratio makes "no change at all" slow to show, so it waits for a reason to expect it. */
 static const double noise_ratios[OJB_NOISES] = {0, 0.01, 0.04, 0.1, 0.25, 0.55};
-/* Noise is given far more than its share of real hunts, or those would break the promise. */
+/*
+ * Failing good builds get a far higher prior than their real share, or such hunts would miss the
+ * confidence.
+ */
 static const double usual_noise[OJB_NOISES] = {0.52, 0.1, 0.13, 0.2, 0.05, 0};
-/* Where a trial keeps the promise, the search need not. */
+/* If a trial follows, that guarantees the confidence, so the search can use a lower prior. */
 static const double noise_if_nominating[OJB_NOISES] = {0.856, 0.03, 0.039, 0.057, 0.013, 0.005};
 static const double noise_if_seen[OJB_NOISES] = {0.3, 0.1, 0.15, 0.2, 0.15, 0.1};
 static const double noise_if_certain[OJB_NOISES] = {0, 0.4, 0.3, 0.2, 0.1, 0};

@@ -3,8 +3,8 @@
 #include "internal.h"
 
 /*
- * The promise holds for each failure rate, not just on average over their prior. That takes a
- * margin: the search leaves only this share of the allowed error.
+ * The confidence must hold for each failure rate, not just on average over their prior. That takes
+ * a margin: the search uses only this share of the allowed error.
  */
 #define MARGIN 0.8
 

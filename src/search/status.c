@@ -51,7 +51,7 @@ static bool is_ambiguous(OjbSearch *search)
     return true;
 }
 
-/* Whether no test that can be made would tell anything. */
+/* Whether none of the possible tests would give any information. */
 static bool is_stuck(OjbSearch *search)
 {
     if (!ojb_search_has_obstacles(search))
@@ -69,7 +69,10 @@ static bool is_stuck(OjbSearch *search)
     return true;
 }
 
-/* A wrong nominee costs two builds, so the dearer they are beside runs, the surer it must be. */
+/*
+ * A wrong nominee costs two builds, so the more a build costs compared with a run, the surer it
+ * must be.
+ */
 static bool has_nominee(OjbSearch *search)
 {
     const OjbBelief *belief = ojb_belief(search);

@@ -21,8 +21,8 @@ static bool check_components(const OjbRecipe *old, const OjbRecipe *new, GError 
         same = after && after->role == before->role;
     }
     return same || ojb_fail_usage(error,
-                                  "%s has other components than the session, or gives them other "
-                                  "roles: start a new hunt",
+                                  "%s has different components from the session, or gives them "
+                                  "different roles: start a new hunt",
                                   new->source);
 }
 
@@ -34,7 +34,7 @@ static double shorter_timeout(const OjbRecipe *old, const OjbRecipe *new)
     return MIN(before, after);
 }
 
-/* A candidate's runs go together: its passes alone, without its failures, would clear it. */
+/* A candidate's runs are set aside together. Keeping only its passes would make it look good. */
 static bool set_aside_runs(OjbSession *session, OjbReach reach, double timeout, GError **error)
 {
     return ojb_sql_change(session->store,
@@ -56,7 +56,7 @@ static void forget_conclusions(OjbSession *session, OjbReach reach, bool runs_st
     session->result = ojb_struct_new(&ojb_result_type);
     if (!runs_stay)
         return;
-    /* The next runs have to be made and judged as those were that still count. */
+    /* New runs must use the same setting and symptom as the earlier runs that still count. */
     session->result->setting = g_steal_pointer(&former->setting);
     session->result->provoking = g_steal_pointer(&former->provoking);
     if (!(reach & OJB_REACH_FAILED_RUNS))

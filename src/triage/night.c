@@ -29,7 +29,7 @@ const OjbStructType ojb_night_type = OJB_STRUCT(OjbNight,
     OJB_MEMBER(OjbNight, runs, LIST, &ojb_night_run_type));
 /* clang-format on */
 
-/* Jenkins discards old builds and their files, and a night goes without what is gone. */
+/* Jenkins discards old builds and their files, so a missing file is not an error. */
 static bool read_lines(OjbJenkins *jenkins, const char *url, OjbLineFunc func, OjbNightLog *log,
                        GError **error)
 {

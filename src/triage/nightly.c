@@ -212,7 +212,7 @@ static GArray *latest_failures(const GPtrArray *nights)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     GArray *failures = g_array_new(FALSE, FALSE, sizeof(Failure));
-    /* Where there are tests, a build that fails without naming one broke before them. */
+    /* In a job that runs tests, a failed build that names no test broke before it reached them. */
     const bool by_test = names_tests(nights);
 
     for (unsigned i = nights->len; i-- > 0;) {

@@ -24,7 +24,7 @@ static bool in_same_subtest(const OjbFailure *a, const OjbFailure *b)
     return g_strcmp0(a->subtest, b->subtest) == 0 && g_strcmp0(a->variation, b->variation) == 0;
 }
 
-/* Wrong code may strike any subtest, but then it shows by more than a missed condition. */
+/* Wrong code may hit any subtest, but then the symptom is more than a missed output condition. */
 static bool is_telling(const OjbSymptom *symptom)
 {
     return symptom->kind == OJB_SYMPTOM_CRASH || symptom->kind == OJB_SYMPTOM_ASSERT ||

@@ -73,7 +73,10 @@ static OjbSymptom *keep(OjbSymptomScan *scan, OjbSymptom *symptom, OjbWeight wei
             return entry->symptom;
         }
     }
-    /* Stack traces leave room for the failure that ends a run. */
+    /*
+     * Each kind has its own limit, so that many stack traces cannot crowd out the failure that ends
+     * a run.
+     */
     if (scan->counts[symptom->kind] >= MOST_OF_A_KIND * (weight > OJB_WEIGHT_PRINTED ? 2U : 1U))
         return NULL;
     scan->counts[symptom->kind]++;

@@ -126,7 +126,7 @@ static OjbSighting read_crash(const char *line)
     return sighting;
 }
 
-/* Adds the vmState and the method, which make a crash of a line that was nothing so far. */
+/* Adds the vmState and the method. Either makes the line a crash, if it had no symptom so far. */
 static void read_whereabouts(const char *line, OjbSighting *sighting)
 {
     static OjbPattern state = {"(?i)\\bvmState\\s?[=:]?\\s?\\[?0x([[:xdigit:]]{1,16})\\b|"
@@ -138,7 +138,7 @@ static void read_whereabouts(const char *line, OjbSighting *sighting)
     g_autofree char *digits = ojb_pattern_find(&state, line);
     g_autofree char *name = ojb_pattern_find(&method, line);
 
-    /* The option that decodes a state is no crash. */
+    /* The option that decodes a vmState does not mean a crash. */
     if ((!digits && !name) || strstr(line, "-Xjit:vm"))
         return;
     if (!sighting->symptom) {
@@ -225,7 +225,7 @@ static OjbSighting read_condition(const char *line)
     return found ? sight(OJB_SYMPTOM_MISMATCH, OJB_WEIGHT_VERDICT, found) : (OjbSighting){0};
 }
 
-/* Only a harness's word counts: a connection that timed out is no hang. */
+/* Only a harness's message counts, since a connection that timed out is not a hang. */
 static OjbSighting read_timeout(const char *line)
 {
     static OjbPattern form = {

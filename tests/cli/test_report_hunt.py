@@ -126,7 +126,7 @@ def test_a_report_supplies_neither_commands_nor_repositories(jdk):
                          f"{stranger.url}/o/other/compare/aaaa111...bbbb222\n")
         done = jdk.run("--report", "issue.md", "--until", "commit")
     assert not stranger.requests and not list(jdk.root.rglob("ran"))
-    assert "'other', which is no component" in done.stderr
+    assert "'other', which is not a component" in done.stderr
 
 
 def test_other_failures_are_counted_apart(jdk):

@@ -19,7 +19,7 @@ def test_the_mend_of_the_build_is_borrowed(project, graph, culprit):
     broken_stretch(graph)
     result = hunt(project, "m0..m9", f"test ! -e {culprit}", build=BUILD)
     assert (named(result), result["confirmed"]) == (culprit, True)
-    assert f'borrowed what mends them: {graph.sha("m8")[:10]}' in result["notes"]["commit"]
+    assert f'with a later fix applied: {graph.sha("m8")[:10]}' in result["notes"]["commit"]
 
 
 def test_a_mend_is_borrowed_inside_a_pull_request(project, graph):

@@ -39,7 +39,7 @@ char *ojb_prebuilt_extra_beside(const char *product, const OjbPair *extra);
 
 typedef struct {
     const char *source;
-    const OjbCandidate *pins; /* NULL, or SHAs that beat those which the product names */
+    const OjbCandidate *pins; /* NULL, or SHAs that override those which the product names */
     const char *origin;       /* NULL, or who built it, in place of what `release` says */
     const OjbRecipe *recipe;  /* says which servers get the tokens, and names the extras */
     const GPtrArray *extras;  /* NULL, or OjbPair: the name and source of each extra */

@@ -31,8 +31,8 @@ OJB_MUST_CHECK bool ojb_ends_resolve(const OjbEnds *ends, bool find_fix, const O
                                      OjbHistory *history, const char *cache, GPtrArray *ranges,
                                      const OjbObserver *observer, GError **error);
 /*
- * If the ranges are long, adds one of the same dates for each built component that has none. An old
- * OpenJ9 does not build with a new OMR, and the cause may lie in either.
+ * If the ranges are long, gives each built component without a range one over the same dates. An
+ * old OpenJ9 does not build with a new OMR, and the cause may lie in either.
  */
 OJB_MUST_CHECK bool ojb_ends_follow(const OjbEnds *ends, const OjbRecipe *recipe,
                                     OjbHistory *history, GPtrArray *ranges, bool find_fix,

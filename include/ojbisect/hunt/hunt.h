@@ -7,7 +7,7 @@
 
 /* The name of the first stage's question. Its points are those of the timeline. */
 #define OJB_COMMIT_QUESTION "commit"
-/* The same with clean builds only, once these have contradicted the first. */
+/* The question of a search with clean builds only, which starts if those contradict the first. */
 #define OJB_CLEAN_QUESTION OJB_COMMIT_QUESTION ":clean"
 
 /* A hunt's session, with the parts of its request that are used most. All are lent. */

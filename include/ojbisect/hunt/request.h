@@ -15,7 +15,7 @@ typedef enum {
 typedef struct {
     OjbRecipe *recipe;
     GPtrArray *ranges;   /* of OjbRange, which it owns */
-    unsigned reported;   /* so many of the last ranges come from a report */
+    unsigned reported;   /* how many ranges, counted from the last, come from a report */
     bool unordered;      /* the report does not say which of their ends is the good one */
     OjbEnds ends;        /* for the components, and the ends of ranges, that have no commit yet */
     OjbSymptom *symptom; /* or NULL */

@@ -27,5 +27,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbAgentReport, ojb_agent_report_clear)
 
 /* From a file, or "-". */
 OJB_MUST_CHECK bool ojb_agent_read(const char *path, OjbAgentReport *report, GError **error);
-/* Whether it names a pass, and its closing runs bear that out. */
+/* Whether it names a pass, and its closing runs confirm that. */
 bool ojb_agent_is_confirmed(const OjbAgentReport *report);

@@ -4,7 +4,7 @@
 
 #include "ojbisect/base/error.h"
 
-/* Greater indices are damage, not passes. */
+/* A greater index can only come from a damaged log. */
 #define OJB_MAX_INDEX 100000
 
 typedef struct {

@@ -1,6 +1,6 @@
 #pragma once
 
-/* What a VM says that it compiled. */
+/* Reads a VM's verbose log of the methods that it compiled. */
 
 #include "ojbisect/base/error.h"
 

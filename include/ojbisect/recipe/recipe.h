@@ -24,7 +24,7 @@ const char *ojb_pairs_get(const GPtrArray *pairs, const char *name);
 
 typedef enum {
     OJB_ROLE_BUILD,
-    OJB_ROLE_TEST, /* moving it needs no new build */
+    OJB_ROLE_TEST, /* a change of its commit needs no new build */
 } OjbRole;
 
 typedef struct {
@@ -218,12 +218,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbRecipe, ojb_recipe_free)
  */
 OJB_MUST_CHECK bool ojb_recipe_set(OjbRecipe *recipe, const char *key, const char *value,
                                    const char *origin, GError **error);
-/* The same for a list, which ends with NULL. */
+/* Like ojb_recipe_set(), for a list that ends with NULL. */
 OJB_MUST_CHECK bool ojb_recipe_set_list(OjbRecipe *recipe, const char *key,
                                         const char *const *values, const char *origin,
                                         GError **error);
 
-/* What can be judged only once every override is in, such as a pass threshold without runs. */
+/* Checks what can be judged only after all overrides, such as a pass threshold without runs. */
 OJB_MUST_CHECK bool ojb_recipe_check(const OjbRecipe *recipe, GError **error);
 /* Whether there is a test to run, with all that `test.needs` asks for. Call it before any build. */
 OJB_MUST_CHECK bool ojb_recipe_check_test(const OjbRecipe *recipe, GError **error);

@@ -66,7 +66,7 @@ typedef struct {
     bool (*mendings)(void *data, const OjbCause *cause, OjbMendings *mendings);
     void (*tell)(void *data, const OjbInquiryEvent *event); /* may be NULL */
     void *data;
-    guint32 seed; /* of the coins */
+    guint32 seed; /* of the random order of runs */
 } OjbLab;
 
 /* What a trial showed. */

@@ -77,7 +77,7 @@ void ojb_search_skip_position(OjbSearch *search, unsigned chain, unsigned positi
 
 /* Evidence from `host`, which may be NULL. It does not imply that the point is still READY. */
 void ojb_search_add(OjbSearch *search, const OjbPoint *point, const char *host, OjbTally tally);
-/* A person's word: strong evidence, never proof. */
+/* A person's verdict. It is strong evidence, but never proof. */
 void ojb_search_add_verdict(OjbSearch *search, const OjbPoint *point, bool bad);
 /* Runs under way: add them when they start and subtract them when they end, however they end. */
 void ojb_search_add_pending(OjbSearch *search, const OjbPoint *point, int runs);
@@ -101,7 +101,7 @@ typedef struct {
  * way and both are free.
  */
 OjbAction ojb_search_next(OjbSearch *search, bool can_run, bool can_build);
-/* For a person, who wants one sitting per candidate: `runs` is enough to move on from it. */
+/* For a person, who wants to test each candidate only once: `runs` is enough to move on from it. */
 OjbAction ojb_search_advise(OjbSearch *search);
 
 /* Never OUT_OF_BUDGET or NOT_JIT. NOT_IN_RANGE means that the base hypothesis won. */

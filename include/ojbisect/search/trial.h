@@ -21,9 +21,10 @@ typedef struct {
     double stake;         /* builds that are alike end as DIFFER once in so many trials, at most */
     double reversed_odds; /* against DIFFER, at which the trial ends as REVERSED */
     double alike_odds;    /* the same for ALIKE */
-    unsigned patience;    /* passes of the side WITH, for each failure so far and one more */
-    guint32 seed;         /* of the coin */
-    bool tells_apart;     /* REVERSED and ALIKE have to beat each other too */
+    /* passes of the side WITH to allow for each failure so far, and for one more */
+    unsigned patience;
+    guint32 seed;     /* of the coin */
+    bool tells_apart; /* REVERSED and ALIKE have to beat each other too */
 } OjbTrialPlan;
 
 typedef enum {
@@ -42,7 +43,7 @@ void ojb_trial_free(OjbTrial *trial);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbTrial, ojb_trial_free)
 
 void ojb_trial_add(OjbTrial *trial, OjbSide side, OjbTally tally);
-/* A person's word. It stands for as many runs as would settle that side. */
+/* A person's verdict. It counts as the number of runs that would settle that side. */
 void ojb_trial_add_verdict(OjbTrial *trial, OjbSide side, bool bad);
 void ojb_trial_add_pending(OjbTrial *trial, OjbSide side, int runs);
 void ojb_trial_skip(OjbTrial *trial, OjbSide side);

@@ -17,5 +17,5 @@ typedef struct {
 OJB_MUST_CHECK bool ojb_session_revise(OjbSession *session, const OjbRecipe *recipe, OjbReach reach,
                                        OjbRevision *revision, GError **error);
 
-/* The questions of what was set aside start with this. */
+/* Runs that a changed recipe invalidates move to questions that start with this. */
 #define OJB_EARLIER_RECIPE "earlier-recipe:"

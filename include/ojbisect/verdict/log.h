@@ -19,7 +19,7 @@ typedef struct {
     size_t size;
 } OjbOutput;
 
-/* Steps through the lines in which a harness may speak. Set `rest` to the output to begin. */
+/* Steps through the lines that may be a harness's messages. Set `rest` to the output to begin. */
 typedef struct {
     OjbOutput rest;    /* what follows the line */
     const char *start; /* of the line in the output */

@@ -83,8 +83,8 @@ static void store_causes(OjbHunter *hunter, const OjbLabWork *work)
     for (unsigned i = 0; i < count && (count > 1 || found->ending == OJB_ENDING_MORE_CAUSES); i++)
         ((OjbCulprit *)hunter->result->culprits->pdata[i])->revert = OJB_REVERT_STILL_FAILS;
     if (found->ending == OJB_ENDING_MORE_CAUSES && !found->stopped)
-        ojb_runner_warn(hunter->runner, "the end of the range fails without the commits that are "
-                                        "named too, and the search for that cause gave no answer");
+        ojb_runner_warn(hunter->runner, "the end of the range still fails without these commits, "
+                                        "so there is a further cause, which was not found");
     /* Scores fall on the wrong side of a cut by chance. */
     if (count == 1 && found->n_causes == 1 && found->causes[0].good.failures > 0 &&
         found->ending == OJB_ENDING_PLAIN && !hunter->recipe->test.metric)

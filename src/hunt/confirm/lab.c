@@ -248,7 +248,7 @@ static void tell(void *data, const OjbInquiryEvent *event)
     ojb_wording_tell(lab->hunter, event, lab->work->stored_only);
 }
 
-/* The same range always gets the same coins, so that a resumed trial goes on where it was. */
+/* The random order depends only on the range, so that a resumed trial goes on where it was. */
 static guint32 seed_of(const OjbTimeline *timeline)
 {
     g_autofree char *end = ojb_candidate_text(timeline->end);

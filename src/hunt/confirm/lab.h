@@ -1,6 +1,6 @@
 #pragma once
 
-/* The inquiry of search/causes.h, with real builds and runs. */
+/* Carries out the procedure of search/causes.h with real builds and runs. */
 
 #include "../hunter.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-/* A trial of two builds, held by the runner. */
+/* A trial of two builds, carried out by the runner. */
 
 #include "../hunter.h"
 

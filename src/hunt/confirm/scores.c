@@ -125,7 +125,7 @@ bool ojb_gap_measure(const OjbHunter *hunter, OjbVariant with, OjbVariant withou
         return true;
     measurement.name = ojb_pair_question(measurement.sides);
 
-    /* The turn of no runs makes both builds. */
+    /* The first turn has no runs, and only makes both builds. */
     for (unsigned runs = 0; runs < most + turn; runs += turn) {
         if (!take_turn(&measurement, runs, gap, &stopped, error))
             return false;

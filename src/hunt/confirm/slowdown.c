@@ -61,7 +61,7 @@ static void store_no_step(const OjbHunter *hunter, const OjbSteps *steps)
                               "measured, none changes it by more than %g. %s",
                               steps->largest, ends);
     else
-        why = g_strdup_printf("Clean builds bore out none of the suspected commits. %s", ends);
+        why = g_strdup_printf("Clean builds confirmed none of the suspected commits. %s", ends);
     ojb_result_overrule(hunter->result, same ? OJB_STATUS_NOT_REPRODUCED : OJB_STATUS_INCONCLUSIVE,
                         why);
     hunter->result->decided = hunter->recipe->search.confidence;

@@ -17,7 +17,10 @@
 /* A step stands out if it is so many times its stretch's mean, or else has this share of it. */
 #define TIMES_THE_MEAN 2.0
 #define LARGE_SHARE 0.3
-/* A creep is called after so many searches, once a build was seen to score halfway. */
+/*
+ * After this many searches without a large step, the change counts as gradual, if some builds score
+ * halfway.
+ */
 #define SEARCHES_FOR_CREEP 3
 
 /* Where the searches put the cut, as a share of the stretch's change. */

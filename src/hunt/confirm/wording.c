@@ -9,8 +9,8 @@ static const char *bad_end_of(const OjbTimeline *timeline)
 
 static void tell_spoiled(const OjbHunter *hunter, const OjbInquiryEvent *event)
 {
-    static const char consequence[] =
-        "so the search's evidence is set aside, and it goes on with clean builds and quiet runs";
+    static const char consequence[] = "so the results so far are set aside, and the search starts "
+                                      "again with clean builds, none of them made during a run";
     g_autofree char *name = ojb_variant_phrase(hunter->timeline, &event->variant, NULL);
     g_autofree char *searched = ojb_tally_phrase(event->searched);
     g_autofree char *tried =
@@ -25,7 +25,7 @@ static void tell_spoiled(const OjbHunter *hunter, const OjbInquiryEvent *event)
                         "changed product or a busy machine can do that, %s",
                         name, searched, tried, consequence);
     else
-        ojb_runner_warn(hunter->runner, "clean builds do not bear the search out, %s", consequence);
+        ojb_runner_warn(hunter->runner, "clean builds contradict the search, %s", consequence);
 }
 
 static void tell_nominated(const OjbHunter *hunter, OjbSuspect suspect)
@@ -62,14 +62,14 @@ void ojb_wording_tell(const OjbHunter *hunter, const OjbInquiryEvent *event, boo
         tell_nominated(hunter, event->suspect);
     else if (event->kind == OJB_EVENT_DOUBTED)
         ojb_observer_note(observer, OJB_NOTE_STEP,
-                          "confirm: clean builds speak against %s, so the search goes on", suspect);
+                          "the clean builds did not confirm %s, so the search goes on", suspect);
     else if (event->kind == OJB_EVENT_ANOTHER)
         ojb_observer_note(observer, OJB_NOTE_STEP,
-                          "confirm: the %s fails without %s too, so the search goes on without it",
+                          "the %s fails without %s too, so the search goes on for a further cause",
                           bad_end_of(hunter->timeline), suspect);
     else
         ojb_observer_note(observer, OJB_NOTE_STEP,
-                          "confirm: %s passes again, so the search goes on from there", variant);
+                          "%s passes again, so the search goes on from there", variant);
 }
 
 static char *result_of(const OjbProof *proof, OjbSide side)
@@ -100,7 +100,7 @@ static const char *limit_of(const OjbHunter *hunter, const OjbCause *cause, bool
     if (!by_hand && !ojb_recipe_can_build(hunter->recipe))
         return " The answer rests on these two prebuilt products, since there is no build command.";
     return " The answer rests on these two builds, since the commit could not be tested alone or "
-           "taken off the end of the range.";
+           "reverted at the end of the range.";
 }
 
 char *ojb_wording_proof(const OjbHunter *hunter, const OjbCause *cause, bool by_hand)
@@ -145,7 +145,7 @@ char *ojb_wording_ending(const OjbHunter *hunter, const OjbCauses *found)
                                ends);
     case OJB_ENDING_EVERYWHERE:
         return g_strdup_printf("Builds that passed earlier in the hunt now fail: %s. Something on "
-                               "the machine has changed. Once it is mended, resume the hunt.",
+                               "the machine has changed. Repair it, and then resume the hunt.",
                                ends);
     case OJB_ENDING_ANY_CHANGE:
         return g_strdup(
@@ -153,7 +153,7 @@ char *ojb_wording_ending(const OjbHunter *hunter, const OjbCauses *found)
             "all of them. The fault is probably older than the range, and the build of "
             "the good end happens to hide it.");
     case OJB_ENDING_REFUTED:
-        return g_strdup("Clean builds bore out none of the commits that the search suspected.");
+        return g_strdup("Clean builds confirmed none of the commits that the search suspected.");
     default:
         return NULL;
     }

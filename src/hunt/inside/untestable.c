@@ -198,8 +198,8 @@ static bool adopt(OjbHunter *hunter, const Group *group, const OjbStretch *stret
 
 static char *borrowing_note(const Group *group, const OjbGraph *graph, const GPtrArray *borrowed)
 {
-    GString *note = g_string_new("The commits around it cannot be built or tested as they are. "
-                                 "For just those candidates, the hunt borrowed what mends them:");
+    GString *note = g_string_new("The commits around it cannot be built or tested as they are, so "
+                                 "they were tested with a later fix applied:");
 
     for (unsigned i = 0; i < borrowed->len; i++) {
         const OjbStep *step = &group->chain->steps[step_with(group, graph, borrowed->pdata[i]) - 1];
@@ -237,7 +237,7 @@ static bool borrow(OjbInside *inside, const OjbGraph *graph, const Group *group,
         g_autofree char *list = ojb_stretch_list(&stretch);
 
         ojb_runner_warn(inside->hunter->runner,
-                        "with %.10s borrowed to mend the build, the runs leave only %s as suspects",
+                        "with %.10s applied to fix the build, the runs leave only %s as suspects",
                         (const char *)borrowed->pdata[0], list);
     }
     return true;

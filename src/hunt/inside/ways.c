@@ -43,8 +43,7 @@ static double weight_of(const OjbInside *inside, const OjbGraph *graph, const Oj
 
     if (!*paths || !commit->parents[0] || ojb_graph_submodule(graph))
         return 1;
-    /* No later stage would put a mistaken path right, so the runs still have to clear the commit.
-     */
+    /* A wrong --path would go unnoticed here, so runs still have to clear a commit outside it. */
     return ojb_graph_touches(graph, (OjbChange){commit->parents[0], commit->sha}, paths) ? 1 : 0.05;
 }
 

@@ -1,4 +1,7 @@
-/* Which candidate a person's result is about. Results at the wrong one would blame the innocent. */
+/*
+ * Works out which candidate a person's result is about. A result at the wrong one would blame an
+ * innocent commit.
+ */
 
 #include "choice.h"
 

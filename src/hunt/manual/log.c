@@ -123,7 +123,7 @@ static bool take_commits(Reading *reading, GError **error)
                 ojb_candidate_get(reading->runs->commits, name))
                 return ojb_fail_usage(error,
                                       "the log shows several commits of '%s'; record each build's "
-                                      "results apart, with --failures and --runs",
+                                      "results separately, with --failures and --runs",
                                       name);
         }
         if (ojb_candidate_get(timeline->end, name))

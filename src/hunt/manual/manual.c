@@ -116,8 +116,8 @@ static bool check_out(const OjbSession *session, const OjbObserver *observer, Oj
                                 &conflict, error))
         return false;
     if (conflict)
-        ojb_observer_note(observer, OJB_NOTE_WARNING, "%s; mend it there, or say 'ojbisect skip'",
-                          conflict);
+        ojb_observer_note(observer, OJB_NOTE_WARNING,
+                          "%s; fix it in the workspace, or run 'ojbisect skip'", conflict);
     return true;
 }
 
@@ -170,7 +170,7 @@ static OjbManualResult last_entry(const OjbRecords *records)
     return g_array_index(records->entries, OjbManualResult, records->entries->len - 1);
 }
 
-/* Speaks of the last batch. */
+/* Tells the user what the last command recorded or took back. */
 static void tell(const OjbHunt *hunt, const OjbRecords *records, const char *verb,
                  const OjbObserver *observer)
 {
@@ -198,7 +198,10 @@ static void tell(const OjbHunt *hunt, const OjbRecords *records, const char *ver
                           ojb_entry_kind_names[last.kind], label);
 }
 
-/* Unlike git's, these verdicts do not move on, so a habit can put both on one candidate. */
+/*
+ * Unlike `git bisect good`, a verdict does not check out the next candidate, so people may give two
+ * for the same one.
+ */
 static void warn_of_contradiction(const OjbRecords *records, const OjbObserver *observer)
 {
     const OjbManualResult last = last_entry(records);
@@ -213,7 +216,7 @@ static void warn_of_contradiction(const OjbRecords *records, const OjbObserver *
             strcmp(entry->question, last.question) != 0)
             continue;
         ojb_observer_note(observer, OJB_NOTE_WARNING,
-                          "this candidate was called %s before; if you meant another, say "
+                          "this candidate was called %s before; if you meant another, run "
                           "'ojbisect undo' and then 'ojbisect next'",
                           ojb_entry_kind_names[opposite]);
         return;
@@ -234,8 +237,8 @@ static bool store_entries(const OjbHunt *hunt, const OjbManualPlace *places, uns
         if (given->kind == OJB_ENTRY_SKIP && !place->question &&
             ojb_point_equal(&place->point, &end))
             return ojb_fail_usage(error,
-                                  "cannot skip the failing end of the range: say 'ojbisect bad' "
-                                  "if it is known to fail, or start again with another end");
+                                  "cannot skip the failing end of the range: run 'ojbisect bad' if "
+                                  "it is known to fail, or start again with another end");
 
         char *point = ojb_point_text(&place->point);
         char *candidate = ojb_candidate_text(place->candidate);
@@ -345,7 +348,7 @@ bool ojb_manual_undo(const OjbHunt *hunt, const OjbObserver *observer, GError **
         ojb_manual_asked_text(first ? NULL : last.question, last.point, last.candidate);
     if (rewind_to(hunt->session, asked))
         ojb_observer_note(observer, OJB_NOTE_WARNING,
-                          "results without --at are about that candidate again, but the workspace "
-                          "keeps the later one until 'ojbisect next'");
+                          "the next result without --at is recorded for that candidate again; run "
+                          "'ojbisect next' to check it out");
     return reconsider(hunt, error);
 }

@@ -77,7 +77,7 @@ static bool add_good(const Finder *finder, const char *revision, const char *com
                               "the failure, start a hunt with --find-fix",
                               revision);
     if (position > 0 && !ojb_graph_contains(finder->graph, commit, ojb_chain_head(chain, position)))
-        return ojb_fail_usage(error, "'%s' clears none of the suspects", revision);
+        return ojb_fail_usage(error, "'%s' rules out none of the suspects", revision);
     add_place(finder, position, commit);
     return true;
 }

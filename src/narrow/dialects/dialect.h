@@ -31,7 +31,7 @@ typedef enum {
     OJB_LOGGING_NONE, /* the failure does not show with a log */
 } OjbLogging;
 
-/* All zeros leave the VM alone. Pointers are lent. */
+/* If all members are zero, the VM gets no options. Pointers are lent. */
 typedef struct {
     const GPtrArray *methods; /* keys */
     unsigned from;            /* methods[from] up to methods[to - 1] are not compiled ... */
@@ -39,7 +39,7 @@ typedef struct {
     const GArray *kept; /* ... but for those at these indices; may be NULL */
     bool closed;        /* nor is any method that is not listed */
 
-    /* These take timing out of a failure. */
+    /* These make the failure independent of the timing of compilations. */
     bool sync;            /* the program waits for each compilation */
     const GArray *levels; /* of OjbCompilation: methods that are compiled at their level at once */
     bool no_dlt;          /* no loop is compiled while it is in progress */

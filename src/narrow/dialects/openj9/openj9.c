@@ -15,7 +15,7 @@ static void add_entry(GString *file, char sign, const char *key)
     g_string_append_printf(file, "%c %s\n", sign, exact ? key : pattern);
 }
 
-/* Withheld methods are listed too, as that overrides a limit={...} of the test's own. */
+/* Excluded methods are listed too, as that overrides a limit={...} of the test's own. */
 static void write_limit_file(const OjbJitOptions *setting, const char *folder,
                              OjbVmOptions *options)
 {
@@ -99,7 +99,10 @@ static bool is_compiled(const OjbJitOptions *setting, const char *loose_key)
     return compiled;
 }
 
-/* The last subset that matches a method wins, so these come before the focus. */
+/*
+ * The last subset that matches a method wins, so these come before that of the method being
+ * narrowed.
+ */
 static void write_timing(const OjbJitOptions *setting, const char *folder, GString *options)
 {
     g_autofree char *focus = setting->focus ? ojb_method_key(setting->focus, true) : NULL;
