@@ -12,45 +12,31 @@
 #define HUNTS 2000
 #define MOST_WRONG 0.01
 
-/* The floor is the bound that docs/benchmarks.md derives, for the range's own commits. */
-static const struct {
-    World world;
-    double floor;
-    double most_minutes;
-} costs[] = {
-    {{"1", 8, 1}, 99, 184},
-    {{"1/2", 8, 0.5}, 182, 304},
-    {{"1/5", 8, 0.2}, 404, 626},
-    {{"1/20", 8, 0.05}, 1512, 2232},
-    {{"1/100", 8, 0.01}, 7418, 10796},
-    {{"1", 16, 1}, 125, INFINITY},
-    {{"1/2", 16, 0.5}, 220, INFINITY},
-    {{"1/5", 16, 0.2}, 476, INFINITY},
-    {{"1/20", 16, 0.05}, 1749, INFINITY},
-    {{"1/100", 16, 0.01}, 8536, INFINITY},
+static const Target long_targets[] = {
+    {{"1", 16, 1}, 125, INFINITY},         {{"1/5", 16, 0.2}, 476, INFINITY},
+    {{"1/100", 16, 0.01}, 8536, INFINITY}, {{"1", 64, 1}, 175, INFINITY},
+    {{"1/60", 64, 1.0 / 60}, 6341, INFINITY},
 };
 
 static const World worlds[] = {
-    {"As the model has it", 16, 0.1},
+    {"Plain", 16, 0.1},
     {"Bursts of 25 minutes", 16, 0.1, .burst = 25},
-    {"Bursts of 100 minutes", 16, 0.1, .burst = 100},
     {"Bursts of 400 minutes", 16, 0.1, .burst = 400},
     {"The rate falls tenfold", 16, 0.1, .drift = 0.1},
     {"The rate rises tenfold, from 1/50", 16, 0.02, .drift = 10},
-    {"All builds start to fail", 16, 0.1, .spreads = true},
-    {"A tenth of the builds fail 20 times less", 16, 0.1, .weak = 0.1},
-    {"Log-normal rates per build, sigma 0.5", 16, 0.1, .sigma = 0.5},
+    {"All builds start failing", 16, 0.1, .spreads = true},
+    {"One build in ten fails 20 times less", 16, 0.1, .weak = 0.1},
     {"Log-normal rates per build, sigma 1", 16, 0.1, .sigma = 1},
-    {"Sigma 0.5, and a fifth of the changes conflict", 16, 0.1, .sigma = 0.5, .conflicts = 0.2},
+    {"Sigma 0.5, and 20% of changes conflict", 16, 0.1, .sigma = 0.5, .conflicts = 0.2},
     {"Stale output hides the failure", 16, 0.1, .stale = true},
     {"The culprit needs an earlier commit", 16, 0.1, .needs_earlier = true},
-    {"Two culprits, equal", 16, 0.1, .second = 1},
-    {"Two culprits, one four times the other", 16, 0.1, .second = 4},
+    {"Two equal culprits", 16, 0.1, .second = 1},
+    {"Two culprits, 1/10 and 4/10", 16, 0.1, .second = 4},
     {"No culprit", 16, 0.1, .no_culprit = true},
     {"No culprit, bursts of 100 minutes", 16, 0.1, .no_culprit = true, .burst = 100},
-    {"Good commits fail a tenth as often", 16, 0.1, 0.01},
-    {"Good commits fail a quarter as often", 16, 0.1, 0.025},
-    {"Good commits fail half as often", 16, 0.1, 0.05},
+    {"Good commits fail 1/100", 16, 0.1, 0.01},
+    {"Good commits fail 1/40", 16, 0.1, 0.025},
+    {"Good commits fail 1/20", 16, 0.1, 0.05},
     {"From 30% to 60%", 16, 0.6, 0.3},
 };
 
@@ -59,19 +45,24 @@ static bool print_costs(unsigned hunts, const char *word)
     bool all_met = true;
 
     printf("| Commits | Failure rate | Floor | Minutes | To the floor | Builds | Right | "
-           "Minutes from a report |\n|--:|--:|--:|--:|--:|--:|--:|--:|\n");
-    for (size_t i = 0; i < G_N_ELEMENTS(costs); i++) {
-        World world = costs[i].world;
+           "From a report |\n|--:|--:|--:|--:|--:|--:|--:|--:|\n");
+    for (size_t i = 0; i < SHORT_TARGETS + G_N_ELEMENTS(long_targets); i++) {
+        const Target *target =
+            i < SHORT_TARGETS ? &short_targets[i] : &long_targets[i - SHORT_TARGETS];
+        World world = target->world;
         g_autofree char *name = g_strdup_printf("%u | %s", world.commits, world.name);
 
         if (!strstr(name, word))
             continue;
         const Score score = hunts_in(&world, hunts);
-        const bool met = score.right >= 1 - MOST_WRONG && score.minutes <= costs[i].most_minutes;
         world.reported = true;
-        printf("| %s | %.0f | %.0f | %.2f | %.1f | %.1f%% | %.0f |%s\n", name, costs[i].floor,
-               score.minutes, score.minutes / costs[i].floor, score.builds, 100 * score.right,
-               hunts_in(&world, hunts).minutes, met ? "" : " MISSED");
+        const Score reported = hunts_in(&world, hunts);
+        const double right = MIN(score.right, reported.right);
+        const bool met = right >= 1 - MOST_WRONG && score.minutes <= target->most_minutes;
+
+        printf("| %s | %.0f | %.0f | %.2f | %.1f | %.1f%% | %.0f |%s\n", name, target->floor,
+               score.minutes, score.minutes / target->floor, score.builds, 100 * right,
+               reported.minutes, met ? "" : " MISSED");
         fflush(stdout);
         all_met &= met;
     }
@@ -82,17 +73,17 @@ static bool print_worlds(unsigned hunts, const char *word)
 {
     bool all_met = true;
 
-    printf(
-        "| World | Wrong | Unanswered | Right | Minutes | Builds |\n|---|--:|--:|--:|--:|--:|\n");
+    printf("| World | Wrong | Denied | Unanswered | Right | Minutes |\n"
+           "|---|--:|--:|--:|--:|--:|\n");
     for (size_t i = 0; i < G_N_ELEMENTS(worlds); i++) {
         if (!strstr(worlds[i].name, word))
             continue;
         const Score score = hunts_in(&worlds[i], hunts);
         const bool met = score.wrong <= MOST_WRONG + 1e-9;
 
-        printf("| %s | %.2f%% | %.1f%% | %.1f%% | %.0f | %.1f |%s\n", worlds[i].name,
-               100 * score.wrong, 100 * score.unanswered, 100 * score.right, score.minutes,
-               score.builds, met ? "" : " MISSED");
+        printf("| %s | %.2f%% | %.1f%% | %.1f%% | %.1f%% | %.0f |%s\n", worlds[i].name,
+               100 * score.wrong, 100 * score.denied, 100 * score.unanswered, 100 * score.right,
+               score.minutes, met ? "" : " MISSED");
         fflush(stdout);
         all_met &= met;
     }

@@ -6,7 +6,16 @@
 /* As in a real hunt. */
 #define GOOD_END_PRIOR 0.03
 #define CONFIDENCE 0.99
+#define REPRODUCE_RUNS 1000
 #define BURST_SHARE 0.2
+
+const Target short_targets[SHORT_TARGETS] = {
+    {{"1", 8, 1}, 99, 184},
+    {{"1/2", 8, 0.5}, 182, 304},
+    {{"1/5", 8, 0.2}, 404, 626},
+    {{"1/20", 8, 0.05}, 1512, 2232},
+    {{"1/100", 8, 0.01}, 7418, 10796},
+};
 
 typedef struct {
     double factor; /* on its rate */
@@ -221,7 +230,8 @@ static void judge(const Hunt *hunt, const OjbCauses *found, Score *score)
         score->right = found->status == OJB_STATUS_NOT_IN_RANGE;
     else
         score->right = score->wrong == 0 && named >= planted;
-    score->unanswered = named == 0 && score->right == 0;
+    score->denied = planted > 0 && found->status == OJB_STATUS_NOT_IN_RANGE;
+    score->unanswered = named == 0 && found->status != OJB_STATUS_NOT_IN_RANGE;
 }
 
 Score hunt_in(const World *world, unsigned seed, OjbCauses *found)
@@ -243,7 +253,7 @@ Score hunt_in(const World *world, unsigned seed, OjbCauses *found)
                                 1,
                                 .base_prior = GOOD_END_PRIOR,
                                 .confidence = CONFIDENCE,
-                                .reproduce_runs = world->drift > 0 ? 1000 : 0,
+                                .reproduce_runs = REPRODUCE_RUNS,
                                 .nominates = true,
                                 .ladder = world->reported,
                                 .one_good_run = world->reported};
@@ -258,6 +268,7 @@ Score hunt_in(const World *world, unsigned seed, OjbCauses *found)
 Score hunts_in(const World *world, unsigned hunts)
 {
     Score mean = {0};
+    double squares = 0;
 
     for (unsigned seed = 0; seed < hunts; seed++) {
         OjbCauses found;
@@ -265,10 +276,13 @@ Score hunts_in(const World *world, unsigned hunts)
 
         mean.right += score.right / hunts;
         mean.wrong += score.wrong / hunts;
+        mean.denied += score.denied / hunts;
         mean.unanswered += score.unanswered / hunts;
         mean.builds += score.builds / hunts;
         mean.runs += score.runs / hunts;
         mean.minutes += score.minutes / hunts;
+        squares += score.minutes * score.minutes / hunts;
     }
+    mean.error = sqrt(MAX(squares - mean.minutes * mean.minutes, 0) / hunts);
     return mean;
 }

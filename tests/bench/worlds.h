@@ -27,11 +27,24 @@ typedef struct {
 typedef struct {
     double right; /* shares of the hunts. Right is all the culprits, or not-in-range without one */
     double wrong; /* an innocent commit was named */
-    double unanswered;
+    double denied;     /* the culprit was said to be outside the range */
+    double unanswered; /* nobody was named for any other reason */
     double builds; /* means */
     double runs;
     double minutes;
+    double error; /* the standard error of the mean minutes */
 } Score;
+
+/* A plain world. The floor is the bound that docs/benchmarks.md explains. */
+typedef struct {
+    World world;
+    double floor;
+    double most_minutes;
+} Target;
+
+#define SHORT_TARGETS 5
+/* Those of 8 commits, whose cost is held to a limit. */
+extern const Target short_targets[SHORT_TARGETS];
 
 /* One hunt with one worker. The seed also places the culprit, evenly. */
 Score hunt_in(const World *world, unsigned seed, OjbCauses *found);

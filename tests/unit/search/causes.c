@@ -27,6 +27,39 @@ START_TEST(nobody_is_wrongly_blamed_and_nearly_all_hunts_answer)
 }
 END_TEST
 
+/* So few hunts leave the mean to chance, by a few percent. The benchmark holds it exactly. */
+START_TEST(a_short_range_costs_no_more_than_its_limit)
+{
+    static const unsigned hunts[SHORT_TARGETS] = {96, 160, 120, 64, 32};
+    const Target *target = &short_targets[_i];
+    const Score score = hunts_in(&target->world, hunts[_i]);
+
+    ck_assert(score.wrong == 0 && score.right > 0.96);
+    ck_assert_double_le(score.minutes, target->most_minutes + 2 * score.error);
+    ck_assert_double_ge(score.minutes, target->floor);
+}
+END_TEST
+
+START_TEST(good_builds_that_fail_at_times_do_not_drag_a_hunt_out)
+{
+    const Score score = hunts_in(&(World){"", 16, 0.4, 0.1}, 40);
+
+    ck_assert(score.wrong == 0 && score.right > 0.9);
+    ck_assert_double_le(score.minutes, 2500);
+}
+END_TEST
+
+START_TEST(a_steady_failure_whose_changes_conflict_takes_few_builds_beyond_a_bisection)
+{
+    for (unsigned seed = 0; seed < 11; seed++) {
+        OjbCauses found;
+        const Score score = hunt_in(&(World){"", 11, 1, .conflicts = 1, .build = 1}, seed, &found);
+
+        ck_assert(score.right == 1 && score.builds <= 1 + 4 + 3 && score.runs <= 20);
+    }
+}
+END_TEST
+
 START_TEST(the_proof_of_a_steady_failure_takes_two_builds)
 {
     OjbCauses found;
@@ -108,6 +141,9 @@ void ojb_test_add(TCase *tests)
 {
     tcase_add_loop_test(tests, nobody_is_wrongly_blamed_and_nearly_all_hunts_answer, 0,
                         G_N_ELEMENTS(worlds));
+    tcase_add_loop_test(tests, a_short_range_costs_no_more_than_its_limit, 0, SHORT_TARGETS);
+    tcase_add_test(tests, good_builds_that_fail_at_times_do_not_drag_a_hunt_out);
+    tcase_add_test(tests, a_steady_failure_whose_changes_conflict_takes_few_builds_beyond_a_bisection);
     tcase_add_test(tests, the_proof_of_a_steady_failure_takes_two_builds);
     tcase_add_test(tests, without_an_intervention_the_answer_rests_on_its_neighbours);
     tcase_add_test(tests, a_failure_that_goes_away_ends_the_hunt);
