@@ -13,8 +13,6 @@
 #define STEADY_CHANGE 3.5
 /* A bad end that fails this much less often without a cause is not searched for another. */
 #define NEGLIGIBLE 0.15
-/* A build is tried again if one with the fault would pass so often only with this chance. */
-#define TOO_MANY_PASSES 0.01
 
 /* Whether the product that passed most often in the first search fails now, as the good end does.
  */
@@ -167,65 +165,6 @@ static OjbStatus find_cause(OjbInquiry *inquiry, bool confirm, OjbCause *cause, 
     return OJB_STATUS_INCONCLUSIVE;
 }
 
-/* If that later build passes, the failure was mended, and the line starts there. */
-static bool starts_again_at(OjbInquiry *inquiry, const OjbCause *cause, const OjbPoint *point)
-{
-    const OjbTrialPair pair =
-        ojb_trial_pair(cause->proof.pair.sides[OJB_SIDE_WITH], ojb_inquiry_variant(inquiry, point));
-    const OjbVariant *later = &pair.sides[OJB_SIDE_WITHOUT];
-
-    if (ojb_point_equal(point, &inquiry->end) || !ojb_variant_holds(later, cause->suspect) ||
-        ojb_inquiry_try(inquiry, &pair, OJB_RIGOUR_VETO) != OJB_TRIAL_DIFFER)
-        return false;
-    /* A build that only fails less often still has the fault. */
-    if (inquiry->last.tallies[OJB_SIDE_WITHOUT].failures > 0 && cause->good.failures == 0)
-        return false;
-    ojb_inquiry_tell(inquiry, &(OjbInquiryEvent){OJB_EVENT_MENDED, cause->suspect, *later});
-    inquiry->line.origin = *point;
-    ojb_inquiry_start_line(inquiry, cause);
-    return true;
-}
-
-/* The points at which the search saw too many passes for a build with the fault. */
-static GArray *points_that_passed(const OjbInquiry *inquiry, const OjbCause *cause)
-{
-    const OjbTally with = cause->proof.tallies[OJB_SIDE_WITH];
-    const double pass_rate = (double)with.passes / MAX(ojb_tally_runs(with), 1);
-    GArray *points = g_array_new(FALSE, FALSE, sizeof(OjbPoint));
-
-    for (unsigned i = 0; i < inquiry->search->marks->len; i++) {
-        const OjbMark *mark = ojb_mark_at(inquiry->search, i);
-        OjbPoint point = mark->point;
-
-        for (unsigned c = 0; c < OJB_MAX_CHAINS; c++)
-            point.at[c] += inquiry->line.origin.at[c];
-        if (mark->tally.failures == 0 && point.at[cause->suspect.chain] > cause->suspect.position &&
-            (mark->verdict < 0 || pow(pass_rate, mark->tally.passes) < TOO_MANY_PASSES))
-            g_array_append_val(points, point);
-    }
-    return points;
-}
-
-/* Tries the later builds that the search or the history suggest may pass. */
-static bool skip_to_mending(OjbInquiry *inquiry, const OjbCause *cause)
-{
-    const OjbLab *lab = inquiry->lab;
-    g_autoptr(GArray) points = points_that_passed(inquiry, cause);
-    OjbMendings mendings = {0};
-
-    inquiry->stopped |= lab->mendings && !lab->mendings(lab->data, cause, &mendings);
-    for (unsigned i = 0; i < mendings.count; i++) {
-        const OjbPoint point = ojb_inquiry_point_of(inquiry, mendings.commits[i]);
-
-        g_array_append_val(points, point);
-    }
-    for (unsigned i = 0; i < points->len; i++) {
-        if (starts_again_at(inquiry, cause, &g_array_index(points, OjbPoint, i)))
-            return true;
-    }
-    return false;
-}
-
 static bool has_cured(const OjbCause *cause)
 {
     const OjbTally *tallies = cause->proof.tallies;
@@ -367,7 +306,7 @@ static OjbStatus look_beyond(OjbInquiry *inquiry, OjbCauses *found, bool *proven
 {
     OjbCause *cause = &found->causes[found->n_causes - 1];
 
-    cause->superseded = skip_to_mending(inquiry, cause);
+    cause->superseded = ojb_mending_skip(inquiry, cause);
     /* It is not yet known that the cause lasts to the bad end. */
     *proven &= !inquiry->stopped;
     if (cause->superseded)

@@ -88,3 +88,8 @@ typedef enum {
 OjbExamined ojb_examine(OjbInquiry *inquiry, OjbCause *cause, bool may_doubt);
 /* Sets the search's evidence aside if the last trial contradicts it, or else if `anyway`. */
 void ojb_examine_search(OjbInquiry *inquiry, bool anyway);
+
+/* mending.c */
+
+/* Tries the later builds that may pass. If the cause was mended, the line now starts after that. */
+bool ojb_mending_skip(OjbInquiry *inquiry, const OjbCause *cause);

@@ -12,6 +12,7 @@ core_sources += files(
   'group.c',
   'hosts.c',
   'inquiry.c',
+  'mending.c',
   'misfit.c',
   'partner.c',
   'plan.c',

@@ -29,6 +29,7 @@ typedef struct {
     unsigned seed;
     OjbSuspect culprits[2];
     OjbSuspect partner;
+    OjbSuspect mended[2]; /* the earlier cause and its mending */
     double change_at;
     double burst_ends;
     bool bursting;
@@ -103,9 +104,11 @@ static OjbTally run(Hunt *hunt, const OjbVariant *variant, const Product *produc
     const World *world = hunt->world;
     const bool first = ojb_variant_holds(variant, hunt->culprits[0]) &&
                        ojb_variant_holds(variant, hunt->partner) && !product->masked;
+    const bool earlier = world->returns && ojb_variant_holds(variant, hunt->mended[0]) &&
+                         !ojb_variant_holds(variant, hunt->mended[1]);
     const bool spread = world->spreads && hunt->spent.minutes >= hunt->change_at;
     const double rate =
-        (first || spread ? world->bad_rate : world->good_rate) +
+        (first || earlier || spread ? world->bad_rate : world->good_rate) +
         ojb_variant_holds(variant, hunt->culprits[1]) * world->second * world->bad_rate;
     const bool fails = g_rand_double(hunt->random) < rate * product->factor * factor_of_time(hunt);
 
@@ -196,13 +199,18 @@ static bool hold_trial(void *data, const OjbTrialPair *pair, OjbTrial *trial)
 static void plant(Hunt *hunt)
 {
     const World *world = hunt->world;
-    const unsigned first = 1 + hunt->seed % world->commits;
+    const unsigned least = world->returns ? 3 : 1;
+    const unsigned first = least + hunt->seed % (world->commits + 1 - least);
 
     hunt->culprits[0].position = world->no_culprit ? 0 : first;
     if (world->second > 0)
         hunt->culprits[1].position =
             1 +
             (first + g_rand_int_range(hunt->random, 0, (int)world->commits - 1)) % world->commits;
+    if (world->returns) {
+        hunt->mended[1].position = g_rand_int_range(hunt->random, 2, (int)first);
+        hunt->mended[0].position = g_rand_int_range(hunt->random, 1, (int)hunt->mended[1].position);
+    }
     if (world->needs_earlier)
         hunt->partner.position = g_rand_int_range(hunt->random, 0, (int)first);
     /* Within the time that a hunt takes in the plain world. */

@@ -18,6 +18,7 @@ typedef struct {
     double sigma;       /* the spread of the builds' log-normal rates */
     double conflicts;   /* the chance that a commit cannot be put on, or taken off */
     bool needs_earlier; /* the culprit fails only together with an earlier commit */
+    bool returns; /* an earlier commit brought the failure, and another mended that */
     bool stale;         /* a build that is not clean keeps a passing build's output */
     bool reported;
     double build; /* minutes; 0 for 20 */

@@ -12,6 +12,7 @@ static const World worlds[] = {
     {"weak builds", 8, 1, .weak = 0.1},
     {"an earlier commit is needed", 8, 1, .needs_earlier = true},
     {"nothing applies", 8, 1, .conflicts = 1},
+    {"mended and back", 8, 1, .returns = true},
     {"two culprits", 8, 1, .second = 1},
     {"no culprit", 8, 1, .no_culprit = true},
     {"bursts", 8, 0.2, .burst = 25},
@@ -57,6 +58,14 @@ START_TEST(a_steady_failure_whose_changes_conflict_takes_few_builds_beyond_a_bis
 
         ck_assert(score.right == 1 && score.builds <= 1 + 4 + 3 && score.runs <= 20);
     }
+}
+END_TEST
+
+START_TEST(a_build_that_hides_the_failure_does_not_pass_for_a_mending)
+{
+    const Score score = hunts_in(&(World){"", 16, 1, .weak = 0.1}, 300);
+
+    ck_assert_double_le(score.wrong, 0.01);
 }
 END_TEST
 
@@ -144,6 +153,7 @@ void ojb_test_add(TCase *tests)
     tcase_add_loop_test(tests, a_short_range_costs_no_more_than_its_limit, 0, SHORT_TARGETS);
     tcase_add_test(tests, good_builds_that_fail_at_times_do_not_drag_a_hunt_out);
     tcase_add_test(tests, a_steady_failure_whose_changes_conflict_takes_few_builds_beyond_a_bisection);
+    tcase_add_test(tests, a_build_that_hides_the_failure_does_not_pass_for_a_mending);
     tcase_add_test(tests, the_proof_of_a_steady_failure_takes_two_builds);
     tcase_add_test(tests, without_an_intervention_the_answer_rests_on_its_neighbours);
     tcase_add_test(tests, a_failure_that_goes_away_ends_the_hunt);
