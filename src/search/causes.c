@@ -301,6 +301,17 @@ static bool follows_hiding_build(const OjbCauses *found)
     return before && before->superseded && has_cured(before);
 }
 
+/* The search after a mending may see the mended build fail. Then the cause was never mended. */
+static bool takes_mending_back(const OjbInquiry *inquiry, OjbCauses *found)
+{
+    OjbCause *last = found->n_causes > 0 ? &found->causes[found->n_causes - 1] : NULL;
+
+    if (!last || !last->superseded || !has_cured(last) || !ojb_mending_has_failed(inquiry, last))
+        return false;
+    last->superseded = false;
+    return true;
+}
+
 /* RUNNING if the search has to go on for another cause. */
 static OjbStatus look_beyond(OjbInquiry *inquiry, OjbCauses *found, bool *proven)
 {
@@ -335,6 +346,10 @@ void ojb_causes_find(const OjbProblem *problem, const OjbLab *lab, bool confirm,
         bool *sound = &proven[found->n_causes];
 
         status = find_cause(&inquiry, confirm, cause, sound, &found->ending);
+        if (takes_mending_back(&inquiry, found)) {
+            status = OJB_STATUS_FOUND;
+            break;
+        }
         if (status != OJB_STATUS_FOUND)
             break;
         found->n_causes++;

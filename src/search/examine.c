@@ -217,6 +217,28 @@ static bool grandparent_fails(OjbInquiry *inquiry, const OjbCause *cause, const 
     return outcome != OJB_TRIAL_UNTESTABLE && has_fault(inquiry, builds, &proof);
 }
 
+/* Whether a candidate that lacks the nominee failed in the search, and does so when built clean. */
+static bool earlier_build_fails(OjbInquiry *inquiry, const OjbCause *cause, const Builds *builds)
+{
+    const OjbMark *worst = NULL;
+
+    for (unsigned i = 0; i < inquiry->search->marks->len; i++) {
+        const OjbMark *mark = ojb_mark_at(inquiry->search, i);
+        const OjbVariant searched = ojb_line_variant(&inquiry->line, &mark->point);
+
+        if (!ojb_variant_holds(&searched, cause->suspect) &&
+            mark->tally.failures > (worst ? worst->tally.failures : 0))
+            worst = mark;
+    }
+    if (!worst)
+        return false;
+    const OjbVariant earlier = ojb_line_variant(&inquiry->line, &worst->point);
+    const OjbTrialOutcome outcome = try(inquiry, &builds->own, &earlier, OJB_RIGOUR_VETO);
+    const OjbProof proof = inquiry->last;
+
+    return outcome != OJB_TRIAL_UNTESTABLE && has_fault(inquiry, builds, &proof);
+}
+
 static bool failed_in_search(const OjbInquiry *inquiry, const OjbVariant *variant)
 {
     for (unsigned i = 0; i < inquiry->search->marks->len; i++) {
@@ -262,7 +284,8 @@ static OjbExamined examine_in_place(OjbInquiry *inquiry, OjbCause *cause, const 
     /* These proofs rest on builds that pass, and such a build may only hide the failure. */
     const bool suspicious = applied != OJB_TRIAL_UNTESTABLE;
     if (has_fault(inquiry, builds, &contrast) ||
-        (suspicious && grandparent_fails(inquiry, cause, builds)))
+        (suspicious && grandparent_fails(inquiry, cause, builds)) ||
+        (suspicious && earlier_build_fails(inquiry, cause, builds)))
         return OJB_EXAMINED_REJECTED;
     const bool agree = !goes_against(removed) && !(cures && has_fault(inquiry, builds, &removal));
     if ((suspicious || !agree) && find_hidden(inquiry, cause, !agree))

@@ -24,7 +24,7 @@
 #define CREDIT_BESIDE_GOOD_END 0.4
 #define LEAST_STAKE 10.0
 /* A veto is there to catch a build that fails far less often than the other, which takes runs. */
-#define VETO_STAKE 200.0
+#define VETO_STAKE 3000.0
 /* Each nominee whose two builds fail alike casts doubt on the ends, whose stake grows this much. */
 #define ENDS_RAISE 4.0
 #define LEAST_WEIGHT 1e-9

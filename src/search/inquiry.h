@@ -93,3 +93,5 @@ void ojb_examine_search(OjbInquiry *inquiry, bool anyway);
 
 /* Tries the later builds that may pass. If the cause was mended, the line now starts after that. */
 bool ojb_mending_skip(OjbInquiry *inquiry, const OjbCause *cause);
+/* Whether the line's new good end has failed since, unlike any that lacks the cause. */
+bool ojb_mending_has_failed(const OjbInquiry *inquiry, const OjbCause *cause);

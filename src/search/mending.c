@@ -7,7 +7,11 @@
 /* A build is tried again if one with the fault would pass so often only with this chance. */
 #define TOO_MANY_PASSES 0.01
 
-typedef enum { LATER_UNKNOWN, LATER_FAILS, LATER_PASSES } Later;
+typedef enum {
+    LATER_UNKNOWN,
+    LATER_FAILS,
+    LATER_PASSES
+} Later;
 
 /* Sets a build that holds the cause against the one that proved it. */
 static Later try_later(OjbInquiry *inquiry, const OjbCause *cause, const OjbVariant *later)
@@ -27,7 +31,8 @@ static Later try_later(OjbInquiry *inquiry, const OjbCause *cause, const OjbVari
     return outcome == OJB_TRIAL_DIFFER ? LATER_PASSES : LATER_FAILS;
 }
 
-/* One build may only hide the failure. After a true mending, a slightly different one passes too. */
+/* One build may only hide the failure. After a true mending, a slightly different one passes too.
+ */
 static bool passes_in_another_build(OjbInquiry *inquiry, const OjbCause *cause,
                                     const OjbPoint *point)
 {
@@ -116,4 +121,14 @@ bool ojb_mending_skip(OjbInquiry *inquiry, const OjbCause *cause)
             return true;
     }
     return false;
+}
+
+bool ojb_mending_has_failed(const OjbInquiry *inquiry, const OjbCause *cause)
+{
+    const OjbVariant mended = ojb_inquiry_variant(inquiry, &inquiry->line.origin);
+
+    if (cause->good.failures > 0 || !inquiry->search)
+        return false;
+    return ojb_inquiry_has_failed(inquiry, &mended) ||
+           ojb_search_look_up(inquiry->search, &(OjbPoint){0}).tally.failures > 0;
 }

@@ -13,8 +13,10 @@
 #define MOST_WRONG 0.01
 
 static const Target long_targets[] = {
-    {{"1", 16, 1}, 125, INFINITY},         {{"1/5", 16, 0.2}, 476, INFINITY},
-    {{"1/100", 16, 0.01}, 8536, INFINITY}, {{"1", 64, 1}, 175, INFINITY},
+    {{"1", 16, 1}, 125, INFINITY},
+    {{"1/5", 16, 0.2}, 476, INFINITY},
+    {{"1/100", 16, 0.01}, 8536, INFINITY},
+    {{"1", 64, 1}, 175, INFINITY},
     {{"1/60", 64, 1.0 / 60}, 6341, INFINITY},
 };
 

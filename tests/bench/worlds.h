@@ -18,7 +18,7 @@ typedef struct {
     double sigma;       /* the spread of the builds' log-normal rates */
     double conflicts;   /* the chance that a commit cannot be put on, or taken off */
     bool needs_earlier; /* the culprit fails only together with an earlier commit */
-    bool returns; /* an earlier commit brought the failure, and another mended that */
+    bool returns;       /* an earlier commit brought the failure, and another mended that */
     bool stale;         /* a build that is not clean keeps a passing build's output */
     bool reported;
     double build; /* minutes; 0 for 20 */
@@ -26,11 +26,11 @@ typedef struct {
 } World;
 
 typedef struct {
-    double right; /* shares of the hunts. Right is all the culprits, or not-in-range without one */
-    double wrong; /* an innocent commit was named */
-    double denied;     /* the culprit was said to be outside the range */
+    double right;  /* shares of the hunts. Right is all the culprits, or not-in-range without one */
+    double wrong;  /* an innocent commit was named */
+    double denied; /* the culprit was said to be outside the range */
     double unanswered; /* nobody was named for any other reason */
-    double builds; /* means */
+    double builds;     /* means */
     double runs;
     double minutes;
     double error; /* the standard error of the mean minutes */

@@ -152,7 +152,8 @@ void ojb_test_add(TCase *tests)
                         G_N_ELEMENTS(worlds));
     tcase_add_loop_test(tests, a_short_range_costs_no_more_than_its_limit, 0, SHORT_TARGETS);
     tcase_add_test(tests, good_builds_that_fail_at_times_do_not_drag_a_hunt_out);
-    tcase_add_test(tests, a_steady_failure_whose_changes_conflict_takes_few_builds_beyond_a_bisection);
+    tcase_add_test(tests,
+                   a_steady_failure_whose_changes_conflict_takes_few_builds_beyond_a_bisection);
     tcase_add_test(tests, a_build_that_hides_the_failure_does_not_pass_for_a_mending);
     tcase_add_test(tests, the_proof_of_a_steady_failure_takes_two_builds);
     tcase_add_test(tests, without_an_intervention_the_answer_rests_on_its_neighbours);
