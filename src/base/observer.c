@@ -15,6 +15,7 @@ const char *ojb_stage_purpose(const char *stage)
         {"swap", "swapping files"},
         {"grind", "measuring"},
         {"provoke", "making the failure more frequent"},
+        {"reported", "checking without the setting"},
         {"dropped", "set aside"},
         {"earlier-recipe", "set aside"},
         {"isolate", "finding what the failure needs"},

@@ -40,8 +40,7 @@ static bool look_for_cut(OjbHunter *hunter, const OjbPoint ends[2], GError **err
     metric->note = g_strdup_printf("A score %s %g counts as a failure.",
                                    cut.high_is_bad ? "above" : "of at most", cut.cut);
     hunter->result->metric = metric;
-    ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_STEP, "metric: %s",
-                      metric->note);
+    ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_STEP, "%s", metric->note);
     return ojb_session_save(hunter->session, error);
 }
 

@@ -152,7 +152,7 @@ static void after_found(Adviser *adviser)
         advise_session(
             adviser,
             tried
-                ? "Find the exact commit, try a revert, and prepare the JIT search:"
+                ? "Go on with the later stages, which try a revert and prepare the JIT search:"
                 : "Confirm it on clean builds, find the exact commit, and prepare the JIT search:",
             "resume", ojb_doc_format(adviser->doc, " --until handoff%s", budget_if_spent(adviser)));
     if (handoff && !summary->result->narrow && ojb_doc_is_local(adviser->doc) &&

@@ -103,6 +103,7 @@ static void say_rates(OjbDoc *doc, const OjbSummary *summary)
 {
     const OjbTested *before = summary->before;
     const OjbTally seen = tally_of_failing_builds(summary);
+    const char *how = summary->result->setting ? ", with the setting" : "";
     bool both_fail = false;
 
     if (seen.failures == 0 || summary->result->overruled ||
@@ -110,8 +111,8 @@ static void say_rates(OjbDoc *doc, const OjbSummary *summary)
         return;
     if (seen.passes == 0) {
         ojb_doc_fact(doc, "Failure rate");
-        ojb_doc_text(doc, "the builds that fail have failed in every run, %u in all",
-                     seen.failures);
+        ojb_doc_text(doc, "%u of %s on the failing side%s", seen.failures,
+                     ojb_doc_count(doc, seen.failures, "run"), how);
         return;
     }
     for (const OjbTested *tested = (const OjbTested *)summary->tested->data;
@@ -122,7 +123,7 @@ static void say_rates(OjbDoc *doc, const OjbSummary *summary)
     ojb_say_rate(doc, summary->rates.bad);
     if (summary->status == OJB_STATUS_NOT_IN_RANGE)
         return;
-    ojb_doc_text(doc, " on the failing side");
+    ojb_doc_text(doc, " on the failing side%s", how);
     /* The estimate for a side that never failed is only the prior, and reads as if it had. */
     if (!both_fail)
         return;

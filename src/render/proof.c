@@ -37,6 +37,15 @@ static void say_search(OjbDoc *doc, const OjbSummary *summary)
         ojb_doc_text(doc, " Clean builds with and without it have not been compared yet.");
 }
 
+/* Whether the search's own runs point to the one culprit too. Its trial may have overruled them. */
+static bool search_agrees(const OjbSummary *summary)
+{
+    const OjbTally passing = tally_of_side(summary, false);
+
+    return summary->result->culprits->len == 1 && !summary->result->metric &&
+           tally_of_side(summary, true).failures > 0 && passing.failures == 0 && passing.passes > 0;
+}
+
 static void say_confirmations(OjbDoc *doc, const GPtrArray *culprits)
 {
     for (unsigned i = 0; i < culprits->len; i++) {
@@ -75,7 +84,7 @@ void ojb_section_certainty(OjbDoc *doc, const OjbSummary *summary)
 
     ojb_doc_heading(doc, confirmed ? "Why we are sure" : "Why it is suspected");
     say_confirmations(doc, summary->result->culprits);
-    if (!confirmed)
+    if (!confirmed || search_agrees(summary))
         say_search(doc, summary);
     say_revert(doc, summary);
 }

@@ -41,6 +41,24 @@ const char *ojb_phrase_provoked(OjbDoc *doc, const OjbResult *result)
                           ojb_doc_count(doc, row->runs, "run"));
 }
 
+static void say_changes(OjbDoc *doc, const OjbSetting *setting)
+{
+    GStrv lists[] = {setting->options, setting->env};
+    const char *separator = ", which adds ";
+
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        if (!*lists[i])
+            continue;
+        ojb_doc_text(doc, "%s", separator);
+        ojb_doc_add(doc, OJB_SPAN_CODE, ojb_doc_keep(doc, g_strjoinv(" ", lists[i])));
+        separator = " and ";
+    }
+    if (setting->load)
+        ojb_doc_text(doc, ", with the processors kept busy");
+    if (setting->cut > 0)
+        ojb_doc_text(doc, ", with runs cut at %s", ojb_phrase_duration(doc, setting->cut));
+}
+
 void ojb_section_setting(OjbDoc *doc, const OjbSummary *summary)
 {
     const OjbProvoking *provoking = summary->result->provoking;
@@ -50,14 +68,10 @@ void ojb_section_setting(OjbDoc *doc, const OjbSummary *summary)
     if (*names) {
         ojb_doc_fact(doc, "Setting");
         ojb_doc_add(doc, OJB_SPAN_CODE, phrase_names(doc, names));
-        if (chosen && *chosen->options) {
-            ojb_doc_text(doc, ", which adds ");
-            ojb_doc_add(doc, OJB_SPAN_CODE, ojb_doc_keep(doc, g_strjoinv(" ", chosen->options)));
-        }
-        if (chosen && chosen->cut > 0)
-            ojb_doc_text(doc, ", with runs cut at %s", ojb_phrase_duration(doc, chosen->cut));
-        if (summary->session->kind != OJB_SESSION_PROVOKE)
-            ojb_doc_text(doc, ". The evidence was gathered under it.");
+        if (chosen)
+            say_changes(doc, chosen);
+        if (chosen && summary->session->kind != OJB_SESSION_PROVOKE)
+            ojb_doc_text(doc, ". It brings the failure sooner, so the runs used it.");
         if (provoking && provoking->as_reported == OJB_YES)
             ojb_doc_text(doc, " The failure also showed without it.");
     }
@@ -87,8 +101,8 @@ void ojb_section_settings_tried(OjbDoc *doc, const OjbResult *result)
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
     g_ptr_array_extend(rows, result->provoking->tried, NULL, NULL);
     g_ptr_array_sort(rows, by_rate);
-    ojb_doc_heading(doc, "Settings");
-    ojb_doc_table(doc, "Setting|Failed|No evidence|A run|Failures an hour");
+    ojb_doc_heading(doc, "Settings that were tried");
+    ojb_doc_table(doc, "Setting|Failures/runs|Not counted|Time per run|Failures per hour");
     for (unsigned i = 0; i < rows->len; i++) {
         const OjbTriedSetting *row = rows->pdata[i];
         const double rate = per_hour(row);
@@ -140,7 +154,7 @@ void ojb_section_isolate(OjbDoc *doc, const OjbIsolateResult *found)
     if (found->features->len == 0)
         return;
     ojb_doc_heading(doc, "Parts of the VM");
-    ojb_doc_table(doc, "Part|Needed|Tried with|Failed");
+    ojb_doc_table(doc, "Part|Needed|Turned off with|Failures/runs");
     for (unsigned i = 0; i < found->features->len && ojb_doc_table_row(doc); i++) {
         const OjbFeature *feature = found->features->pdata[i];
 
@@ -155,7 +169,7 @@ const char *ojb_phrase_change(const OjbCompareResult *counts, double confidence)
 {
     static const char *const headlines[] = {
         [OJB_CHANGE_UNDECIDED] = "Undecided: chance could explain these counts",
-        [OJB_CHANGE_FIXED] = "Fixed: no run failed after, and that is no chance",
+        [OJB_CHANGE_FIXED] = "Fixed: no run failed after, and luck cannot explain that",
         [OJB_CHANGE_RARER] = "Rarer: it fails less often, but it still fails",
         [OJB_CHANGE_SAME] = "Same: the failure rate has neither halved nor doubled",
         [OJB_CHANGE_WORSE] = "Worse: it fails more often",

@@ -1,4 +1,4 @@
-/* The stored and printed form of results. docs/results.md describes what is printed. */
+/* The stored and printed form of results. docs/json.md describes what is printed. */
 
 #include "ojbisect/result/result.h"
 

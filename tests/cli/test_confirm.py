@@ -26,7 +26,7 @@ def test_a_culprit_is_proven_by_two_builds_that_the_revert_stage_reuses(project)
     assert result["builds"] == early["builds"] + 2
     assert proof["applied"] and proof["failing"]["passes"] == 0 < proof["failing"]["failures"]
     assert proof["removed"] and proof["passing"]["failures"] == 0 < proof["passing"]["passes"]
-    assert "the good end with only it applied failed" in project.run("status").stdout
+    assert "the good end with only this commit applied failed" in project.run("status").stdout
 
     later = project.json("resume", "--until", "revert")
     assert later["culprit"]["revert"] == "fixes"

@@ -58,7 +58,7 @@ def test_several_causes_are_all_named_each_with_its_experiment(vm):
     first, second = (f"vm {vm.commits['vm'][n][:10]}" for n in (1, 4))
     assert text.startswith(f"2 causes: {first} and {second}\n")
     assert "Cause 2: In clean builds" in text and "first cause alone does not fix" in text
-    assert "failed in every run" in text and "%" not in text.split("Failure rate")[1]
+    assert re.search(r"Failure rate +(\d+) of \1 runs on the failing side", text)
     page = vm.run("report", "--format", "html").stdout
     table = page.split("The confirming experiment")[1].split("</table>")[0]
     for side in (c["proof"][k] for c in vm.json("status")["culprits"] for k in ("failing", "passing")):
@@ -82,6 +82,10 @@ def test_a_person_is_sent_on_to_the_build_that_confirms(vm):
     vm.run("good", "--at", vm.commits["vm"][2])
     result = vm.json("bad", "--at", vm.commits["vm"][3])
     assert vm.culprit(result) == "vm-3" and follow(vm, result)["clean"]
+    for verdict in ("bad", "good"):
+        vm.run(verdict)
+        vm.run("next")
+    assert re.search("Author +Test", vm.run("status").stdout)
 
 
 def test_the_failure_is_quoted_without_timestamps(vm):

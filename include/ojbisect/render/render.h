@@ -5,7 +5,7 @@
 #include "ojbisect/render/document.h"
 #include "ojbisect/render/summary.h"
 
-/* The result document, as docs/results.md describes it. */
+/* The result document, as docs/json.md describes it. */
 json_t *ojb_render_json(const OjbSummary *summary);
 /* The answer or the state of the search, and what to do next, for a terminal. */
 char *ojb_render_result(const OjbSummary *summary);

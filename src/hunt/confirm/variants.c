@@ -115,7 +115,7 @@ static void say_suspect(GString *text, const OjbTimeline *timeline, OjbSuspect s
 {
     g_autofree char *name = ojb_suspect_phrase(timeline, suspect);
 
-    g_string_append(text, subject && ojb_suspect_equal(suspect, *subject) ? "it" : name);
+    g_string_append(text, subject && ojb_suspect_equal(suspect, *subject) ? "this commit" : name);
 }
 
 static void say_point(GString *text, const OjbTimeline *timeline, const OjbPoint *point)

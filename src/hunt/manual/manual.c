@@ -121,6 +121,13 @@ static bool check_out(const OjbSession *session, const OjbObserver *observer, Oj
     return true;
 }
 
+/* Choosing may have changed the culprit or its inner commit, whose author the result shows. */
+static bool save(const OjbHunt *hunt, GError **error)
+{
+    ojb_details_describe_culprits(hunt->session, NULL);
+    return ojb_session_save(hunt->session, error);
+}
+
 bool ojb_manual_next(const OjbHunt *hunt, OjbPreparation preparation, const OjbObserver *observer,
                      OjbManualStep *task, GError **error)
 {
@@ -130,14 +137,14 @@ bool ojb_manual_next(const OjbHunt *hunt, OjbPreparation preparation, const OjbO
     if (!(build ? choose_built(hunt, observer, task, error) : choose(hunt, task, error)))
         return false;
     if (!task->candidate)
-        return ojb_session_save(hunt->session, error);
+        return save(hunt, error);
     if ((preparation & OJB_PREPARE_CHECKOUT) && !check_out(hunt->session, observer, task, error))
         return false;
     g_autofree char *point = asked_text_of(task);
     /* The budget limits the machine's time, not a person's. */
     hunt->session->result->out_of_budget = false;
     ojb_member_add_text(&hunt->session->request->asked, point);
-    return ojb_session_save(hunt->session, error);
+    return save(hunt, error);
 }
 
 GArray *ojb_manual_offer(const OjbHunt *hunt, unsigned count, GError **error)
@@ -154,15 +161,14 @@ GArray *ojb_manual_offer(const OjbHunt *hunt, unsigned count, GError **error)
         ojb_member_add_text(&hunt->session->request->asked,
                             steps->len > 1 ? OJB_ASKED_SEVERAL : first);
     }
-    return ojb_session_save(hunt->session, error) ? g_steal_pointer(&steps) : NULL;
+    return save(hunt, error) ? g_steal_pointer(&steps) : NULL;
 }
 
 static bool reconsider(const OjbHunt *hunt, GError **error)
 {
     if (!ojb_manual_reconsider(hunt, error))
         return false;
-    ojb_details_describe_culprits(hunt->session, NULL);
-    return ojb_session_save(hunt->session, error);
+    return save(hunt, error);
 }
 
 static OjbManualResult last_entry(const OjbRecords *records)
