@@ -12,8 +12,8 @@ bool ojb_cli_until(const OjbCli *cli, OjbStage *until, GError **error)
 
     if (stage < 0)
         return ojb_fail_usage(error,
-                              "--until: unknown stage '%s': expected commit, inside, partner, "
-                              "revert or handoff",
+                              "--until: unknown stage '%s': expected commit, confirm, inside, "
+                              "partner, revert or handoff",
                               name);
     *until = (OjbStage)stage;
     return true;
@@ -135,7 +135,7 @@ bool ojb_cli_add_report(const OjbCli *cli, OjbRequest *request, GError **error)
     const char *target = ojb_cli_value(cli, "target");
     if (target)
         ojb_issue_keep_to_test(report, target);
-    /* The flags once more, since they beat the report. */
+    /* The flags are applied again, since they override the report. */
     return ojb_request_apply_report(request, report, &cli->observer, error) &&
            ojb_cli_override(cli, request->recipe, error);
 }

@@ -26,7 +26,7 @@ bool ojb_cli_session_id(const OjbCli *cli, unsigned *id, GError **error)
 
     *id = 0;
     return !text || ojb_count_parse(text, 1, G_MAXINT, id, NULL) ||
-           ojb_fail_usage(error, "'%s' is no session's number; see 'ojbisect list'", text);
+           ojb_fail_usage(error, "'%s' is not a session number; see 'ojbisect list'", text);
 }
 
 char *ojb_cli_state_option(const OjbCli *cli)

@@ -51,7 +51,7 @@ bool ojb_cli_override(const OjbCli *cli, OjbRecipe *recipe, GError **error)
     if (!symptom && ojb_cli_value(cli, "symptom"))
         return ojb_fail_usage(error, "--symptom: expected JSON such as '{\"kind\": \"crash\"}', "
                                      "with the kind crash, assert, exception, mismatch or timeout");
-    /* In the table's order, so that --test cannot drop what a later flag sets. */
+    /* Options apply in the table's order, so that --test cannot drop what another flag has set. */
     for (unsigned i = 0; i < options->len; i++) {
         const OjbOption *option = options->pdata[i];
         g_autofree char *origin = g_strconcat("--", option->name, NULL);

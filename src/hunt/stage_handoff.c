@@ -144,7 +144,8 @@ static bool run_outside(OjbHunter *hunter, const Side *culprit, GError **error)
         return false;
     job->env = g_environ_setenv(job->env, "OJB_MANIFEST", handoff->manifest, TRUE);
     job->env = g_environ_setenv(job->env, "OJB_RUN_DIR", job->cwd, TRUE);
-    ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_STEP, "running the engine");
+    ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_STEP,
+                      "running handoff.engine.run on the culprit's build");
 
     g_autoptr(OjbJobResult) result =
         ojb_job_run(&(OjbExecutorRecipe){.kind = OJB_EXECUTOR_LOCAL}, job, error);
@@ -171,7 +172,7 @@ static bool run_narrowing(OjbHunter *hunter, const Side *failing, bool *out_of_b
         *out_of_budget = status == OJB_STATUS_OUT_OF_BUDGET;
         return true;
     }
-    /* A product that the engine does not suit takes nothing away from the culprit. */
+    /* If the JIT search does not suit this product, the culprit still stands. */
     if (!g_error_matches(cause, OJB_ERROR, OJB_ERROR_USAGE)) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return false;
@@ -181,7 +182,7 @@ static bool run_narrowing(OjbHunter *hunter, const Side *failing, bool *out_of_b
     return true;
 }
 
-/* The search hands over early, so the culprit's own build need not have been seen to fail. */
+/* The search can end early, so the culprit's own build may never have been seen to fail. */
 static bool prefer_proven(const OjbHunter *hunter, const Side *failing, Side *proven,
                           GError **error)
 {
@@ -206,7 +207,7 @@ static const char *engine_obstacle(const OjbHunter *hunter, const Side *side)
     if (hunter->timeline->find_fix)
         return "the failure is fixed";
     if (!ojb_executor_for(&recipe->test_executor)->takes_files)
-        return "it needs files from the runs, which Jenkins keeps";
+        return "it needs files from the runs, which stay on Jenkins";
     return recipe->test.run ? NULL : "there is no test command";
 }
 

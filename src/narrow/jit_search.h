@@ -103,7 +103,7 @@ OJB_MUST_CHECK bool ojb_jit_judge(OjbJitSearch *jit, const OjbJitOptions *settin
 /* Takes note of how the output of a run that showed the failure ends. */
 void ojb_jit_learn_wording(OjbJitSearch *jit, const char *log);
 
-/* How many passes show that a setting does not fail as `problem` has it. */
+/* How many passes show that a setting does not fail at the rate that `problem` expects. */
 unsigned ojb_jit_patience(const OjbProblem *problem);
 /* The same for a setting that compiles all methods, or all but one. */
 unsigned ojb_jit_patience_with_all(const OjbJitSearch *jit);

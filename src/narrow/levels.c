@@ -147,10 +147,10 @@ bool ojb_find_level(OjbJitSearch *jit, const char *key)
     if (!try_ways(jit, &levels, &setting, &seen))
         return false;
     if (!seen.failed && seen.tally.passes == 0)
-        return ojb_jit_stop(jit, OJB_STATUS_INCONCLUSIVE,
-                            "With options for the method, the test neither passes nor fails as "
-                            "meant: %s; see '%s'.",
-                            seen.note ? seen.note : "it was skipped", seen.log ? seen.log : "");
+        return ojb_jit_stop(
+            jit, OJB_STATUS_INCONCLUSIVE,
+            "With options for the method, the test gave no usable result: %s; see '%s'.",
+            seen.note ? seen.note : "it was skipped", seen.log ? seen.log : "");
     if (!seen.failed)
         return ojb_jit_stop(jit, OJB_STATUS_INCONCLUSIVE,
                             "The failure goes away once the method has options of its own, which "

@@ -18,7 +18,7 @@ bool ojb_narrow_check_recipe(const OjbRecipe *recipe, GError **error)
     return ojb_recipe_check_test(recipe, error);
 }
 
-/* An end without a pass still leaves the methods, and they are enough for advice. */
+/* Even if no pass is found, the methods are enough to suggest a workaround. */
 static bool search(OjbJitSearch *jit, const char *hint)
 {
     unsigned likely = 0;

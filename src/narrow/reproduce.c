@@ -62,8 +62,7 @@ static bool reproduce(OjbJitSearch *jit)
     if (!seen.failed && !seen.log)
         return ojb_fail_machine(&jit->error, "the product to narrow cannot be built or run");
     if (!seen.failed)
-        return ojb_fail_machine(&jit->error,
-                                "the test neither passes nor fails as meant: %s; see '%s'",
+        return ojb_fail_machine(&jit->error, "the test gave no usable result: %s; see '%s'",
                                 seen.note ? seen.note : "it was skipped", seen.log);
     ojb_jit_adopt(jit, &jit->setting, &seen);
     jit->whole = jit->problem;
@@ -91,7 +90,10 @@ static bool try_mode(OjbJitSearch *jit, OjbMode mode, OjbJitSample *seen)
     return true;
 }
 
-/* Cached code outlives a run and obeys no option, so it is left out wherever the failure allows. */
+/*
+ * Cached AOT code outlives a run and obeys no option, so it is turned off if the test still fails
+ * without it.
+ */
 static bool settle_aot(OjbJitSearch *jit, Census *census)
 {
     g_auto(OjbJitSample) seen = {0};

@@ -229,7 +229,7 @@ void ojb_jit_adopt(OjbJitSearch *jit, const OjbJitOptions *setting, const OjbJit
 {
     OjbTally *known = &jit->problem.known_bad;
 
-    /* Had the rate stayed as it was, so many passes would hardly have come first. */
+    /* At the earlier rate, this many passes before the first failure would be very unlikely. */
     if (known->failures > 0 && seen->tally.passes >= ojb_stats_runs_to_clear(*known, 0.9))
         *known = (OjbTally){0};
     known->passes += seen->tally.passes;
@@ -259,7 +259,7 @@ static void read_belief(OjbSearch *search, OjbBoundary *boundary)
     }
 }
 
-/* They are what there is to show if the budget ends. */
+/* The likeliest suspects are noted, to be shown if the budget runs out. */
 static void note_leaders(OjbJitSearch *jit, OjbAxis axis, OjbSearch *search)
 {
     g_autoptr(GArray) suspects = ojb_search_suspects(search);

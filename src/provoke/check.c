@@ -1,4 +1,4 @@
-/* A setting may wake another bug with the same symptom, whose culprit is not the one we want. */
+/* A setting may expose another bug with the same symptom, whose culprit is not the one we want. */
 
 #include "ojbisect/provoke/provoke.h"
 

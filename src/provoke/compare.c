@@ -1,4 +1,4 @@
-/* Two builds run in turns, so that whatever changes with time meets both alike. */
+/* Two builds run in turns, so that whatever changes with time affects both alike. */
 
 #include "ojbisect/search/compare.h"
 
@@ -28,7 +28,7 @@ static bool describe(void *data, const OjbPoint *point, OjbRunSpec *spec,
     return true;
 }
 
-/* Beside counts that were typed in, a build's own counts soon stop being what limits the answer. */
+/* If one side is a count that was typed in, more runs of the other side soon stop helping. */
 static bool outweighs(OjbTally measured, OjbTally given)
 {
     return measured.failures >= OUTWEIGHS * (given.failures + 1) &&

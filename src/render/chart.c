@@ -10,7 +10,7 @@
 #include "ojbisect/base/text.h"
 
 enum {
-    BAR = 44, /* the height of certainty */
+    BAR = 44, /* the height of a bar for a probability of 1 */
     LANE = 84,
     ROW = 19,
     MAX_ROWS = 60,
@@ -186,7 +186,10 @@ static Placed place(const OjbSummary *summary, const OjbTested *tested)
     return (Placed){tested, depth, !ojb_point_equal(&reached, &tested->point)};
 }
 
-/* As Placed. Of too many the last are kept, which lie nearest to the answer. */
+/*
+ * The candidates to draw, as Placed. If there are too many, the last are kept, which lie nearest to
+ * the answer.
+ */
 static GArray *candidates_in(const Chart *chart)
 {
     const GArray *all = chart->summary->tested;

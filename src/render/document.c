@@ -147,7 +147,7 @@ static const char *clean(OjbDoc *doc, const OjbSpan *span)
     g_autofree char *text = without_folders(doc, ojb_secrets_plain(span->text));
     const long most = span->kind == OJB_SPAN_QUOTE ? MAX_QUOTE : MAX_SPAN;
 
-    /* Half a command is worse than a long one. */
+    /* A command is never shortened, since it could not be pasted then. */
     if (span->kind == OJB_SPAN_COMMAND)
         return g_string_chunk_insert(doc->strings, text);
     g_strdelimit(text, "\n\t", ' ');

@@ -124,7 +124,10 @@ static void write_row(GString *out, OjbBlockKind kind, char **cells, bool first)
         g_string_append_printf(out, "%s> **Warning:** %s\n", first ? "" : "\n", cells[0]);
         break;
     case OJB_BLOCK_OUTPUT:
-        /* Indented code has no end that a line could forge. It must follow a heading. */
+        /*
+         * Unlike a fence, indented code cannot be ended by a line of the log. It must follow a
+         * heading.
+         */
         g_string_append_printf(out, "    %s\n", cells[0]);
         break;
     case OJB_BLOCK_LIST:

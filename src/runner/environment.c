@@ -38,7 +38,7 @@ static GPtrArray *common(const OjbRecipe *recipe, const OjbCandidate *candidate,
     return env;
 }
 
-/* Nothing that the product's key leaves out, or the cache would be wrong. */
+/* A build gets only what is part of its cache key. Anything else could make the cache wrong. */
 GPtrArray *ojb_environment_of_build(const OjbRunner *runner, const OjbCandidate *candidate,
                                     const char *workspace)
 {
@@ -94,7 +94,10 @@ GPtrArray *ojb_environment_to_expand(const OjbRecipe *recipe, const OjbRunSpec *
 {
     GPtrArray *env = g_ptr_array_new_with_free_func(g_free);
 
-    /* The run's own come both before test.env, which may refer to them, and after it, to win. */
+    /*
+     * The run's variables are added before test.env, which may refer to them, and again after it,
+     * to override it.
+     */
     add_spec(env, spec);
     for (unsigned i = 0; i < recipe->test.env->len; i++) {
         const OjbPair *pair = recipe->test.env->pdata[i];

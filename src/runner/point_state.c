@@ -71,7 +71,7 @@ void ojb_point_state_hold(OjbLoop *loop, OjbPointState *state, OjbProduct *produ
 {
     GPtrArray *holding = loop->holding;
 
-    /* One that was built and has not run yet is about to. */
+    /* A product that has been built but not yet run is kept, since it will run next. */
     while (holding->len >= PRODUCTS_HELD) {
         OjbPointState *oldest = NULL;
 

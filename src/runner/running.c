@@ -78,8 +78,8 @@ static bool stop_at_required(const OjbPointState *state, const OjbRun *run, GErr
                                 state->label, run->note, reference);
     if (run->outcome == OJB_OUTCOME_OTHER)
         return ojb_fail_machine(error,
-                                "%s fails only in another way than the one being hunted, %d times "
-                                "in a row: %s (%s). To hunt that failure, name it with --fail-on%s",
+                                "%s failed in another way than the one being hunted, %d times in a "
+                                "row: %s (%s). To hunt that failure, name it with --fail-on%s",
                                 state->label, OJB_MAX_STREAK, run->note,
                                 run->signature ? run->signature : "no symptom", reference);
     return ojb_fail_machine(error, "the test of %s did not really run, %d times in a row: %s%s",
@@ -304,7 +304,10 @@ static bool judge(OjbLoop *loop, OjbTask *task, const OjbJobPart *part, GStringC
         OjbRunVerdict *verdict = &g_array_index(verdicts, OjbRunVerdict, i);
         OjbRun run = run_of(loop, task->state, task, part);
 
-        /* A check of the machine has no review, so its run must work without one. */
+        /*
+         * This run may be repeated to check the machine. That has no review, so the judge's own
+         * verdict decides.
+         */
         if (verdict->outcome == OJB_OUTCOME_PASS || verdict->outcome == OJB_OUTCOME_FAIL) {
             ojb_run_spec_clear(&loop->runner->health.worked);
             loop->runner->health.worked = ojb_run_spec_copy(&task->state->spec);
@@ -333,8 +336,9 @@ static bool judge(OjbLoop *loop, OjbTask *task, const OjbJobPart *part, GStringC
 }
 
 /*
- * A run that could not write fails on good candidates too. Only its log tells of another disk than
- * ours, such as /tmp. False if the hunt has to stop; a farm has other hosts to try.
+ * A full disk makes good candidates fail too. We can check our own disk, but for others, such as
+ * /tmp, only the log tells. Returns false if the hunt has to stop, which it need not if a farm has
+ * other hosts.
  */
 static bool check_disk(const OjbRunner *runner, OjbRun *run)
 {
@@ -380,11 +384,13 @@ bool ojb_run_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, GE
         keep |= ojb_runner_keeps_folder(runner, &runs[i]);
     }
     if (!going) {
-        /* Or a resume would meet the same error before it had tried anything. */
+        /* The job is closed, because otherwise a resume would meet the same error at once. */
         (void)!ojb_records_close_job(runner->session, task->id, NULL, NULL, 0, NULL);
         return false;
     }
-    /* Removing it first makes room for the record. A resume judges by the log, which stays. */
+    /*
+     * The run's folder is removed first, to make room for the record. A resume needs only the log.
+     */
     const bool ours = !roomy && ojb_runner_disk_is_full(runner);
     if (!roomy || !keep || !runner->recipe->test.in_tree ||
         ojb_disk_free(cwd) / 2 < runner->recipe->storage.min_free)

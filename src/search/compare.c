@@ -86,7 +86,7 @@ static unsigned least_runs(OjbTally before, OjbTally after, double confidence, b
     unsigned high = 1;
     bool found = false;
 
-    /* It doubles until the number decides, and then halves the gap. */
+    /* The number of runs doubles until it would decide, and is then found by bisection. */
     while (low < MOST_MORE_RUNS && (!found || high - low > 1)) {
         const unsigned more = found ? (low + high) / 2 : high;
         const bool decides =

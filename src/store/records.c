@@ -176,7 +176,7 @@ OjbRecords *ojb_records_load(const OjbSession *session, const char *question, GE
     records->jobs = g_array_new(FALSE, FALSE, sizeof(OjbOpenJob));
     records->strings = g_string_chunk_new(16384);
 
-    /* In one transaction, since a hunt may be writing. */
+    /* All tables are read in one transaction, since a hunt may be writing to them. */
     bool read = ojb_sql_script(session->store, "BEGIN", error);
     for (size_t i = 0; read && i < G_N_ELEMENTS(tables); i++) {
         g_autofree char *sql =

@@ -134,7 +134,10 @@ static OjbLock *take_lock(const OjbSession *session, GError **error)
                        session->id, owner);
         return NULL;
     }
-    /* In place: replacing a file would wait for the disk at every command. */
+    /*
+     * The file is overwritten in place, because replacing it would make every command wait for the
+     * disk.
+     */
     g_autofree char *host = g_build_filename(session->dir, "host", NULL);
     if (!g_file_set_contents_full(host, g_get_host_name(), -1, G_FILE_SET_CONTENTS_NONE, 0666,
                                   error))
@@ -148,10 +151,10 @@ OjbSession *ojb_session_claim(OjbStore *store, unsigned id, GError **error)
 {
     g_autoptr(OjbSession) seen = ojb_session_open(store, id, error);
     g_autoptr(OjbLock) lock = seen ? take_lock(seen, error) : NULL;
-    /* Reading the recipe's file makes the secrets known that are written there. */
+    /* The missing secret may be written in the recipe's file, and loading that registers it. */
     if (lock && seen->missing_secret && g_path_is_absolute(seen->recipe->source))
         ojb_recipe_free(ojb_recipe_load(seen->recipe->source, NULL));
-    /* Read again: its last owner may have changed it while we waited. */
+    /* The session is read again, since its last owner may have changed it while we waited. */
     OjbSession *session = lock ? ojb_session_open(store, seen->id, error) : NULL;
 
     if (session)

@@ -8,7 +8,7 @@ static void set_fact(OjbFact *fact, const char *value)
     fact->value = g_strdup(value);
 }
 
-/* These reach a shell on the farm. */
+/* These values reach a shell on the farm, so only plain ones are kept. */
 static const char *if_plain(const char *value)
 {
     return value && g_regex_match_simple("^[\\w./,-]+$", value, G_REGEX_RAW, 0) ? value : NULL;

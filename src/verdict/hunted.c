@@ -107,7 +107,10 @@ static char *objection(const OjbJudge *judge, const OjbFailureText *found)
     return NULL;
 }
 
-/* What the subtests leave of the output mostly sums up their failures, and is then none itself. */
+/*
+ * The output outside the subtests usually just sums up their failures, and is then not a failure
+ * itself.
+ */
 static bool is_summary(const OjbJudge *judge, const GArray *all, const OjbFailureText *found)
 {
     if (!found->whole || all->len == 1 || found->timed_out ||

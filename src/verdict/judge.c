@@ -157,7 +157,9 @@ static GArray *iterations_of(const OjbJudge *judge, const OjbJobPart *part, OjbO
                                       part->console ? judge->test->target : NULL);
     unsigned count = part->console || found->len > 1 ? found->len : 0;
 
-    /* What was under way may have failed of the interruption, or passed only in part. */
+    /*
+     * The iteration under way may have failed because of the interruption, or passed only in part.
+     */
     while (part->end == OJB_END_LOST && count > 0 &&
            g_array_index(found, OjbIteration, count - 1).last_round)
         count--;

@@ -1,6 +1,6 @@
 #pragma once
 
-/* A person's part in a hunt. What changes something needs the hunt's session claimed. */
+/* A hunt in which a person does the testing. Functions that change it need its session claimed. */
 
 #include "ojbisect/hunt/hunt.h"
 #include "ojbisect/net/http.h"
@@ -8,7 +8,7 @@
 /* Marks a new session as one in which any candidate can be built, by somebody, and saves it. */
 OJB_MUST_CHECK bool ojb_manual_start(OjbSession *session, GError **error);
 
-/* The most over which a Grinder spreads its iterations. */
+/* The most machines over which a Grinder spreads its iterations. */
 #define OJB_GRINDER_MACHINES 20
 
 /* What a person's result is about. It owns its members. */

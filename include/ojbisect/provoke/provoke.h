@@ -13,8 +13,8 @@ typedef struct {
     const OjbQuestion *question;
     OjbPoint at;
     bool thorough; /* A person wants the table, so every setting is run, on any failure. */
-    bool
-        searches; /* The question goes on under the chosen setting, and gets that setting's runs. */
+    /* The question goes on under the chosen setting, and gets that setting's runs. */
+    bool searches;
     bool full_length; /* The search will slow the test down, so no run may be cut short. */
 } OjbProvokeTask;
 
@@ -44,7 +44,7 @@ OJB_MUST_CHECK bool ojb_provoke_check(OjbRunner *runner, const char *detail,
                                       const OjbRunSpec *culprit, const OjbRunSpec *twin,
                                       const OjbRunSpec *bad_end, GError **error);
 
-/* Makes all runs but those of provoking no evidence, so that a search starts anew. */
+/* Sets aside all runs except those that chose the setting, so that a search starts anew. */
 OJB_MUST_CHECK bool ojb_set_search_aside(OjbSession *session, GError **error);
 
 /*

@@ -12,7 +12,7 @@ char *ojb_render_result(const OjbSummary *summary);
 /* A comparison of counts alone, as text and as members of a JSON object. */
 char *ojb_render_comparison(const OjbCompareResult *counts, double confidence);
 void ojb_render_comparison_into(json_t *object, const OjbCompareResult *counts, double confidence);
-/* Its gist, in one line. */
+/* The result in one line. */
 char *ojb_render_headline(const OjbSummary *summary);
 
 /* The result with all its evidence. */

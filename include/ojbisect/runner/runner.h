@@ -32,7 +32,7 @@ G_GNUC_PRINTF(2, 3) void ojb_runner_warn(OjbRunner *runner, const char *format, 
 
 /*
  * From now on only one failure counts, and result->focus says which. It is learned from the runs of
- * `bad`, and from those whose specification says so. Either candidate may be NULL.
+ * `bad`, and from runs with OjbRunSpec.shows_failure. Either candidate may be NULL.
  */
 void ojb_runner_keep_to_failure(OjbRunner *runner, const OjbCandidate *bad,
                                 const OjbCandidate *good);
@@ -40,7 +40,7 @@ void ojb_runner_keep_to_failure(OjbRunner *runner, const OjbCandidate *bad,
 /* Every run gets test.options, the settings of test.use, and the one in result->setting. */
 void ojb_session_add_settings(const OjbSession *session, OjbRunSpec *spec);
 OjbSetting *ojb_setting_of_recipe(const OjbSettingRecipe *written);
-/* Both together. `first` may be NULL. */
+/* A setting that applies both of these. `first` may be NULL. */
 OjbSetting *ojb_setting_join(const OjbSetting *first, const OjbSetting *second);
 void ojb_setting_apply(const OjbSetting *setting, OjbRunSpec *spec);
 
@@ -107,5 +107,5 @@ OJB_MUST_CHECK bool ojb_runner_product(OjbRunner *runner, const OjbRunSpec *spec
  */
 OJB_MUST_CHECK bool ojb_runner_take_tests_of(OjbRunner *runner, const char *product,
                                              GError **error);
-/* The variables that the test gets, as "NAME=value", but for those of a single run. */
+/* The variables that the test gets, as "NAME=value", except those that differ from run to run. */
 GStrv ojb_runner_environment(OjbRunner *runner, const OjbRunSpec *spec, GError **error);

@@ -30,7 +30,7 @@ typedef struct {
     double seconds;
     const char *host;
     const char *log; /* absolute here, and relative to the state folder when stored */
-    const char *dir; /* the same: its folder, which holds its inputs and outputs; or NULL */
+    const char *dir; /* the folder with its inputs and outputs, stored like `log`; or NULL */
     double started;  /* Unix time, or 0 if it is not known */
     double ended;    /* set by the store: `seconds` after the start, or else when it was recorded */
     /* How many other jobs of the session may have shared its host at some time. */
@@ -42,7 +42,7 @@ typedef enum {
     OJB_BUILT,
     OJB_BUILT_BROKEN,  /* the sources do not build */
     OJB_BUILT_RETRIED, /* it failed, and a clean build followed */
-    OJB_BUILT_ERROR,   /* it failed, but not for certain because of the sources */
+    OJB_BUILT_ERROR,   /* it failed, and the machine may be to blame */
     OJB_BUILT_STOPPED,
 } OjbBuilt;
 
@@ -88,10 +88,10 @@ typedef struct {
     gint64 id;
     const char *question;
     const char *point;
-    const char *detail; /* JSON: what its starter needs to pick it up again */
+    const char *detail; /* JSON with what a resume needs to follow the job again */
 } OjbOpenJob;
 
-/* The oldest first in each list. */
+/* Each list starts with its oldest record. */
 typedef struct {
     GArray *runs;    /* of OjbRun */
     GArray *builds;  /* of OjbBuildRecord */
@@ -100,7 +100,7 @@ typedef struct {
     GStringChunk *strings;
 } OjbRecords;
 
-/* Those of one question, or of the whole session for NULL. */
+/* Loads the records of one question, or of the whole session if `question` is NULL. */
 OjbRecords *ojb_records_load(const OjbSession *session, const char *question, GError **error);
 void ojb_records_free(OjbRecords *records);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbRecords, ojb_records_free)
@@ -134,20 +134,22 @@ OJB_MUST_CHECK bool ojb_records_remove_batch(OjbSession *session, unsigned batch
 OJB_MUST_CHECK bool ojb_records_apply_cut(OjbSession *session, const char *question, double cut,
                                           bool high_is_bad, GError **error);
 /*
- * Moves the runs at a point, or at every point for NULL, to another question, where they are no
- * longer evidence. Those of products of the origin `spared` stay.
+ * Moves runs to another question, so that they no longer count: those at one point, or all of them
+ * if `point` is NULL. Runs of products with the origin `spared` are not moved.
  */
 OJB_MUST_CHECK bool ojb_records_set_aside(OjbSession *session, const char *question,
                                           const char *point, const char *spared, const char *other,
                                           GError **error);
-/* The same for all the runs, builds and entries at a point. */
+/* Moves all the runs, builds and manual results at a point to another question. */
 OJB_MUST_CHECK bool ojb_records_move_point(OjbSession *session, const char *question,
                                            const char *point, const char *other, GError **error);
 
-/* The builds and runs that failed since the last that worked no longer count against their points.
+/*
+ * After an outage: the builds and runs that failed since the last working one no longer count
+ * against their commits.
  */
 OJB_MUST_CHECK bool ojb_records_forget_outage(OjbSession *session, GError **error);
-/* The same for all those of a point, which is to be tried again. */
+/* Forgets the failed builds and unusable runs of one point, so that it is tried again. */
 OJB_MUST_CHECK bool ojb_records_forget_trouble(OjbSession *session, const char *question,
                                                const char *point, GError **error);
 
@@ -157,8 +159,9 @@ OJB_MUST_CHECK bool ojb_records_move_runs(OjbSession *session, const char *quest
                                           const char *other_point, GError **error);
 
 /*
- * The log of a build of that key that an earlier session found broken while it could build other
- * candidates afterwards. Failures with a note, such as timeouts, do not count. *log may be NULL.
+ * Looks up whether an earlier session failed to build this key, and then built other candidates,
+ * which shows that its machine worked. Failures with a note, such as timeouts, do not count. *log
+ * is that build's log, and may be NULL.
  */
 OJB_MUST_CHECK bool ojb_records_known_broken(const OjbSession *session, const char *key, char **log,
                                              GError **error);

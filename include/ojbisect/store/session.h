@@ -25,7 +25,7 @@ typedef struct {
     char *dir;      /* its own folder */
     gint64 started; /* Unix time */
     OjbRecipe *recipe;
-    char *missing_secret; /* the name of one that the recipe needs and lacks, or NULL */
+    char *missing_secret; /* the name of a secret that the recipe needs and lacks, or NULL */
     OjbSessionRequest *request;
     OjbResult *result;
     double spent;       /* seconds of work, across resumes */
@@ -37,9 +37,9 @@ typedef struct {
 OjbSession *ojb_session_create(OjbStore *store, OjbSessionKind kind, const char *title,
                                const OjbRecipe *recipe, const OjbSessionRequest *request,
                                GError **error);
-/* For reading. 0 is the newest. An unknown one is a usage error. */
+/* Opens a session for reading. The id 0 means the newest, and an unknown id is a usage error. */
 OjbSession *ojb_session_open(OjbStore *store, unsigned id, GError **error);
-/* For changing: a usage error if another process is working on it. */
+/* Opens a session for changing. It is a usage error if another process is working on it. */
 OjbSession *ojb_session_claim(OjbStore *store, unsigned id, GError **error);
 void ojb_session_free(OjbSession *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbSession, ojb_session_free)

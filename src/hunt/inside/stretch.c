@@ -240,7 +240,7 @@ static bool recall_line(Line *line, const char *name, OjbSearch *search, OjbStat
     work->question = g_strdup(name);
     work->point = action.point;
     work->candidate = g_steal_pointer(&spec.candidate);
-    work->purpose = g_strdup("a part of what the culprit brings in");
+    work->purpose = g_strdup("the merge with only some of its commits");
     work->runs = action.runs;
     return true;
 }
