@@ -74,6 +74,31 @@ def test_provoke_names_no_setting_if_none_helps(project):
     assert "no setting helps" in result["headline"]
 
 
+def test_a_vm_that_refuses_a_setting_has_not_failed(project):
+    one_build(project, """
+        if given -Xa; then
+            echo 'JVMJ9VM007E Command-line option unrecognised: -Xa'
+            echo 'Error: Could not create the Java Virtual Machine.'; exit 1
+        fi
+        ! { given -Xb || every 10 any; }""", settings=SETTINGS)
+
+    result = project.json("provoke", "--product", "jdk")
+
+    assert result["settings"] == ["b"]
+    assert table(result)["a"]["failures"] == 0 < table(result)["a"]["others"]
+
+
+@pytest.mark.heavy
+def test_a_setting_under_which_the_test_hangs_is_given_up(project):
+    one_build(project, f"given -Xa && sleep 600; if given -Xb || every 10 any; then {PLANTED}; fi",
+              settings=SETTINGS)
+
+    result = project.json("provoke", "--product", "jdk")
+
+    assert result["settings"] == ["b"]
+    assert table(result)["a"]["others"] == table(result)["a"]["runs"]
+
+
 def test_passing_runs_are_cut_short_when_failures_come_early(project):
     one_build(project, f"if every 2 any; then {PLANTED}; fi; sleep 2.5")
 
@@ -119,7 +144,9 @@ def test_a_hunt_provokes_and_checks_the_culprit_as_reported(project):
     assert "--setting b" in project.run("status").stdout
 
 
-@pytest.mark.parametrize("woken", ["true", "has vm-2"], ids=["everywhere", "by another commit"])
+@pytest.mark.heavy
+@pytest.mark.parametrize("woken", ["true", "has vm-2", "has vm-7"],
+                         ids=["everywhere", "by an earlier commit", "by a later commit"])
 def test_a_setting_that_wakes_another_bug_is_dropped(project, woken):
     plant(project, f"if {woken} && given -Xb; then {PLANTED}; fi", every=6)
 
