@@ -58,7 +58,9 @@ static bool forget_trials(OjbHunter *hunter, GError **error)
     for (unsigned i = 0; records && i < records->runs->len; i++) {
         const char *question = g_array_index(records->runs, OjbRun, i).question;
 
-        if (!g_str_has_prefix(question, "confirm:") || !g_hash_table_add(seen, (void *)question))
+        const bool is_trial =
+            g_str_has_prefix(question, "confirm:") || g_str_has_prefix(question, "reported:");
+        if (!is_trial || !g_hash_table_add(seen, (void *)question))
             continue;
         if (!ojb_records_set_aside(hunter->session, question, NULL, NULL, "confirm:set aside",
                                    error))

@@ -3,6 +3,7 @@
 #include "ojbisect/provoke/provoke.h"
 
 #include "ojbisect/base/sha.h"
+#include "ojbisect/verdict/banner.h"
 
 #define SESSIONS_TO_READ 100
 
@@ -28,12 +29,23 @@ static bool same_test(const OjbRecipe *one, const OjbRecipe *other)
            same_pairs(a->env, b->env) && same_pairs(one->vars, other->vars);
 }
 
-/* A finished JDK names its commits in short, and not those of the tests. */
-static bool same_build(const OjbCandidate *earlier, const OjbCandidate *build)
+static OjbCandidate *commits_of(const OjbSessionRequest *request)
 {
+    g_autofree char *release = NULL;
+
+    if (request->candidate)
+        return ojb_candidate_copy(request->candidate);
+    g_autofree char *path = g_build_filename(request->product, "release", NULL);
+    return ojb_banner_commits(g_file_get_contents(path, &release, NULL, NULL) ? release : "");
+}
+
+/* A finished JDK names its commits in short, and not those of the tests. */
+static bool same_build(const OjbSessionRequest *request, const OjbCandidate *build)
+{
+    g_autoptr(OjbCandidate) earlier = commits_of(request);
     unsigned shared = 0;
 
-    for (unsigned i = 0; earlier && i < earlier->count; i++) {
+    for (unsigned i = 0; i < earlier->count; i++) {
         const char *commit = ojb_candidate_get(build, earlier->pins[i].component);
 
         if (commit && !ojb_sha_matches(commit, earlier->pins[i].commit))
@@ -89,7 +101,7 @@ static bool take_hints(OjbSession *session, OjbSession *earlier, const OjbCandid
     const OjbResult *known = earlier->result;
 
     if ((earlier->kind != OJB_SESSION_GRIND && earlier->kind != OJB_SESSION_PROVOKE) ||
-        !same_build(earlier->request->candidate, build) || session->result->setting ||
+        !same_build(earlier->request, build) || session->result->setting ||
         !same_failure(earlier, session->request->symptom) ||
         !g_strv_equal((const char **)earlier->recipe->test.use,
                       (const char **)session->recipe->test.use))

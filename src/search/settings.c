@@ -25,6 +25,9 @@ static const double chances[FACTORS] = {0.05, 0.05, 0, 0.02, 0.05, 0.03, 0.01, 0
 #define MOST_SHARE 0.3
 #define STAND_INS 2
 #define HOPELESS 0.01
+/* A table for a person needs a few runs in each row, and more in those that compete. */
+#define LEAST_RUNS 3
+#define LEAST_FAILURES 5
 
 /*
  * The trying ends once an arm is expected to save the share `sure` of the time, or after so many
@@ -194,6 +197,14 @@ static unsigned keep_balance(const Belief *belief, const OjbArm *arms, unsigned 
     return rivals > 0 && time_spent(belief, arms, next) > most * total ? least : next;
 }
 
+static bool is_unmeasured(OjbTally tally)
+{
+    const unsigned runs = ojb_tally_runs(tally);
+
+    return runs < LEAST_RUNS ||
+           (tally.failures > 0 && tally.failures < LEAST_FAILURES && runs < 2 * LEAST_FAILURES);
+}
+
 OjbArmChoice ojb_arms_choose(const OjbArm *arms, unsigned count, OjbArmGoal goal)
 {
     g_autofree ArmBelief *of_arms = g_new(ArmBelief, count);
@@ -208,7 +219,7 @@ OjbArmChoice ojb_arms_choose(const OjbArm *arms, unsigned count, OjbArmGoal goal
     for (unsigned i = 1; i < count; i++) {
         if (arms[i].dropped)
             continue;
-        const bool unseen = goal == OJB_ARMS_PROVEN && ojb_tally_runs(arms[i].tally) == 0;
+        const bool unseen = goal == OJB_ARMS_PROVEN && is_unmeasured(arms[i].tally);
         const double hope =
             unseen && arms[i].pending == 0 ? INFINITY : expect(&belief, i, 0, promise);
         const double saves = arms[i].tally.failures > 0 ? expect(&belief, i, 0, saving) : 0;

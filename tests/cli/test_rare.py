@@ -197,6 +197,16 @@ def test_earlier_sessions_give_a_hunt_its_rate_and_its_setting(project):
     assert "from session" not in hunt.stderr
 
 
+def test_a_finished_jdk_gives_its_hint_by_the_commits_that_it_names(project):
+    project.repository("openj9", 2).plant("has openj9-2", every=3)
+    for name, commit in (("jdk", project.commits["openj9"][-1]), ("older", project.commits["openj9"][1])):
+        project.write(f"{name}/openj9-2", "")
+        project.write(f"{name}/release", f'SOURCE="OpenJDK:0123abc OpenJ9:{commit[:9]} OMR:4567def"\n')
+        project.run("grind", "--product", name, "--runs", 6)
+
+    assert "taking the rate 2/6 from session 1" in project.run(*project.ranges(), "--until", "commit").stderr
+
+
 def test_isolate_finds_single_jit_items_and_ends_with_a_command_that_fails(project):
     one_build(project, f"""case $OJB_OPTIONS in *-Xdebug*-Xjit:*'{{a,b}}(count=1,x)'*) {PLANTED};; esac""",
               options=["-Xgcpolicy:balanced -Xdebug", "-Xjit:enableOSR,{a,b}(count=1,x),verbose",
