@@ -51,11 +51,14 @@ static void bring_untracked(GString *script, const char *word, const Place *plac
         g_str_has_prefix(word, "./") ? g_strdup(word) : g_strconcat("./", word, NULL);
     g_string_append(script, "[ -e ");
     append_word(script, copy);
-    g_string_append(script, " ] || install -Dp ");
+    g_string_append(script, " ] || { install -D ");
     append_word(script, path);
     g_string_append_c(script, ' ');
     append_word(script, copy);
-    g_string_append(script, "; ");
+    /* It may be the output of the user's last build, which make must not take as up to date. */
+    g_string_append(script, " && touch -t 198001010000 ");
+    append_word(script, copy);
+    g_string_append(script, "; }; ");
 }
 
 /* A word that leads out of the checkout would lead nowhere from a copy of it. */

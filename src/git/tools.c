@@ -80,10 +80,11 @@ char *ojb_git_top(const char *folder, GError **error)
 bool ojb_git_tracks(const char *top, const char *path)
 {
     const OjbGit git = {.cwd = top, .user_settings = true};
+    const char *const *args =
+        OJB_ARGV("--literal-pathspecs", "ls-files", "--recurse-submodules", "--", path);
+    g_autofree char *listed = NULL;
 
-    return ojb_git_check(&git,
-                         OJB_ARGV("--literal-pathspecs", "ls-files", "--error-unmatch", "--", path),
-                         NULL, NULL);
+    return ojb_git_check(&git, args, &listed, NULL) && *listed;
 }
 
 char *ojb_git_resolve(const char *folder, const char *revision, GError **error)

@@ -17,7 +17,7 @@ char *ojb_git_ask_remote(const char *url, const char *ref, GError **error);
 char *ojb_git_diff_files(const char *folder, const char *before, const char *after, GError **error);
 /* The top of the checkout that holds a folder, without symbolic links. Else it is a usage error. */
 char *ojb_git_top(const char *folder, GError **error);
-/* Whether the checkout's index has that file. */
+/* Whether the checkout or one of its submodules tracks that file. */
 bool ojb_git_tracks(const char *top, const char *path);
 /* The full SHA that a revision has in the checkout at `folder`. */
 char *ojb_git_resolve(const char *folder, const char *revision, GError **error);
