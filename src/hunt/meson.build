@@ -21,6 +21,7 @@ core_sources += files(
   'hunter.c',
   'inside/descent.c',
   'inside/stretch.c',
+  'inside/transplant.c',
   'inside/untestable.c',
   'inside/ways.c',
   'manual/choice.c',

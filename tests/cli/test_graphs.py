@@ -42,6 +42,14 @@ def test_nested_and_octopus_merges_are_gone_through(project, graph, culprit):
     assert named(hunt(project, "m0..octopus", f"test ! -e {culprit}")) == culprit
 
 
+@pytest.mark.parametrize("test, culprit", [("test ! -e t2 || test -e t1 -a ! -e t3 -a ! -e t4", "t2"),
+                                           ("! test -e t1 -a -e t3", "t3")],
+                         ids=["hidden", "needs an earlier commit"])
+def test_a_build_that_hides_the_failure_does_not_move_the_blame(project, graph, test, culprit):
+    pull_request(graph)
+    assert named(hunt(project, "m0..m3", test)) == culprit
+
+
 def test_a_fix_is_found_inside_a_pull_request_in_conflict(project, graph):
     pull_request(graph, conflict=True)
     assert named(hunt(project, "m0..m3", "test -e t3", "--find-fix")) == "t3"

@@ -1,5 +1,7 @@
 #include "descent.h"
 
+#include "transplant.h"
+
 /* A stretch whose suspects are known but for those inside one commit. */
 typedef struct {
     OjbInside *inside;
@@ -134,13 +136,18 @@ static bool search_side(Level *level, const char *tip, unsigned others, bool *se
         return true;
     }
     if (first->commit) {
+        const OjbStretch whole = {level->graph, level->older, level->newer, level->backwards};
         Level inner = *level;
 
+        level->ended = true;
+        if (!ojb_transplant_check(level->inside, &whole, line, &side, error))
+            return false;
+        if (level->inside->out_of_budget)
+            return true;
         inner.older = side.older;
         inner.newer = side.newer;
         if (first->parent)
             g_ptr_array_add(level->known, (void *)first->parent);
-        level->ended = true;
         return blame(&inner, first->commit, error);
     }
     g_ptr_array_add(level->known, (void *)ojb_inside_keep(level->inside, tip));
