@@ -11,7 +11,6 @@
 
 #include "ojbisect/base/text.h"
 #include "ojbisect/base/units.h"
-#include "ojbisect/builds/key.h"
 #include "ojbisect/exec/executor.h"
 
 static bool check_means(const OjbHunter *hunter, const OjbPoint *end, GError **error)
@@ -32,24 +31,7 @@ static bool check_means(const OjbHunter *hunter, const OjbPoint *end, GError **e
            ojb_executor_check(&recipe->test_executor, error);
 }
 
-/* The session keeps its recipe, but not the files that it names. */
-static bool note_inputs(OjbHunter *hunter, GError **error)
-{
-    const char *before = hunter->result->inputs;
-    g_autofree char *now = ojb_key_of_recipe(hunter->recipe, error);
-    OjbTotals totals;
-
-    if (!now || !ojb_records_totals(hunter->session, &totals, error))
-        return false;
-    if (before && strcmp(before, now) != 0 && totals.run_seconds > 0)
-        ojb_runner_warn(hunter->runner,
-                        "a patch or a file of build.inputs changed during the hunt, and the runs "
-                        "from before still count. If the change bears on the failure, hunt anew");
-    ojb_member_set_text(&hunter->result->inputs, now);
-    return true;
-}
-
-/* The machine misbehaved during these trials, and has perhaps been mended since. */
+/* The machine misbehaved during these trials, or the scripts have changed since. */
 static bool forget_trials(OjbHunter *hunter, GError **error)
 {
     g_autoptr(OjbRecords) records = ojb_records_load(hunter->session, NULL, error);
@@ -148,7 +130,7 @@ static bool find(OjbHunter *hunter, bool confirm, GError **error)
     if (!belief)
         return false;
     const bool open = ojb_search_status(belief) == OJB_STATUS_RUNNING;
-    if (open && (!check_means(hunter, &end, error) || !note_inputs(hunter, error)))
+    if (open && !check_means(hunter, &end, error))
         return false;
     if (open && !ojb_patches_warn(hunter, error))
         return false;

@@ -128,6 +128,14 @@ bool ojb_guard_mend(OjbRunner *runner, OjbProduct **product, char **written, GEr
     return true;
 }
 
+bool ojb_guard_was_disturbed(const OjbTask *task)
+{
+    const OjbPointState *state = task->state;
+
+    return task->shared_since && state->key &&
+           (!state->product || ojb_inventory_sound_since(state->product) != task->shared_since);
+}
+
 bool ojb_guard_after(OjbLoop *loop, const OjbTask *task, const OjbJobResult *result, bool *spoiled,
                      GError **error)
 {
@@ -143,8 +151,7 @@ bool ojb_guard_after(OjbLoop *loop, const OjbTask *task, const OjbJobResult *res
         return false;
     if (!state->product)
         g_ptr_array_remove(loop->holding, state);
-    *spoiled = written || !state->product ||
-               ojb_inventory_sound_since(state->product) != task->shared_since;
+    *spoiled = written || ojb_guard_was_disturbed(task);
     if (!written && result && result->written)
         written = g_build_filename(task->job->state, result->written, NULL);
     if (!written || wants_copies(runner))

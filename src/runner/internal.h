@@ -180,6 +180,8 @@ OJB_MUST_CHECK bool ojb_guard_before(const OjbRunner *runner, OjbTask *task, GPt
 /* Makes a product intact, or else drops it and clears *product. `written` may be NULL. */
 OJB_MUST_CHECK bool ojb_guard_mend(OjbRunner *runner, OjbProduct **product, char **written,
                                    GError **error);
+/* Whether the product of a run has had to be mended since the run began. */
+bool ojb_guard_was_disturbed(const OjbTask *task);
 /* After a run: mends its product, and says whether that was changed while it ran. */
 OJB_MUST_CHECK bool ojb_guard_after(OjbLoop *loop, const OjbTask *task, const OjbJobResult *result,
                                     bool *spoiled, GError **error);

@@ -63,7 +63,7 @@ bool ojb_task_finish(OjbLoop *loop, OjbTask *task, OjbJobResult *result, GError 
     /*
      * An error from an earlier process may have been repaired since. If not, it will occur again.
      */
-    if (fatal && !task->adopted) {
+    if (fatal && !task->adopted && !ojb_guard_was_disturbed(task)) {
         g_propagate_error(error, g_steal_pointer(&fatal));
         return false;
     }

@@ -27,7 +27,10 @@ char *ojb_test_dirs_sources(OjbRunner *runner, const OjbRunSpec *spec, char **co
 
     g_autoptr(OjbCandidate) tests = ojb_candidate_of_role(recipe, spec->candidate, OJB_ROLE_TEST);
     const OjbCandidate *wanted = recipe->test.prepare ? spec->candidate : tests;
-    g_autofree char *identity = ojb_candidate_text(wanted);
+    g_autofree char *commits = ojb_candidate_text(spec->candidate);
+    /* A test without a preparation may compile here, against the product that it is given. */
+    g_autofree char *identity =
+        g_strconcat(commits, spec->clean && !recipe->test.prepare ? " clean" : "", NULL);
     g_autofree char *folder = folder_for(runner, "sources", identity);
 
     if (g_hash_table_contains(runner->sources, folder))

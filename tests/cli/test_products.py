@@ -1,4 +1,5 @@
 """Products that stay as they were built, whatever the workspace, the test or the machine do."""
+import os
 import shutil
 from pathlib import Path
 
@@ -211,3 +212,32 @@ def test_nothing_is_compiled_beside_a_confirming_run(vm):
     deciding = [Path(event["log"]) for event in vm.json("log")["events"]
                 if event["kind"] == "run" and event["question"].startswith("confirm")]
     assert deciding and not any(log.with_name("disturbed").exists() for log in deciding)
+
+
+def test_what_a_test_leaves_among_its_sources_reaches_no_other_candidate(vm):
+    vm.repository("tests", 0).plant("has vm-4", before="""cd "$OJB_WORKSPACE/tests"
+test -e compiled || cp -r "$OJB_PRODUCT" compiled; marks=compiled""")
+    vm.recipe["components"]["tests"]["role"] = "test"
+    vm.save()
+    del vm.commits["tests"]
+    assert vm.culprit(vm.hunt()) == "vm-4"
+
+
+def test_a_copy_that_fails_while_its_product_is_mended_is_made_again(vm):
+    """The first run writes at once. The second does so when the third is being given its copy."""
+    tree(vm.root, {"bin/cp": """#!/bin/sh
+case "$*" in */copy) if mkdir "$OJBISECT_STATE/copying"; then
+    until [ -e "$OJBISECT_STATE/written" ]; do sleep 0.02; done
+    while [ -e "$(cat "$OJBISECT_STATE/written")" ]; do sleep 0.02; done; exit 1
+fi;; esac
+exec /bin/cp "$@"
+"""})
+    (vm.root / "bin/cp").chmod(0o755)
+    vm.env["PATH"] = f"{vm.root}/bin:{os.environ['PATH']}"
+    vm.plant("false", before="""cd "$OJBISECT_STATE"
+if mkdir first; then touch "$OJB_PRODUCT/one"
+elif mkdir second; then
+    until [ -e copying ]; do sleep 0.02; done
+    touch "$OJB_PRODUCT/two"; echo "$OJB_PRODUCT/two" >part; mv part written
+fi""")
+    assert vm.json("grind", "--at", "vm=main", "--runs", 4, "--jobs", 2)["passes"] == 4

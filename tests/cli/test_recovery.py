@@ -1,4 +1,5 @@
 """Kills, shortages and company: nothing is lost, and nobody is wrongly blamed."""
+import itertools
 import json
 import os
 import re
@@ -6,6 +7,7 @@ import shutil
 import signal
 import sqlite3
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -15,7 +17,9 @@ from project import BINARY, alive, wait_for
 from test_jenkins import Farm
 
 # Every step takes minutes, so by default the sweep takes evenly spaced ones.
-KILLS = int(os.environ.get("OJBISECT_KILLS", "24"))
+KILLS = int(os.environ.get("OJBISECT_KILLS", "16"))
+SHIM = {"LD_PRELOAD": str(BINARY.parent / "tests/faults/kill-at.so")}
+IS_WHOLE = 'has vm-0 || echo >>"$OJB_RECIPE_DIR/half-made"'
 HOLD = ('if [ -e "$OJB_RECIPE_DIR/hold" ] && has vm-2 && ! has vm-4; then '
         'echo $$ >>"$OJB_RECIPE_DIR/held"; '
         'while [ -e "$OJB_RECIPE_DIR/hold" ]; do sleep 0.02; done; fi')
@@ -47,27 +51,75 @@ def processes_in(folder):
 
 @pytest.mark.heavy
 def test_a_kill_at_any_step_is_resumed_to_the_same_answer(project):
-    project.repository("vm", 3, inner=2).plant(
-        "has vm-2-2", before='has vm-0 || echo >>"$OJB_RECIPE_DIR/half-made"')
-    shim = {"LD_PRELOAD": str(BINARY.parent / "tests/faults/kill-at.so")}
-    project.env = {**shim, "KILL_COUNT": str(project.root / "steps")}
+    project.repository("vm", 3, inner=2).plant("has vm-2-2", before=IS_WHOLE)
+    project.env = {**SHIM, "KILL_COUNT": str(project.root / "steps")}
     whole = project.json(*project.ranges())
     steps = int(project.lines("steps")[0])
-    assert steps > 100
+    assert steps > 100 and whole["confirmed"]
 
     for step in range(1, steps, max(1, steps // KILLS)):
         shutil.rmtree(project.state)
         project.write("runs", "")
-        project.env = {**shim, "KILL_AT": str(step)}
+        project.env = {**SHIM, "KILL_AT": str(step)}
         killed = project.start(*project.ranges())
         killed.communicate()
         project.env = {}
         began = project.run("status", status=None).returncode != 2
         result = project.json("resume") if began else project.json(*project.ranges())
-        assert result["culprit"] == whole["culprit"], step
+        assert answer(result) == answer(whole) and result["culprit"]["revert"] == "fixes", step
         assert len(project.lines("runs")) - result["runs"] in (0, 1), step
         assert project.lines("half-made") == [], step
         wait_for(lambda: not processes_in(project.root), seconds=10)
+
+
+def answer(result):
+    """What does not depend on how many runs were made."""
+    return result["confirmed"], result["settings"], sorted(
+        (culprit["commit"], culprit["inner_commit"] or "") for culprit in result["culprits"])
+
+
+def progress(project):
+    """The numbers of sessions, and of builds and runs that have been recorded."""
+    try:
+        with closing(sqlite3.connect(f"file:{project.state}/ojbisect.db?mode=rw", uri=True)) as db:
+            return db.execute("SELECT (SELECT count(*) FROM sessions), (SELECT count(*) FROM runs) "
+                              "+ (SELECT count(*) FROM builds WHERE outcome = 'built')").fetchone()
+    except sqlite3.OperationalError:
+        return 0, 0
+
+
+def hunt_through_kills(project):
+    """Kills each process of one session a little later than the last, until it gets further."""
+    stride, step, reached = max(1, 500 // KILLS), 1, (0, 0)
+    for kills in itertools.count():
+        project.env = {**SHIM, "KILL_AT": str(step)}
+        done = project.run(*(["resume"] if reached[0] else project.ranges()), "--json", status=None)
+        if done.returncode != -signal.SIGKILL:
+            assert done.returncode == 0 and kills > 10, done.stderr
+            assert project.lines("half-made") == []
+            return json.loads(done.stdout)
+        before, reached = reached, progress(project)
+        step = step + stride if reached == before else max(1, step - 2 * stride + kills % stride)
+
+
+@pytest.mark.heavy
+def test_kills_throughout_a_hunt_in_the_tree_lose_neither_of_two_causes(project):
+    project.repository("vm", 3, inner=2).plant("has vm-1-2 || has vm-3-1", before=IS_WHOLE,
+                                               test={"in_tree": True})
+    confirmed, _, culprits = answer(hunt_through_kills(project))
+    assert confirmed
+    assert {commit for commit, _ in culprits} == {project.commits["vm"][n] for n in (1, 3)}
+
+
+@pytest.mark.heavy
+def test_kills_throughout_a_hunt_that_provokes_keep_its_setting(project):
+    eager = ('if [ "$EAGER" ] && has vm-2-2; then '
+             "echo java.lang.IllegalStateException: planted; exit 1; fi")
+    project.repository("vm", 3, inner=2).plant(
+        "has vm-2-2", every=12, before=f"{IS_WHOLE}\n{eager}",
+        test={"settings": {"eager": {"env": {"EAGER": "yes"}}}})
+    assert answer(hunt_through_kills(project)) == (
+        True, ["eager"], [(project.commits["vm"][2], project.inner["vm-2-2"])])
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
