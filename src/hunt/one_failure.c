@@ -42,16 +42,21 @@ bool ojb_one_failure_provoke(OjbHunter *hunter, const OjbQuestion *question, boo
                              GError **error)
 {
     const OjbProvokeTask task = task_of(hunter, question);
-    OjbTotals totals;
 
     if (!ojb_provoke_is_allowed(hunter->recipe) || !may_gain(hunter) ||
         hunter->session->request->manual)
         return true;
-    if (!ojb_records_totals(hunter->session, &totals, error))
+    g_autoptr(OjbRecords) records = ojb_records_load(hunter->session, question->name, error);
+    if (!records)
         return false;
     /* A search that is under way keeps its evidence. */
-    if (!hunter->result->provoking && totals.runs > 0)
+    if (!hunter->result->provoking && records->runs->len > 0)
         return true;
+    /* Provoking begins with such runs too, and a resume has to know that they were its own. */
+    if (!hunter->result->provoking)
+        hunter->result->provoking = ojb_struct_new(&ojb_provoking_type);
+    if (!ojb_session_save(hunter->session, error))
+        return false;
     return ojb_provoke(hunter->runner, &task, out_of_budget, error);
 }
 

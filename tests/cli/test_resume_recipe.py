@@ -128,3 +128,12 @@ def test_a_build_script_edited_under_the_hunt_blames_no_commit_for_the_edit(proj
         "has flag", broken="! touch out/flag",
         before='sed -i s,out/flag,out/other, "$OJB_RECIPE_DIR/build.sh"')
     assert project.hunt(until="confirm", status=1)["culprit"] is None
+
+
+def test_settings_that_the_new_recipe_brings_are_tried(project):
+    project.repository("vm", 2).plant(
+        "has vm-2", every=12, test={"prepare": "mkae tests"},
+        before='[ "$EAGER" ] && has vm-2 && echo java.lang.IllegalStateException: planted && exit 1')
+    project.run(*project.ranges(), "--until", "commit", status=3)
+    change(project, "test", prepare="true", settings={"eager": {"env": {"EAGER": "yes"}}})
+    assert resume(project)["settings"] == ["eager"]

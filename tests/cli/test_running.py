@@ -62,7 +62,9 @@ def test_runs_that_did_not_really_run_stop_the_hunt(vm, test, before, cause):
 
 
 def test_status_125_skips_the_candidate(vm):
-    result = vm.plant("has vm-3", before="has vm-2 && ! has vm-3 && exit 125").hunt(status=1)
+    # Commits that the hunt makes to get round the skipped one are skipped too.
+    result = vm.plant("has vm-3", before="""has vm-2 && ! has vm-3 && exit 125
+git -C "$OJB_RECIPE_DIR/vm" cat-file -e "$OJB_SHA_VM" || exit 125""").hunt(status=1)
     assert {s["commit"] for s in result["suspects"]} == set(vm.commits["vm"][2:4])
 
 
