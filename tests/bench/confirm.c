@@ -28,6 +28,8 @@ static const World worlds[] = {
     {"The rate rises tenfold, from 1/50", 16, 0.02, .drift = 10},
     {"All builds start failing", 16, 0.1, .spreads = true},
     {"One build in ten fails 20 times less", 16, 0.1, .weak = 0.1},
+    {"Steady, but one build in ten never fails", 16, 1, .hidden = 0.1},
+    {"Steady, but three in ten never fail", 16, 1, .hidden = 0.3},
     {"Log-normal rates per build, sigma 1", 16, 0.1, .sigma = 1},
     {"Sigma 0.5, and 20% of changes conflict", 16, 0.1, .sigma = 0.5, .conflicts = 0.2},
     {"Stale output hides the failure", 16, 0.1, .stale = true},

@@ -72,6 +72,9 @@ static const Product *build(Hunt *hunt, const OjbVariant *variant, bool clean)
     product = g_new(Product, 1);
     product->factor = exp(world->sigma * (normal - world->sigma / 2)) /
                       (dice_of(hunt, text, 3) < world->weak ? 20 : 1);
+    if (dice_of(hunt, text, 4) < world->hidden &&
+        !ojb_variant_equal(variant, &(OjbVariant){{{world->commits}}}))
+        product->factor = 0;
     product->clean = clean || hunt->spent.builds == 0;
     product->masked = world->stale && !product->clean && hunt->workspace_passed;
     hunt->workspace_passed |= !ojb_variant_holds(variant, hunt->culprits[0]);

@@ -15,6 +15,7 @@ typedef struct {
     double drift;       /* the rates change by this factor at a random time */
     bool spreads;       /* from a random time on, every build fails */
     double weak;        /* this share of the builds fails twenty times less often */
+    double hidden;      /* this share never fails, although it has the fault. The bad end does */
     double sigma;       /* the spread of the builds' log-normal rates */
     double conflicts;   /* the chance that a commit cannot be put on, or taken off */
     bool needs_earlier; /* the culprit fails only together with an earlier commit */
