@@ -370,6 +370,7 @@ void ojb_causes_find(const OjbProblem *problem, const OjbLab *lab, bool confirm,
     found->stopped = inquiry.stopped;
     found->ends = inquiry.ends;
     sum_up(found, status);
+    ojb_hiding_review(&inquiry, found);
 }
 
 OjbStatus ojb_causes_nominate(const OjbProblem *problem, const OjbLab *lab, const OjbLine *line,

@@ -133,8 +133,7 @@ static bool is_line_end(const OjbInquiry *inquiry, const OjbVariant *variant, co
     return ojb_variant_equal(variant, &there);
 }
 
-/* The chain that the timeline advances next from that point on it. */
-static unsigned next_chain(const OjbInquiry *inquiry, const OjbPoint *point, unsigned step)
+unsigned ojb_inquiry_next_chain(const OjbInquiry *inquiry, const OjbPoint *point, unsigned step)
 {
     unsigned chain = 0;
 
@@ -150,7 +149,7 @@ OjbPoint ojb_inquiry_point_of(const OjbInquiry *inquiry, OjbSuspect suspect)
     OjbPoint point = {0};
 
     for (unsigned step = 0; point.at[suspect.chain] < suspect.position; step++)
-        point.at[next_chain(inquiry, &point, step)]++;
+        point.at[ojb_inquiry_next_chain(inquiry, &point, step)]++;
     return point;
 }
 
@@ -221,7 +220,7 @@ static OjbSearch *search_of_line(const OjbInquiry *inquiry)
                                problem.chains[c].needs_build};
     }
     for (unsigned step = 0, kept = 0; step < length; step++) {
-        const unsigned c = next_chain(inquiry, &point, step);
+        const unsigned c = ojb_inquiry_next_chain(inquiry, &point, step);
         const unsigned at = point.at[c]++;
         const double weight = problem.chains[c].weights ? problem.chains[c].weights[at] : 1;
 

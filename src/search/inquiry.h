@@ -56,6 +56,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbInquiry, ojb_inquiry_clear)
 void ojb_inquiry_start_line(OjbInquiry *inquiry, const OjbCause *last);
 /* The line's candidate at a point that counts from the good end of the whole range. */
 OjbVariant ojb_inquiry_variant(const OjbInquiry *inquiry, const OjbPoint *point);
+/* The chain that the timeline advances next from that point on it. */
+unsigned ojb_inquiry_next_chain(const OjbInquiry *inquiry, const OjbPoint *point, unsigned step);
 /* The point of the timeline that has just taken that suspect. */
 OjbPoint ojb_inquiry_point_of(const OjbInquiry *inquiry, OjbSuspect suspect);
 /* Searches the line anew, with the suspects weighted by the trials so far. */
@@ -95,3 +97,8 @@ void ojb_examine_search(OjbInquiry *inquiry, bool anyway);
 bool ojb_mending_skip(OjbInquiry *inquiry, const OjbCause *cause);
 /* Whether the line's new good end has failed since, unlike any that lacks the cause. */
 bool ojb_mending_has_failed(const OjbInquiry *inquiry, const OjbCause *cause);
+
+/* hiding.c */
+
+/* Tests an answer that rests on builds that pass, and replaces it if those only hid the failure. */
+void ojb_hiding_review(OjbInquiry *inquiry, OjbCauses *found);

@@ -10,6 +10,7 @@ core_sources += files(
   'fixed.c',
   'gain.c',
   'group.c',
+  'hiding.c',
   'hosts.c',
   'inquiry.c',
   'mending.c',

@@ -67,6 +67,15 @@ def test_a_build_that_hides_the_failure_does_not_shift_the_blame(project):
     assert (names(project, result), result["confirmed"]) == (["vm-4"], True)
 
 
+def test_builds_that_hide_the_failure_make_up_no_story(project):
+    """By the builds that end at 3, 4 and 5, and the bad end without 6, it looks as if 6 did it."""
+    hiding = "0123 01234 012345 01234578"
+    listed = "$(ls $marks | grep -x 'vm-.' | tr -dc 0-9)"
+    project.repository("vm", 8).plant(f"has vm-3 && ! echo {hiding} | grep -qw {listed}")
+    result = project.hunt(until="confirm")
+    assert (names(project, result), result["confirmed"]) == (["vm-3"], True)
+
+
 def test_a_culprit_that_needs_an_earlier_commit_is_proven_by_its_removal(project):
     project.repository("vm", 6).plant("has vm-2 && has vm-5")
     result = project.hunt(until="confirm")

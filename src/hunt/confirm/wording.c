@@ -52,10 +52,11 @@ void ojb_wording_tell(const OjbHunter *hunter, const OjbInquiryEvent *event, boo
     g_autofree char *suspect = ojb_suspect_phrase(hunter->timeline, event->suspect);
     g_autofree char *variant = ojb_variant_phrase(hunter->timeline, &event->variant, NULL);
     if (event->kind == OJB_EVENT_HIDDEN)
-        ojb_runner_warn(hunter->runner,
-                        "the build of %s has the fault but hardly shows it, so its passes are set "
-                        "aside. The failure may depend on the layout of the code",
-                        suspect);
+        ojb_runner_warn(
+            hunter->runner,
+            "some builds with %s have the fault but hardly show it, so their passes are set "
+            "aside. The failure may depend on the layout of the code",
+            suspect);
     else if (quietly)
         return;
     else if (event->kind == OJB_EVENT_NOMINATED)
@@ -149,9 +150,13 @@ char *ojb_wording_ending(const OjbHunter *hunter, const OjbCauses *found)
                                ends);
     case OJB_ENDING_ANY_CHANGE:
         return g_strdup(
-            "One commit after another brings the failure, and the bad end fails without "
-            "all of them. The fault is probably older than the range, and the build of "
-            "the good end happens to hide it.");
+            "Many unrelated commits each bring the failure. The fault is probably older "
+            "than the range, and some builds happen to hide it.");
+    case OJB_ENDING_HIDDEN:
+        return g_strdup(
+            "The failure comes and goes with unrelated commits, so it probably depends on "
+            "the layout of the code, and no single commit brought it to the good end. "
+            "'ojbisect provoke' may find a setting under which every build shows it.");
     case OJB_ENDING_REFUTED:
         return g_strdup("Clean builds confirmed none of the commits that the search suspected.");
     default:
