@@ -68,7 +68,7 @@ static void print_text(const OjbTimeline *timeline, const OjbPlan *plan, double 
     ojb_doc_heading(doc, ojb_doc_count(doc, plan->suspects->len, "suspect"));
     ojb_render_suspects(doc, timeline, plan->suspects, plan->suspects->len);
     ojb_doc_heading(doc, "Expected until the commit is found");
-    ojb_doc_table(doc, "Failure rate|Builds|Runs|Hours|Hours for 9 in 10 hunts");
+    ojb_doc_table(doc, "Failure rate|Builds|Runs|Hours|9 in 10 end within");
     for (unsigned i = 0; i < plan->forecasts->len; i++)
         add_forecast(doc, &g_array_index(plan->forecasts, OjbForecast, i), budget);
     ojb_doc_row(doc, OJB_BLOCK_LINES);

@@ -35,8 +35,8 @@ const char *ojb_phrase_provoked(OjbDoc *doc, const OjbResult *result)
         return NULL;
     if (!result->setting && row->failures == 0)
         return "no run showed the failure";
-    return ojb_doc_format(doc, "%s%s %u of %s failed",
-                          result->setting ? "with " : "no setting helps; as reported,",
+    return ojb_doc_format(doc, "%s%s, %u of %s failed",
+                          result->setting ? "with the setting " : "no setting helps; as reported",
                           result->setting ? phrase_names(doc, row->settings) : "", row->failures,
                           ojb_doc_count(doc, row->runs, "run"));
 }
