@@ -131,28 +131,35 @@ static bool resolve_name(const OjbEndContext *context, const OjbEnd *end, OjbRes
                                  "(17.0.9), a file, a folder, or a revision of any component");
 }
 
-static bool is_build(const OjbEnd *end)
+/* A folder such as "jdk-17.0.9+9" is a build, but not every file that has the name of a tag. */
+static bool find_if_build(const OjbEndContext *context, const OjbEnd *end, bool *is_build,
+                          GError **error)
 {
     g_autofree char *release = ojb_version_parse(OJB_VERSION_RELEASE, end->text);
     g_autofree char *update = ojb_version_parse(OJB_VERSION_JDK, end->text);
     g_autofree char *described = g_build_filename(end->text, "release", NULL);
+    g_auto(OjbResolvedEnd) revision = {.named = ojb_candidate_new()};
 
-    if (end->is_reported)
-        return false;
-    /* A folder such as "jdk-17.0.9+9" is a build, but a source folder is no reason to ignore a
-     * branch. */
-    if (ojb_url_is_http(end->text) || g_file_test(described, G_FILE_TEST_IS_REGULAR))
+    *is_build = !end->is_reported &&
+                (ojb_url_is_http(end->text) || g_file_test(described, G_FILE_TEST_IS_REGULAR));
+    if (*is_build || end->is_reported || release || update ||
+        !g_file_test(end->text, G_FILE_TEST_EXISTS))
         return true;
-    return !release && !update && g_file_test(end->text, G_FILE_TEST_EXISTS);
+    if (!g_path_is_absolute(end->text) && !look_up(context, end->text, &revision, error))
+        return false;
+    *is_build = revision.named->count == 0;
+    return true;
 }
 
 bool ojb_end_resolve(const OjbEndContext *context, const OjbEnd *end, bool is_older,
                      OjbResolvedEnd *resolved, GError **error)
 {
-    const bool names_build = is_build(end);
     g_autofree char *date = ojb_version_parse(OJB_VERSION_DATE, end->text);
+    bool names_build = false;
 
     *resolved = (OjbResolvedEnd){.named = ojb_candidate_new()};
+    if (!find_if_build(context, end, &names_build, error))
+        return false;
     if (date && !names_build) {
         resolve_date(date, is_older, resolved);
         if (is_older)

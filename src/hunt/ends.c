@@ -163,8 +163,14 @@ static bool add_also_good(const OjbEndContext *context, const OjbEnds *ends, boo
 static bool check_order(const OjbEnds *ends, bool find_fix, const Side *older, const Side *newer,
                         GError **error)
 {
-    if (!older->told || !(older->own.is_date || newer->own.is_date) ||
-        older->own.time + older->own.lag <= newer->own.time || !ends->ends[1].text)
+    if (!older->told || !ends->ends[1].text || !(older->own.is_date || newer->own.is_date))
+        return true;
+
+    /* The times of two dates overlap, since each covers all time zones. */
+    g_autofree char *first = ojb_version_parse(OJB_VERSION_DATE, ends->ends[0].text);
+    g_autofree char *last = ojb_version_parse(OJB_VERSION_DATE, ends->ends[1].text);
+    if (first && last ? strcmp(first, last) <= 0
+                      : older->own.time + older->own.lag <= newer->own.time)
         return true;
     return ojb_fail_usage(error, "the %s end is later than the %s one. %s",
                           find_fix ? "bad" : "good", find_fix ? "good" : "bad",

@@ -68,6 +68,11 @@ def test_init_runs_the_test_in_the_built_tree(project, checkout):
     assert named(project.json("m0..m6", "--until", "commit", cwd=checkout)) == "m3"
 
 
+def test_an_end_is_a_tag_although_a_file_has_its_name(project, checkout):
+    plan = project.json("plan", "--recipe", ".", "--good", "m1", "--bad", "m4", cwd=checkout)
+    assert {suspect["subject"] for suspect in plan["suspects"]} == {"m2", "m3", "m4"}
+
+
 def test_mistakes_are_named(project, checkout):
     for words, message in [(["m0..", "--"], "no command after --"),
                            (["m6..m0", "--", "make"], "reversed range"),

@@ -124,7 +124,7 @@ def test_a_manual_session_takes_ends(vm):
     (("--good", "17.0.99"), "which OpenJ9 release came with JDK 17.0.99"),
     (("--good", "2020-02-30"), "--good 2020-02-30: it is not a date"),
     (("--bad", "05/07/2020"), "it is not a date (2024-05-07)"),
-    (("--good", "2021-01-05", "--bad", "2021-01-01"), "the good end is later than the bad one"),
+    (("--good", "2021-01-02", "--bad", "2021-01-01"), "the good end is later than the bad one"),
     (("--good", "0.43.0", "--bad", "0.41.0"), "reversed range"),
     (("--bad", "0.41.0", "--bad", "0.43.0"), "--bad is given twice"),
     (("--good", " "), "--good is empty")])
