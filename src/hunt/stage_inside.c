@@ -11,9 +11,8 @@ static void say_ways(GString *note, const OjbDescent *descent)
         return;
     }
     if (descent->ways & OJB_WAY_REPLAYED)
-        g_string_append_printf(
-            note, "Its %u commits were searched by applying them to its parent in order. ",
-            descent->commits);
+        g_string_append(note,
+                        "Its commits were searched by applying them to its parent in order. ");
     if (descent->ways & OJB_WAY_OWN)
         g_string_append(note, "Commits that did not apply there, or could not be tested there, "
                               "were tested on their own branch. ");
