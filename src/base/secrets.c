@@ -9,6 +9,7 @@
 enum {
     SHORTEST_WITH_DIGIT = 7,
     SHORTEST = 8,
+    SHORTEST_WORD = 12, /* for a value without a digit, under a name that leaves doubt */
     SHORTEST_LINE = 32,
 };
 
@@ -54,10 +55,11 @@ bool ojb_secret_is(const char *name, const char *value)
             "TOKEN(?!I)|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|(API|ACCESS|PRIVATE)[_-]?KEY",
             name))
         return true;
-    /* These words have harmless meanings too, as in OPT_PASS=inlining. */
-    return has_digit &&
-           name_matches(
-               "(^|[_-])(?<!CACHE.)(KEY|O?AUTH|AUTHORIZATION|PAT|PASS|PSW|CREDS)$|[_-]PWD$", name);
+    /* The remaining words have harmless meanings too, as in OPT_PASS=inlining. */
+    if (name_matches("(^|[_-])(CACHE.KEY|(OPT|JIT|COMPILER|FIRST|LAST).PASS)$", name))
+        return false;
+    return (has_digit || strlen(value) >= SHORTEST_WORD) &&
+           name_matches("(^|[_-])(KEY|O?AUTH|AUTHORIZATION|PAT|PASS|PSW|CREDS)$|[_-]PWD$", name);
 }
 
 static void add_spelling(GArray *spellings, const char *name, const char *text, bool in_json)

@@ -147,3 +147,19 @@ bool ojb_outside_check(const OjbRecipe *recipe, const char *state, const OjbDraf
     }
     return true;
 }
+
+bool ojb_outside_is_used(const OjbRecipe *recipe, const char *state)
+{
+    g_autofree char *scripts = ojb_surroundings_build_scripts(recipe);
+    g_autoptr(GRegex) paths = g_regex_new(PATH, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+
+    for (g_regex_match(paths, scripts, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *folder = folder_of(match, recipe, state);
+
+        if (folder && is_made_by(scripts, match))
+            return true;
+    }
+    return false;
+}

@@ -277,6 +277,17 @@ bool ojb_build_start(OjbLoop *loop, OjbPointState *state, GError **error)
                    error);
 }
 
+/*
+ * A build of the search that found the workspace empty may stand in for a deciding one. It may not
+ * if builds leave files elsewhere, since the others would then have found more of them.
+ */
+static bool counts_as_clean(const OjbRunner *runner, const OjbTask *task)
+{
+    return task->start == OJB_START_EMPTY &&
+           (task->state->spec.clean ||
+            !ojb_outside_is_used(runner->recipe, ojb_store_folder(runner->session->store)));
+}
+
 static bool check_outside(const OjbRunner *runner, const OjbJobResult *result,
                           const OjbDraft *draft, GError **error)
 {
@@ -322,7 +333,7 @@ static bool collect(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, ch
         return false;
     const OjbProduct about = {.url = result->artifact,
                               .test_image_url = result->test_image,
-                              .clean_in = task->start == OJB_START_EMPTY ? runner->identity : NULL};
+                              .clean_in = counts_as_clean(runner, task) ? runner->identity : NULL};
     return *missing || publish(loop, task->state, draft, about, error);
 }
 

@@ -11,9 +11,11 @@
 
 #include <stdio.h>
 
+#define WRITES_MARK "test-writes"
+
 static char *mark_path(const OjbRunner *runner)
 {
-    return g_build_filename(runner->session->dir, "test-writes", NULL);
+    return g_build_filename(runner->session->dir, WRITES_MARK, NULL);
 }
 
 static bool wants_copies(const OjbRunner *runner)
@@ -91,7 +93,14 @@ bool ojb_guard_before(const OjbRunner *runner, OjbTask *task, GPtrArray *env, GE
     if (!ojb_executor_for(&runner->recipe->test_executor)->takes_files)
         return true;
     task->job->shared = product ? g_strdup(product->dir) : NULL;
-    if (runner->recipe->test.in_tree || (product && wants_copies(runner)))
+    /* A session that is given this product as a folder, such as a JIT search, cannot repair it. */
+    g_autofree char *mark = product ? g_build_filename(product->dir, WRITES_MARK, NULL) : NULL;
+    const bool is_marked = mark && g_file_test(mark, G_FILE_TEST_EXISTS);
+    const bool is_written = product && (wants_copies(runner) || (is_marked && !task->state->key));
+
+    if (is_written && !is_marked && !ojb_file_write(mark, "", error))
+        return false;
+    if (runner->recipe->test.in_tree || is_written)
         use_copy(runner, task, env);
     if (runner->recipe->test.in_tree || !product)
         return true;

@@ -241,3 +241,17 @@ elif mkdir second; then
     touch "$OJB_PRODUCT/two"; echo "$OJB_PRODUCT/two" >part; mv part written
 fi""")
     assert vm.json("grind", "--at", "vm=main", "--runs", 4, "--jobs", 2)["passes"] == 4
+
+
+def test_files_that_builds_pass_on_elsewhere_blame_no_commit(vm):
+    vm.plant("! has guard", broken='! { mkdir -p "$OJB_RECIPE_DIR/kept"; has vm-3 || '
+             'touch "$OJB_RECIPE_DIR/kept/guard"; cp -r "$OJB_RECIPE_DIR/kept/." out; }')
+    result = vm.hunt(until="confirm", status=None)
+    assert not result["culprit"] or vm.culprit(result) == "vm-3"
+
+
+def test_a_later_session_that_names_the_product_runs_on_copies_too(vm):
+    vm.plant("has spoiled", before='trap \'touch "$OJB_PRODUCT/spoiled"\' EXIT')
+    assert failures(vm, 1, runs=2, component="vm") == 0
+    [product] = vm.state.glob("cache/*/product")
+    assert vm.json("grind", "--product", product, "--runs", 3)["passes"] == 3

@@ -75,3 +75,12 @@ def test_a_folder_on_a_network_file_system_has_no_write_ahead_log(project, tmp_p
     assert journal() == "delete"
     project.state = project.root / "new"
     assert project.culprit(project.hunt()) == "vm-2" and journal() == "delete"
+
+
+def test_a_reader_sees_all_that_a_killed_hunt_recorded(project, read):
+    project.repository("vm", 4).plant("has vm-3", before="has vm-4 || exec sleep 99")
+    project.start(*project.ranges())
+    wait_for(lambda: len(project.lines("builds")) > 1)
+    project.stop()
+    assert (project.state / "ojbisect.db-wal").exists()
+    assert json.loads(read("status", "--json"))["runs"] > 0

@@ -82,3 +82,10 @@ def test_our_tokens_reach_no_command_under_their_usual_names(project):
     record = 'env >>"$OJB_RECIPE_DIR/seen"'
     project.repository("vm", 2).plant("has vm-2", before=record, broken="! " + record).hunt()
     assert project.lines("seen") and not any("made-up" in line for line in project.lines("seen"))
+
+
+@pytest.mark.parametrize("name", ["DEPLOY_KEY", "DB_PASS"])
+def test_a_secret_needs_no_digit(project, name):
+    project.repository("vm", 2).plant("false", before=FAIL % name)
+    project.env[name] = "MadeUpAndOnlyLetters"
+    assert_hidden(project, project.run(*project.ranges(), "--until", "commit"))

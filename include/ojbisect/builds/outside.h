@@ -12,3 +12,5 @@
  */
 OJB_MUST_CHECK bool ojb_outside_check(const OjbRecipe *recipe, const char *state,
                                       const OjbDraft *draft, double started, GError **error);
+/* Whether the build's scripts make a folder outside the workspace, whatever they keep there. */
+bool ojb_outside_is_used(const OjbRecipe *recipe, const char *state);
