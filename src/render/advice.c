@@ -130,6 +130,10 @@ static bool can_narrow(const OjbSummary *summary)
 {
     const OjbRecipe *recipe = summary->session->recipe;
 
+    /* A test in the tree of some other project has nothing to do with a JIT. */
+    if (recipe->test.in_tree && !ojb_recipe_component(recipe, "openj9") &&
+        !ojb_recipe_component(recipe, "omr"))
+        return false;
     return !recipe->test.metric && ojb_executor_for(&recipe->test_executor)->takes_files;
 }
 
@@ -383,7 +387,8 @@ static void advise_grind(Adviser *adviser)
     if (summary->after && summary->after->tally.failures) {
         const unsigned runs = ojb_stats_runs_to_clear(summary->after->tally,
                                                       summary->session->recipe->search.confidence);
-        advise(adviser, "See it fail:", grind_command(adviser, &summary->after->point, runs));
+        advise(adviser, summary->result->metric ? "Measure its score:" : "See it fail:",
+               grind_command(adviser, &summary->after->point, runs));
     }
 }
 

@@ -138,7 +138,7 @@ void ojb_section_grind(OjbDoc *doc, const OjbSummary *summary)
     const unsigned to_clear = ojb_summary_runs_to_clear(summary);
 
     ojb_say_fact(doc, "Subject", OJB_SPAN_TEXT, summary->session->title);
-    if (ojb_tally_runs(summary->tally) == 0)
+    if (ojb_tally_runs(summary->tally) == 0 || summary->session->recipe->test.metric)
         return;
     ojb_doc_fact(doc, "Failure rate");
     ojb_doc_meter(doc, OJB_TONE_BAD, rate);

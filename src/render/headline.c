@@ -95,6 +95,10 @@ static const char *grind_gist(OjbDoc *doc, const OjbSummary *summary)
 {
     const unsigned apart = summary->runs - ojb_tally_runs(summary->tally);
 
+    /* One build has no cut between fast and slow, so none of its runs fails for its score. */
+    if (summary->session->recipe->test.metric)
+        return ojb_doc_format(doc, "the scores of %s",
+                              ojb_doc_count(doc, ojb_tally_runs(summary->tally), "run"));
     return ojb_doc_format(doc, "%u of %s failed%s", summary->tally.failures,
                           ojb_doc_count(doc, ojb_tally_runs(summary->tally), "run"),
                           apart ? ojb_doc_format(doc, ", and %u more did not count", apart) : "");
@@ -113,6 +117,8 @@ const char *ojb_phrase_headline(OjbDoc *doc, const OjbSummary *summary)
         break;
     case OJB_SESSION_NARROW:
         gist = narrow_gist(doc, summary->result->narrow);
+        if (!gist && summary->status == OJB_STATUS_INCONCLUSIVE)
+            gist = "the JIT search found no method";
         break;
     case OJB_SESSION_SWAP:
         gist = swap_gist(doc, summary->result->swap);

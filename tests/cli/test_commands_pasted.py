@@ -42,8 +42,9 @@ def test_the_symptom_options_settings_and_variables_are_kept(project, report):
 def test_a_hunt_without_a_recipe_is_repeated_with_its_skips_and_paths(project):
     line = project.repository("vm", 5).commits["vm"]
     project.write("vm/check.sh", "! test -e marks/vm-4")
-    project.run(f"{line[0]}..main", "--skip", line[2], "--path", "marks", "--jobs", 2, "--until",
-                "commit", "--", "sh", "check.sh", cwd=project.root / "vm")
+    done = project.run(f"{line[0]}..main", "--skip", line[2], "--path", "marks", "--jobs", 2, "--",
+                       "sh", "check.sh", cwd=project.root / "vm")
+    assert "JIT" not in done.stdout
 
     shown = project.run("report", "--state", project.state).stdout.split("\nReproduce\n")[1]
     grind, hunt = re.findall(r"^ +(ojbisect .*)", shown, re.M)

@@ -74,6 +74,9 @@ def test_a_slowdown_is_told_in_scores(vm):
     assert "narrow" not in vm.run("resume", "--until", "handoff").stdout
     page = vm.run("report", "--format", "html").stdout
     assert "Median score" in page and "120 (120 to 120)" in page.split("<h2>Scores</h2>")[1]
+    command = re.search("Measure its score:\n +ojbisect (.*)", vm.run("report").stdout)[1]
+    measured = vm.run(*shlex.split(command), "--runs", 2).stdout
+    assert measured.startswith("Measured: the scores of 2 runs") and "120 (120 to 120)" in measured
 
 
 def test_a_person_is_sent_on_to_the_build_that_confirms(vm):
