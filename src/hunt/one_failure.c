@@ -32,7 +32,10 @@ void ojb_one_failure_begin(OjbHunter *hunter)
     ojb_runner_keep_to_failure(hunter->runner, bad, good);
 }
 
-/* Shorter runs alone are not worth a build of the bad end, which a report lets the search spare. */
+/*
+ * With a report, the search may never build the bad end. Shorter runs alone are not worth that
+ * build.
+ */
 static bool may_gain(const OjbHunter *hunter)
 {
     return ojb_provoke_has_settings(hunter->recipe) || !hunter->hunt->symptom;

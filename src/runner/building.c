@@ -270,7 +270,7 @@ bool ojb_build_start(OjbLoop *loop, OjbPointState *state, GError **error)
         return false;
     if (log)
         return give_up(loop, state, NULL, &(OjbJobPart){.log = log},
-                       "it failed to build in an earlier session", error);
+                       "known from an earlier attempt", error);
     return attempt(loop, state, NULL,
                    state->spec.clean || loop->runner->retrying ? OJB_START_EMPTY
                                                                : OJB_START_INCREMENTAL,
