@@ -110,6 +110,8 @@ void ojb_targets_line(OjbFactReader *self, const OjbIssueLine *line)
         "(?![\\w/]|=)"};
     static OjbPattern listed = {"\\bTESTLIST(?:=|%3D)([\\w,%.-]++)"};
     static OjbPattern alone = {"^" VARIATION "(?:$| -X| Start Time)"};
+    /* A javacore tags each line, and has names such as sse4_1 and those of threads. */
+    static OjbPattern javacore = {"^\\d[A-Z]{2}[A-Z\\d]{2,}+\\s"};
     g_autofree char *name = NULL;
 
     if (line->kind != OJB_LINE_OUTPUT || self->in_failed_list)
@@ -119,7 +121,7 @@ void ojb_targets_line(OjbFactReader *self, const OjbIssueLine *line)
     self->in_failed_list =
         (self->in_failed_list && name) ||
         (line->hints & OJB_HINT_TARGET && strstr(line->text, "FAILED test targets"));
-    if (line->kind == OJB_LINE_PROSE)
+    if (line->kind == OJB_LINE_PROSE && !ojb_pattern_match(&javacore, line->text, NULL))
         read_prose(self, line);
     /* A job's log echoes the targets that it was asked to run, whether or not they fail. */
     if (!(line->hints & OJB_HINT_TARGET) ||

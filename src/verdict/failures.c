@@ -25,11 +25,13 @@ static char *without_compiled_methods(const char *line)
     return ojb_pattern_match(&listing, line, NULL) ? ojb_pattern_replace(&name, line, "") : NULL;
 }
 
-/* A shell says so when a signal ends one of its commands. */
+/* A shell says so when a signal ends one of its commands, and jtreg gives the VM's exit status. */
 static bool tells_of_kill(const char *line)
 {
     static OjbPattern form = {"(?:^|\\] |: line \\d++: ++\\d++ )(?:Killed|Terminated)(?:$|  )"};
 
+    if (strstr(line, "Unexpected exit from test"))
+        return strstr(line, "[exit code: 137]") || strstr(line, "[exit code: 143]");
     return (strstr(line, "Killed") || strstr(line, "Terminated")) &&
            ojb_pattern_match(&form, line, NULL);
 }

@@ -102,6 +102,30 @@ def test_the_method_of_a_crash_is_read(project, log, method):
     assert project.json("parse", LOGS / log)["failure"]["method"] == method
 
 
+def test_the_processor_features_of_a_javacore_are_no_targets(project):
+    project.write("javacore.txt", (LOGS / "javacore.txt").read_text() +
+                  "2CIJITFEATURE  CPU features (JIT): fpu cx8 sse2 ssse3 fma sse4_1 sse4_2 popcnt\n")
+
+    assert project.json("parse", "javacore.txt")["tests"] == []
+
+
+@pytest.mark.parametrize("harness, command", [
+    ("exit", "kill -KILL $$"), ("exit", "sh -c 'kill -KILL $$'; exit 1"),
+    ("jtreg", "echo 'TEST: a/B.java'; echo 'TEST RESULT: Failed. Unexpected exit from test [exit code: 137]';"
+              "echo 'Test results: failed: 1'; exit 2")])
+def test_a_test_that_is_killed_from_outside_is_no_evidence(project, harness, command):
+    run = grind(project, {"harness": harness, "run": command}, status=3)
+
+    assert run["outcome"] == "error" and "killed from outside" in run["note"]
+
+
+def test_each_iteration_of_a_local_tkg_is_a_run(project):
+    variation = "echo 'Running test t_0 ...'; echo \"t_0_$result(ITER_$((n += 1)))\""
+    grind(project, {"harness": "tkg", "run": f"for result in PASSED FAILED PASSED; do {variation}; done; exit 2"})
+
+    assert outcomes(project) == ["fail", "pass", "pass"]
+
+
 def test_a_skipped_jtreg_test_is_no_pass(project):
     run = grind(project, {"harness": "jtreg", "run": f"cat {LOGS}/jtreg-skipped.log"}, status=3)
 
