@@ -363,7 +363,7 @@ def test_the_manifest_of_a_fix_leads_to_the_parent(project, jdk):
     (["--product", "missing", "--test", "true"], "'missing'"),
     (["--product", ".", "--test", "true", "--engine", "graal"], "'graal'"),
     (["--manifest", "other.json"], "not a hand-off manifest"),
-    (["--replay", "other.json"], "no replay.json"),
+    (["--replay", "other.json"], "not the replay.json"),
     (["--product", ".", "--recipe", "slow.yaml"], "slowdown"),
     (["--agent-log", "other.json"], "no output of the debug agent"),
 ])

@@ -112,7 +112,7 @@ def test_a_sha_that_no_repository_has_is_named(jdk):
     assert "deadbeef1" in err and "--omr GOOD..BAD" in err
 
 
-@pytest.mark.parametrize("text, message", [("How to build\n\nRun make.\n", "no failure report"),
+@pytest.mark.parametrize("text, message", [("How to build\n\nRun make.\n", "not a failure report"),
                                            ("Some_0 crash\n", "GOOD..BAD")])
 def test_a_text_without_commits_starts_nothing(jdk, text, message):
     jdk.plant("true").write("issue.md", text)

@@ -166,7 +166,7 @@ def test_what_cannot_be_hunted_is_passed_over_with_its_reason(project, site):
         open_issue(site.report(target="$(touch${IFS}here)")): "plain name",
         open_issue(site.report(platform="ppc64_aix")): "ppc64_aix",
         open_issue(f"{PLANTED}\njitTest_0_FAILED\nOpenJ9   - {site.commits[6]}"): "no good commit",
-        open_issue("Could the docs say more?", title="A question"): "no failure report"}
+        open_issue("Could the docs say more?", title="A question"): "not a failure report"}
 
     cases = site.run("--post")
 
