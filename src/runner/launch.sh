@@ -82,7 +82,8 @@ if [ "${ojb_program##*/}" = java ] && ! ojb_is_harness "$@"; then
     done
     printf "%s\n" "$*" >>"$OJB_FILES/vms"
 fi
-OJB_BELOW_VM=1 exec "$ojb_program" "$@"
+export OJB_BELOW_VM=1
+exec "$ojb_program" "$@"
 '
 
 # Writes the launcher $1 of the JDK. It holds its own values, as its environment may be empty.
@@ -129,10 +130,11 @@ ojb_add_jit_options
 ojb_append "$ojb_variable" "$OJB_JAVA_OPTIONS" ' '
 if [ -n "$ojb_jdk" ]; then
     # Status 127 says that the test did not run.
-    for ojb_name in bin/java bin/jitserver jre/bin/java jre/bin/jitserver; do
+    mkdir -p "$ojb_jdk" || exit 127
+    for ojb_name in bin/java bin/jitserver jre/bin/java jre/bin/jitserver Contents/Home/bin/java; do
         ojb_write_launcher "$ojb_name" || exit 127
     done
-    for ojb_name in bin jre/bin jre .; do
+    for ojb_name in bin jre/bin jre Contents/Home/bin Contents/Home Contents .; do
         ojb_link_rest "$ojb_name" || exit 127
     done
     for ojb_name in OJB_PRODUCT JAVA_HOME PATH "$@"; do

@@ -1,10 +1,15 @@
 """A run's JVM options reach the VM under test and no other, whatever the harness does."""
+import shlex
+
 import pytest
+
+from sshd import SSHD
+from test_ssh import far, over_ssh, running_sshd, sshd  # noqa: F401
 
 # It notes what each VM got. Like the real ones, the harnesses then start the VM under test.
 JAVA = r"""#!/bin/sh
 echo "${0##*/} $* [$TR_Options] [$TR_OptionsAOT] [$(echo $OPENJ9_JAVA_OPTIONS $_JAVA_OPTIONS)]" \
-    >>"${0%/*}/../../vms"
+    >>LIST
 case $* in
 *jtreg.jar*) exec env -i "$JAVA_HOME/bin/java" Test ;;
 *cmdlinetester.jar*) exec "${1#-DEXE=}" -version ;;
@@ -16,14 +21,19 @@ NONE = "[] [] []"
 
 
 @pytest.fixture
-def launch(project):
+def java(project):
+    return JAVA.replace("LIST", shlex.quote(str(project.root / "vms")))
+
+
+@pytest.fixture
+def launch(project, java):
     for name in ("bin/java", "bin/jitserver", "jre/bin/java"):
-        project.write(f"it's a jdk/{name}", JAVA.replace("../..", "../../.." if "jre" in name else "../..")).chmod(0o755)
+        project.write(f"it's a jdk/{name}", java).chmod(0o755)
     project.write("it's a jdk/lib/j9vm/libjvm.so", "")
     project.env.update(JAVA_HOME=None)
 
-    def run(command, options=OPTIONS, **test):
-        project.recipe = {"test": {"run": command, "options": options, **test}}
+    def run(command, options=OPTIONS, executor=None, **test):
+        project.recipe = {"test": {"run": command, "options": options, **test}, "executor": executor or {}}
         project.save()
         assert project.json("grind", "--product", "it's a jdk", "--runs", 1)["passes"] == 1
         return project.lines("vms")
@@ -55,6 +65,20 @@ def test_tkg_and_cmdlinetester_get_none(launch):
                  '"$java" "-DEXE=$java" -jar x/cmdlinetester.jar', env={"TEST_JDK_HOME": "${OJB_PRODUCT}"})
     assert [vm.endswith(NONE) for vm in vms[:4]] == [True] * 4
     assert vms[4:] == [f"java -version {GOT}"]
+
+
+@pytest.mark.skipif(not SSHD, reason="sshd is not installed")
+def test_they_reach_the_test_on_another_machine(launch, over_ssh):
+    assert launch('"$JDK/bin/java" -jar lib/jtreg.jar', env={"JDK": "${OJB_PRODUCT}"},
+                  executor={"test": over_ssh}) == [f"java -jar lib/jtreg.jar {NONE}", f"java Test {GOT}"]
+
+
+def test_a_jdk_may_be_a_macos_bundle(project, java):
+    project.write("jdk/Contents/Home/bin/java", java).chmod(0o755)
+    project.write("jdk/Contents/Home/lib/j9vm/libjvm.dylib", "")
+    command = 'cd "$OJB_PRODUCT/Contents/Home" && test -d lib/j9vm && env -i bin/java Test'
+    project.run("grind", "--product", "jdk", "--runs", 1, "--option=-Xmn2m", "--test", command)
+    assert project.lines("vms") == ["java Test [] [] [-Xmn2m]"]
 
 
 def test_a_service_gets_them_unless_it_is_a_jitserver(launch):
