@@ -171,7 +171,9 @@ def test_the_vm_state_is_decoded_at_the_commit_that_crashed(jdk):
         git(jdk.root / "omr", "commit", "-qm", "List the passes")
         return git(jdk.root / "omr", "rev-parse", "HEAD")
 
-    jdk.commits["omr"] += [commit_passes("early"), commit_passes("inlining", "early")]
+    # Whichever build of the range crashes first, its pass 1 is another than before and after.
+    commit_passes("early")
+    jdk.commits["omr"] = [commit_passes("inlining", "early"), commit_passes("inlining", "other")]
     commit_passes("later", "inlining", "early")
     crash = "Type=Segmentation error vmState=0x000501ff"
     jdk.plant("false", before=f"if has openj9-2; then echo '{crash}'; exit 255; fi")
