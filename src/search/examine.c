@@ -12,6 +12,8 @@
 #define CONTRADICTION 3.0
 /* How many builds in a row may hide the failure. */
 #define HIDING_BUILDS 2
+/* After so many refuted nominees, the true one may have been among them. */
+#define HASTY_REFUTATIONS 3
 
 /* The builds that can bear on a suspect. */
 typedef struct {
@@ -267,9 +269,12 @@ static OjbExamined examine_in_place(OjbInquiry *inquiry, OjbCause *cause, const 
         return OJB_EXAMINED_CHECK_ENDS;
     inquiry->ends_differ |= cures;
 
+    /* Showing that two builds are alike takes long, and both interventions say so already. */
+    const bool refuted = applied == OJB_TRIAL_REVERSED && inquiry->refutations < HASTY_REFUTATIONS;
+    const OjbRigour beside_parent = refuted ? OJB_RIGOUR_GLANCE : rigour;
     const OjbTrialOutcome neighbours =
         try(inquiry, &builds->own, &builds->parent,
-            cures && rigour == OJB_RIGOUR_GLANCE ? OJB_RIGOUR_VETO : rigour);
+            cures && rigour == OJB_RIGOUR_GLANCE ? OJB_RIGOUR_VETO : beside_parent);
     const OjbProof contrast = inquiry->last;
     if (neighbours == OJB_TRIAL_UNTESTABLE && removed == OJB_TRIAL_UNTESTABLE)
         return OJB_EXAMINED_UNTESTABLE;

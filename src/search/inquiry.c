@@ -10,13 +10,13 @@
  * What came before a trial moves its stake, so that all the trials of a hunt share one allowance
  * of error. The search's runs were not drawn by a coin, which is why their credit is bounded.
  */
-#define MOST_CREDIT 6.0
+#define MOST_CREDIT 9.0
 #define LEAST_CREDIT 0.1
 /*
  * The last failure takes a bet well past its stake, so a bet errs less often than its stake allows.
  * This factor takes part of that back. The benchmark's worlds without a culprit limit it.
  */
-#define OVERSHOOT 1.2
+#define OVERSHOOT 1.25
 /* Once the ends differ, some commit is to blame, and most rivals would reverse a trial. */
 #define CREDIT_IF_ENDS_DIFFER 3.0
 /* Beside the good end, every innocent commit is alike, so each nominee is one more chance to err.
@@ -34,15 +34,15 @@ static const struct {
     double alike_odds;
     double certainty; /* that a bad build would have failed, when a trial ends as SILENT */
 } rigours[] = {
-    [OJB_RIGOUR_GLANCE] = {6, 10, 0.99},
+    [OJB_RIGOUR_GLANCE] = {6, 10, 0.998},
     [OJB_RIGOUR_VETO] = {6, 10, 0.99},
-    [OJB_RIGOUR_USUAL] = {300, 100, 0.99},
+    [OJB_RIGOUR_USUAL] = {300, 100, 0.998},
     [OJB_RIGOUR_THOROUGH] = {700, 700, 0.9999},
 };
 
 /* Patience is bounded in runs for each failure seen, and a last word takes some runs in any case.
  */
-#define MOST_GAPS 8.0
+#define MOST_GAPS 14.0
 #define THOROUGH_GAPS 40.0
 #define LEAST_RUNS 8
 #define THOROUGH_RUNS 60

@@ -5,9 +5,9 @@
 /* A misfit that no further run will explain away. */
 #define BEYOND_REPAIR 30.0
 /* The leader's probability at which it is put to a trial, if builds cost nothing. */
-#define NOMINATION 0.55
-/* The failures that take as long as finding out in a trial that its leader was the wrong one. */
-#define REFUTATION 0.8
+#define NOMINATION 0.62
+/* What a trial of the wrong leader wastes in runs, as the number of failures that take as long. */
+#define REFUTATION 1.6
 /* The same probability for the good end, whose trial is a long one. */
 #define BASE_NOMINATION 0.9
 
