@@ -116,6 +116,7 @@ typedef struct {
     char *key;           /* NULL if the spec names its product's folder */
     OjbProduct *product; /* while it is held */
     bool required;
+    bool is_reviewed;   /* it needs no clean build for the sake of reproducing the failure */
     bool has_result;    /* one of its runs has ended in this loop */
     bool missed;        /* the policy has been told that its product was evicted */
     guint64 used;       /* the loop's count of runs when it last ran; 0 if it has not */
@@ -194,6 +195,13 @@ void ojb_point_state_hold(OjbLoop *loop, OjbPointState *state, OjbProduct *produ
 /* Holds the point's product if the cache has it. *at_hand says whether it can run now. */
 OJB_MUST_CHECK bool ojb_point_state_acquire(OjbLoop *loop, OjbPointState *state, bool *at_hand,
                                             GError **error);
+
+/*
+ * Earlier output can hide the failure in a build of the bad end. If that has only passed for a
+ * while, the point becomes a clean build. *waits is set if its runs have to end first.
+ */
+OJB_MUST_CHECK bool ojb_point_state_review(OjbLoop *loop, OjbPointState *state,
+                                           const OjbCosts *costs, bool *waits, GError **error);
 
 /* pricing.c */
 /* `seconds` is NAN for a build that failed. */

@@ -120,10 +120,15 @@ static bool act(OjbLoop *loop, const OjbAction *action, Vacancy vacancy, bool *m
 {
     OjbPointState *state = ojb_point_state_get(loop, &action->point, error);
     bool at_hand = false;
+    const OjbCosts costs = costs_of(loop->runner);
+    bool waits = false;
 
-    if (!state || !ojb_point_state_acquire(loop, state, &at_hand, error))
+    if (!state || !ojb_point_state_review(loop, state, &costs, &waits, error) ||
+        !ojb_point_state_acquire(loop, state, &at_hand, error))
         return false;
-    *moved = true;
+    *moved = !waits;
+    if (waits)
+        return true;
     if (at_hand && action->kind == OJB_ACTION_BUILD) {
         ojb_policy_set_build(loop->policy, &state->point, OJB_BUILD_READY);
         return true;

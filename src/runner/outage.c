@@ -6,6 +6,8 @@
 
 #include "internal.h"
 
+#include "ojbisect/store/revision.h"
+
 typedef struct {
     const OjbRunSpec *spec;
     OjbActionKind kind;
@@ -107,9 +109,32 @@ static bool check_machine(OjbRunner *runner, bool *out_of_budget, GError **error
     return ended && (!check.failed || stop_for_outage(runner, builds, error));
 }
 
-/* A resumed hunt may meet an outage before any of its own runs has worked. */
-static bool recall_worked(OjbRunner *runner, const OjbQuestion *question, const OjbRecords *records,
-                          GError **error)
+/* A resumed hunt may meet an outage, in any stage, before one of its own runs has worked. */
+static bool recall_worked(OjbRunner *runner, GError **error)
+{
+    OjbHealth *health = &runner->health;
+
+    if (health->worked.candidate || health->worked.product)
+        return true;
+    g_autoptr(OjbRecords) records = ojb_records_load(runner->session, NULL, error);
+    for (unsigned i = records ? records->runs->len : 0; i > 0; i--) {
+        const OjbRun *run = &g_array_index(records->runs, OjbRun, i - 1);
+        const bool worked = run->outcome == OJB_OUTCOME_PASS || run->outcome == OJB_OUTCOME_FAIL;
+
+        if (!worked || !run->candidate || g_strcmp0(run->origin, OJB_ORIGIN_BUILT) != 0 ||
+            g_str_has_prefix(run->question, OJB_EARLIER_RECIPE))
+            continue;
+        health->worked.candidate = ojb_candidate_parse(run->candidate, error);
+        if (health->worked.candidate && !health->built)
+            health->built = ojb_candidate_copy(health->worked.candidate);
+        return health->worked.candidate != NULL;
+    }
+    return records != NULL;
+}
+
+/* Only its question can describe a run of a build from elsewhere. */
+static bool recall_worked_here(OjbRunner *runner, const OjbQuestion *question,
+                               const OjbRecords *records, GError **error)
 {
     OjbRunSpec *worked = &runner->health.worked;
 
@@ -144,6 +169,7 @@ bool ojb_runner_follow(OjbRunner *runner, const OjbQuestion *question, const Ojb
 {
     g_autoptr(OjbRecords) records = ojb_records_load(runner->session, question->name, error);
 
-    return records && recall_worked(runner, question, records, error) &&
+    return records && recall_worked_here(runner, question, records, error) &&
+           recall_worked(runner, error) &&
            ojb_follow_on(runner, question, policy, records, out_of_budget, error);
 }

@@ -2,6 +2,9 @@
 
 /* The search goes back and forth between a few candidates, which should not be evicted. */
 #define PRODUCTS_HELD 3
+/* The bad end's build is doubted once its passes have taken as long as so many builds. */
+#define BUILDS_TO_WAIT 2
+#define PASSES_TO_WAIT 5
 
 void ojb_point_state_free(OjbPointState *state)
 {
@@ -114,4 +117,47 @@ bool ojb_point_state_acquire(OjbLoop *loop, OjbPointState *state, bool *at_hand,
         ojb_point_state_hold(loop, state, product);
     *at_hand = state->product || state->spec.product;
     return true;
+}
+
+static bool may_be_stale(const OjbLoop *loop, const OjbPointState *state)
+{
+    const OjbRunner *runner = loop->runner;
+    const OjbProduct *product = state->product;
+
+    return state->required && loop->question->skippable && !runner->recipe->test.metric &&
+           product && product->recipe && g_strcmp0(product->clean_in, runner->identity) != 0;
+}
+
+bool ojb_point_state_review(OjbLoop *loop, OjbPointState *state, const OjbCosts *costs, bool *waits,
+                            GError **error)
+{
+    OjbRunner *runner = loop->runner;
+
+    if (state->is_reviewed || !may_be_stale(loop, state))
+        return true;
+    g_autoptr(OjbRecords) records = ojb_records_load(runner->session, loop->question->name, error);
+    if (!records)
+        return false;
+    const OjbTally tally = ojb_evidence_at(records, &state->point);
+    const bool is_due =
+        tally.passes * costs->run / costs->runners >= BUILDS_TO_WAIT * costs->build ||
+        2 * tally.passes >= runner->recipe->search.reproduce_runs;
+
+    state->is_reviewed = tally.failures > 0;
+    if (state->is_reviewed || !is_due || tally.passes < PASSES_TO_WAIT)
+        return true;
+    *waits = is_busy(loop, state);
+    if (*waits)
+        return true;
+    ojb_observer_note(runner->observer, OJB_NOTE_STEP,
+                      "%s has only passed; building it from clean, in case earlier output hides "
+                      "the failure",
+                      state->label);
+    state->is_reviewed = state->spec.clean = true;
+    g_clear_pointer(&state->product, ojb_product_free);
+    g_ptr_array_remove(loop->holding, state);
+    g_clear_pointer(&state->spec_hash, g_free);
+    g_free(state->key);
+    state->key = ojb_runner_key(runner, &state->spec, error);
+    return state->key != NULL;
 }

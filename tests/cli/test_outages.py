@@ -64,3 +64,14 @@ def test_earlier_output_makes_no_commit_unbuildable(vm, complaint):
     vm.plant("has vm-4", broken=f'if has vm-7; then ! touch new.d; else test -e new.d && '
                                 f'echo "{complaint}"; fi')
     assert vm.culprit(vm.hunt()) == "vm-4"
+
+
+@pytest.mark.parametrize("trouble", [{"broken": 'test -e "$OJB_RECIPE_DIR/down"'},
+                                     {"before": 'test ! -e "$OJB_RECIPE_DIR/down" || exit 127'}],
+                         ids=["builds", "runs"])
+def test_an_outage_that_meets_a_resume_in_a_later_stage_costs_no_answer(project, trouble):
+    project.repository("vm", 2, inner=4).plant("has vm-2-2", **trouble).hunt(until="confirm")
+    project.write("down", "")
+    assert "worked before" in project.run("resume", "--until", "inside", status=3).stderr
+    (project.root / "down").unlink()
+    assert project.json("resume")["culprit"]["inner_commit"] == project.inner["vm-2-2"]

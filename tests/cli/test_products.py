@@ -255,3 +255,10 @@ def test_a_later_session_that_names_the_product_runs_on_copies_too(vm):
     assert failures(vm, 1, runs=2, component="vm") == 0
     [product] = vm.state.glob("cache/*/product")
     assert vm.json("grind", "--product", product, "--runs", 3)["passes"] == 3
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_cached_bad_end_whose_earlier_output_hides_the_failure_is_built_again(project, jobs):
+    stale_guard(project, "objects")
+    assert [failures(project, number) for number in (0, 6)] == [0, 0]
+    assert project.culprit(project.hunt("--jobs", jobs, until="confirm")) == "p-3"
