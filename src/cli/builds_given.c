@@ -1,5 +1,7 @@
 #include "builds_given.h"
 
+#include "ojbisect/hunt/farm.h"
+
 const OjbOption ojb_one_build_options[] = {
     {"at", "NAME=SHA,...", "the candidate; other components are held at its date"},
     {"product", "DIR", "a build to test as it is, such as a JDK image"},
@@ -7,7 +9,7 @@ const OjbOption ojb_one_build_options[] = {
     {NULL},
 };
 
-OjbCandidate *ojb_cli_candidate(const OjbCli *cli, const OjbRecipe *recipe, const char *option,
+OjbCandidate *ojb_cli_candidate(const OjbCli *cli, OjbRecipe *recipe, const char *option,
                                 const char *text, GError **error)
 {
     g_autofree char *state = ojb_cli_state_path(cli);
@@ -18,8 +20,11 @@ OjbCandidate *ojb_cli_candidate(const OjbCli *cli, const OjbRecipe *recipe, cons
         g_prefix_error(error, "%s: ", option);
         return NULL;
     }
-    return ojb_hunt_check_recipe(recipe, state, error) ? ojb_history_complete(history, pins, error)
-                                                       : NULL;
+    if (!ojb_hunt_check_recipe(recipe, state, error))
+        return NULL;
+    if (!ojb_recipe_add_nightlies(recipe, &cli->observer, error))
+        return NULL;
+    return ojb_history_complete(history, pins, error);
 }
 
 char *ojb_cli_product(const OjbRecipe *recipe, const char *folder, GError **error)
@@ -31,7 +36,7 @@ char *ojb_cli_product(const OjbRecipe *recipe, const char *folder, GError **erro
     return ojb_recipe_check_test(recipe, error) ? g_canonicalize_filename(folder, NULL) : NULL;
 }
 
-bool ojb_cli_one_build(const OjbCli *cli, const OjbRecipe *recipe, OjbSessionRequest *request,
+bool ojb_cli_one_build(const OjbCli *cli, OjbRecipe *recipe, OjbSessionRequest *request,
                        GError **error)
 {
     const char *product = ojb_cli_value(cli, "product");

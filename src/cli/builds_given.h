@@ -6,13 +6,13 @@
 
 extern const OjbOption ojb_one_build_options[]; /* --at, --product and --build */
 
-/* Reads commits, as in NAME=SHA,NAME=SHA. `option` starts a message. */
-OjbCandidate *ojb_cli_candidate(const OjbCli *cli, const OjbRecipe *recipe, const char *option,
+/* Reads NAME=SHA,NAME=SHA, and lists the nightlies in the recipe. `option` starts a message. */
+OjbCandidate *ojb_cli_candidate(const OjbCli *cli, OjbRecipe *recipe, const char *option,
                                 const char *text, GError **error);
 /* The absolute path of a folder that the recipe's test can be run on. */
 char *ojb_cli_product(const OjbRecipe *recipe, const char *folder, GError **error);
 /* Sets the request's candidate or product, from --at or --product. */
-OJB_MUST_CHECK bool ojb_cli_one_build(const OjbCli *cli, const OjbRecipe *recipe,
+OJB_MUST_CHECK bool ojb_cli_one_build(const OjbCli *cli, OjbRecipe *recipe,
                                       OjbSessionRequest *request, GError **error);
 /* A label for that build, either of whose parts may be NULL. */
 char *ojb_build_label(const OjbCandidate *candidate, const char *product);

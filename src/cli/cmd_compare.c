@@ -40,7 +40,7 @@ static bool read_counts(const Side *side, const char *text, GError **error)
     return true;
 }
 
-static bool read_side(const OjbCli *cli, const OjbRecipe *recipe, const Side *side, GError **error)
+static bool read_side(const OjbCli *cli, OjbRecipe *recipe, const Side *side, GError **error)
 {
     const char *text = ojb_cli_value(cli, side->option + strlen("--"));
 

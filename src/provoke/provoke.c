@@ -99,7 +99,7 @@ static bool run_as_reported(Provoker *provoker, OjbSideCount *side, bool *out_of
     const OjbProvokeTask *task = provoker->task;
     const OjbQuestion own = {task->question->name, describe_first, .data = provoker,
                              .required = &task->at};
-    const OjbTurns turns = {1, side, &task->at, first_runs_rule, provoker};
+    const OjbTurns turns = {1, side, &task->at, first_runs_rule, provoker, .takes_more_runs = true};
 
     *side = (OjbSideCount){0};
     return ojb_turns_take(provoker->runner, task->searches ? task->question : &own, &turns,
@@ -288,7 +288,7 @@ static bool play_round(Provoker *provoker, bool *out_of_budget, GError **error)
     g_autofree OjbSideCount *sides = g_new0(OjbSideCount, count);
     g_autofree char *name = g_strdup_printf("provoke:%u", state->round + 1);
     const OjbQuestion question = {name, describe_arm, .data = provoker, .skips_early = true};
-    const OjbTurns turns = {count, sides, NULL, round_rule, provoker, true};
+    const OjbTurns turns = {count, sides, NULL, round_rule, provoker, .counts_others = true, .takes_more_runs = true};
     g_autoptr(OjbSetting) winner = NULL;
 
     provoker->goal = provoker->task->thorough ? OJB_ARMS_PROVEN

@@ -28,6 +28,7 @@ typedef struct {
     OjbTurn (*rule)(const OjbSideCount *sides, unsigned count, void *data);
     void *data;
     bool counts_others; /* Other failures never make a side untestable. */
+    bool takes_more_runs; /* as in OjbPolicy */
 } OjbTurns;
 
 /* Adds the question's stored runs to `sides`, and then runs until the rule is done. */

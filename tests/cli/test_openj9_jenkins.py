@@ -1,7 +1,7 @@
 """The preset openj9-jenkins, against a stand-in for OpenJ9's jobs."""
 import shlex
 import signal
-from itertools import takewhile
+from itertools import count, takewhile
 
 import pytest
 
@@ -31,9 +31,9 @@ def at(farm, merge):
     return ",".join(f"{name}={sha}" for name, sha in farm.shas(merge).items())
 
 
-def grind(farm, merge, count=1, *more):
+def grind(farm, merge, runs=1, *more):
     farm.project.save()
-    return farm.project.start("grind", "--at", at(farm, merge), "--runs", count, "--json", *more)
+    return farm.project.start("grind", "--at", at(farm, merge), "--runs", runs, "--json", *more)
 
 
 def refusal(process):
@@ -64,6 +64,13 @@ def test_nightly_builds_are_used_before_anything_is_built(project, farm):
         jdk, test_image = build.parameters["CUSTOMIZED_SDK_URL"].split()
         assert test_image == jdk.rpartition("/")[0] + "/test-images.tar.gz"
     assert {request.method for request in farm.store.requests} == {"HEAD"}
+
+
+def test_grind_takes_a_nightly_build_too(project, farm):
+    farm.nightly_build(2)
+    finish(grind(farm, 2))
+
+    assert outcomes(project) == ["pass"] and not farm.built()
 
 
 def test_jdk_that_exists_only_here_is_built_again_for_the_grinder(project, farm):
@@ -351,6 +358,21 @@ def test_grinder_that_drops_the_options_is_no_evidence(project, farm):
 
     assert "without the option '-Xmn2m'" in refusal(grind(farm, 2, 1, "--option=-Xmn2m"))
     assert not {"pass", "fail"} & set(outcomes(project))
+
+
+@pytest.mark.heavy
+def test_setting_that_provokes_the_failure_reaches_every_later_grinder(project, farm):
+    bad_runs = count(1)
+    farm.tests["jit_0"] = Test(lambda marks, given: "openj9-5" in marks and (
+        "-Xjit:count=0" in given["EXTRA_OPTIONS"] or next(bad_runs) == 9) and PLANTED)
+
+    result = hunt(farm, "--until", "confirm", good=3, bad=6)
+
+    assert (project.culprit(result), result["settings"]) == ("openj9-5", ["count0"])
+    assert result["confirmed"]
+    assert {build.parameters["EXTRA_OPTIONS"] for build in farm.grinder.builds
+            if build.parameters["OPENJ9_SHA"] != farm.shas(6)["openj9"]} == \
+        {"-XX:+MergeCompilerOptions -Xjit:count=0"}
 
 
 def test_head_jdk_has_its_own_build_job_and_repository(project, farm):

@@ -208,6 +208,8 @@ static bool can_run(const OjbExecutorRecipe *where, const OjbRunSpec *spec, GErr
     if (spec->product)
         return ojb_fail_usage(error, "Jenkins cannot test a product that exists only on this "
                                      "machine: use another executor for the tests");
+    if (spec->command || spec->cut > 0)
+        return ojb_fail_usage(error, "a Jenkins job runs its whole test, and no part of it");
     if (spec->placement.load)
         return ojb_fail_usage(error, "Jenkins cannot keep a machine busy during a test");
     return ojb_jenkins_can_carry(where, spec, error);
