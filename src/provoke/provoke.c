@@ -288,7 +288,8 @@ static bool play_round(Provoker *provoker, bool *out_of_budget, GError **error)
     g_autofree OjbSideCount *sides = g_new0(OjbSideCount, count);
     g_autofree char *name = g_strdup_printf("provoke:%u", state->round + 1);
     const OjbQuestion question = {name, describe_arm, .data = provoker, .skips_early = true};
-    const OjbTurns turns = {count, sides, NULL, round_rule, provoker, .counts_others = true, .takes_more_runs = true};
+    const OjbTurns turns = {
+        count, sides, NULL, round_rule, provoker, .counts_others = true, .takes_more_runs = true};
     g_autoptr(OjbSetting) winner = NULL;
 
     provoker->goal = provoker->task->thorough ? OJB_ARMS_PROVEN
@@ -299,17 +300,21 @@ static bool play_round(Provoker *provoker, bool *out_of_budget, GError **error)
     if (*out_of_budget)
         return true;
     const OjbArmChoice choice = provoker->choice;
+    unsigned runs = 0;
     add_to_table(state, chosen, &sides[0]);
     for (unsigned i = 1; i < count; i++) {
         g_autoptr(OjbSetting) both = ojb_setting_join(chosen, state->offers->pdata[i - 1]);
 
         add_to_table(state, both, &sides[i]);
+        runs += ojb_side_runs(&sides[i]);
         if (i == choice.best)
             winner = g_steal_pointer(&both);
     }
     const OjbTally won = sides[choice.best].tally;
     g_clear_pointer(&state->offers, g_ptr_array_unref);
     state->round++;
+    /* The next round would have the same offers, and would try none of them either. */
+    state->ended = runs == 0;
     state->combines = winner && choice.sure && won.failures < FREQUENT * ojb_tally_runs(won);
     if (!winner)
         return ojb_session_save(provoker->session, error);

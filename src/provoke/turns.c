@@ -105,7 +105,8 @@ bool ojb_turns_take(OjbRunner *runner, const OjbQuestion *question, const OjbTur
 {
     static const OjbPolicyMethods methods = {next, is_done, add_run, add_pending, skip, set_build};
     g_autofree OjbBuildState *builds = g_new0(OjbBuildState, turns->count);
-    const OjbPolicy policy = {&methods, &(Taker){turns, builds}, turns->counts_others, turns->takes_more_runs};
+    const OjbPolicy policy = {&methods, &(Taker){turns, builds}, turns->counts_others,
+                              turns->takes_more_runs};
 
     return ojb_runner_follow(runner, question, &policy, out_of_budget, error);
 }

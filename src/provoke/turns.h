@@ -27,7 +27,7 @@ typedef struct {
     const OjbPoint *points; /* of the sides; NULL if each is at its index */
     OjbTurn (*rule)(const OjbSideCount *sides, unsigned count, void *data);
     void *data;
-    bool counts_others; /* Other failures never make a side untestable. */
+    bool counts_others;   /* Other failures never make a side untestable. */
     bool takes_more_runs; /* as in OjbPolicy */
 } OjbTurns;
 

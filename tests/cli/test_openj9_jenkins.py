@@ -361,18 +361,19 @@ def test_grinder_that_drops_the_options_is_no_evidence(project, farm):
 
 
 @pytest.mark.heavy
-def test_setting_that_provokes_the_failure_reaches_every_later_grinder(project, farm):
+def test_setting_that_provokes_the_failure_is_found_and_kept(project, farm):
     bad_runs = count(1)
     farm.tests["jit_0"] = Test(lambda marks, given: "openj9-5" in marks and (
-        "-Xjit:count=0" in given["EXTRA_OPTIONS"] or next(bad_runs) == 9) and PLANTED)
+        "-Xjit:count=0" in given["EXTRA_OPTIONS"] or next(bad_runs) % 7 == 0) and PLANTED)
 
     result = hunt(farm, "--until", "confirm", good=3, bad=6)
 
     assert (project.culprit(result), result["settings"]) == ("openj9-5", ["count0"])
     assert result["confirmed"]
+    # At the end, the answer is checked without the setting.
     assert {build.parameters["EXTRA_OPTIONS"] for build in farm.grinder.builds
-            if build.parameters["OPENJ9_SHA"] != farm.shas(6)["openj9"]} == \
-        {"-XX:+MergeCompilerOptions -Xjit:count=0"}
+            if build.parameters["OPENJ9_SHA"] == farm.shas(5)["openj9"]} == \
+        {"-XX:+MergeCompilerOptions -Xjit:count=0", ""}
 
 
 def test_head_jdk_has_its_own_build_job_and_repository(project, farm):
