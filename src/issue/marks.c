@@ -1,12 +1,13 @@
 #include "marks.h"
 
+#include "respell.h"
+
 #define MOST_MARKS 200
 #define RESULT_BYTES 30
 #define BUILD_NUMBER OJB_VERSION_KINDS
 #define MONTH                                                                                      \
     "\\b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:[a-z]{0,4}(?:ary|ber)|ch|il|e|y|ust|"  \
     "t)?\\b\\.?"
-#define TAG "openj9-0\\.\\d++\\.\\d++"
 #define DAY "\\b([0-3]?\\d)(?:st|nd|rd|th)?\\b"
 #define SPOKEN_DATE "(?:" MONTH " " DAY "|" DAY "(?: of)? " MONTH ")(?:,? (20\\d\\d)\\b)?"
 
@@ -22,35 +23,6 @@ typedef struct {
 void ojb_marks_clear(OjbMarks *self)
 {
     g_clear_pointer(&self->marks, g_array_unref);
-}
-
-/* Both 24.10.2020 and 10/24/2020 are clear, but 05/07/2024 is left alone. */
-static char *put_years_first(const char *text)
-{
-    static OjbPattern day_first = {
-        "(?<![\\w./-])(?|([0-3]?\\d)\\.([01]?\\d)\\.|(1[3-9]|[23]\\d)/([01]?\\d)/)(20[12]\\d)\\b"};
-    static OjbPattern month_first = {"(?<![\\w./-])([01]?\\d)/(1[3-9]|[23]\\d)/(20[12]\\d)\\b"};
-    static OjbPattern one_digit = {
-        "(?<=\\b20[12]\\d-|\\b20[12]\\d-\\d-|\\b20[12]\\d-\\d\\d-)\\d\\b"};
-    g_autofree char *european = ojb_pattern_replace(&day_first, text, "\\3-\\2-\\1");
-    g_autofree char *american = ojb_pattern_replace(&month_first, european, "\\3-\\1-\\2");
-
-    return ojb_pattern_replace(&one_digit, american, "0\\0");
-}
-
-/* A link to a release and the name of an archive give way to the release or the date in them. */
-static char *name_builds_plainly(const char *text)
-{
-    static OjbPattern tags = {"https?://\\S*?/compare/(" TAG ")\\.{2,3}(" TAG ")"};
-    static OjbPattern release = {"(?<!\\]\\()https?://\\S*?/releases/\\S*?(" TAG ")[^\\s<>|)]*+"};
-    static OjbPattern archive = {
-        "(?<![^\\s(<|`])(?<!\\]\\()[^\\s(<|`]*?(?i:jdk|jre)\\S*?[-_](20[12]\\d-?"
-        "[01]\\d-?[0-3]\\d)[-_\\d]*+\\.(?:tar\\.gz|zip|pax(?:\\.Z)?)"};
-    g_autofree char *compared = ojb_pattern_replace(&tags, text, "\\1 to \\2");
-    g_autofree char *released = ojb_pattern_replace(&release, compared, "\\1");
-    g_autofree char *dated = ojb_pattern_replace(&archive, released, "\\1");
-
-    return put_years_first(dated);
 }
 
 /* The first date in a text. One without a year is at most a month after `reference`, if that is
@@ -223,7 +195,7 @@ bool ojb_marks_line(OjbMarks *self, const OjbIssueLine *line)
          (line->kind != OJB_LINE_PASTED || strlen(line->text) > RESULT_BYTES)) ||
         ojb_pattern_match(&printed, line->text, NULL))
         return false;
-    g_autofree char *named = name_builds_plainly(line->text);
+    g_autofree char *named = ojb_respell_versions(line->text);
     g_autofree char *words = ojb_wording_plain(named);
     g_auto(GStrv) clauses = ojb_wording_clauses(words);
     self->marks = self->marks ? self->marks : g_array_new(FALSE, FALSE, sizeof(Mark));

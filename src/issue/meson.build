@@ -13,6 +13,7 @@ core_sources += files(
   'ranges.c',
   'rates.c',
   'reader.c',
+  'respell.c',
   'shas.c',
   'targets.c',
   'to_json.c',

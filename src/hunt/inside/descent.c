@@ -194,20 +194,20 @@ static bool search_pins(Level *level, GError **error)
 
     if (!moves || moves->len == 0)
         return moves != NULL;
-    for (unsigned i = 0; i <= moves->len; i++) {
-        const OjbPinMove *move = i < moves->len ? moves->pdata[i] : NULL;
-        g_autofree char *made =
-            move ? ojb_graph_repin(level->graph, head, move->path, move->to, error)
-                 : g_strdup(level->newer);
+    for (unsigned i = 0; i < moves->len; i++) {
+        const OjbPinMove *move = moves->pdata[i];
+        g_autofree char *made = ojb_graph_repin(level->graph, head, move->path, move->to, error);
 
         if (!made)
             return false;
         head = ojb_inside_keep(inside, made);
         g_array_append_vals(stretch.suspects,
-                            &(OjbStretchSuspect){move ? move->to : NULL, .head = head, .weight = 1},
-                            1);
+                            &(OjbStretchSuspect){move->to, .head = head, .weight = 1}, 1);
         g_array_append_vals(waypoints, &(OjbWaypoint){head, i, i + 1}, 1);
     }
+    g_array_append_vals(stretch.suspects, &(OjbStretchSuspect){.head = level->newer, .weight = 1},
+                        1);
+    g_array_append_vals(waypoints, &(OjbWaypoint){level->newer, moves->len, moves->len + 1}, 1);
     if (!ojb_stretch_search(inside, &stretch, waypoints, &narrowed, error))
         return false;
     for (unsigned i = 0; stretch.suspects->len == 1 && i < moves->len; i++) {
