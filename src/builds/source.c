@@ -25,7 +25,7 @@ char *ojb_prebuilt_locate(const char *source, GError **error)
         if (!g_regex_match_simple("^\\w+://[^/]*@", source, G_REGEX_RAW, 0))
             return g_strdup(source);
         ojb_fail_usage(error,
-                       "the URL '%s' holds credentials, which would be stored: set JENKINS_URL, "
+                       "the URL '%s' contains credentials, which would be stored: set JENKINS_URL, "
                        "JENKINS_USER and JENKINS_TOKEN, or download it first",
                        label);
         return NULL;
@@ -105,7 +105,7 @@ static bool copy_folder(const char *source, const OjbDraft *draft, GError **erro
                                                 "-u+w", "-exec", "chmod", "u+w", "{}", "+")};
 
     if (ours && within(source, ours))
-        return ojb_fail_usage(error, "it holds the state folder; name another with --state");
+        return ojb_fail_usage(error, "it contains the state folder; name another with --state");
     return ojb_tree_copy(source, draft->product, error) &&
            ojb_process_check(&unlock, NULL, error) && mend_links(source, draft->product, "", error);
 }

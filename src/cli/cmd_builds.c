@@ -11,7 +11,7 @@ static const OjbOption options[] = {
     {"extra", "NAME=SOURCE",
      "import: an extra of the product, such as test_image; may be repeated"},
     {"size", "SIZE", "prune: what the cache may keep, such as 10G", "storage.cache"},
-    {"all", NULL, "prune: all that is not in use, the products of hand-offs too"},
+    {"all", NULL, "prune: all that is not in use, also the culprits' builds that were kept"},
     {NULL},
 };
 
@@ -58,7 +58,7 @@ static void add_product(OjbDoc *doc, const OjbProduct *product)
     ojb_doc_put(doc, OJB_SPAN_TEXT, ojb_doc_keep(doc, ojb_size_format(product->size)));
     ojb_doc_put(doc, OJB_SPAN_TEXT, ojb_doc_keep(doc, ojb_candidate_label(product->candidate)));
     ojb_doc_put(doc, OJB_SPAN_QUOTE, product->origin);
-    ojb_doc_text(doc, "%s", product->kept ? ", kept for a hand-off" : "");
+    ojb_doc_text(doc, "%s", product->kept ? ", kept for the JIT search" : "");
     ojb_doc_put(doc, OJB_SPAN_PATH, ojb_doc_keep(doc, ojb_prebuilt_label(place)));
 }
 

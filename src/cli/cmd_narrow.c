@@ -9,7 +9,7 @@
 static const OjbOption options[] = {
     {"product", "DIR", "the build that fails, such as a JDK image"},
     {"report", "FILE|URL|-", "with --product: take the test and the symptom from a failure report"},
-    {"manifest", "FILE", "a hunt's hand-off, which names the build and the test"},
+    {"manifest", "FILE", "a hunt's manifest.json, which names the build and the test"},
     {"agent-log", "FILE|-", "read the answer from the output of the JIT debug agent"},
     {"replay", "FILE", "rerun a search's test with the JIT options of the environment"},
     {"method", "SIG", "a method to try first, such as 'java/lang/String.hashCode()I'"},

@@ -121,9 +121,10 @@ static char *commit_at_date(const OjbRepository *repository, gint64 date, GError
         g_autoptr(git_commit) child = g_steal_pointer(&commit);
 
         if (!ojb_clone_check(clone, git_commit_parent(&commit, child, 0), error)) {
-            g_prefix_error(error,
-                           "cannot hold %s at the bad end's date (--%s REV names a commit): ",
-                           component->name, component->name);
+            g_prefix_error(
+                error,
+                "cannot find the commit of %s at the bad end's date (name one with --%s REV): ",
+                component->name, component->name);
             return NULL;
         }
     }

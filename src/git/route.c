@@ -201,8 +201,8 @@ static bool connect_ends(OjbRoute *route, const OjbRange *range, bool find_fix, 
     if (!met)
         return walk_check(&good, route, error) && walk_check(&bad, route, error) &&
                ojb_fail_usage(error,
-                              "unrelated histories for %s: '%s' is no ancestor of '%s', and their "
-                              "first parents never meet in '%s'",
+                              "unrelated histories for %s: '%s' is not an ancestor of '%s', and "
+                              "their first parents never meet in '%s'",
                               range->component, range->good, range->bad,
                               route->repository.clone->label);
     turn_at_fork(route, &good, &bad);

@@ -153,7 +153,7 @@ static bool run_outside(OjbHunter *hunter, const Side *culprit, GError **error)
         return false;
     const OjbJobPart *part = &g_array_index(result->parts, OjbJobPart, 0);
     if (part->status != 0)
-        ojb_runner_warn(hunter->runner, "the hand-off's engine failed with status %d; see %s",
+        ojb_runner_warn(hunter->runner, "handoff.engine.run failed with status %d; see %s",
                         part->status, part->log);
     handoff->note = g_strdup_printf("The engine ended with status %d.", part->status);
     handoff->engine_status = part->status;

@@ -84,7 +84,7 @@ static bool next_event(Parser *p, yaml_event_t *event, GError **error)
     if (state->context)
         return fail_at(p, line, error, "invalid YAML: %s, %s from line %zu", state->problem,
                        state->context, state->context_mark.line + 1);
-    return fail_at(p, line, error, "invalid YAML: %s; a value that holds ': ' needs quotes",
+    return fail_at(p, line, error, "invalid YAML: %s; a value that contains ': ' needs quotes",
                    state->problem);
 }
 

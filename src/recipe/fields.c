@@ -31,7 +31,7 @@ static bool expect(Place at, const OjbNode *node, OjbNodeKind kind)
            ojb_node_fail(node, at.path, at.error, "expected %s, not %s%s", nouns[kind],
                          nouns[node->kind],
                          kind == OJB_NODE_TEXT && node->kind != OJB_NODE_NULL
-                             ? "; text that starts with a bracket or holds ': ' needs quotes"
+                             ? "; text that starts with a bracket or contains ': ' needs quotes"
                              : "");
 }
 

@@ -52,8 +52,9 @@ static bool check_text(OjbValue kind, const char *text, GError **error)
      * In an HTTP URL, a user name without a password may be a token. That of "ssh://git@" is not.
      */
     if (address && matches("(?i)^\\s*(https?://[^/]*@|[a-z+]+://[^/]*:[^/]*@)", text))
-        return ojb_fail_usage(error, "the URL holds credentials, which every session would store; "
-                                     "use git's credential helper or a token in the environment");
+        return ojb_fail_usage(error,
+                              "the URL contains credentials, which every session would store; use "
+                              "git's credential helper or a token in the environment");
     if (kind != OJB_VALUE_ANY && !text[strspn(text, " \t\r\n")])
         return ojb_fail_usage(error, "the value is empty");
     if (forms[kind].pattern && !matches(forms[kind].pattern, text))

@@ -48,7 +48,8 @@ bool ojb_edits_heed(OjbRunner *runner, GError **error)
     if (!now)
         return false;
     if (differs(runner->recipe_key, now)) {
-        ojb_runner_warn(runner, "%s changed during the hunt, so the deciding builds were made anew",
+        ojb_runner_warn(runner,
+                        "%s changed during the hunt, so the confirming builds were made again",
                         ojb_edits_phrase(OJB_REACH_OUR_BUILDS));
         ojb_member_set_text(&runner->session->result->inputs, now);
     }

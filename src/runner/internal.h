@@ -15,7 +15,7 @@ typedef struct {
 /* The question of the builds and runs that check the machine. */
 #define OJB_MACHINE_QUESTION "machine"
 
-/* What tells whether the machine still works. */
+/* What is needed to check whether the machine still works. */
 typedef struct {
     OjbCandidate *built;    /* NULL, or one that this recipe has built */
     OjbRunSpec worked;      /* of the last run that passed or failed; zeros if there was none */
@@ -23,7 +23,7 @@ typedef struct {
     unsigned unusable_runs; /* likewise */
     unsigned false_alarms;
     bool checking;
-    bool rebuilding; /* the check is a build, for which the cache will not do */
+    bool rebuilding; /* the check must really build, and not use the cache */
 } OjbHealth;
 
 struct OjbRunner {
@@ -53,7 +53,7 @@ struct OjbRunner {
     json_t *prices;           /* as in builds/price.h; NULL while builds are not priced */
     OjbCandidate *last_built; /* what the workspace holds */
     unsigned builds_noted;
-    bool retrying; /* what earlier sessions found broken is built all the same */
+    bool retrying; /* build even what earlier sessions found broken */
     bool swept;    /* no job of an earlier process is left */
 };
 
@@ -105,7 +105,7 @@ void ojb_policy_replay(const OjbPolicy *policy, const OjbRecords *records, const
                        OjbSkipRule *rule);
 void ojb_policy_set_build(const OjbPolicy *policy, const OjbPoint *point, OjbBuildState state);
 
-/* A point that the loop has had to do with. */
+/* What the loop knows about one point. */
 typedef struct {
     OjbPoint point;
     char *name; /* the point as text */
@@ -239,8 +239,7 @@ char *ojb_log_reference(const char *log);
 
 /* building.c and running.c. Starting may also settle the matter without a job. */
 OJB_MUST_CHECK bool ojb_build_start(OjbLoop *loop, OjbPointState *state, GError **error);
-/* If the point's product is only a link, and its server has lost the file, the point loses it too.
- */
+/* Drops the point's product if that is only a URL, and the server no longer has the file. */
 OJB_MUST_CHECK bool ojb_build_drop_expired(OjbLoop *loop, OjbPointState *state, bool *expired,
                                            GError **error);
 OJB_MUST_CHECK bool ojb_build_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result,

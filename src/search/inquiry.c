@@ -419,7 +419,7 @@ OjbTrialOutcome ojb_inquiry_try(OjbInquiry *inquiry, const OjbTrialPair *pair, O
             *pair,
             {ojb_trial_tally(held->trial, 0), ojb_trial_tally(held->trial, 1)},
             {ojb_trial_verdict(held->trial, 0), ojb_trial_verdict(held->trial, 1)},
-            /* Verdicts win no bet. */
+            /* A person's verdicts add no winnings, since they are not random runs. */
             MAX(1 - doubt, outcome == OJB_TRIAL_DIFFER ? inquiry->problem->confidence : 0),
         };
     }

@@ -130,7 +130,7 @@ def test_what_a_killed_import_left_is_never_listed_and_is_pruned(project):
     (["remove"], "expected list, import or prune"),
     (["import"], "nothing to import"),
     (["import", "gone"], "cannot read 'gone'"),
-    (["import", "http://me:secret@127.0.0.1:1/a"], "'http://127.0.0.1:1/a' holds credentials"),
+    (["import", "http://me:secret@127.0.0.1:1/a"], "'http://127.0.0.1:1/a' contains credentials"),
     (["import", "a", "b", "--at", "omr=1234567"], "one at a time"),
     (["import", "a", "--at", "omr=main"], "invalid SHA 'main'"),
     (["import", "a", "--at", "orm=1234567"], "unknown component 'orm'"),

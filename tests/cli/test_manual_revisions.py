@@ -75,7 +75,7 @@ def test_a_verdict_that_cannot_hold_records_nothing(started):
                            (["bad", "m0"], "older than the good end"),
                            (["bad", "aside"], "a branch that the failing end lacks"),
                            (["bad", "nonesuch"], "nonesuch"),
-                           (["skip", "m7..m8"], "holds no candidate"),
+                           (["skip", "m7..m8"], "contains no commit"),
                            (["good", "m2", "--at", "m3"], "only one of them")]:
         assert message in started.run(*words, status=2).stderr
     assert verdicts(started) == []

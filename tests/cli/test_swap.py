@@ -138,7 +138,7 @@ def test_an_ended_search_refuses_to_go_on_with_changed_inputs(project):
     (["--good", "good", "--bad", "gone"], "cannot read 'gone'"),
     (["--good", "good", "--bad", "good"], "the same files"),
     (["--good", "good", "--bad", "bad/same"], "archive"),
-    (["--good", ".", "--bad", "bad"], "holds the state folder"),
+    (["--good", ".", "--bad", "bad"], "contains the state folder"),
 ])
 def test_mistakes_start_no_session(project, args, message):
     products(project, 1)

@@ -148,7 +148,8 @@ static bool check_evidence(const Reading *reading, const char *name, const OjbOb
     if (reading->runs->entries->len)
         return true;
     if (keys)
-        return ojb_fail_usage(error, "no run in '%s' is evidence, so nothing was recorded", name);
+        return ojb_fail_usage(
+            error, "no run in '%s' passed or showed the failure, so nothing was recorded", name);
     return ojb_fail_usage(error, "no run of %s in '%s'; give the counts with --failures and --runs",
                           target ? target : "a TKG test", name);
 }

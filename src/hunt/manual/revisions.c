@@ -124,7 +124,7 @@ static bool add_skipped_range(const Finder *finder, const char *text, GError **e
             add_place(finder, position, head);
     }
     return finder->places->len > before ||
-           ojb_fail_usage(error, "'%s' holds no candidate of this hunt", text);
+           ojb_fail_usage(error, "'%s' contains no commit that this hunt would test", text);
 }
 
 static bool add_revision(const Finder *finder, OjbEntryKind kind, const char *revision,
