@@ -176,8 +176,10 @@ static bool follows_from(const Line *line, unsigned position, const char *commit
     const unsigned end = position ? g_array_index(line->steps, Step, position - 1).waypoint.end : 0;
     const char *newest = end ? ojb_stretch_at(line->stretch, end - 1)->commit : NULL;
 
-    return bad ? ojb_graph_contains(graph, head, commit)
-               : ojb_graph_contains(graph, commit, newest ? newest : head);
+    if (bad)
+        return ojb_graph_contains(graph, head, commit);
+    /* The base of a pull request is older than the good commits, and may fail for an old reason. */
+    return newest && ojb_graph_contains(graph, commit, newest);
 }
 
 /* A person may have said `good REV` or `bad REV` of these commits before the search came here. */
