@@ -303,7 +303,7 @@ def test_logs_that_are_no_evidence_or_of_another_candidate_are_refused(openj9):
     failing = grinder(openj9, [NPE], openj9=1)
     for log, options, message in [
             ("nothing of note\n", [], "no run of jitt"),
-            (failing.replace("jitt", "other"), [], "no run in '-' is evidence"),
+            (failing.replace("jitt", "other"), [], "no run in '-' passed or showed the failure"),
             (grinder(openj9, [None]), [], "lacks test.require"),
             (failing, ["--at", end], "but --at names"),
             (failing.replace(openj9.commits["openj9"][1][:11], "abcdef01234"), [], "outside"),
