@@ -78,6 +78,7 @@ def test_several_nights_end_with_the_right_comment(project, bot):
     assert bot.blamed(cases["jit_0"]) == bot.blamed(cases[issue]) == 5
     [comment] = github.said(issue)
     assert project.commits["openj9"][5][:10] in comment and "Bisecting" not in comment
+    assert cases[issue]["culprit"]["confirmed"] and "In clean builds" in comment
     assert "last passed in build 3 and first failed in build 5" in comment
     assert not github.said(other)
     assert set(farm.built()) == {4, 5}

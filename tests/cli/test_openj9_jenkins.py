@@ -155,6 +155,12 @@ def test_build_of_other_commits_is_refused(project, farm):
     assert f"in place of {old[:10]}" in message and "On Windows and z/OS" in message
     assert not farm.grinder.builds
 
+    project.recipe["components"]["jcl"] = None
+    project.recipe["executor"]["build"] = {"parameters": {"OPENJDK_SHA": None}}
+    project.recipe["executor"]["test"]["parameters"]["OPENJDK_SHA"] = None
+    project.save()
+    assert project.json("grind", "--at", "openj9=main,omr=main", "--runs", 1)["failures"] == 1
+
 
 def test_grinder_that_tests_another_jdk_is_no_evidence(project, farm):
     other = farm.nightly_build(8)

@@ -46,8 +46,10 @@ static bool check_options(const OjbJob *job, const OjbJenkinsConsole *console, c
                           GError **error)
 {
     const char *given = g_environ_getenv(job->env, "OJB_OPTIONS");
-    g_auto(GStrv) options = g_strsplit(given && console->jvm_options ? given : "", " ", 0);
 
+    if (!given || !console->jvm_options)
+        return true;
+    g_auto(GStrv) options = g_strsplit(given, " ", 0);
     for (char **option = options; *option; option++) {
         if (strstr(console->jvm_options, *option))
             continue;
