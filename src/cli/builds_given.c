@@ -3,7 +3,7 @@
 #include "ojbisect/hunt/farm.h"
 
 const OjbOption ojb_one_build_options[] = {
-    {"at", "NAME=SHA,...", "the candidate; other components are held at its date"},
+    {"at", "NAME=SHA,...", "the commits to build; other components are taken from the same date"},
     {"product", "DIR", "a build to test as it is, such as a JDK image"},
     {"build", "CMD", "the build command", "build.run"},
     {NULL},

@@ -9,7 +9,7 @@
 #define MAX_RUNS 10000000
 
 static const OjbOption options[] = {
-    {"before", "K/N|DIR|NAME=SHA", "the failures in so many runs, or a build to run"},
+    {"before", "K/N|DIR|NAME=SHA", "failures/runs such as 1/60, or a build to run"},
     {"after", "K/N|DIR|NAME=SHA", "the same for the build that should have the fix"},
     {"runs", "N", "the most runs of each build (default " G_STRINGIFY(DEFAULT_RUNS) ")"},
     {"report", "FILE|URL|-", "take the test, its options and the symptom from a failure report"},
@@ -54,7 +54,7 @@ static bool read_side(const OjbCli *cli, OjbRecipe *recipe, const Side *side, GE
     else if (strchr(text, '='))
         *side->candidate = ojb_cli_candidate(cli, recipe, side->option, text, error);
     else
-        ojb_fail_usage(error, "%s: '%s' is no count such as 1/60, no folder, and no NAME=SHA",
+        ojb_fail_usage(error, "%s: '%s' is not a count such as 1/60, a folder, or NAME=SHA",
                        side->option, text);
     return *side->product || *side->candidate;
 }

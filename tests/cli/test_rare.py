@@ -260,7 +260,7 @@ def test_the_runs_that_compare_asks_for_would_just_decide(project):
 
 
 @pytest.mark.parametrize("text, message", [("7/5", "failures/runs"), ("1/0", "failures/runs"),
-                                           ("nowhere", "no folder")])
+                                           ("nowhere", "is not a count")])
 def test_compare_refuses_what_is_no_count(project, text, message):
     assert message in project.run("compare", "--before", text, "--after", "0/9", status=2).stderr
 

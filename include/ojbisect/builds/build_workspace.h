@@ -21,13 +21,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbBuildWorkspace, ojb_build_workspace_free)
 
 typedef enum {
     OJB_START_INCREMENTAL,
-    OJB_START_CLEANED, /* with build.clean, or else as the next */
+    OJB_START_CLEANED, /* with build.clean if there is one, or else as OJB_START_EMPTY */
     OJB_START_EMPTY, /* in an empty workspace, and with any build.clean for what lies outside it */
 } OjbBuildStart;
 
 typedef struct {
     GStrv commands;
-    OjbBuildStart start; /* what was asked for, or more */
+    OjbBuildStart start; /* at least as clean as was asked for */
     char *conflict;      /* set instead if a patch does not apply */
 } OjbBuildPlan;
 
