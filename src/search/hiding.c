@@ -246,7 +246,7 @@ void ojb_hiding_review(OjbInquiry *inquiry, OjbCauses *found)
                      newer};
 
     /* A hunt that met nothing odd is spared the controls. */
-    bool odd = found->n_causes > 1 || inquiry->line.clean || inquiry->alikes > 0;
+    bool odd = found->n_causes > 1 || inquiry->line.clean;
 
     inquiry->line = (OjbLine){0};
     ojb_inquiry_start_line(inquiry, cause);
