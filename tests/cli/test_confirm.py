@@ -249,6 +249,20 @@ def test_a_person_is_asked_for_the_two_confirming_builds(project):
     assert project.json("good")["confirmed"]
 
 
+def test_a_slip_on_a_confirming_build_is_outvoted(project):
+    project.repository("vm", 4).plant("false").run("start", *project.ranges())
+    slipped = False
+    for _ in range(25):
+        task = project.json("next", "--no-checkout", status=None)
+        if not task["candidate"]:
+            break
+        fails = project.commits["vm"].index(task["candidate"]["vm"]) >= 2
+        if fails and task["clean"] and not slipped:
+            fails, slipped = False, True
+        project.run("bad" if fails else "good", status=None)
+    assert slipped and (project.culprit(task), task["confirmed"]) == ("vm-2", True)
+
+
 @pytest.mark.parametrize("options", [[], ["--no-checkout"]])
 def test_a_slip_is_found_out_by_hand_too(project, options):
     result = by_hand(project.repository("vm", 8).plant("false"), 3, *options, slip=4)[-1]

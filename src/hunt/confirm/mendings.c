@@ -11,6 +11,8 @@
 
 /* The newest commits of a chain that are read. */
 #define MOST_READ 1000
+/* Commits that only edit the same lines or files fill the list up to this length. */
+#define MOST_GUESSES 4
 
 /* The commits of one chain that came after the cause. */
 typedef struct {
@@ -71,7 +73,8 @@ static void add_overlapping(OjbMendings *mendings, const OjbEdits *cause, const 
         if (ojb_edits_overlap(cause, later->edits->pdata[i]) == overlap)
             g_array_append_val(found, i);
     }
-    const unsigned room = MIN(OJB_MAX_MENDINGS - mendings->count, found->len);
+    const unsigned most = overlap == OJB_OVERLAP_UNDOES ? OJB_MAX_MENDINGS : MOST_GUESSES;
+    const unsigned room = MIN(most - MIN(mendings->count, most), found->len);
     for (unsigned i = room; i-- > 0;)
         add(mendings, later, g_array_index(found, unsigned, (2 * i + 1) * found->len / (2 * room)));
 }

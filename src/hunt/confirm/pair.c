@@ -81,6 +81,7 @@ static void set_costs(void *self, const OjbCosts *costs)
     ((Pair *)self)->costs = *costs;
 }
 
+/* A machine tests for itself, so verdicts count only where ojb_pair_recall() adds them. */
 static void add_manual(void *self, const OjbPoint *point, const OjbManualResult *result)
 {
     OjbTrial *trial = ((Pair *)self)->trial;
@@ -89,8 +90,6 @@ static void add_manual(void *self, const OjbPoint *point, const OjbManualResult 
         ojb_trial_add(trial, point->at[0], result->tally);
     else if (result->kind == OJB_ENTRY_SKIP)
         skip(self, point);
-    else
-        ojb_trial_add_verdict(trial, point->at[0], result->kind == OJB_ENTRY_BAD);
 }
 
 static GStrv hosts_to_avoid(void *self)
@@ -141,15 +140,52 @@ char *ojb_pair_question(const OjbRunSpec sides[2])
     return g_strdup_printf("%s:%.12s", ojb_stage_names[OJB_STAGE_CONFIRM], hash);
 }
 
+/* Whether the entry is about a clean build, in whichever trial or search. */
+static bool is_of_clean_build(const OjbManualResult *entry)
+{
+    return g_str_has_prefix(entry->question, OJB_CLEAN_QUESTION) ||
+           g_str_has_prefix(entry->question, ojb_stage_names[OJB_STAGE_CONFIRM]);
+}
+
+/*
+ * The majority of all verdicts on a candidate counts, so a tie has the person asked again. One
+ * verdict may be a slip, which is why a trial asks for its own until two agree.
+ */
+static void add_verdict(const OjbRecords *records, const char *question, const OjbRunSpec *spec,
+                        OjbSide side, OjbTrial *trial)
+{
+    g_autofree char *candidate = ojb_candidate_text(spec->candidate);
+    bool asked_here = false;
+    bool asked_of_clean = false;
+    int lead = 0;
+
+    for (unsigned i = 0; i < records->entries->len; i++) {
+        const OjbManualResult *entry = &g_array_index(records->entries, OjbManualResult, i);
+        const bool here = strcmp(entry->question, question) == 0;
+
+        if ((entry->kind != OJB_ENTRY_GOOD && entry->kind != OJB_ENTRY_BAD) ||
+            strcmp(entry->candidate, candidate) != 0 || !(here || spec->clean))
+            continue;
+        lead += entry->kind == OJB_ENTRY_BAD ? 1 : -1;
+        asked_here |= here;
+        asked_of_clean |= is_of_clean_build(entry);
+    }
+    if (asked_here ? lead != 0 : asked_of_clean && ABS(lead) >= 2)
+        ojb_trial_add_verdict(trial, side, lead > 0);
+}
+
 bool ojb_pair_recall(const OjbHunter *hunter, const OjbRunSpec sides[2], OjbTrial *trial,
                      GError **error)
 {
     g_autofree char *name = ojb_pair_question(sides);
-    g_autoptr(OjbRecords) records = ojb_records_load(hunter->session, name, error);
+    g_autoptr(OjbRecords) own = ojb_records_load(hunter->session, name, error);
+    g_autoptr(OjbRecords) all = own ? ojb_records_load(hunter->session, NULL, error) : NULL;
 
-    if (!records)
+    if (!all)
         return false;
-    ojb_policy_feed(&(OjbPolicy){&methods, &(Pair){trial, sides}}, records);
+    ojb_policy_feed(&(OjbPolicy){&methods, &(Pair){trial, sides}}, own);
+    for (OjbSide side = 0; side < 2; side++)
+        add_verdict(all, name, &sides[side], side, trial);
     return true;
 }
 

@@ -123,7 +123,9 @@ bool ojb_gap_measure(const OjbHunter *hunter, OjbVariant with, OjbVariant withou
         return false;
     if (!measurement.sides[0].candidate || !measurement.sides[1].candidate)
         return true;
-    measurement.name = ojb_pair_question(measurement.sides);
+    g_autofree char *name = ojb_pair_question(measurement.sides);
+    measurement.name =
+        scale.sitting ? g_strdup_printf("%s:%u", name, scale.sitting) : g_strdup(name);
 
     /* The first turn has no runs, and only makes both builds. */
     for (unsigned runs = 0; runs < most + turn; runs += turn) {

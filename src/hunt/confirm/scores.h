@@ -24,8 +24,9 @@ typedef struct {
 
 /* With zeros, the runs go on until the scores differ or the limit on them is reached. */
 typedef struct {
-    double least;  /* a smaller gap is never LARGE */
-    double sought; /* the runs go on until a gap of this size would have shown */
+    double least;     /* a smaller gap is never LARGE */
+    double sought;    /* the runs go on until a gap of this size would have shown */
+    unsigned sitting; /* another number gives new runs of the same two builds */
 } OjbGapScale;
 
 OJB_MUST_CHECK bool ojb_gap_measure(const OjbHunter *hunter, OjbVariant with, OjbVariant without,

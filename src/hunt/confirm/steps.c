@@ -119,24 +119,44 @@ static char *detail_of(const Stretch *stretch, unsigned attempt)
     return g_strdup_printf(":cut %g of the way to %s", heights[attempt], end);
 }
 
+/* A search may have failed because the machine's speed has drifted, so the next measures anew. */
+static bool choose_cut(Finder *finder, const Stretch *stretch, unsigned attempt, OjbCut *cut,
+                       GError **error)
+{
+    const OjbVariant *ends = stretch->gap.pair.sides;
+    OjbGap gap = stretch->gap;
+
+    if (attempt > 0 && !measure(finder, ends[OJB_SIDE_WITH], ends[OJB_SIDE_WITHOUT],
+                                (OjbGapScale){0, stretch->gap.size, attempt}, &gap, error))
+        return false;
+    const OjbSpread *scores = gap.kind == OJB_GAP_LARGE ? gap.scores : stretch->gap.scores;
+    const double low = scores[OJB_SIDE_WITHOUT].median;
+
+    *cut = (OjbCut){low + heights[attempt] * (scores[OJB_SIDE_WITH].median - low),
+                    finder->hunter->result->metric->high_is_bad};
+    return true;
+}
+
 /* The first search of all uses the hunt's own cut. *nominee is set if *status is FOUND. */
 static bool nominate(Finder *finder, const Stretch *stretch, unsigned attempt, OjbCause *nominee,
                      OjbStatus *status, GError **error)
 {
     OjbHunter *hunter = finder->hunter;
     OjbLabWork *work = &finder->steps->work;
-    const double low = stretch->gap.scores[OJB_SIDE_WITHOUT].median;
-    const double high = stretch->gap.scores[OJB_SIDE_WITH].median;
     const bool first = attempt == 0 && work->found.n_causes == 0;
     g_autofree char *detail = first ? NULL : detail_of(stretch, attempt);
     OjbLine line = stretch->line;
+    OjbCut cut;
 
+    if (!choose_cut(finder, stretch, attempt, &cut, error))
+        return false;
+    *status = OJB_STATUS_RUNNING;
+    if (has_stopped(finder))
+        return true;
     finder->distrusts |= attempt > 0;
     line.clean = finder->distrusts;
     if (!first)
-        ojb_judge_set_cut(
-            ojb_runner_judge(hunter->runner),
-            (OjbCut){low + heights[attempt] * (high - low), hunter->result->metric->high_is_bad});
+        ojb_judge_set_cut(ojb_runner_judge(hunter->runner), cut);
     const bool searched = ojb_lab_nominate(hunter, &line, detail, work, nominee, status, error);
     ojb_metric_restore(hunter);
     work->found.stopped = work->stop != OJB_LAB_ENDED;
