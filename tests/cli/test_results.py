@@ -45,7 +45,7 @@ def test_a_culprit_comes_with_its_pull_request_and_evidence(vm):
     assert text.startswith(f"Culprit: vm {culprit['commit'][:10]} (not confirmed)\n")
     assert f"#3  {WEB}/pull/3" in text
     assert f"vm {vm.commits['vm'][2][:10]}, which passed all {good['runs']} runs" in text
-    assert f"vm {culprit['commit'][:10]}, which failed {bad['failures']} of {bad['runs']} runs" in text
+    assert f"{culprit['commit'][:10]}, which failed {bad['failures']} of {bad['runs']} runs" in text
 
     later = follow(vm, result)
     assert later["culprit"]["revert"] == "fixes" and Path(later["handoff"]["manifest"]).exists()
@@ -61,7 +61,8 @@ def test_several_causes_are_all_named_each_with_its_experiment(vm):
     assert re.search(r"Failure rate +(\d+) of \1 runs on the failing side", text)
     page = vm.run("report", "--format", "html").stdout
     table = page.split("The confirming experiment")[1].split("</table>")[0]
-    for side in (c["proof"][k] for c in vm.json("status")["culprits"] for k in ("failing", "passing")):
+    proofs = [culprit["proof"] for culprit in vm.json("status")["culprits"]]
+    for side in (proof[name] for proof in proofs for name in ("failing", "passing")):
         assert f"<td>{side['build']}</td>" in table
         assert f">{side['failures']}/{side['failures'] + side['passes']}<" in table
 

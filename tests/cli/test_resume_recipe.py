@@ -90,7 +90,8 @@ def test_the_options_of_the_hunt_outlive_the_new_file(project):
 
 def test_other_components_are_refused_and_nothing_is_lost(hunted):
     change(hunted, "components", more={"repo": "vm"})
-    assert "different components" in hunted.run("resume", "--recipe", "ojbisect.yaml", status=2).stderr
+    refused = hunted.run("resume", "--recipe", "ojbisect.yaml", status=2)
+    assert "different components" in refused.stderr
     assert hunted.culprit(hunted.json("status")) == "vm-4"
 
 
