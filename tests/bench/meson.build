@@ -15,6 +15,12 @@ foreach part : ['cost', 'worlds']
   benchmark('confirm-' + part, bench_confirm, args: part, timeout: 3600, verbose: true)
 endforeach
 
+bench_settings = executable('bench-settings', 'settings.c', 'worlds.c',
+  dependencies: core,
+  build_by_default: false,
+)
+benchmark('settings', bench_settings, timeout: 3600, verbose: true)
+
 # These drive the program itself, with the helpers of the command-line tests.
 bench_python = find_program('python3', required: false)
 if bench_python.found()

@@ -137,6 +137,10 @@ static bool search_line(void *data, const OjbLine *line, OjbSearch *search)
         ojb_line_variant(line, &(OjbPoint){{hunt->world->commits - line->origin.at[0]}});
     GArray *runs = runs_of(hunt, &start, &end, line->clean ? "clean search" : "search");
 
+    if (ojb_line_is_first(line) && runs->len == 0 && ojb_tally_runs(hunt->world->start) > 0) {
+        build(hunt, &end, false);
+        g_array_append_val(runs, ((Run){hunt->world->commits, hunt->world->start}));
+    }
     ojb_search_set_costs(search, &hunt->costs);
     for (unsigned i = 0; i < runs->len; i++) {
         const Run *stored = &g_array_index(runs, Run, i);
