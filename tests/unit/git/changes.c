@@ -1,6 +1,6 @@
 #include "fixture.h"
 
-#include "ojbisect/git/change.h"
+#include "ojbisect/git/edits.h"
 
 static void applied_free(void *applied)
 {
@@ -88,10 +88,53 @@ START_TEST(changed_files_are_listed)
 }
 END_TEST
 
+START_TEST(a_forced_change_undoes_the_edits_in_its_way)
+{
+    make_history();
+    ck_assert_ptr_null(apply("rework", &(OjbChange){"merged", "other"}, 1)->commit);
+    ck_assert_str_eq(files_of(apply("rework", &(OjbChange){"merged", "other", true}, 1)),
+                     "base last later other");
+}
+END_TEST
+
+static const OjbEdits *edits_of(const char *from, const char *to)
+{
+    g_autoptr(GError) error = NULL;
+    OjbEdits *edits =
+        ojb_edits_read(history_of("vm: {repo: vm}"), "vm", (OjbChange){from, to}, &error);
+
+    ck_assert_ok(edits);
+    return keep(edits, (GDestroyNotify)ojb_edits_free);
+}
+
+/* The earlier change turns the file f from "off" to "on". */
+static const struct {
+    const char *later;
+    OjbOverlap overlap;
+} overlaps[] = {
+    {"g=off", OJB_OVERLAP_NONE},
+    {"f='on\\nmore'", OJB_OVERLAP_SAME_FILE},
+    {"f='  on'", OJB_OVERLAP_SAME_FILE},
+    {"f=auto", OJB_OVERLAP_REWRITES},
+    {"f='more\\noff'", OJB_OVERLAP_UNDOES},
+};
+
+START_TEST(a_later_change_undoes_an_earlier_one_only_by_restoring_its_lines)
+{
+    sh("repo vm; change 0 base f=off; change 1 earlier f=on; change 2 later %s",
+       overlaps[_i].later);
+    ck_assert_int_eq(ojb_edits_overlap(edits_of("base", "earlier"), edits_of("earlier", "later")),
+                     overlaps[_i].overlap);
+}
+END_TEST
+
 void add_change_tests(TCase *tests)
 {
     tcase_add_test(tests, a_merge_is_put_on_an_older_commit_and_taken_off_a_newer);
     tcase_add_test(tests, a_result_that_exists_already_is_not_made_again);
     tcase_add_test(tests, a_conflict_names_its_change_and_files);
     tcase_add_test(tests, changed_files_are_listed);
+    tcase_add_test(tests, a_forced_change_undoes_the_edits_in_its_way);
+    tcase_add_loop_test(tests, a_later_change_undoes_an_earlier_one_only_by_restoring_its_lines, 0,
+                        G_N_ELEMENTS(overlaps));
 }
