@@ -4,7 +4,7 @@
 
 typedef struct {
     const char *key;
-    OjbLevel order[OJB_LEVEL_SCORCHING]; /* the latest first */
+    OjbLevel order[OJB_LEVEL_SCORCHING]; /* the latest first, and those of loops in progress last */
     unsigned count;
     bool loaded;
 } Levels;
@@ -31,7 +31,7 @@ static void note_level(OjbCompilation *compilation, void *data)
         return;
     levels->loaded |= compilation->code == OJB_CODE_LOADED;
     if (compilation->level != OJB_LEVEL_UNKNOWN)
-        put_level(levels, compilation->level, true);
+        put_level(levels, compilation->level, !compilation->dlt);
 }
 
 /* Runs a setting, with the full log from now on if the VM does not start with the short one. */

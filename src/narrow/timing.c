@@ -23,10 +23,13 @@ static void clear_level(void *compilation)
 static void note_compilation(OjbCompilation *compilation, void *data)
 {
     Timing *timing = data;
-    const bool is_first =
-        g_hash_table_add(timing->compiled, ojb_method_key(compilation->method, false));
 
     timing->async |= compilation->async;
+    /* A loop in progress may be compiled at hot although its method never gets that level. */
+    if (compilation->dlt)
+        return;
+    const bool is_first =
+        g_hash_table_add(timing->compiled, ojb_method_key(compilation->method, false));
     /* The VM chooses a level from hot up by sampling, and the lower ones by counting calls. */
     if (compilation->level < OJB_LEVEL_HOT || (is_first && !compilation->async))
         return;

@@ -16,10 +16,10 @@
  *   shy               1: the defect hides from traceFull; 2: from any log
  *   noise             the percentage of runs that fail alike without the defect
  *   own               the test's own -Xjit options
- *   late              compilation is asynchronous, and ends too late for all but that percentage of
- * runs dlt               a loop in the method is compiled too. 1: that code is right; 2: only it is
- * wrong caller            that method inlines the miscompiled one, and is wrong in its place child
- * 1: the program starts another process
+ *   late              the percentage of runs in which an asynchronous compilation ends in time
+ *   dlt               a loop in the method is compiled too. 1: that is right; 2: only it is wrong
+ *   caller            that method inlines the miscompiled one, and is wrong in its place
+ *   child             1: the program starts another process
  */
 
 #include "compilation.h"
@@ -162,8 +162,9 @@ static bool compile_loop(const char *method)
     const long dlt = number("dlt", "0");
     Compilation compilation;
 
-    if (dlt == 0 || !options_allow_dlt() || !start(&compilation, method, "warm", true))
+    if (dlt == 0 || !options_allow_dlt() || !start(&compilation, method, "hot", true))
         return false;
+    compilation.queue = " MethodInProgress - bcsz=33 DLT@4";
     const bool wrong = optimize(&compilation, dlt == 1 ? "Innocent" : NULL);
     compilation_finish(&compilation, "");
     return wrong;

@@ -118,8 +118,10 @@ def test_a_harness_that_may_keep_the_options_does_not_clear_the_jit(narrow):
 
 
 @pytest.mark.parametrize("dlt", [1, 2])
-def test_a_loop_in_progress_is_told_from_the_ordinary_compilation(narrow, dlt):
+def test_a_loop_in_progress_is_told_from_the_ordinary_compilation(project, narrow, dlt):
     found = narrow(vm(f"dlt={dlt}"))["narrow"]
+    # The loop is compiled at hot, which says nothing about the method.
+    assert found["opt_level"] == "warm" and "fixed levels" not in project.run("log").stdout
     assert (found["transformation"], found["dlt"]) == ("O^O Planted in node [*]", dlt == 2)
     changes = re.findall(r"(?m)^[-+](?![-+]).*", Path(found["diff"]).read_text())
     assert changes == ["+[*]   7.3    O^O Planted in node [*]"]

@@ -29,6 +29,7 @@ typedef struct {
     OjbLevel level;
     OjbCode code;
     bool async; /* the log says that the program went on meanwhile */
+    bool dlt;   /* it is of a loop in progress, and calls do not use it */
 } OjbCompilation;
 
 /* Each reads one line, and is false unless that tells of a compilation. */

@@ -10,9 +10,13 @@ static const struct {
     const char *method; /* NULL if the line tells of no compilation */
     OjbLevel level;
     OjbCode code;
+    bool dlt;
 } vlog_lines[] = {
     {"+ (warm) p/C.m(I)V @ 00007F0A-00007F0B OrdinaryMethod - Q_SZ=1", "p/C.m(I)V", OJB_LEVEL_WARM},
-    {"+ (profiled very-hot) p/C.m(I)V @ 1-2 DLT@27", "p/C.m(I)V", OJB_LEVEL_VERY_HOT},
+    {"+ (profiled very-hot) p/C.m(I)V @ 1-2", "p/C.m(I)V", OJB_LEVEL_VERY_HOT},
+    {"+ (hot) Sum.total(I)I @ 00007F5BC4E03E34-00007F5BC4E04050 MethodInProgress - Q_SZ=14 "
+     "Q_SZI=14 QW=48 j9m=0000000000156818 bcsz=33 DLT@4 compThreadID=0 ",
+     "Sum.total(I)I", OJB_LEVEL_HOT, OJB_CODE_JIT, true},
     {"+ (AOT cold) p/C.m(I)V @ 1-2 remote", "p/C.m(I)V", OJB_LEVEL_COLD, OJB_CODE_AOT},
     {"+ (AOT load) p/C.m(I)V @ 1-2 Q_SZ=0", "p/C.m(I)V", OJB_LEVEL_UNKNOWN, OJB_CODE_LOADED},
     {"+ (no-opt) p/K.adds up, too()V @ 1-2", "p/K.adds up, too()V", OJB_LEVEL_NO_OPT},
@@ -31,6 +35,7 @@ START_TEST(verbose_logs_give_method_level_and_kind)
     ck_assert_pstr_eq(compilation.method, vlog_lines[_i].method);
     ck_assert_int_eq(compilation.level, vlog_lines[_i].level);
     ck_assert_int_eq(compilation.code, vlog_lines[_i].code);
+    ck_assert_int_eq(compilation.dlt, vlog_lines[_i].dlt);
     g_free(compilation.method);
 }
 END_TEST

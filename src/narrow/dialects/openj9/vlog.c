@@ -40,6 +40,7 @@ bool ojb_vlog_parse(const char *line, OjbCompilation *compilation)
     /* Only a compiler that has a queue prints its size. */
     compilation->async =
         compilation->code != OJB_CODE_LOADED && strstr(end, " Q_SZ=") && !strstr(end, " sync ");
+    compilation->dlt = strstr(end, " DLT@") != NULL;
     return true;
 }
 
