@@ -198,6 +198,23 @@ START_TEST(a_diff_shows_constants_but_no_addresses)
 }
 END_TEST
 
+START_TEST(a_diff_hides_the_profile)
+{
+    static const char *const lines[][2] = {
+        {"n14n      BBStart <block_4> (freq 9995)  ", "n14n      BBStart <block_4> (freq *)  "},
+        {"# fence BBStart <block_4> (frequency 9995)", "# fence BBStart <block_4> (frequency *)"},
+        {"4 [0x7f51d8005c90] BBStart at 0x7f51d8005cf0, frequency = 9995",
+         "4 [*] BBStart at *, frequency = *"},
+        {"  in        = [4(9995) 2(10000) ]", "  in        = [4(*) 2(*) ]"}};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
+        g_autofree char *masked = ojb_trace_mask(lines[i][0]);
+
+        ck_assert_str_eq(masked, lines[i][1]);
+    }
+}
+END_TEST
+
 START_TEST(a_confirmed_report_beats_a_later_broken_one)
 {
     g_autoptr(GError) error = NULL;
@@ -241,6 +258,7 @@ void ojb_test_add(TCase *tests)
     tcase_add_test(tests, a_diff_keeps_constants_that_look_like_addresses);
     tcase_add_test(tests, a_verbose_log_tells_whether_the_program_waited);
     tcase_add_test(tests, a_diff_shows_constants_but_no_addresses);
+    tcase_add_test(tests, a_diff_hides_the_profile);
     tcase_add_test(tests, a_confirmed_report_beats_a_later_broken_one);
     tcase_add_test(tests, a_jdk_is_told_by_its_libraries);
 }

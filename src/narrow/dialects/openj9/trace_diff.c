@@ -18,6 +18,9 @@ static const char varying[] = CONSTANT
     "|(?<= udi=)[0-9]+|(?<=cursor is )[0-9a-f]+"
     /* The count of transformations runs on through the whole process. */
     "|(?<=^\\[) *[0-9]+(?=\\] )"
+    /* The frequencies of blocks and edges come from a profile, which each run samples anew. */
+    "|(?<=\\(freq |\\(frequency |, frequency = )[0-9]+"
+    "|(?<=[0-9]\\()[0-9]+(?=\\) (?:[0-9]+\\([0-9]+\\) )*\\])"
     /* A long number, as Linux prints pointers and as OpenJ9 pads them. It may be a constant too. */
     "|\\b(?:0x){0,2}((?<=x)[0-9a-fA-F]{9,}|0000[0-9a-fA-F]{12})\\b";
 
