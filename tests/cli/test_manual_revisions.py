@@ -79,3 +79,13 @@ def test_a_verdict_that_cannot_hold_records_nothing(started):
                            (["good", "m2", "--at", "m3"], "only one of them")]:
         assert message in started.run(*words, status=2).stderr
     assert verdicts(started) == []
+
+
+def test_an_old_base_that_fails_blames_no_commit_of_its_branch(project, graph):
+    graph.add("m0").line("t1 t2 t3", "m0").add("m1", "m0").add("merge", "m1", "t3").write()
+    project.run("start", "m1..merge", cwd=graph.path)
+    project.run("good", "m1")
+    while (task := project.json("next", "--no-checkout"))["candidate"]:
+        files = git(graph.path, "ls-tree", "--name-only", task["candidate"]["p"]).split()
+        project.run("good" if "m1" in files and "t3" not in files else "bad")
+    assert named(task) == "merge"
