@@ -74,40 +74,69 @@ static int by_path(const void *a, const void *b)
     return strcmp((*(const OjbSubmodule *const *)a)->path, (*(const OjbSubmodule *const *)b)->path);
 }
 
+typedef struct {
+    const OjbClone *clone;
+    GHashTable *settings; /* those of .gitmodules */
+    GPtrArray *submodules;
+} Listing;
+
+/* The key under which .gitmodules names the path, or NULL. */
+static const char *key_of(GHashTable *settings, const char *path)
+{
+    GHashTableIter iterator;
+    void *key = NULL;
+    void *value = NULL;
+
+    g_hash_table_iter_init(&iterator, settings);
+    while (g_hash_table_iter_next(&iterator, &key, &value)) {
+        if (g_pattern_match_simple("submodule.*.path", key) && strcmp(value, path) == 0)
+            return key;
+    }
+    return NULL;
+}
+
+/*
+ * A repository that was committed without an entry in .gitmodules is empty in every clone, except
+ * in a checkout that has it. If the user's does, the build may well need it.
+ */
+static int add_submodule(const char *folder, const git_tree_entry *entry, void *data)
+{
+    const Listing *listing = data;
+
+    if (git_tree_entry_type(entry) != GIT_OBJECT_COMMIT)
+        return 0;
+    g_autofree char *path = g_strconcat(folder, git_tree_entry_name(entry), NULL);
+    g_autofree char *own = own_clone(listing->clone, path);
+    const char *key = key_of(listing->settings, path);
+    if (strstr(path, "../") ||
+        (key ? g_strcmp0(sibling(listing->settings, key, "update"), "none") == 0 : !own))
+        return 0;
+
+    const OjbSubmodule submodule = {
+        g_steal_pointer(&path), ojb_sha_text(git_tree_entry_id(entry)), g_steal_pointer(&own),
+        key ? absolute_url(listing->clone, sibling(listing->settings, key, "url")) : NULL};
+    g_ptr_array_add(listing->submodules, g_memdup2(&submodule, sizeof submodule));
+    return 0;
+}
+
 GPtrArray *ojb_submodules_read(const OjbClone *clone, const git_oid *tree, GError **error)
 {
     g_autoptr(GPtrArray) submodules = g_ptr_array_new_with_free_func(submodule_free);
     g_autoptr(git_tree) root = NULL;
-    GHashTableIter iterator;
-    void *key = NULL;
-    void *path = NULL;
 
     if (!ojb_clone_check(clone, git_tree_lookup(&root, clone->repository, tree), error))
         return NULL;
 
     const git_tree_entry *file = git_tree_entry_byname(root, ".gitmodules");
-    if (!file)
+    if (!file && !clone->source)
         return g_steal_pointer(&submodules);
-
-    g_autoptr(GHashTable) settings = read_settings(clone, file, error);
-    if (!settings)
+    g_autoptr(GHashTable) settings =
+        file ? read_settings(clone, file, error) : g_hash_table_new(NULL, NULL);
+    Listing listing = {clone, settings, submodules};
+    if (!settings ||
+        !ojb_clone_check(clone, git_tree_walk(root, GIT_TREEWALK_PRE, add_submodule, &listing),
+                         error))
         return NULL;
-    g_hash_table_iter_init(&iterator, settings);
-    while (g_hash_table_iter_next(&iterator, &key, &path)) {
-        g_autoptr(git_tree_entry) entry = NULL;
-
-        if (!g_pattern_match_simple("submodule.*.path", key) || strstr(path, "../") ||
-            g_strcmp0(sibling(settings, key, "update"), "none") == 0)
-            continue;
-        if (git_tree_entry_bypath(&entry, root, path) < 0 ||
-            git_tree_entry_type(entry) != GIT_OBJECT_COMMIT)
-            continue;
-
-        const OjbSubmodule submodule = {g_strdup(path), ojb_sha_text(git_tree_entry_id(entry)),
-                                        own_clone(clone, path),
-                                        absolute_url(clone, sibling(settings, key, "url"))};
-        g_ptr_array_add(submodules, g_memdup2(&submodule, sizeof submodule));
-    }
     g_ptr_array_sort(submodules, by_path);
     return g_steal_pointer(&submodules);
 }
