@@ -57,9 +57,17 @@ static const char *hunt_command(const Adviser *adviser, const OjbPoint *low, con
 
 static const char *whole_hunt_command(const Adviser *adviser)
 {
-    const OjbPoint end = ojb_timeline_end(adviser->summary->timeline);
+    const OjbTimeline *timeline = adviser->summary->timeline;
+    const OjbPoint end = ojb_timeline_end(timeline);
+    g_autoptr(GString) command = g_string_new(hunt_command(adviser, &(OjbPoint){0}, &end));
 
-    return ojb_doc_format(adviser->doc, "%s%s", hunt_command(adviser, &(OjbPoint){0}, &end),
+    for (unsigned i = 0; i < timeline->n_chains; i++) {
+        const OjbCommitChain *chain = &timeline->chains[i];
+
+        for (char **good = chain->also_good; good && *good; good++)
+            g_string_append_printf(command, " --%s '^%.10s'", chain->component, *good);
+    }
+    return ojb_doc_format(adviser->doc, "%s%s", command->str,
                           ojb_command_limits(adviser->doc, adviser->summary));
 }
 

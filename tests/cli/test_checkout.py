@@ -56,6 +56,22 @@ def test_a_submodules_file_is_not_taken_for_an_untracked_one(project, graph):
     assert named(json.loads(result.stdout)) == "s1"
 
 
+def test_a_repository_that_was_committed_without_gitmodules_comes_from_the_checkout(project, graph):
+    lib = Graph(project.root / "lib").line("s0").write()
+    graph.add("m0").add("m1", "m0", lib=lib.sha("s0")).line("m2 m3", "m1").write()
+    git(graph.path, "clone", "-q", str(lib.path), "lib")
+    command = "{ test ! -e m1 || test -e lib/s0; } && test ! -e m3"
+    result = project.run("m0..", "--json", "--until", "commit", "--", command, cwd=graph.path)
+    assert named(json.loads(result.stdout)) == "m3"
+
+
+def test_a_repeated_hunt_keeps_its_further_good_commits(project, graph):
+    graph.add("m0").line("s1 s2", "m0").add("m1", "m0").add("m2", "m1", "s2").write()
+    project.run("m0..", "^s1", "--until", "commit", "--", "test", "!", "-e", "s2", cwd=graph.path)
+    report = project.run("report", "--format", "markdown", cwd=graph.path).stdout
+    assert f"--p '^{graph.sha('s1')[:10]}'" in report
+
+
 def test_when_all_fail_the_log_shows_and_the_suggested_command_works(project, checkout):
     lines = project.run("m4..", "--", "make", "check", cwd=checkout, status=1).stdout.splitlines()
     assert any("grep -x m3" in line for line in lines)
