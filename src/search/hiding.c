@@ -54,6 +54,17 @@ static Finding look_at(const Review *review, OjbVariant build)
     return beside == OJB_TRIAL_DIFFER ? BUILD_FAILS : BUILD_PASSES;
 }
 
+/* An older fault fails as often without the cause. Stray failures have some other reason. */
+static Finding look_at_control(const Review *review, OjbVariant build)
+{
+    const OjbTrialPair pair = ojb_trial_pair(review->cause.proof.pair.sides[OJB_SIDE_WITH], build);
+    const OjbTrialOutcome outcome = ojb_inquiry_try(review->inquiry, &pair, OJB_RIGOUR_USUAL);
+
+    if (outcome == OJB_TRIAL_ALIKE || outcome == OJB_TRIAL_REVERSED)
+        return BUILD_FAILS;
+    return outcome == OJB_TRIAL_DIFFER ? BUILD_PASSES : BUILD_UNTESTED;
+}
+
 static bool is_among(const OjbCauses *found, OjbSuspect suspect)
 {
     for (unsigned i = 0; i < found->n_causes; i++) {
@@ -116,13 +127,14 @@ static GArray *witnesses_of(const Review *review)
     return witnesses;
 }
 
-static bool a_witness_fails(const Review *review, unsigned wanted)
+static bool a_witness_fails(const Review *review, unsigned wanted,
+ Finding (*look)(const Review *, OjbVariant))
 {
     g_autoptr(GArray) witnesses = witnesses_of(review);
     unsigned passed = 0;
 
     for (unsigned i = 0; i < witnesses->len && passed < wanted; i++) {
-        const Finding finding = look_at(review, g_array_index(witnesses, OjbVariant, i));
+        const Finding finding = look(review, g_array_index(witnesses, OjbVariant, i));
 
         if (finding == BUILD_FAILS)
             return true;
@@ -226,7 +238,7 @@ static bool an_innocent_fails_too(Review *review)
     review->cause = *oldest_named(review->found);
     review->parent = (OjbVariant){0};
     sort_suspects(review);
-    return a_witness_fails(review, CONTROLS);
+    return a_witness_fails(review, CONTROLS, look_at_control);
 }
 
 void ojb_hiding_review(OjbInquiry *inquiry, OjbCauses *found)
@@ -255,7 +267,7 @@ void ojb_hiding_review(OjbInquiry *inquiry, OjbCauses *found)
     sort_suspects(&review);
     const bool proven_alone = !rests_on_passes(&review);
     if (!proven_alone) {
-        odd = a_witness_fails(&review, WITNESSES);
+        odd = a_witness_fails(&review, WITNESSES, look_at);
         if (odd)
             revise(&review, found);
     }
