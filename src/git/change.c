@@ -54,10 +54,9 @@ bool ojb_history_apply(OjbHistory *history, const char *component, const char *o
     return true;
 }
 
-GStrv ojb_history_changed_files(OjbHistory *history, const char *component, OjbChange change,
-                                GError **error)
+git_diff *ojb_change_diff(OjbHistory *history, const char *component, OjbChange change,
+                          GError **error)
 {
-    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
     OjbRepository repository;
 
     if (!ojb_repository_open(history, component, &repository, error))
@@ -65,48 +64,18 @@ GStrv ojb_history_changed_files(OjbHistory *history, const char *component, OjbC
 
     g_autoptr(git_commit) from = ojb_repository_commit(&repository, change.from, error);
     g_autoptr(git_commit) to = from ? ojb_repository_commit(&repository, change.to, error) : NULL;
-    g_autoptr(git_diff) diff = to ? ojb_clone_diff(repository.clone, from, to, NULL, error) : NULL;
+    return to ? ojb_clone_diff(repository.clone, from, to, NULL, error) : NULL;
+}
+
+GStrv ojb_history_changed_files(OjbHistory *history, const char *component, OjbChange change,
+                                GError **error)
+{
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    g_autoptr(git_diff) diff = ojb_change_diff(history, component, change, error);
+
     if (!diff)
         return NULL;
     for (size_t i = 0; i < git_diff_num_deltas(diff); i++)
         g_strv_builder_add(paths, git_diff_get_delta(diff, i)->new_file.path);
     return g_strv_builder_end(paths);
-}
-
-GStrv ojb_history_touching(OjbHistory *history, const char *component, OjbChange change,
-                           const char *head, GError **error)
-{
-    g_auto(GStrv) files = ojb_history_changed_files(history, component, change, error);
-    g_autoptr(GStrvBuilder) touching = g_strv_builder_new();
-    g_autoptr(GPtrArray) known = ojb_commits_new();
-    OjbRepository repository;
-
-    if (!files || !ojb_repository_open(history, component, &repository, error))
-        return NULL;
-    for (const char *const *end = OJB_ARGV(change.from, change.to); *end; end++) {
-        git_commit *commit = ojb_repository_commit(&repository, *end, error);
-
-        if (!commit)
-            return NULL;
-        g_ptr_array_add(known, commit);
-    }
-
-    OjbClone *clone = repository.clone;
-    g_autoptr(git_commit) tip = ojb_repository_commit(&repository, head, error);
-    g_autoptr(GPtrArray) line = tip ? ojb_ancestry_line(clone, tip, known, error) : NULL;
-    if (!line)
-        return NULL;
-    for (unsigned i = *files ? line->len : 0; i-- > 0;) {
-        g_autoptr(git_commit) parent = NULL;
-
-        if (git_commit_parent(&parent, line->pdata[i], 0) < 0)
-            continue;
-
-        g_autoptr(git_diff) diff = ojb_clone_diff(clone, parent, line->pdata[i], files, error);
-        if (!diff)
-            return NULL;
-        if (git_diff_num_deltas(diff) > 0)
-            g_strv_builder_add(touching, git_oid_tostr_s(git_commit_id(line->pdata[i])));
-    }
-    return g_strv_builder_end(touching);
 }

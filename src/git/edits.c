@@ -68,14 +68,8 @@ static GHashTable *lines_of(git_diff *diff, size_t index)
 OjbEdits *ojb_edits_read(OjbHistory *history, const char *component, OjbChange change,
                          GError **error)
 {
-    OjbRepository repository;
+    g_autoptr(git_diff) diff = ojb_change_diff(history, component, change, error);
 
-    if (!ojb_repository_open(history, component, &repository, error))
-        return NULL;
-
-    g_autoptr(git_commit) from = ojb_repository_commit(&repository, change.from, error);
-    g_autoptr(git_commit) to = from ? ojb_repository_commit(&repository, change.to, error) : NULL;
-    g_autoptr(git_diff) diff = to ? ojb_clone_diff(repository.clone, from, to, NULL, error) : NULL;
     if (!diff)
         return NULL;
 

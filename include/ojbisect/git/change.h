@@ -35,9 +35,3 @@ OJB_MUST_CHECK bool ojb_history_apply(OjbHistory *history, const char *component
 /* The paths that differ between two commits, sorted. A submodule counts as one path. */
 GStrv ojb_history_changed_files(OjbHistory *history, const char *component, OjbChange change,
                                 GError **error);
-/*
- * The commits among `head` and its first parents that came after the change and touch one of its
- * files, oldest first. They are what stands in the way of taking the change off `head`.
- */
-GStrv ojb_history_touching(OjbHistory *history, const char *component, OjbChange change,
-                           const char *head, GError **error);

@@ -80,11 +80,6 @@ START_TEST(changed_files_are_listed)
                                                     (OjbChange){"rework", "merged"}, &error);
     ck_assert_ok(files);
     ck_assert_str_eq(keep(g_strjoinv(" ", files), g_free), "b last later");
-
-    g_auto(GStrv) touching = ojb_history_touching(history_of("vm: {repo: vm}"), "vm",
-                                                  (OjbChange){"other", "merged"}, "main", &error);
-    ck_assert_ok(touching);
-    ck_assert_str_eq(keep(g_strjoinv(" ", touching), g_free), sha("vm", "rework"));
 }
 END_TEST
 
