@@ -29,7 +29,7 @@ git_commit *ojb_repository_pin(const OjbRepository *repository, const char *revi
                                GError **error);
 /* The files that a change touches. */
 git_diff *ojb_change_diff(OjbHistory *history, const char *component, OjbChange change,
- GError **error);
+                          GError **error);
 /* All components in the recipe's order: the pins, which are full SHAs, and the rest at `date`. */
 OjbCandidate *ojb_history_fill(OjbHistory *history, const OjbCandidate *pins, gint64 date,
                                GError **error);

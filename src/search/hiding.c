@@ -128,7 +128,7 @@ static GArray *witnesses_of(const Review *review)
 }
 
 static bool a_witness_fails(const Review *review, unsigned wanted,
- Finding (*look)(const Review *, OjbVariant))
+                            Finding (*look)(const Review *, OjbVariant))
 {
     g_autoptr(GArray) witnesses = witnesses_of(review);
     unsigned passed = 0;
