@@ -12,7 +12,7 @@
 #define LEAST_CUT_SECONDS 0.5
 #define LOGS_TO_READ 5
 /* A setting may make a test crawl or hang, so it gets so many times the slowest usual run. */
-#define MOST_SLOWDOWN 20
+#define MOST_SLOWDOWN 10
 #define LEAST_LIMIT_SECONDS 10
 
 static OjbSetting *setting_named(const char *name)

@@ -150,6 +150,13 @@ static const char *failing_spec(const OjbRecords *records)
     return NULL;
 }
 
+static bool is_frequent_now(const OjbResult *result)
+{
+    const OjbTally tally = ojb_provoking_tally(result->provoking, result->setting);
+
+    return result->setting && tally.failures >= FREQUENT * ojb_tally_runs(tally);
+}
+
 static bool make_offers(const Provoker *provoker, bool again, GError **error)
 {
     const OjbRecipe *recipe = provoker->session->recipe;
@@ -169,6 +176,9 @@ static bool make_offers(const Provoker *provoker, bool again, GError **error)
     offer(provoker, &base, ojb_offer_part(provoker->session, records, env), again);
     if (!provoker->task->full_length)
         offer(provoker, &base, ojb_offer_short(recipe, records, failing_spec(records)), again);
+    /* Once most runs fail, only a shorter test can still help. */
+    if (is_frequent_now(provoker->session->result))
+        return true;
     for (unsigned i = 0; i < recipe->test.settings->len; i++)
         offer(provoker, &base, ojb_setting_of_recipe(recipe->test.settings->pdata[i]), again);
     return true;
@@ -211,13 +221,10 @@ static bool describe_arm(void *data, const OjbPoint *point, OjbRunSpec *spec, GE
     /* What a setting brings must not be learned as a symptom of the bad end. */
     spec->under_trial = true;
     if (setting) {
-        g_autofree char *build = spec->candidate ? ojb_candidate_label(spec->candidate) : NULL;
-
         ojb_setting_apply(setting, spec);
         spec->limit = provoker->state->limit;
         g_free(spec->label);
-        spec->label = g_strdup_printf("%s%swith the setting %s", build ? build : "",
-                                      build ? " " : "", setting->names[0]);
+        spec->label = g_strconcat("with the setting ", setting->names[0], NULL);
     }
     return true;
 }

@@ -12,7 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define HUNTS 2000
+#define HUNTS 1000
 #define RATE 0.01
 #define COMMITS 16
 #define RUN_MINUTES 5

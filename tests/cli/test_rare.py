@@ -141,6 +141,7 @@ def test_a_hunt_provokes_and_checks_the_culprit_as_reported(project):
     assert (project.culprit(result), result["settings"]) == ("vm-5", ["b"])
     assert result["provoking"]["as_reported"] is True
     assert result["runs"] < 150
+    assert "b c" not in table(result) and "b a" not in table(result)
     assert "--setting b" in project.run("status").stdout
 
 
