@@ -67,6 +67,7 @@ static bool describe_side(const OjbProofSide *side, OjbRunSpec *spec, GError **e
 {
     spec->candidate = ojb_candidate_parse(side->candidate, error);
     spec->clean = true;
+    spec->label = g_strdup(side->build);
     return spec->candidate != NULL;
 }
 

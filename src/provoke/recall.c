@@ -18,13 +18,25 @@ static bool same_pairs(const GPtrArray *a, const GPtrArray *b)
     return a->len == b->len;
 }
 
-static bool same_test(const OjbRecipe *one, const OjbRecipe *other)
+/* The commands that a session suggests name the subtest in which it found the failure. */
+static bool same_subtest(const OjbSession *earlier, const char *subtest)
 {
+    const OjbFocus *focus = earlier->result->focus;
+    const OjbFailure *failure = focus && focus->hunted->len ? focus->hunted->pdata[0] : NULL;
+
+    if (earlier->recipe->test.subtest || !subtest)
+        return g_strcmp0(earlier->recipe->test.subtest, subtest) == 0;
+    return failure && g_strcmp0(failure->subtest, subtest) == 0;
+}
+
+static bool same_test(const OjbSession *earlier, const OjbRecipe *other)
+{
+    const OjbRecipe *one = earlier->recipe;
     const OjbTestRecipe *a = &one->test;
     const OjbTestRecipe *b = &other->test;
 
     return !g_strcmp0(a->run, b->run) && !g_strcmp0(a->target, b->target) &&
-           !g_strcmp0(a->subtest, b->subtest) && !g_strcmp0(a->fail_on, b->fail_on) &&
+           same_subtest(earlier, b->subtest) && !g_strcmp0(a->fail_on, b->fail_on) &&
            g_strv_equal((const char **)a->options, (const char **)b->options) &&
            same_pairs(a->env, b->env) && same_pairs(one->vars, other->vars);
 }
@@ -155,7 +167,7 @@ bool ojb_provoke_recall(OjbSession *session, const OjbCandidate *build, const Oj
         g_autoptr(OjbSession) earlier =
             id == session->id ? NULL : ojb_session_open(session->store, id, NULL);
 
-        if (!earlier || !same_test(earlier->recipe, session->recipe))
+        if (!earlier || !same_test(earlier, session->recipe))
             continue;
         take_own(session, earlier->result->provoking);
         if (build && !take_hints(session, earlier, build, observer, error))

@@ -178,6 +178,8 @@ const char *ojb_command_like(OjbDoc *doc, const OjbSummary *summary, const char 
     add_option(&command, "subtest", recipe->test.subtest);
     add_pairs(&command, "var", "vars", recipe->vars);
     add_pairs(&command, "env", "test.env", recipe->test.env);
+    if (ojb_doc_is_local(doc))
+        add_pairs(&command, "extra", "test.extras", recipe->test.extras);
     add_test_options(&command);
     add_settings(&command, hunts);
     if (!recipe->test.fail_on && !symptom)

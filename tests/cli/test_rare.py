@@ -125,7 +125,9 @@ def test_a_subtest_runs_by_itself_on_any_build(project):
             echo '{jdk}' >>"$OJB_RECIPE_DIR/used"
             if every 2 any; then {PLANTED}; fi""")
 
-    result = project.json("provoke", "--product", "jdk", "--jobs", 2, "--runs", 30)
+    result = project.json("provoke", "--product", "jdk", "--jobs", 2, "--runs", 30, "--extra", "image=jdk")
+    fastest = shlex.split(result["next"][0]["command"])[1:]
+    assert {"part", "--extra"} <= set(fastest) and project.json(*fastest)["failures"] > 0
     project.run("grind", "--product", "other jdk", "--setting", "part", "--runs", 2)
 
     assert table(result)["part"]["others"] == 0 < table(result)["part"]["failures"]
