@@ -17,6 +17,9 @@
  * This factor takes part of that back. The benchmark's worlds without a culprit limit it.
  */
 #define OVERSHOOT 1.25
+/* The same for failures of this rate or more, where passes often end a bet just at its stake. */
+#define COMMON_OVERSHOOT 1.03
+#define COMMON_RATE 0.1
 /* Once the ends differ, some commit is to blame, and most rivals would reverse a trial. */
 #define CREDIT_IF_ENDS_DIFFER 3.0
 /* Beside the good end, every innocent commit is alike, so each nominee is one more chance to err.
@@ -289,8 +292,10 @@ static double credit_of(const OjbInquiry *inquiry, const OjbTrialPair *pair)
         return CREDIT_BESIDE_GOOD_END;
     const double base = MAX(ojb_search_base_probability(inquiry->search), 1e-12);
     const double odds = ojb_belief(inquiry->search)->leader.probability / base;
+    const double common = MIN(ojb_belief(inquiry->search)->rate / COMMON_RATE, 1);
+    const double overshoot = OVERSHOOT + common * (COMMON_OVERSHOOT - OVERSHOOT);
 
-    return CLAMP(OVERSHOOT * odds * ojb_belief_base_odds(inquiry->search), LEAST_CREDIT,
+    return CLAMP(overshoot * odds * ojb_belief_base_odds(inquiry->search), LEAST_CREDIT,
                  MOST_CREDIT);
 }
 

@@ -83,7 +83,9 @@ static bool print_worlds(unsigned hunts, const char *word)
     for (size_t i = 0; i < G_N_ELEMENTS(worlds); i++) {
         if (!strstr(worlds[i].name, word))
             continue;
-        const Score score = hunts_in(&worlds[i], hunts);
+        /* These hunts are slow to simulate, but the plain one without a culprit errs the most. */
+        const bool closest = worlds[i].no_culprit && worlds[i].burst == 0;
+        const Score score = hunts_in(&worlds[i], closest ? 2 * hunts : (hunts + 1) / 2);
         const bool met = score.wrong <= MOST_WRONG + 1e-9;
 
         printf("| %s | %.2f%% | %.1f%% | %.1f%% | %.1f%% | %.0f |%s\n", worlds[i].name,
