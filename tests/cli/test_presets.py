@@ -108,7 +108,7 @@ def test_a_test_image_that_is_needed_and_absent_is_an_error(jdk):
     assert jdk.json(*grind, "--extra", "test_image=good/elsewhere")["passes"] == 1
 
 
-@pytest.mark.parametrize("image, flags", [("openjdk-test-image", []),
+@pytest.mark.parametrize("image, flags", [("openjdk-test-image", []), ("test-images", []),
                                           ("elsewhere", ["--extra", "test_image=good/elsewhere"])])
 def test_an_import_carries_its_test_image(jdk, image, flags):
     product = nightly(jdk, "good", 0, image)
