@@ -41,7 +41,7 @@ EFFECTS = {
     "sync": r"Work\.total\S+ @ .* sync ", "count0": r"\) Work\.main", "count1": r"count=1\b",
     "hot": r"\(hot\) Work\.", "scorching": r"\(scorching\) Work\.", "osr": "enableOSROnGuardFailure",
     "gc-on-resolve": "gcOnResolve", "small-nursery": r'"maxNewSize"|-Xmn2m', "optthruput": '"-Xgcpolicy:optthruput"',
-    "balanced": '"-Xgcpolicy:balanced"', "aot": r"\(AOT \w+\) Work\.", "noaot": '"-Xnoaot"',
+    "balanced": '"-Xgcpolicy:balanced"', "aot": "forceAOT", "noaot": '"-Xnoaot"',
 }
 
 
@@ -76,7 +76,7 @@ def test_the_search_ends_at_a_transformation_in_an_inlined_callee(project, java)
         cd "$OJB_FILES" && grep -q '^+ .*) Work\.total' vlog* || exit 0
         case $TR_Options in
             *disableOpts=*) exit 0;;
-            *log=*) cat details* trace* 2>/dev/null | grep -q 'Normalized iadd of iconst' || exit 0;;
+            *,log=*) cat details* trace* 2>/dev/null | grep -q 'Normalized iadd of iconst' || exit 0;;
         esac
         echo java.lang.IllegalStateException; exit 1"""
     found = narrow(project, command)["narrow"]
