@@ -148,7 +148,8 @@ char *ojb_prebuilt_extra_beside(const char *product, const OjbPair *extra)
         g_autofree char *path = g_build_filename(parent, *name, NULL);
         /* A glob of one part would match any folder of that name, beside any product. */
         const bool is_built = strchr(extra->value, '/') && g_pattern_match_simple(as_built, path);
-        const bool is_named = g_strv_contains(OJB_ARGV(own_name, plural, with_product, as_unpacked), *name);
+        const bool is_named =
+            g_strv_contains(OJB_ARGV(own_name, plural, with_product, as_unpacked), *name);
 
         if ((is_built || is_named) && g_file_test(path, G_FILE_TEST_IS_DIR))
             return g_steal_pointer(&path);
