@@ -105,20 +105,6 @@ static bool needs_ends(OjbInquiry *inquiry, OjbStatus status)
             ojb_search_misfit(inquiry->search) == OJB_MISFIT_STOPPED);
 }
 
-/* Until then the nominee is a guess, which is worth a trial but no announcement. */
-static bool own_build_has_failed(const OjbInquiry *inquiry, OjbSuspect suspect)
-{
-    const unsigned position = suspect.position - inquiry->line.origin.at[suspect.chain];
-
-    for (unsigned i = 0; i < inquiry->search->marks->len; i++) {
-        const OjbMark *mark = ojb_mark_at(inquiry->search, i);
-
-        if (mark->point.at[suspect.chain] == position && mark->tally.failures > 0)
-            return true;
-    }
-    return false;
-}
-
 /* One cause on the present line. *proven is false if it still lacks an intervention that agrees. */
 static OjbStatus find_cause(OjbInquiry *inquiry, bool confirm, OjbCause *cause, bool *proven,
                             OjbEnding *ending)
@@ -140,7 +126,9 @@ static OjbStatus find_cause(OjbInquiry *inquiry, bool confirm, OjbCause *cause, 
                 return believed;
             const unsigned before = count_of(nominees, round, cause->suspect);
             nominees[round] = cause->suspect;
-            if (before == 0 && own_build_has_failed(inquiry, cause->suspect))
+            /* Until its own build fails it is a guess, which is worth a trial but no announcement.
+             */
+            if (before == 0 && ojb_inquiry_saw_fail(inquiry, cause->suspect))
                 ojb_inquiry_tell(inquiry, &(OjbInquiryEvent){OJB_EVENT_NOMINATED, cause->suspect});
             examined = ojb_examine(
                 inquiry, cause, inquiry->nominates && before < 2 && inquiry->doubts < MOST_DOUBTS);
@@ -187,8 +175,8 @@ static OjbTrialOutcome try_line(OjbInquiry *inquiry, const OjbCause *cause)
                                                : ojb_inquiry_try_ends(inquiry, OJB_RIGOUR_GLANCE);
 }
 
-/* Takes the cause off the line, and says whether the bad end then fails more than the good end. */
-static bool fails_without(OjbInquiry *inquiry, const OjbCause *cause)
+/* Takes the cause off the line. DIFFER says that the bad end then fails more than the good end. */
+static OjbTrialOutcome take_off(OjbInquiry *inquiry, const OjbCause *cause)
 {
     const unsigned index = inquiry->line.n_removed++;
 
@@ -198,10 +186,9 @@ static bool fails_without(OjbInquiry *inquiry, const OjbCause *cause)
         inquiry->line.forced[index] = true;
         outcome = try_line(inquiry, cause);
     }
-    if (outcome != OJB_TRIAL_DIFFER)
-        return false;
-    ojb_inquiry_tell(inquiry, &(OjbInquiryEvent){OJB_EVENT_ANOTHER, cause->suspect});
-    return true;
+    if (outcome == OJB_TRIAL_DIFFER)
+        ojb_inquiry_tell(inquiry, &(OjbInquiryEvent){OJB_EVENT_ANOTHER, cause->suspect});
+    return outcome;
 }
 
 /* Takes a cause off in the way that has worked for the line. */
@@ -232,7 +219,7 @@ static OjbTrialOutcome try_alone(OjbInquiry *inquiry, const OjbCauses *found, un
 
 /* The last cause was proven against the bad end. Each of the others has yet to matter there. */
 static void keep_what_matters(OjbInquiry *inquiry, OjbCauses *found, const bool *proven,
-                              bool complete)
+                              const OjbSurvey *surveys, bool complete)
 {
     bool keep[OJB_MAX_CAUSES];
     unsigned kept = 0;
@@ -246,6 +233,12 @@ static void keep_what_matters(OjbInquiry *inquiry, OjbCauses *found, const bool 
         const OjbTrialOutcome outcome = try_alone(inquiry, found, i);
         cause->superseded = outcome == OJB_TRIAL_SILENT || outcome == OJB_TRIAL_ALIKE ||
                             outcome == OJB_TRIAL_REVERSED;
+        if (outcome == OJB_TRIAL_UNTESTABLE) {
+            const OjbLine line = inquiry->line;
+
+            cause->superseded = ojb_survey_finds_mending(inquiry, cause, &surveys[i]);
+            inquiry->line = line;
+        }
         if (outcome == OJB_TRIAL_DIFFER && !proven[i]) {
             keep[i] = true;
             cause->basis = OJB_BASIS_REMOVED;
@@ -313,7 +306,7 @@ static bool takes_mending_back(const OjbInquiry *inquiry, OjbCauses *found)
 }
 
 /* RUNNING if the search has to go on for another cause. */
-static OjbStatus look_beyond(OjbInquiry *inquiry, OjbCauses *found, bool *proven)
+static OjbStatus look_beyond(OjbInquiry *inquiry, OjbCauses *found, bool *proven, OjbSurvey *survey)
 {
     OjbCause *cause = &found->causes[found->n_causes - 1];
 
@@ -322,7 +315,17 @@ static OjbStatus look_beyond(OjbInquiry *inquiry, OjbCauses *found, bool *proven
     *proven &= !inquiry->stopped;
     if (cause->superseded)
         return OJB_STATUS_RUNNING;
-    if ((*proven && has_cured(cause)) || !fails_without(inquiry, cause))
+    if (*proven && has_cured(cause))
+        return OJB_STATUS_FOUND;
+
+    *survey = ojb_survey_plan(inquiry, cause);
+    const OjbTrialOutcome without = take_off(inquiry, cause);
+    if (without == OJB_TRIAL_UNTESTABLE) {
+        cause->superseded = ojb_survey_finds_mending(inquiry, cause, survey);
+        *proven &= !inquiry->stopped;
+        return cause->superseded ? OJB_STATUS_RUNNING : OJB_STATUS_FOUND;
+    }
+    if (without != OJB_TRIAL_DIFFER)
         return OJB_STATUS_FOUND;
     /* Its parent's build may only have hidden the other cause. */
     *proven &= cause->basis != OJB_BASIS_NEIGHBOURS;
@@ -333,10 +336,26 @@ static OjbStatus look_beyond(OjbInquiry *inquiry, OjbCauses *found, bool *proven
     return OJB_STATUS_FOUND;
 }
 
+/* The search without the last cause may end with no answer. It needs none if that was mended. */
+static bool stuck_behind_mended(OjbInquiry *inquiry, OjbCauses *found, OjbStatus status,
+                                const OjbSurvey *surveys)
+{
+    if (found->n_causes == 0 ||
+        (status != OJB_STATUS_AMBIGUOUS && status != OJB_STATUS_INCONCLUSIVE))
+        return false;
+    OjbCause *last = &found->causes[found->n_causes - 1];
+    if (last->superseded || !ojb_survey_finds_mending(inquiry, last, &surveys[found->n_causes - 1]))
+        return false;
+    last->superseded = true;
+    found->ending = OJB_ENDING_PLAIN;
+    return true;
+}
+
 void ojb_causes_find(const OjbProblem *problem, const OjbLab *lab, bool confirm, OjbCauses *found)
 {
     g_auto(OjbInquiry) inquiry;
     bool proven[OJB_MAX_CAUSES];
+    OjbSurvey surveys[OJB_MAX_CAUSES] = {0};
     OjbStatus status = OJB_STATUS_RUNNING;
 
     ojb_inquiry_init(&inquiry, problem, lab);
@@ -350,11 +369,15 @@ void ojb_causes_find(const OjbProblem *problem, const OjbLab *lab, bool confirm,
             status = OJB_STATUS_FOUND;
             break;
         }
+        if (stuck_behind_mended(&inquiry, found, status, surveys)) {
+            status = OJB_STATUS_RUNNING;
+            continue;
+        }
         if (status != OJB_STATUS_FOUND)
             break;
         found->n_causes++;
         if (cause->basis != OJB_BASIS_SEARCH)
-            status = look_beyond(&inquiry, found, sound);
+            status = look_beyond(&inquiry, found, sound, &surveys[found->n_causes - 1]);
     }
     /* The build that seemed mended fails after all. */
     if (status == OJB_STATUS_NOT_IN_RANGE && found->n_causes > 0 &&
@@ -366,7 +389,7 @@ void ojb_causes_find(const OjbProblem *problem, const OjbLab *lab, bool confirm,
         *found = (OjbCauses){OJB_STATUS_INCONCLUSIVE, .ending = OJB_ENDING_ANY_CHANGE};
         return;
     }
-    keep_what_matters(&inquiry, found, proven, status == OJB_STATUS_FOUND);
+    keep_what_matters(&inquiry, found, proven, surveys, status == OJB_STATUS_FOUND);
     found->stopped = inquiry.stopped;
     found->ends = inquiry.ends;
     sum_up(found, status);

@@ -443,3 +443,16 @@ OjbTrialOutcome ojb_inquiry_try_ends(OjbInquiry *inquiry, OjbRigour rigour)
         inquiry->ends = inquiry->last;
     return outcome;
 }
+
+bool ojb_inquiry_saw_fail(const OjbInquiry *inquiry, OjbSuspect suspect)
+{
+    const unsigned position = suspect.position - inquiry->line.origin.at[suspect.chain];
+
+    for (unsigned i = 0; inquiry->search && i < inquiry->search->marks->len; i++) {
+        const OjbMark *mark = ojb_mark_at(inquiry->search, i);
+
+        if (mark->point.at[suspect.chain] == position && mark->tally.failures > 0)
+            return true;
+    }
+    return false;
+}

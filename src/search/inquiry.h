@@ -60,6 +60,8 @@ OjbVariant ojb_inquiry_variant(const OjbInquiry *inquiry, const OjbPoint *point)
 unsigned ojb_inquiry_next_chain(const OjbInquiry *inquiry, const OjbPoint *point, unsigned step);
 /* The point of the timeline that has just taken that suspect. */
 OjbPoint ojb_inquiry_point_of(const OjbInquiry *inquiry, OjbSuspect suspect);
+/* Whether the present search has seen the suspect's own build fail. */
+bool ojb_inquiry_saw_fail(const OjbInquiry *inquiry, OjbSuspect suspect);
 /* Searches the line anew, with the suspects weighted by the trials so far. */
 OjbStatus ojb_inquiry_search(OjbInquiry *inquiry);
 /* The last search's leader, with the runs on its two sides. */
@@ -95,6 +97,20 @@ void ojb_examine_search(OjbInquiry *inquiry, bool anyway);
 
 /* Tries the later builds that may pass. If the cause was mended, the line now starts after that. */
 bool ojb_mending_skip(OjbInquiry *inquiry, const OjbCause *cause);
+#define OJB_MOST_SURVEYED 16
+
+/* The later builds that have to fail if a cause lasts to the bad end. A long range is sampled. */
+typedef struct {
+    OjbLine line;
+    OjbPoint points[OJB_MOST_SURVEYED];
+    unsigned count;
+} OjbSurvey;
+
+/* Takes those of the present line that its search has not seen fail. */
+OjbSurvey ojb_survey_plan(const OjbInquiry *inquiry, const OjbCause *cause);
+/* The last resort where no trial can take the cause off the bad end. It acts as ojb_mending_skip().
+ */
+bool ojb_survey_finds_mending(OjbInquiry *inquiry, const OjbCause *cause, const OjbSurvey *survey);
 /* Whether the line's new good end has failed since, unlike any that lacks the cause. */
 bool ojb_mending_has_failed(const OjbInquiry *inquiry, const OjbCause *cause);
 

@@ -123,6 +123,37 @@ bool ojb_mending_skip(OjbInquiry *inquiry, const OjbCause *cause)
     return false;
 }
 
+OjbSurvey ojb_survey_plan(const OjbInquiry *inquiry, const OjbCause *cause)
+{
+    OjbSurvey survey = {inquiry->line};
+    OjbSuspect later = cause->suspect;
+    const unsigned last = inquiry->end.at[later.chain];
+    const unsigned stride = 1 + (last - later.position) / (OJB_MOST_SURVEYED + 2);
+
+    /* Such a lab could never take a cause off, so its every hunt would pay for a survey. */
+    if (inquiry->lab->published_only)
+        return survey;
+    while ((later.position += stride) < last && survey.count < OJB_MOST_SURVEYED) {
+        if (!ojb_inquiry_saw_fail(inquiry, later))
+            survey.points[survey.count++] = ojb_inquiry_point_of(inquiry, later);
+    }
+    return survey;
+}
+
+bool ojb_survey_finds_mending(OjbInquiry *inquiry, const OjbCause *cause, const OjbSurvey *survey)
+{
+    const OjbLine line = inquiry->line;
+
+    inquiry->line = survey->line;
+    ojb_inquiry_start_line(inquiry, cause);
+    for (unsigned i = 0; i < survey->count; i++) {
+        if (starts_again_at(inquiry, cause, &survey->points[i], false))
+            return true;
+    }
+    inquiry->line = line;
+    return false;
+}
+
 bool ojb_mending_has_failed(const OjbInquiry *inquiry, const OjbCause *cause)
 {
     const OjbVariant mended = ojb_inquiry_variant(inquiry, &inquiry->line.origin);

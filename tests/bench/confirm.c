@@ -35,6 +35,7 @@ static const World worlds[] = {
     {"Stale output hides the failure", 16, 0.1, .stale = true},
     {"The culprit needs an earlier commit", 16, 0.1, .needs_earlier = true},
     {"Broken, mended and broken again", 16, 0.1, .returns = true},
+    {"The same, steady, and 20% of changes conflict", 16, 1, .returns = true, .conflicts = 0.2},
     {"Two equal culprits", 16, 0.1, .second = 1},
     {"Two culprits, 1/10 and 4/10", 16, 0.1, .second = 4},
     {"No culprit", 16, 0.1, .no_culprit = true},

@@ -269,7 +269,8 @@ Score hunt_in(const World *world, unsigned seed, OjbCauses *found)
                                 .nominates = true,
                                 .ladder = world->reported,
                                 .one_good_run = world->reported};
-    const OjbLab lab = {search_line, hold_trial, .data = &hunt, .seed = g_rand_int(random)};
+    const OjbLab lab = {search_line, hold_trial, .data = &hunt, .seed = g_rand_int(random),
+                        .published_only = world->conflicts == 1};
 
     plant(&hunt);
     ojb_causes_find(&problem, &lab, true, found);

@@ -66,7 +66,8 @@ typedef struct {
     bool (*mendings)(void *data, const OjbCause *cause, OjbMendings *mendings);
     void (*tell)(void *data, const OjbInquiryEvent *event); /* may be NULL */
     void *data;
-    guint32 seed; /* of the random order of runs */
+    guint32 seed;        /* of the random order of runs */
+    bool published_only; /* it builds only the range's own commits, and can take none off */
 } OjbLab;
 
 /* What a trial showed. */

@@ -284,9 +284,13 @@ static double *pose(const Lab *lab, OjbChain *chains, OjbProblem *problem)
 static OjbLab methods_of(Lab *lab)
 {
     lab->work->stop = OJB_LAB_ENDED;
-    return (OjbLab){search_line,   hold_trial,
-                    find_mendings, tell,
-                    lab,           seed_of(lab->hunter->timeline) + lab->hunter->session->id};
+    return (OjbLab){.search = search_line,
+                    .trial = hold_trial,
+                    .mendings = find_mendings,
+                    .tell = tell,
+                    .data = lab,
+                    .seed = seed_of(lab->hunter->timeline) + lab->hunter->session->id,
+                    .published_only = !ojb_variants_can_be_built(lab->hunter)};
 }
 
 static bool leave(Lab *lab, GError **error)

@@ -23,6 +23,15 @@ static bool can_fetch_made_commits(const OjbRecipe *recipe, const OjbCommitChain
         ->takes_files;
 }
 
+bool ojb_variants_can_be_built(const OjbHunter *hunter)
+{
+    for (unsigned i = 0; i < hunter->timeline->n_chains; i++) {
+        if (!can_fetch_made_commits(hunter->recipe, &hunter->timeline->chains[i]))
+            return false;
+    }
+    return !hunter->session->request->manual;
+}
+
 /* Leaves *commit NULL if the chain's part of the variant cannot be made. */
 static bool make_commit(const OjbHunter *hunter, const OjbVariant *variant, unsigned index,
                         char **commit, GError **error)

@@ -7,6 +7,8 @@
 #include "ojbisect/git/change.h"
 #include "ojbisect/search/causes.h"
 
+/* Whether the hunt can by itself build commits that it makes, such as the bad end without one. */
+bool ojb_variants_can_be_built(const OjbHunter *hunter);
 /* *candidate is NULL if it is skipped, if a change conflicts, or if the farm cannot fetch it. */
 OJB_MUST_CHECK bool ojb_variant_candidate(const OjbHunter *hunter, const OjbVariant *variant,
                                           OjbCandidate **candidate, GError **error);
