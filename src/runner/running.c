@@ -343,8 +343,9 @@ static bool judge(OjbLoop *loop, OjbTask *task, const OjbJobPart *part, GStringC
 static bool check_disk(const OjbRunner *runner, OjbRun *run)
 {
     const bool ours = run->outcome != OJB_OUTCOME_PASS && ojb_runner_disk_is_full(runner);
-    const bool another = run->outcome == OJB_OUTCOME_FAIL && !runner->recipe->test.fail_on &&
-                         isnan(run->score) && ojb_disk_error_in(run->log);
+    const bool unexplained = run->outcome == OJB_OUTCOME_OTHER ||
+                             (run->outcome == OJB_OUTCOME_FAIL && !runner->recipe->test.fail_on);
+    const bool another = unexplained && isnan(run->score) && ojb_disk_error_in(run->log);
 
     if (ours || another) {
         run->outcome = OJB_OUTCOME_ERROR;
