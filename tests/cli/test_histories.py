@@ -14,7 +14,9 @@ def test_commits_that_do_not_build_are_worked_around(project):
 
 
 def test_a_group_that_nothing_separates_is_named(project):
-    project.repository("vm", 10).plant("has vm-5", broken="has vm-4 && ! has vm-6")
+    # The three build only together, so borrowing or reverting one of them does not help.
+    broken = "{ has vm-4 || has vm-5 || has vm-6; } && ! { has vm-4 && has vm-5 && has vm-6; }"
+    project.repository("vm", 10).plant("has vm-5", broken=broken)
     result = project.hunt(status=1)
     assert result["status"] == "ambiguous"
     assert {s["commit"] for s in result["suspects"]} == set(project.commits["vm"][4:7])

@@ -62,7 +62,7 @@ def test_bad_choices_of_recipe(project):
     project.write("clash.yaml", "components: {jobs: {repo: x}}\n")
     os.mkdir(project.root / "folder.yaml")
     for name, words in [("tgk", "nearest preset is 'tkg'"), ("gone.yaml", "No such file"),
-                        ("folder.yaml", "Is a directory"), ("/dev/zero", "too large"),
+                        ("folder.yaml", "no checkout at"), ("/dev/zero", "too large"),
                         ("clash.yaml", "option --jobs")]:
         assert words in refusal(project, "--recipe", name)
 

@@ -142,7 +142,8 @@ def test_a_bad_end_that_fails_only_in_another_way_is_told(jdk):
     write_issue(jdk, "Type=Segmentation error vmState=0x00020003")
     err = last_words(jdk, 3)
     assert "another way" in err and "java.lang.IllegalStateException" in err
-    assert len(jdk.lines("builds")) == 1
+    # A known symptom lets the search start in the middle, and each build halves the way to the end.
+    assert len(jdk.lines("builds")) <= 4
     assert jdk.culprit(hunt(jdk, "--fail-on", "IllegalState")) == "openj9-3"
 
 

@@ -52,7 +52,7 @@ def test_another_test_gives_its_own_culprit_from_the_same_builds(hunted):
     change(hunted, "test", run='! test -e "$OJB_PRODUCT/vm-2"')
     assert hunted.culprit(resume(hunted)) == "vm-2"
     assert len(hunted.lines("builds")) <= 7
-    assert "earlier-recipe" in hunted.run("log").stdout
+    assert "set aside" in hunted.run("log").stdout
 
 
 def test_another_build_gives_its_own_culprit(hunted):

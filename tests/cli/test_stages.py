@@ -66,7 +66,7 @@ def test_the_culprit_is_printed_before_the_later_stages(project):
     project.repository("vm", 4, inner=3).plant("has vm-2-2")
     progress = project.run(*project.ranges()).stderr
     assert progress.index(f"the culprit is vm {project.commits['vm'][2][:10]}") < progress.index(
-        "inside:")
+        "[searching the pull request]")
 
 
 def test_the_engine_gets_the_manifest_and_the_product_once(project):

@@ -103,7 +103,7 @@ static const char *const refusals[][2] = {
     {"test:\n  run: x\n\tjobs: 2", ":3: a tab indents"},
     {"\n# caf\xe9 noir\n", ":2: not UTF-8"},
     {"```yaml\ntest: {}\n```", ":1: remove the Markdown fence"},
-    {"test:\n  run:\u00a0x\n  jobs: 2", ":2: a no-break space"},
+    {"test:\n  run:\u00a0x\n  jobs: 2", ":2: this line has a no-break space"},
     {"test:\n\u00a0\u00a0run: x", "holds a no-break space"},
     {"test:\n  run: \"$A/java\" -version", ":2: a value that starts with a quote"},
     {"test:\n  fail_on: \"\\d+\"", "use single quotes"},

@@ -13,7 +13,7 @@ static const World worlds[] = {
     {"an earlier commit is needed", 8, 1, .needs_earlier = true},
     {"nothing applies", 8, 1, .conflicts = 1},
     {"mended and back", 8, 1, .returns = true},
-    {"mended and back, and little applies", 8, 1, .returns = true, .conflicts = 0.7},
+    {"mended and back, with conflicts", 16, 1, .returns = true, .conflicts = 0.2},
     {"two culprits", 8, 1, .second = 1},
     {"no culprit", 8, 1, .no_culprit = true},
     {"bursts", 8, 0.2, .burst = 25},

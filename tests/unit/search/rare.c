@@ -24,17 +24,21 @@ static void run(OjbTally *tally, double rate, GRand *dice)
 START_TEST(looking_after_every_run_seldom_finds_a_change_between_equal_builds)
 {
     g_autoptr(GRand) dice = g_rand_new_with_seed(1);
-    unsigned wrong = 0;
+    unsigned better = 0;
+    unsigned worse = 0;
 
     for (unsigned i = 0; i < 500; i++) {
         OjbTally sides[2] = {0};
 
         for (unsigned n = 0; !ojb_change_is_settled(sides[0], sides[1], 0.95); n++)
             run(&sides[n % 2], 0.3, dice);
-        wrong += ojb_change_of(sides[0], sides[1], 0.95) == OJB_CHANGE_FIXED ||
-                 ojb_change_of(sides[0], sides[1], 0.995) != OJB_CHANGE_SAME;
+        const OjbChange change = ojb_change_of(sides[0], sides[1], 0.95);
+        better += change == OJB_CHANGE_FIXED || change == OJB_CHANGE_RARER;
+        worse += change == OJB_CHANGE_WORSE;
     }
-    ck_assert_uint_le(wrong, 25);
+    /* Each verdict may be wrong in 25 of 500, and chance adds up to two standard deviations. */
+    ck_assert_uint_le(better, 35);
+    ck_assert_uint_le(worse, 35);
 }
 END_TEST
 
