@@ -231,9 +231,10 @@ void *ojb_struct_append(const OjbStructType *type, GPtrArray **list)
 
 void ojb_member_set_text(char **member, const char *text)
 {
-    g_autofree char *former = *member;
+    char *copy = g_strdup(text);
 
-    *member = g_strdup(text);
+    g_free(*member);
+    *member = copy;
 }
 
 void ojb_member_add_text(GStrv *list, const char *text)

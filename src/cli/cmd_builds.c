@@ -159,11 +159,10 @@ static bool read_extras(const OjbCli *cli, GPtrArray *extras, GError **error)
 {
     for (unsigned i = 0; i < cli->options->len; i++) {
         const OjbPair *given = cli->options->pdata[i];
-        const size_t length =
-            strspn(given->value ? given->value : "", G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-");
 
         if (strcmp(given->name, "extra") != 0)
             continue;
+        const size_t length = strspn(given->value, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-");
         if (length == 0 || given->value[length] != '=')
             return ojb_fail_usage(error, "--extra: expected NAME=SOURCE, not '%s'", given->value);
         if (cli->words->len > 2)

@@ -354,7 +354,7 @@ static bool stuck_behind_mended(OjbInquiry *inquiry, OjbCauses *found, OjbStatus
 void ojb_causes_find(const OjbProblem *problem, const OjbLab *lab, bool confirm, OjbCauses *found)
 {
     g_auto(OjbInquiry) inquiry;
-    bool proven[OJB_MAX_CAUSES];
+    bool proven[OJB_MAX_CAUSES] = {0};
     OjbSurvey surveys[OJB_MAX_CAUSES] = {0};
     OjbStatus status = OJB_STATUS_RUNNING;
 

@@ -229,6 +229,7 @@ static OjbSearch *search_of_line(const OjbInquiry *inquiry)
 
         if (at < line->origin.at[c])
             continue;
+        g_assert(c < problem.n_chains);
         order[kept++] = c;
         weights[c][at - line->origin.at[c]] =
             is_suspect(inquiry, (OjbSuspect){c, at + 1}) ? weight : LEAST_WEIGHT;

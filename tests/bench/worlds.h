@@ -9,15 +9,15 @@ typedef struct {
     unsigned commits;
     double bad_rate;
     double good_rate;
-    bool no_culprit;    /* the good end has the fault already */
     double second;      /* a second culprit adds this many times the bad rate */
     double burst;       /* minutes. The failure shows a fifth of the time, five times as often */
     double drift;       /* the rates change by this factor at a random time */
-    bool spreads;       /* from a random time on, every build fails */
     double weak;        /* this share of the builds fails twenty times less often */
     double hidden;      /* this share never fails, although it has the fault. The bad end does */
     double sigma;       /* the spread of the builds' log-normal rates */
     double conflicts;   /* the chance that a commit cannot be put on, or taken off */
+    bool no_culprit;    /* the good end has the fault already */
+    bool spreads;       /* from a random time on, every build fails */
     bool needs_earlier; /* the culprit fails only together with an earlier commit */
     bool returns;       /* an earlier commit brought the failure, and another mended that */
     bool stale;         /* a build that is not clean keeps a passing build's output */

@@ -37,8 +37,8 @@ typedef struct {
     double cut;    /* a run that lasts so many seconds has passed; 0: none is cut short */
 
     /* These only instruct the runner, and are neither stored nor hashed. */
-    bool as_reported;   /* run without the setting that the session has chosen */
     double limit;       /* a run that lasts so many seconds is no evidence; 0: there is none */
+    bool as_reported;   /* run without the setting that the session has chosen */
     bool own_options;   /* not test.options */
     bool under_trial;   /* it may fail in new ways, which must not become the hunted failure */
     bool shows_failure; /* a failure of this run is the one to hunt */

@@ -40,8 +40,8 @@ typedef struct OjbTraceReader OjbTraceReader;
 
 /* It adds each compilation to `traces`, which owns them. `path` may be NULL. */
 OjbTraceReader *ojb_trace_reader_new(const char *key, const char *path, GPtrArray *traces);
-/* An OjbLineFunc. */
-void ojb_trace_reader_line(char *line, unsigned number, void *reader);
+/* An OjbLineFunc, whose `data` is the reader. */
+void ojb_trace_reader_line(char *line, unsigned number, void *data);
 /* Adds the last compilation, and frees the reader. */
 void ojb_trace_reader_finish(OjbTraceReader *reader);
 

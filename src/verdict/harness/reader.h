@@ -28,7 +28,8 @@ typedef OjbTestNews OjbHarnessReader(OjbSigns *signs, const char *line);
 OjbHarnessReader ojb_tkg_read, ojb_cmdlinetester_read, ojb_stf_read, ojb_jtreg_read;
 
 /* What follows `prefix`, or NULL if the line does not start with it. */
-static inline const char *ojb_text_after(const char *line, const char *prefix)
+__attribute__((nonnull)) static inline const char *ojb_text_after(const char *line,
+                                                                  const char *prefix)
 {
     return g_str_has_prefix(line, prefix) ? line + strlen(prefix) : NULL;
 }
