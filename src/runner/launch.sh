@@ -43,8 +43,10 @@ ojb_add_jit_options() {
 
 ojb_launcher='
 ojb_is_harness() {
-    # These are what TKG itself runs around each test.
-    case ${TKG_ITERATIONS:+TKG}:$OJB_BELOW_VM:$* in
+    # These are what TKG itself runs around each test. It starts some while make reads its files,
+    # when only the variables of the outer make are set.
+    ojb_tkg=${TKG_ITERATIONS:-${MAKELEVEL:+$TEST_JDK_HOME}}
+    case ${ojb_tkg:+TKG}:$OJB_BELOW_VM:$* in
     TKG::-version | "TKG::-XshowSettings:properties -version" | TKG::-Xshareclasses:*destroyAll)
         return 0
         ;;

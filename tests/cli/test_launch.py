@@ -81,6 +81,11 @@ def test_a_jdk_may_be_a_macos_bundle(project, java):
     assert project.lines("vms") == ["java Test [] [] [-Xmn2m]"]
 
 
+def test_nor_do_the_probes_that_tkg_starts_while_make_reads_its_files(launch):
+    assert launch('MAKELEVEL=1 "$TEST_JDK_HOME/bin/java" -XshowSettings:properties -version',
+                  env={"TEST_JDK_HOME": "${OJB_PRODUCT}"}) == [f"java -XshowSettings:properties -version {NONE}"]
+
+
 def test_a_service_gets_them_unless_it_is_a_jitserver(launch):
     services = [{"name": name, "run": f'"$OJB_PRODUCT/bin/{name}" S; echo up; exec sleep 99',
                  "ready": {"output": "up"}} for name in ("jitserver", "java")]
