@@ -108,7 +108,7 @@ run_tests() {
 	local dir=$1 status=0 meson_options=() pytest_options=()
 	if [ "$2" = light ]; then
 		meson_options=(--no-suite heavy)
-		pytest_options=(-m 'not heavy')
+		pytest_options=(-m 'not heavy' --first-cases)
 	fi
 	: >"$dir/tally"
 	: >"$dir/pytest.xml"
@@ -122,7 +122,7 @@ run_tests() {
 	say "command-line tests of $dir"
 	status=0
 	OJBISECT=$PWD/$dir/ojbisect /usr/bin/python3 -m pytest -q -n $(($(nproc) + 2)) --dist loadfile \
-		--junitxml "$dir/pytest.xml" "${pytest_options[@]}" || status=$?
+		--junitxml "$dir/pytest.xml" "${pytest_options[@]}" tests/cli || status=$?
 	sed -nE 's/.*<testsuite [^>]*errors="([0-9]+)" failures="([0-9]+)" skipped="([0-9]+)" tests="([0-9]+)".*/\1 \2 \3 \4\n/p' \
 		"$dir/pytest.xml" | awk 'NF == 4 { print $4 - $1 - $2 - $3, $1 + $2, $3 }' |
 		add_counts "$dir/tally" $status

@@ -91,6 +91,7 @@ def test_a_build_script_that_changes_during_a_hunt_is_warned_of(vm):
     assert "the build's scripts" in warning
 
 
+@pytest.mark.heavy
 def test_evicted_products_are_no_longer_taken_for_free(project):
     project.repository("vm", 12).plant("false")
     for commit in project.commits["vm"]:

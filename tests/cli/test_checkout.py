@@ -72,6 +72,7 @@ def test_a_repeated_hunt_keeps_its_further_good_commits(project, graph):
     assert f"--p '^{graph.sha('s1')[:10]}'" in report
 
 
+@pytest.mark.heavy
 def test_when_all_fail_the_log_shows_and_the_suggested_command_works(project, checkout):
     lines = project.run("m4..", "--", "make", "check", cwd=checkout, status=1).stdout.splitlines()
     assert any("grep -x m3" in line for line in lines)

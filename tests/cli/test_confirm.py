@@ -40,6 +40,7 @@ def test_the_early_announcement_says_that_it_is_not_confirmed(project):
     assert progress.index(f"{name}, not confirmed") < progress.index(f"the culprit is {name}")
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("bad", ["has vm-3 && ! has stale", "has vm-3 || has stale",
                                  "has vm-3 && { ! has stale || has vm-6; }"])
 def test_stale_output_is_set_aside_and_the_hunt_goes_on(project, bad):
@@ -49,6 +50,7 @@ def test_stale_output_is_set_aside_and_the_hunt_goes_on(project, bad):
     assert project.json("resume")["runs"] == result["runs"]
 
 
+@pytest.mark.heavy
 def test_the_ends_are_compared_in_clean_builds_before_a_range_is_cleared(project):
     project.repository("vm", 4).plant("has vm-3 || has stale", build=MARK_STALE)
     result = project.hunt()
@@ -76,6 +78,7 @@ def test_builds_that_hide_the_failure_make_up_no_story(project):
     assert (names(project, result), result["confirmed"]) == (["vm-3"], True)
 
 
+@pytest.mark.heavy
 def test_a_culprit_that_needs_an_earlier_commit_is_proven_by_its_removal(project):
     project.repository("vm", 6).plant("has vm-2 && has vm-5")
     result = project.hunt(until="confirm")
@@ -91,6 +94,7 @@ def test_without_an_intervention_the_result_says_what_it_rests_on(project):
     assert "rests on these two builds" in result["notes"]["confirm"]
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("causes", [[2, 6], [1, 4, 8]])
 def test_all_causes_are_listed(project, causes):
     project.repository("vm", 8).plant(" || ".join(f"has vm-{n}" for n in causes))
@@ -100,6 +104,7 @@ def test_all_causes_are_listed(project, causes):
     assert all(culprit["confirmed"] for culprit in result["culprits"])
 
 
+@pytest.mark.heavy
 def test_a_cause_that_was_fixed_is_only_a_note(project):
     project.repository("vm", 12).plant("{ has vm-2 && ! has vm-9; } || has vm-11")
     result = project.hunt(until="confirm")
@@ -107,6 +112,7 @@ def test_a_cause_that_was_fixed_is_only_a_note(project):
     assert project.commits["vm"][2][:10] + " brought the same failure" in result["warnings"][-1]
 
 
+@pytest.mark.heavy
 def test_a_change_that_was_reverted_and_landed_again_blames_the_second_landing(project):
     repo = project.repository("vm", 6).root / "vm"
     git(repo, "revert", "--no-edit", "-m", "1", project.commits["vm"][2])
@@ -167,6 +173,7 @@ def test_no_commit_is_blamed_if_only_the_good_ends_build_hides_the_failure(proje
 AFTER_FOUR_RUNS = '[ -e "$OJB_RECIPE_DIR/mended" ] || [ $(wc -l <"$OJB_RECIPE_DIR/runs") -le 4 ]'
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("bad, why", [(f"has vm-6 && {{ {AFTER_FOUR_RUNS}; }}", "stopped showing"),
                                       (f"has vm-6 || ! {{ {AFTER_FOUR_RUNS}; }}", "now fail")])
 def test_a_hunt_ends_when_the_machine_changes_and_goes_on_once_it_is_mended(project, bad, why):
@@ -195,6 +202,7 @@ def slow_down(project, steps):
                          test={"metric": r"ms=(\d+)"})
 
 
+@pytest.mark.heavy
 def test_each_step_of_a_slowdown_has_its_size_and_its_scores(project):
     result = slow_down(project.repository("vm", 8), {2: 60, 6: 140}).hunt(until="confirm")
     assert names(project, result) == ["vm-2", "vm-6"]
@@ -263,6 +271,7 @@ def test_a_slip_on_a_confirming_build_is_outvoted(project):
     assert slipped and (project.culprit(task), task["confirmed"]) == ("vm-2", True)
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("options", [[], ["--no-checkout"]])
 def test_a_slip_is_found_out_by_hand_too(project, options):
     result = by_hand(project.repository("vm", 8).plant("false"), 3, *options, slip=4)[-1]

@@ -143,6 +143,7 @@ def test_a_date_covers_its_day_in_any_time_zone(weeks):
     assert suspects(weeks, *ends) == {"openj9": (22, 95), "omr": (22, 95)}
 
 
+@pytest.mark.heavy
 def test_over_a_long_range_an_unnamed_component_moves_and_can_be_blamed(weeks):
     line = weeks.commits["openj9"]
     long = ("--openj9", f"{line[10]}..{line[130]}")

@@ -98,6 +98,7 @@ def test_a_finished_hunt_has_only_its_confirmation_left(old):
     assert (old.culprit(result), result["confirmed"]) == ("vm-3", True)
 
 
+@pytest.mark.heavy
 def test_a_killed_jit_search_keeps_its_runs(killed, jdk):
     killed.env["VM"] = str(jdk / "vm")
     assert killed.json("status", 2)["runs"] == 23

@@ -13,6 +13,7 @@ def test_commits_that_do_not_build_are_worked_around(project):
     assert result["broken_builds"]
 
 
+@pytest.mark.heavy
 def test_a_group_that_nothing_separates_is_named(project):
     # The three build only together, so borrowing or reverting one of them does not help.
     broken = "{ has vm-4 || has vm-5 || has vm-6; } && ! { has vm-4 && has vm-5 && has vm-6; }"
@@ -22,6 +23,7 @@ def test_a_group_that_nothing_separates_is_named(project):
     assert {s["commit"] for s in result["suspects"]} == set(project.commits["vm"][4:7])
 
 
+@pytest.mark.heavy
 def test_commits_that_build_only_together_are_paired_off_the_timeline(project):
     project.repository("vm", 9).repository("opt", 9)
     project.plant("has vm-5", broken="[ $(has opt-2; echo $?) != $(has vm-8; echo $?) ]")
@@ -48,6 +50,7 @@ def test_without_a_good_commit_the_whole_history_is_searched(project):
     assert result["builds"] <= 11
 
 
+@pytest.mark.heavy
 def test_the_search_for_a_fix_names_the_first_passing_commit(project):
     project.repository("vm", 7, inner=3).repository("opt", 4).plant("! has vm-3-2")
     result = project.hunt("--find-fix", until="handoff")

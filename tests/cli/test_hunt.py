@@ -24,6 +24,7 @@ def test_a_steady_failure_is_traced_to_its_merge(two, mark):
     assert result["builds"] <= 7
 
 
+@pytest.mark.heavy
 def test_a_flaky_failure_is_traced_and_its_rate_measured(two):
     result = two.plant("has opt-3", every=8).hunt()
     assert two.culprit(result) == "opt-3"
@@ -31,6 +32,7 @@ def test_a_flaky_failure_is_traced_and_its_rate_measured(two):
     assert result["evidence"]["good"]["failures"] == 0
 
 
+@pytest.mark.heavy
 def test_fixed_runs_bound_the_runs_of_each_candidate(two):
     result = two.plant("has vm-4", every=2).hunt("--runs", 20, "--pass-threshold", 0.8)
     assert two.culprit(result) == "vm-4"
@@ -63,6 +65,7 @@ def test_a_budget_stops_the_hunt_and_a_new_one_finishes_it(two):
     assert two.culprit(two.json("resume", "--budget", "100h")) == "vm-5"
 
 
+@pytest.mark.heavy
 def test_resume_goes_on_to_a_higher_confidence_and_a_later_stage(two):
     first = two.plant("has vm-5", every=3).hunt("--confidence", 0.9)
     assert two.json("resume")["runs"] == first["runs"]
@@ -104,6 +107,7 @@ def test_the_result_shows_the_pull_request_and_the_evidence(two):
     assert "\033" not in done.stderr and "\r" not in done.stderr
 
 
+@pytest.mark.heavy
 def test_a_terminal_gets_one_line_that_is_redrawn(two):
     two.plant("has vm-5", before="sleep 0.11").env = {"TERM": "xterm", "NO_COLOR": "1"}
     ours, theirs = pty.openpty()

@@ -28,6 +28,7 @@ def shape(text):
     return " ".join(re.sub(r"\b[0-9a-f]{10,40}\b|\d+", "N", text).split())
 
 
+@pytest.mark.heavy
 def test_the_first_example_prints_what_the_page_shows(tmp_path):
     page = SOURCE / "docs/first-hunt.md"
     printed = follow(blocks(page, "sh")[0], tmp_path)

@@ -37,6 +37,7 @@ def test_verdicts_on_revisions_alone_name_the_culprit(started):
     assert named(started.json("good", "m5")) == "m6"
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("culprit", ["t1", "t3", "m4"])
 def test_the_session_goes_on_inside_the_merge(started, culprit):
     assert named(finish(started, culprit)[0]) == culprit
@@ -50,6 +51,7 @@ def test_verdicts_on_the_commits_of_a_merge_count_inside_it(started):
     assert not any(event["question"].startswith("inside") for event in verdicts(started))
 
 
+@pytest.mark.heavy
 def test_undo_reopens_the_search_inside_the_merge(started):
     finish(started, "t2")
     assert started.json("undo")["culprit"]["inner_commit"] is None

@@ -87,6 +87,7 @@ def test_the_reproducer_follows_the_state_folder(project, jdk):
     assert "AssertionError" in reproduce(result) and Path(result["narrow"]["diff"]).exists()
 
 
+@pytest.mark.heavy
 def test_a_failure_in_one_run_of_three(narrow):
     assert answer(narrow(vm('every=3 counter="$OJB_RECIPE_DIR/counter"'))) == PLANTED
 
@@ -340,6 +341,7 @@ def test_a_killed_search_resumes_without_repeating_runs(project, jdk):
     assert project.json("resume")["runs"] == result["runs"]
 
 
+@pytest.mark.heavy
 def test_a_hunt_hands_off_and_its_manifest_is_enough(project, jdk):
     project.repository("vm", 3).plant("false", handoff={"engine": "openj9"})
     project.recipe["test"]["run"] = f'! test -e "$OJB_PRODUCT/vm-2" || {jdk}/vm'

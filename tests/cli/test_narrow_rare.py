@@ -33,6 +33,7 @@ def test_a_setting_that_wakes_the_bug_of_another_method_is_dropped(project, jdk)
     assert (result["settings"], result["provoking"]["dropped"]) == ([], ["b"])
 
 
+@pytest.mark.heavy
 def test_the_manifest_hands_the_hunts_setting_on(project, jdk):  # noqa: F811
     project.repository("vm", 2).plant(
         "has vm-2", every=20, test={"settings": {"b": {"options": ["-Xb"]}}},

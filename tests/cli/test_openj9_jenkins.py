@@ -91,6 +91,7 @@ def test_session_keeps_its_nightly_builds_with_a_revised_recipe(project, farm):
     assert project.culprit(resumed) == "openj9-5" and not farm.built()
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("job", ["nightly", "personal"])
 def test_expired_archive_is_built_again(project, farm, job):
     if job == "nightly":

@@ -34,11 +34,13 @@ def test_an_outage_stops_the_hunt_and_is_forgotten(vm, trouble):
     assert (vm.culprit(result), result["broken_builds"]) == ("vm-4", [])
 
 
+@pytest.mark.heavy
 def test_many_broken_commits_are_no_outage(vm):
     result = vm.plant("has vm-6", broken=stretch(3, 9)).hunt(status=1)
     assert result["status"] == "ambiguous"
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("trouble, again", [
     ({"broken": f"! {MENDED} && {stretch(4, 5)}"}, "resume"),
     ({"broken": f"! {MENDED} && {stretch(4, 5)}"}, "hunt"),

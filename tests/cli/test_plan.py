@@ -23,6 +23,7 @@ def test_a_known_rate_gives_one_estimate_in_hours(vm):
     assert "1 in 30" in vm.run("plan", *vm.ranges(), "--rate", "1/30").stdout
 
 
+@pytest.mark.heavy
 def test_a_plan_counts_cached_builds_and_recalls_measured_times(vm):
     del vm.recipe["build"]["cost"], vm.recipe["test"]["cost"]
     vm.save()

@@ -138,6 +138,7 @@ def test_a_thunk_at_start_up_is_no_remote_compilation(line, counts):
     assert bool(re.search(require, line)) is counts
 
 
+@pytest.mark.heavy
 def test_a_pass_without_remote_compilation_is_no_evidence(jdk):
     extend(jdk, "jitserver", {"COMPILE_TESTS": "touch compiled", "EXTRA_OPTIONS": ""})
     done = jdk.start("grind", "--at", f"openj9={jdk.commits['openj9'][0]}", "--target", "hcr_0",

@@ -243,6 +243,7 @@ fi""")
     assert vm.json("grind", "--at", "vm=main", "--runs", 4, "--jobs", 2)["passes"] == 4
 
 
+@pytest.mark.heavy
 def test_files_that_builds_pass_on_elsewhere_blame_no_commit(vm):
     vm.plant("! has guard", broken='! { mkdir -p "$OJB_RECIPE_DIR/kept"; has vm-3 || '
              'touch "$OJB_RECIPE_DIR/kept/guard"; cp -r "$OJB_RECIPE_DIR/kept/." out; }')
@@ -257,6 +258,7 @@ def test_a_later_session_that_names_the_product_runs_on_copies_too(vm):
     assert vm.json("grind", "--product", product, "--runs", 3)["passes"] == 3
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_cached_bad_end_whose_earlier_output_hides_the_failure_is_built_again(project, jobs):
     stale_guard(project, "objects")

@@ -99,6 +99,7 @@ def test_a_setting_under_which_the_test_hangs_is_given_up(project):
     assert table(result)["a"]["others"] == table(result)["a"]["runs"]
 
 
+@pytest.mark.heavy
 def test_passing_runs_are_cut_short_when_failures_come_early(project):
     one_build(project, f"if every 2 any; then {PLANTED}; fi; sleep 2.5")
 
@@ -159,6 +160,7 @@ def test_a_setting_that_wakes_another_bug_is_dropped(project, woken):
     assert result["provoking"]["dropped"] == ["b"]
 
 
+@pytest.mark.heavy
 def test_a_steady_failure_is_not_provoked_nor_one_whose_recipe_forbids_it(project):
     plant(project, 'echo "$OJB_OPTIONS" >>"$OJB_RECIPE_DIR/seen"', every=1)
     assert project.hunt()["settings"] == []
@@ -183,6 +185,7 @@ def test_a_hunt_that_is_killed_while_it_provokes_goes_on(project):
     assert (project.culprit(result), result["settings"]) == ("vm-5", ["b"])
 
 
+@pytest.mark.heavy
 def test_earlier_sessions_give_a_hunt_its_rate_and_its_setting(project):
     plant(project, f"if has vm-5 && given -Xb; then {PLANTED}; fi", every=10)
     at = ["--at", f"vm={project.commits['vm'][-1]}"]
@@ -268,6 +271,7 @@ def test_compare_refuses_what_is_no_count(project, text, message):
     assert message in project.run("compare", "--before", text, "--after", "0/9", status=2).stderr
 
 
+@pytest.mark.heavy
 def test_compare_runs_two_builds_in_turns_and_goes_by_the_symptom(project):
     one_build(project, f"""echo "${{OJB_PRODUCT##*/}}" >>"$OJB_RECIPE_DIR/order"
         if [ ! -e "$OJB_PRODUCT/fix" ]; then if every 2 old; then {PLANTED}; fi

@@ -52,6 +52,7 @@ def test_a_culprit_comes_with_its_pull_request_and_evidence(vm):
     assert later["handoff"]["manifest"] in vm.run("status").stdout
 
 
+@pytest.mark.heavy
 def test_several_causes_are_all_named_each_with_its_experiment(vm):
     plant(vm, "has vm-1 || has vm-4")
     text = vm.run(*vm.ranges()).stdout
@@ -67,6 +68,7 @@ def test_several_causes_are_all_named_each_with_its_experiment(vm):
         assert f">{side['failures']}/{side['failures'] + side['passes']}<" in table
 
 
+@pytest.mark.heavy
 def test_a_slowdown_is_told_in_scores(vm):
     plant(vm, "false", before="has vm-3 && echo score 120 || echo score 100",
           test={"metric": r"score (\d+)"})

@@ -68,6 +68,7 @@ def test_a_new_pattern_keeps_the_candidates_that_only_passed(hunted):
     assert f"and {passes} still do" in done.stderr and hunted.commits["vm"][4] in done.stdout
 
 
+@pytest.mark.heavy
 def test_runs_that_timed_out_are_repeated_under_a_longer_timeout(project):
     project.repository("vm", 2).plant("has vm-2", before="if has vm-1; then sleep 0.4; fi",
                                       test={"timeout": "300ms"})
@@ -107,6 +108,7 @@ def test_an_edited_script_counts_as_a_change_of_the_recipe(hunted, name, old, ne
     assert hunted.culprit(resume(hunted)) == "vm-2"
 
 
+@pytest.mark.heavy
 def test_a_trial_does_not_outlive_the_script_that_it_ran(project):
     project.repository("vm", 6).plant("true")
     assert project.hunt(until="confirm", status=1)["status"] == "not-in-range"
@@ -123,6 +125,7 @@ def test_a_confirmed_culprit_stays_until_the_new_script_is_asked_for(project):
     assert project.culprit(resume(project)) == "vm-2"
 
 
+@pytest.mark.heavy
 def test_a_build_script_edited_under_the_hunt_blames_no_commit_for_the_edit(project):
     """Only the first build, the bad end's, has the flag that makes the test fail."""
     project.repository("vm", 4).plant(

@@ -28,6 +28,7 @@ def test_inner_commits_that_build_only_together_are_named_as_a_group(project):
     assert named == [False, True, True, False]
 
 
+@pytest.mark.heavy
 def test_partners_in_two_other_components_are_named(project):
     project.repository("vm", 5).repository("opt", 4).repository("lib", 4)
     result = project.plant("has vm-5 && has opt-2 && has lib-3").hunt(until="partner")
@@ -36,6 +37,7 @@ def test_partners_in_two_other_components_are_named(project):
         project.commits["opt"][2], project.commits["lib"][3]}
 
 
+@pytest.mark.heavy
 def test_a_low_confidence_does_not_guess_that_there_is_no_partner(project):
     project.repository("vm", 1).repository("opt", 1).plant("has vm-1 && has opt-1")
     assert len(project.hunt("--confidence", "0.6", until="partner")["culprit"]["needs"]) == 1
