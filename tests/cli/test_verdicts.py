@@ -1,7 +1,7 @@
 """Which failure counts. The logs in tests/data/logs are excerpts of what real tools printed."""
 import pytest
 
-from project import SOURCE
+from project import SOURCE, wait_for
 from traces import outcomes, runs
 
 LOGS = SOURCE / "tests/data/logs"
@@ -44,7 +44,10 @@ def test_nor_does_it_end_the_wait_for_a_rare_one(project):
     project.recipe["search"] = {"provoke": False}
     project.save()
 
-    project.hunt("--fail-on", "ClassCast", "--budget", "3s", status=None)
+    process = project.start(*project.ranges(), "--fail-on", "ClassCast", "--quiet")
+    wait_for(lambda: len(project.lines("runs")) > 12)
+    process.terminate()
+    process.wait()
 
     assert [run["outcome"] for run in runs(project)[:12]] == ["pass"] * 11 + ["fail"]
 
