@@ -6,16 +6,16 @@ from project import Project
 
 
 def pytest_addoption(parser):
-    parser.addoption("--first-cases", action="store_true",
-                     help="run each test with its first parameters only")
+    parser.addoption("--sample", type=int, metavar="N",
+                     help="run every Nth test, with its first parameters only")
 
 
 def pytest_collection_modifyitems(config, items):
-    if config.getoption("--first-cases"):
+    if config.getoption("--sample"):
         first = {}
         for item in items:
             first.setdefault((item.path, item.originalname), item)
-        items[:] = first.values()
+        items[:] = list(first.values())[::config.getoption("--sample")]
 
 
 @pytest.fixture
