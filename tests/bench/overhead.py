@@ -44,5 +44,5 @@ def measure(label: str, *args: object) -> None:
 
 if __name__ == "__main__":
     measure("hunt")
-    for count in (10_000, 100_000):
+    for count in (5_000, 100_000):
         measure("grind", "grind", "--product", ".", "--runs", count)
