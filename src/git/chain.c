@@ -160,6 +160,7 @@ bool ojb_chain_make(const OjbRoute *route, bool find_fix, OjbCommitChain *chain,
         .web = component->web ? g_strdup(component->web)
                               : ojb_web_address(route->repository.clone->upstream),
         .needs_build = component->role == OJB_ROLE_BUILD,
+        .starts_at_root = git_commit_parentcount(commits[find_fix ? length : 0]) == 0,
         .start = ojb_sha_text(git_commit_id(commits[find_fix ? length : 0])),
         .steps = g_new0(OjbStep, length),
         .length = length,

@@ -19,11 +19,12 @@ static json_t *chain_to_json(const OjbCommitChain *chain)
             json_object_set_new(json, "outside", json_true());
         json_array_append_new(steps, json);
     }
-    return json_pack("{so so sb ss ss* so so so so}", "component", ojb_json_text(chain->component),
-                     "web", ojb_json_text(chain->web), "needs_build", chain->needs_build, "start",
-                     chain->start, "stand_in", chain->stand_in, "steps", steps, "also_good",
-                     ojb_json_strings((const char *const *)chain->also_good), "skipped",
-                     ojb_json_strings((const char *const *)chain->skipped), "paths",
+    return json_pack("{so so sb sb ss ss* so so so so}", "component",
+                     ojb_json_text(chain->component), "web", ojb_json_text(chain->web),
+                     "needs_build", chain->needs_build, "starts_at_root", chain->starts_at_root,
+                     "start", chain->start, "stand_in", chain->stand_in, "steps", steps,
+                     "also_good", ojb_json_strings((const char *const *)chain->also_good),
+                     "skipped", ojb_json_strings((const char *const *)chain->skipped), "paths",
                      ojb_json_strings((const char *const *)chain->paths));
 }
 
@@ -70,6 +71,7 @@ static bool read_chain(const json_t *json, OjbCommitChain *chain)
         .component = g_strdup(ojb_json_get_text(json, "component")),
         .web = g_strdup(ojb_json_get_text(json, "web")),
         .needs_build = json_is_true(json_object_get(json, "needs_build")),
+        .starts_at_root = json_is_true(json_object_get(json, "starts_at_root")),
         .start = g_strdup(ojb_json_get_text(json, "start")),
         .stand_in = g_strdup(ojb_json_get_text(json, "stand_in")),
         .steps = g_new0(OjbStep, json_array_size(steps)),

@@ -28,6 +28,11 @@ static void advise_session(Adviser *adviser, const char *why, const char *verb, 
                               ojb_command_state(adviser->doc, adviser->summary)));
 }
 
+static bool has_history_before(const OjbCommitChain *chain, unsigned position)
+{
+    return position > 0 || !chain->starts_at_root;
+}
+
 /* A hunt between two points; or, without `low`, through the history that leads up to `high`. */
 static const char *hunt_command(const Adviser *adviser, const OjbPoint *low, const OjbPoint *high)
 {
@@ -43,7 +48,9 @@ static const char *hunt_command(const Adviser *adviser, const OjbPoint *low, con
             g_string_append(start, ojb_phrase_range(adviser->doc, timeline, i,
                                                     MIN(low->at[i], high->at[i]), high->at[i]));
         else
-            g_string_append_printf(start, "..%.10s", ojb_chain_head(chain, high->at[i]));
+            g_string_append_printf(start, "%s%.10s",
+                                   has_history_before(chain, high->at[i]) ? ".." : "",
+                                   ojb_chain_head(chain, high->at[i]));
     }
     for (unsigned i = 0; low && i < timeline->end->count; i++) {
         const OjbPin *pin = &timeline->end->pins[i];
@@ -227,10 +234,18 @@ static void after_not_reproduced(Adviser *adviser)
 
 static void after_not_in_range(Adviser *adviser)
 {
-    const OjbSummary *summary = adviser->summary;
+    const OjbTimeline *timeline = adviser->summary->timeline;
+    bool can_widen = false;
 
-    if (summary->timeline->find_fix)
+    for (unsigned i = 0; i < timeline->n_chains; i++)
+        can_widen |= has_history_before(&timeline->chains[i], 0);
+    if (timeline->find_fix)
         advise(adviser, "The failure is not fixed in this range. Give a later passing end.", NULL);
+    else if (!can_widen)
+        advise(adviser,
+               "The good end is the first commit of all, so the failure has always been there, or "
+               "comes from the test or the machine. Run that build here or on another machine:",
+               grind_command(adviser, &(OjbPoint){0}, 100));
     else
         advise(adviser,
                "The failure is older than the range, or comes from the test or the machine. Search "

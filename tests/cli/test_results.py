@@ -137,6 +137,21 @@ def test_not_in_range_offers_the_history_before_it(vm):
     assert vm.culprit(follow(vm, result, "--until", "commit")) == "vm-2"
 
 
+def test_not_in_range_from_the_first_commit_offers_runs_of_that_commit(vm):
+    plant(vm, "true")
+    result = vm.hunt(status=1)
+    assert result["status"] == "not-in-range"
+    assert vm.commits["vm"][0][:10] in result["next"][-1]["command"]
+    assert follow(vm, result, "--runs", 2, status=None)["failures"] == 2
+
+
+def test_the_history_before_a_range_holds_a_component_that_has_none(vm):
+    plant(vm.repository("lib", 2), "has vm-2")
+    result = vm.json("--vm", f"{vm.commits['vm'][3]}..main",
+                     "--lib", f"{vm.commits['lib'][0]}..main", status=1)
+    assert vm.culprit(follow(vm, result, "--until", "commit")) == "vm-2"
+
+
 def test_inconclusive_offers_a_hunt_without_the_fixed_count(vm):
     plant(vm, "has vm-3", every=2)
     result = vm.hunt("--runs", 2, "--fail-on", "planted|it's", status=1)

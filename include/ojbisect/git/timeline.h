@@ -42,8 +42,9 @@ typedef struct {
     char *component;
     char *web; /* such as https://github.com/O/R; NULL if unknown */
     bool needs_build;
-    char *start;    /* the commit at position 0, the passing end */
-    char *stand_in; /* NULL, or what is tested in its place */
+    bool starts_at_root; /* The passing end has no parent, so there is nothing older to search. */
+    char *start;         /* the commit at position 0, the passing end */
+    char *stand_in;      /* NULL, or what is tested in its place */
     OjbStep *steps;
     unsigned length;
     GStrv also_good; /* further commits that were given as good */
