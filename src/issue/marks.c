@@ -5,9 +5,10 @@
 #define MOST_MARKS 200
 #define RESULT_BYTES 30
 #define BUILD_NUMBER OJB_VERSION_KINDS
+/* In lower case, "may" is far more often the verb. */
 #define MONTH                                                                                      \
-    "\\b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:[a-z]{0,4}(?:ary|ber)|ch|il|e|y|ust|"  \
-    "t)?\\b\\.?"
+    "\\b(?!may)(?i:(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"                              \
+    "(?:[a-z]{0,4}(?:ary|ber)|ch|il|e|y|ust|t)?)\\b\\.?"
 #define DAY "\\b([0-3]?\\d)(?:st|nd|rd|th)?\\b"
 #define SPOKEN_DATE "(?:" MONTH " " DAY "|" DAY "(?: of)? " MONTH ")(?:,? (20\\d\\d)\\b)?"
 
@@ -43,7 +44,7 @@ static bool read_date(const char *text, const GDate *reference, GDate *date)
         g_autofree char *before = ojb_match_text(words, 1);
         g_autofree char *after = ojb_match_text(words, 4);
 
-        month = (unsigned)(strstr(months, before ? before : after) - months) / 3 + 1;
+        month = (unsigned)(strcasestr(months, before ? before : after) - months) / 3 + 1;
         day = ojb_match_number(words, before ? 2 : 3);
         year = ojb_match_number(words, 5);
     } else if (ojb_pattern_match(&numeric, text, &digits)) {

@@ -264,6 +264,18 @@ START_TEST(a_date_takes_its_year_from_the_text_or_is_not_used)
 }
 END_TEST
 
+START_TEST(a_month_may_be_in_any_case_unless_it_is_a_verb)
+{
+    g_autoptr(OjbIssueFacts) months =
+        read_texts("Hang\nIt passed on march 3, 2024 and failed on 5 APR 2024.\n", NULL, NULL);
+    g_autoptr(OjbIssueFacts) verb = read_texts(
+        "Hang\nIt failed on 2024-05-08. With 4 threads it passes, with 2 may not.\n", NULL, NULL);
+
+    assert_value(months, "dates", "2024-03-03..2024-04-05");
+    assert_value(verb, "dates", "..2024-05-08");
+}
+END_TEST
+
 /* The pairs are from the banners of released JDKs. */
 START_TEST(a_jdk_update_has_its_release)
 {
@@ -300,6 +312,7 @@ void ojb_test_add(TCase *tests)
     tcase_add_test(tests, a_product_names_its_commits);
     tcase_add_test(tests, a_quoted_line_does_not_bring_old_ends_back);
     tcase_add_test(tests, a_date_takes_its_year_from_the_text_or_is_not_used);
+    tcase_add_test(tests, a_month_may_be_in_any_case_unless_it_is_a_verb);
     tcase_add_test(tests, a_jdk_update_has_its_release);
     tcase_add_test(tests, only_plain_names_are_targets);
 }
