@@ -111,7 +111,11 @@ bool ojb_stage_partner(OjbHunter *hunter, GError **error)
         if (!play(&round, name, needs, &set, error))
             return false;
     }
-    if (set.status == OJB_STATUS_OUT_OF_BUDGET)
+    bool out_of_budget = set.status == OJB_STATUS_OUT_OF_BUDGET;
+    if (set.status == OJB_STATUS_AMBIGUOUS &&
+        !ojb_runner_rule_out_outage(hunter->runner, &out_of_budget, error))
+        return false;
+    if (out_of_budget)
         return true;
     ojb_hunter_end_stage(hunter, OJB_STAGE_PARTNER, "%s", note_for(set.status));
     if (set.status == OJB_STATUS_NOT_IN_RANGE || needs->len > 0)

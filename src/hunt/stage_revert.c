@@ -55,6 +55,7 @@ static bool try_revert(OjbHunter *hunter, GError **error)
                                             : ojb_candidate_copy(hunter->timeline->end);
     g_autoptr(OjbCandidate) reverted = NULL;
     OjbTrialOutcome outcome = OJB_TRIAL_RUNNING;
+    bool out_of_budget = false;
 
     if (!failing || !ojb_variant_candidate(hunter, &variant, &reverted, error))
         return false;
@@ -65,7 +66,11 @@ static bool try_revert(OjbHunter *hunter, GError **error)
     }
     if (!ojb_pair_try(hunter, reverted, failing, &outcome, error))
         return false;
-    take_outcome(hunter, outcome);
+    if (outcome == OJB_TRIAL_UNTESTABLE &&
+        !ojb_runner_rule_out_outage(hunter->runner, &out_of_budget, error))
+        return false;
+    if (!out_of_budget)
+        take_outcome(hunter, outcome);
     return true;
 }
 

@@ -81,11 +81,10 @@ static bool stop_for_outage(OjbRunner *runner, bool builds, GError **error)
         builds ? "builds" : "runs", reference);
 }
 
-static bool check_machine(OjbRunner *runner, bool *out_of_budget, GError **error)
+static bool check_machine(OjbRunner *runner, bool builds, bool *out_of_budget, GError **error)
 {
     static const OjbPolicyMethods methods = {next, is_done, add_run, add_pending, skip, set_build};
     OjbHealth *health = &runner->health;
-    const bool builds = ojb_health_doubts_builds(health);
     /* An empty workspace also rules out that an earlier build has spoiled it. */
     g_auto(OjbRunSpec) spec =
         ojb_run_spec_copy(builds ? &(OjbRunSpec){health->built, .clean = true} : &health->worked);
@@ -93,10 +92,9 @@ static bool check_machine(OjbRunner *runner, bool *out_of_budget, GError **error
     const OjbQuestion question = {OJB_MACHINE_QUESTION, describe, .data = &check};
     g_auto(OjbSkipRule) rule = {0};
 
-    ojb_observer_note(
-        runner->observer, OJB_NOTE_STEP,
-        "several %s failed in a row; checking the machine with one that worked before",
-        builds ? "builds" : "runs");
+    ojb_observer_note(runner->observer, OJB_NOTE_STEP,
+                      "the last %s failed; checking the machine with a commit that worked before",
+                      builds ? "builds" : "runs");
     health->checking = true;
     health->rebuilding = builds;
     const bool ended = ojb_loop_run(runner, &question, &(OjbPolicy){&methods, &check}, &rule, NULL,
@@ -159,9 +157,20 @@ bool ojb_follow_on(OjbRunner *runner, const OjbQuestion *question, const OjbPoli
             return false;
         if (*out_of_budget || !ojb_health_in_doubt(&runner->health))
             return true;
-        if (!check_machine(runner, out_of_budget, error))
+        if (!check_machine(runner, ojb_health_doubts_builds(&runner->health), out_of_budget, error))
             return false;
     }
+}
+
+bool ojb_runner_rule_out_outage(OjbRunner *runner, bool *out_of_budget, GError **error)
+{
+    const OjbHealth *health = &runner->health;
+    const bool builds = health->built && health->failed_builds > 0;
+    const bool runs =
+        (health->worked.candidate || health->worked.product) && health->unusable_runs > 0;
+
+    *out_of_budget = false;
+    return !(builds || runs) || check_machine(runner, builds, out_of_budget, error);
 }
 
 bool ojb_runner_follow(OjbRunner *runner, const OjbQuestion *question, const OjbPolicy *policy,

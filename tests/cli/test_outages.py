@@ -77,3 +77,21 @@ def test_an_outage_that_meets_a_resume_in_a_later_stage_costs_no_answer(project,
     assert "worked before" in project.run("resume", "--until", "inside", status=3).stderr
     (project.root / "down").unlink()
     assert project.json("resume")["culprit"]["inner_commit"] == project.inner["vm-2-2"]
+
+
+@pytest.mark.parametrize("trouble", [{"broken": 'test -e "$OJB_RECIPE_DIR/down"'},
+                                     {"before": 'test ! -e "$OJB_RECIPE_DIR/down" || exit 125'}],
+                         ids=["builds", "runs"])
+def test_an_outage_that_hits_the_only_build_inside_a_merge_costs_no_answer(project, trouble):
+    project.repository("vm", 2, inner=2).plant("has vm-2-2", **trouble).hunt(until="confirm")
+    project.write("down", "")
+    assert "worked before" in project.run("resume", "--until", "inside", status=3).stderr
+    (project.root / "down").unlink()
+    assert project.json("resume")["culprit"]["inner_commit"] == project.inner["vm-2-2"]
+
+
+def test_a_commit_inside_a_merge_that_does_not_build_is_no_outage(project):
+    project.repository("vm", 2, inner=2)
+    project.plant("has vm-2-2", broken="[ $(ls out | grep -c vm-2-) = 1 ]")
+    result = project.hunt(until="inside")
+    assert (project.culprit(result), result["culprit"]["inner_commit"]) == ("vm-2", None)

@@ -67,6 +67,13 @@ OJB_MUST_CHECK bool ojb_runner_follow(OjbRunner *runner, const OjbQuestion *ques
                                       const OjbPolicy *policy, bool *out_of_budget, GError **error);
 
 /*
+ * For a stage that is about to give up on what it could not build or test. If nothing has worked
+ * since, this repeats something that did, and it is a machine error if that fails now.
+ */
+OJB_MUST_CHECK bool ojb_runner_rule_out_outage(OjbRunner *runner, bool *out_of_budget,
+                                               GError **error);
+
+/*
  * Adds the stored evidence to a search that has none, and drives it to its end. *status is the
  * search's, or OUT_OF_BUDGET.
  */
