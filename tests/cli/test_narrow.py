@@ -322,8 +322,8 @@ def test_a_search_that_ran_out_of_budget_goes_on(project, narrow):
 
 
 def test_the_leading_suspects_are_shown_when_the_budget_ends(project, narrow):
-    slow = 'echo >>"$OJB_RECIPE_DIR/runs"; [ $(wc -l <"$OJB_RECIPE_DIR/runs") != 8 ] || sleep 3; '
-    found = narrow(slow + vm(), "--budget", "3s", status=1)["narrow"]
+    slow = 'echo >>"$OJB_RECIPE_DIR/runs"; [ $(wc -l <"$OJB_RECIPE_DIR/runs") != 8 ] || sleep 8; '
+    found = narrow(slow + vm(), "--budget", "8s", status=1)["narrow"]
     assert found["status"] == "out-of-budget" and found["suspects"][0]["probability"] > 0
     assert found["suspects"][0]["name"] in project.run("report", status=None).stdout
 

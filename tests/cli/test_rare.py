@@ -9,10 +9,14 @@ from traces import runs
 
 PLANTED = "echo java.lang.IllegalStateException: planted; exit 1"
 SETTINGS = {name: {"options": [f"-X{name}"]} for name in ("a", "b", "c")}
-# These count their calls, so that no test depends on chance.
+# These count their calls, so that no test depends on chance. Each finds its own line in the count,
+# because other runs may add theirs at the same time.
 HELPERS = """
 given() { case " $OJB_OPTIONS " in *" $1 "*) ;; *) false ;; esac; }
-every() { echo >>"$OJB_RECIPE_DIR/count-$2"; [ $(($(wc -l <"$OJB_RECIPE_DIR/count-$2") % $1)) = 0 ]; }
+every() {
+    echo $$ >>"$OJB_RECIPE_DIR/count-$2"
+    awk "/^$$\\$/ { n = NR } END { exit n % $1 != 0 }" "$OJB_RECIPE_DIR/count-$2"
+}
 """
 
 
@@ -101,12 +105,12 @@ def test_a_setting_under_which_the_test_hangs_is_given_up(project):
 
 @pytest.mark.heavy
 def test_passing_runs_are_cut_short_when_failures_come_early(project):
-    one_build(project, f"if every 2 any; then {PLANTED}; fi; sleep 2.5")
+    one_build(project, f"if every 2 any; then {PLANTED}; fi; sleep 4")
 
     result = project.json("provoke", "--product", "jdk", "--jobs", 4, "--runs", 24)
 
     assert table(result)["short"]["others"] == 0 < table(result)["short"]["failures"]
-    assert any(run["outcome"] == "pass" and run["seconds"] < 2.5 for run in runs(project))
+    assert any(run["outcome"] == "pass" and run["seconds"] < 4 for run in runs(project))
 
 
 HARNESS = """

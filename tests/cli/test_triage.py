@@ -319,6 +319,19 @@ def test_suspects_that_no_trial_has_confirmed_are_not_named(project, site):
     assert not any(commit[:7] in comment + case["detail"] for commit in site.commits)
 
 
+def test_commit_whose_clean_builds_fail_is_doubtful_and_not_named(project, site):
+    """No candidate with the culprit builds from an empty folder, so no trial can be held."""
+    project.plant("has openj9-5", triage=site.triage,
+                  broken="if has openj9-5; then ! test -e warm; else ! touch warm; fi")
+    issue = site.github.open(site.report())
+
+    case = site.run("--post")[issue]
+
+    [comment] = site.github.said(issue)
+    assert (case["status"], case["culprit"]) == ("doubtful", None)
+    assert "Not confirmed" in comment and site.commits[5][:7] not in comment + case["detail"]
+
+
 def test_no_culprit_is_named_below_the_confidence(project, site):
     site.plant("false")
     project.recipe["search"] = {"reproduce_runs": 5}
