@@ -20,6 +20,9 @@ add_project_arguments(
   language: 'c',
 )
 
+# Otherwise the supervisor of each run would look up the same symbols again.
+add_project_link_arguments(cc.get_supported_link_arguments('-Wl,-z,now'), language: 'c')
+
 libraries = [cc.find_library('m')]
 foreach name, version : {
   'gio-2.0': '2.74', 'libgit2': '1.5', 'libcurl': '7.85', 'sqlite3': '3.38',

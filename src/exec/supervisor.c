@@ -19,6 +19,8 @@ struct OjbSupervisor {
 
 /* Set only in a supervisor. */
 static pid_t starter;
+/* A supervisor that has left its result, and that nobody has waited for yet; or 0. */
+static pid_t leaving;
 
 const OjbExecutor *ojb_executor_for(const OjbExecutorRecipe *where)
 {
@@ -69,8 +71,19 @@ static void leave_terminal(void)
     }
 }
 
+/*
+ * Exiting takes as long as a short test, so the starter is told before. The pipe is closed last,
+ * because the other descriptors hold locks that the starter may want next.
+ */
+static void announce_end(int pipe_end)
+{
+    dup2(pipe_end, STDIN_FILENO);
+    closefrom(STDERR_FILENO + 1);
+    close(STDIN_FILENO);
+}
+
 G_GNUC_NORETURN static void supervise(const OjbExecutorRecipe *where, const OjbJob *job,
-                                      const OjbSupervisor *supervisor)
+                                      const OjbSupervisor *supervisor, int pipe_end)
 {
     OjbJobResult *result = ojb_job_result_new();
     const int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
@@ -89,7 +102,23 @@ G_GNUC_NORETURN static void supervise(const OjbExecutorRecipe *where, const OjbJ
     if (!ojb_supervisor_orphaned() && ojb_executor_for(where)->execute(where, job, result) &&
         !ojb_job_result_save(result, supervisor->result_path, &error))
         _exit(ENOSPC);
+    announce_end(pipe_end);
     _exit(0);
+}
+
+static int wait_for_exit(pid_t pid)
+{
+    int status = 0;
+
+    while (pid > 0 && waitpid(pid, &status, 0) < 0 && errno == EINTR)
+        continue;
+    return status;
+}
+
+static void replace_leaving(pid_t pid)
+{
+    wait_for_exit(leaving);
+    leaving = pid;
 }
 
 OjbSupervisor *ojb_supervisor_start(const OjbExecutorRecipe *where, const OjbJob *job,
@@ -108,7 +137,7 @@ OjbSupervisor *ojb_supervisor_start(const OjbExecutorRecipe *where, const OjbJob
     supervisor->pid = fork();
     if (supervisor->pid == 0) {
         starter = self;
-        supervise(where, job, supervisor);
+        supervise(where, job, supervisor, ends[1]);
     }
     if (supervisor->pid < 0) {
         ojb_fail_errno(error, "cannot start a job");
@@ -117,6 +146,7 @@ OjbSupervisor *ojb_supervisor_start(const OjbExecutorRecipe *where, const OjbJob
         g_clear_pointer(&supervisor, g_free);
     }
     close(ends[1]);
+    replace_leaving(0);
     return supervisor;
 }
 
@@ -132,12 +162,15 @@ void ojb_supervisor_cancel(OjbSupervisor *supervisor)
 
 OjbJobResult *ojb_supervisor_finish(OjbSupervisor *supervisor)
 {
-    int status = 0;
+    char nothing = 0;
 
-    while (waitpid(supervisor->pid, &status, 0) < 0 && errno == EINTR)
+    while (read(supervisor->fd, &nothing, 1) < 0 && errno == EINTR)
         continue;
     OjbJobResult *result = ojb_job_result_load(supervisor->result_path);
-    if (!result && WIFEXITED(status) && WEXITSTATUS(status) == ENOSPC) {
+    const int status = result ? 0 : wait_for_exit(supervisor->pid);
+
+    replace_leaving(result ? supervisor->pid : 0);
+    if (WIFEXITED(status) && WEXITSTATUS(status) == ENOSPC) {
         result = ojb_job_result_new();
         ojb_fail_machine(&result->error, "cannot write '%s': is the disk full?",
                          supervisor->result_path);

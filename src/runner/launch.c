@@ -129,8 +129,23 @@ static void wrap(char **command, const OjbJob *job, OjbJdkKind kind, const char 
     *command = ojb_launch_command(plain, kind, job->late_env, name);
 }
 
+static bool has_options(const OjbJob *job)
+{
+    static const char *const variables[] = {"OJB_OPTIONS", OJB_TR_OPTIONS, OJB_TR_OPTIONS_AOT,
+                                            OJB_JAVA_OPTIONS};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++) {
+        if (*last_value(job->late_env, variables[i]))
+            return true;
+    }
+    return false;
+}
+
 void ojb_launch_wrap(OjbJob *job, const char *product)
 {
+    /* Most runs have no options, and are spared the look at the product. */
+    if (!has_options(job))
+        return;
     const OjbJdkKind kind = ojb_jdk_kind(product);
 
     if (!sort_options(job, kind))

@@ -34,11 +34,10 @@ static int bind_value(sqlite3_stmt *statement, int index, const OjbSqlValue *val
                              hidden ? g_free : SQLITE_STATIC);
 }
 
-bool ojb_sql_query(OjbStore *store, const char *sql, const OjbSqlValue *values, OjbSqlRow each,
-                   void *data, GError **error)
+static bool execute(const OjbStore *store, sqlite3_stmt *statement, const OjbSqlValue *values,
+                    OjbSqlRow each, void *data, GError **error)
 {
-    g_autoptr(sqlite3_stmt) statement = NULL;
-    int code = sqlite3_prepare_v2(store->db, sql, -1, &statement, NULL);
+    int code = SQLITE_OK;
 
     for (int i = 0; code == SQLITE_OK && values && values[i].type; i++)
         code = bind_value(statement, i + 1, &values[i]);
@@ -51,9 +50,40 @@ bool ojb_sql_query(OjbStore *store, const char *sql, const OjbSqlValue *values, 
     return code == SQLITE_DONE || ojb_sql_fail(store, error);
 }
 
+bool ojb_sql_query(OjbStore *store, const char *sql, const OjbSqlValue *values, OjbSqlRow each,
+                   void *data, GError **error)
+{
+    g_autoptr(sqlite3_stmt) statement = NULL;
+
+    if (sqlite3_prepare_v2(store->db, sql, -1, &statement, NULL) != SQLITE_OK)
+        return ojb_sql_fail(store, error);
+    return execute(store, statement, values, each, data, error);
+}
+
+static void finalize(void *statement)
+{
+    sqlite3_finalize(statement);
+}
+
+GHashTable *ojb_sql_changes_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalize);
+}
+
+/* Every run makes the same few changes, and preparing one costs more than making it. */
 bool ojb_sql_change(OjbStore *store, const char *sql, const OjbSqlValue *values, GError **error)
 {
-    return ojb_sql_query(store, sql, values, NULL, NULL, error);
+    sqlite3_stmt *statement = g_hash_table_lookup(store->changes, sql);
+
+    if (!statement) {
+        if (sqlite3_prepare_v2(store->db, sql, -1, &statement, NULL) != SQLITE_OK)
+            return ojb_sql_fail(store, error);
+        g_hash_table_insert(store->changes, g_strdup(sql), statement);
+    }
+    const bool changed = execute(store, statement, values, NULL, NULL, error);
+    sqlite3_reset(statement);
+    sqlite3_clear_bindings(statement);
+    return changed;
 }
 
 bool ojb_sql_script(OjbStore *store, const char *sql, GError **error)

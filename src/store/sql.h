@@ -10,7 +10,8 @@ struct OjbStore {
     char *folder;
     char *path;
     sqlite3 *db;
-    bool is_copy; /* The user may only read, so `db` is a copy in memory. */
+    GHashTable *changes; /* the text of each change that was made, to its prepared statement */
+    bool is_copy;        /* The user may only read, so `db` is a copy in memory. */
 };
 
 /* A value to bind. Lists of them end with one of type 0. */
@@ -40,6 +41,8 @@ typedef struct {
 /* Returns false if the row holds something that no version writes. */
 typedef bool (*OjbSqlRow)(sqlite3_stmt *row, void *data);
 
+/* An empty table for OjbStore.changes. */
+GHashTable *ojb_sql_changes_new(void);
 /* Executes one statement. `values` and `each` may be NULL. */
 OJB_MUST_CHECK bool ojb_sql_query(OjbStore *store, const char *sql, const OjbSqlValue *values,
                                   OjbSqlRow each, void *data, GError **error);

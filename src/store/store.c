@@ -100,6 +100,7 @@ OjbStore *ojb_store_open(const char *folder, OjbStoreMode mode, GError **error)
 {
     g_autoptr(OjbStore) store = g_new0(OjbStore, 1);
 
+    store->changes = ojb_sql_changes_new();
     store->folder = g_canonicalize_filename(folder, NULL);
     store->path = g_build_filename(store->folder, "ojbisect.db", NULL);
     if (mode == OJB_STORE_EXISTING && !g_file_test(store->path, G_FILE_TEST_EXISTS)) {
@@ -118,6 +119,7 @@ void ojb_store_free(OjbStore *store)
 {
     if (!store)
         return;
+    g_hash_table_unref(store->changes);
     sqlite3_close(store->db);
     g_free(store->folder);
     g_free(store->path);
