@@ -79,7 +79,9 @@ const char *ojb_phrase_failures(OjbDoc *doc, OjbTally tally)
 
     if (tally.failures == 0 || tally.passes == 0)
         return ojb_doc_format(doc, "%s %s", tally.failures ? "failed" : "passed",
-                              runs == 1 ? "one run" : ojb_doc_format(doc, "all %u runs", runs));
+                              runs == 1   ? "one run"
+                              : runs == 2 ? "both runs"
+                                          : ojb_doc_format(doc, "all %u runs", runs));
     return ojb_doc_format(doc, "failed %u of %u runs", tally.failures, runs);
 }
 

@@ -25,7 +25,7 @@ def follow(commands, folder):
 
 def shape(text):
     """The words of some output, without the commit ids and numbers that differ each time."""
-    counted = re.sub(r"\b(all \d+|\d+ of \d+|one) runs?\b", "N runs", text)
+    counted = re.sub(r"\b(all \d+|\d+ of \d+|(its )?one|both) runs?\b", "N runs", text)
     return " ".join(re.sub(r"\b[0-9a-f]{10,40}\b|\d+", "N", counted).split())
 
 

@@ -191,5 +191,7 @@ char *ojb_tally_phrase(OjbTally tally)
     if (tally.failures > 0)
         return g_strdup_printf("failed %u of %u run%s", tally.failures, runs,
                                ojb_text_plural(runs));
-    return runs == 1 ? g_strdup("passed its one run") : g_strdup_printf("passed all %u runs", runs);
+    if (runs <= 2)
+        return g_strdup(runs == 1 ? "passed its one run" : "passed both runs");
+    return g_strdup_printf("passed all %u runs", runs);
 }
