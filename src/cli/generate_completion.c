@@ -4,7 +4,8 @@
 
 #include "ojbisect/hunt/hunt.h"
 
-/* The literal words of a form: the lower-case ones of "list|import FILE", or the presets or stages.
+/*
+ * The literal words of a form: the lower-case ones of "list|import FILE", or the presets or stages.
  */
 static char *choices_in(const char *form)
 {

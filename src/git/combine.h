@@ -13,7 +13,8 @@ typedef struct {
 void ojb_combined_clear(OjbCombined *combined);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbCombined, ojb_combined_clear)
 
-/* `onto` with the difference between `from` and `to`. It is `onto` or `to` if it has their files.
+/*
+ * `onto` with the difference between `from` and `to`. It is `onto` or `to` if it has their files.
  */
 OJB_MUST_CHECK bool ojb_combine_apply(OjbClone *clone, git_commit *onto, git_commit *from,
                                       git_commit *to, OjbOnConflict rule, OjbCombined *combined,

@@ -33,7 +33,8 @@ static char *absolute_url(const OjbClone *clone, const char *url)
     return g_strconcat(base, "/", url, NULL);
 }
 
-/* Each key of .gitmodules with its value. Git reads the file, and fetches it for a partial clone.
+/*
+ * Each key of .gitmodules with its value. Git reads the file, and fetches it for a partial clone.
  */
 static GHashTable *read_settings(const OjbClone *clone, const git_tree_entry *file, GError **error)
 {

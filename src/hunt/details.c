@@ -80,7 +80,8 @@ static void read_line(char *line, unsigned number G_GNUC_UNUSED, void *data)
     bool stamped = false;
     char *clean = ojb_log_clean(copy, &stamped);
 
-    /* Timestamps and harness prefixes go. Other lines keep their indentation, as in a stack trace.
+    /*
+     * Timestamps and harness prefixes go. Other lines keep their indentation, as in a stack trace.
      */
     if (stamped)
         line = clean;

@@ -13,7 +13,8 @@ void ojb_resolved_end_clear(OjbResolvedEnd *end)
     g_clear_pointer(&end->named, ojb_candidate_free);
 }
 
-/* Nobody says which time zone a date is in, so it covers twelve hours each way, and our own zone.
+/*
+ * Nobody says which time zone a date is in, so it covers twelve hours each way, and our own zone.
  */
 static void resolve_date(const char *date, bool is_older, OjbResolvedEnd *resolved)
 {

@@ -10,7 +10,8 @@
 /* This one runs the stage `confirm` too, and leaves the first culprit in the hunter. */
 OJB_MUST_CHECK bool ojb_stage_commit(OjbHunter *hunter, GError **error);
 OJB_MUST_CHECK bool ojb_stage_inside(OjbHunter *hunter, GError **error);
-/* The same from stored results alone. If they fall short, the work says what a person is to test.
+/*
+ * The same from stored results alone. If they fall short, the work says what a person is to test.
  */
 OJB_MUST_CHECK bool ojb_stage_inside_by_hand(OjbHunter *hunter, OjbLabWork *work, GError **error);
 OJB_MUST_CHECK bool ojb_stage_partner(OjbHunter *hunter, GError **error);

@@ -1,4 +1,5 @@
-/* A report from `parse --json`. It is checked like any other report, since anyone may have made it.
+/*
+ * A report from `parse --json`. It is checked like any other report, since anyone may have made it.
  */
 
 #include "ojbisect/base/text.h"

@@ -84,7 +84,8 @@ void ojb_issue_keep_to_test(OjbIssueFacts *report, const char *target)
 
 GStrv ojb_issue_options(const OjbIssueFacts *report, GString *refused)
 {
-    /* Without slashes, quotes and wildcards, an option names no folder and is one word in a shell.
+    /*
+     * Without slashes, quotes and wildcards, an option names no folder and is one word in a shell.
      */
     static OjbPattern plain = {"^-X[\\w:=,.+-]++\\z"};
     static OjbPattern acts = {

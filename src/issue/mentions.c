@@ -133,7 +133,8 @@ static void add_span(OjbMentions *self, const OjbIssueLine *line, const OjbShaTo
         self->heading.label = (OjbWording){0};
 }
 
-/* Two SHAs side by side are a range only with a verdict on each, or under words such as "between".
+/*
+ * Two SHAs side by side are a range only with a verdict on each, or under words such as "between".
  */
 static void add_pair(OjbMentions *self, const OjbIssueLine *line, const OjbShaToken *first)
 {

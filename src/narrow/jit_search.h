@@ -96,7 +96,8 @@ OjbRunSpec ojb_jit_spec_with(const OjbJitSearch *jit, const OjbRunSpec *build,
 OJB_MUST_CHECK bool ojb_jit_check_accepted(OjbJitSearch *jit, const char *log, GError **error);
 /* For an option that the search can do without: if the error is such a refusal, drops it. */
 bool ojb_jit_forgive(OjbJitSearch *jit);
-/* Checks that too, and overrules the outcome of a run that is no evidence of jit->failure.
+/*
+ * Checks that too, and overrules the outcome of a run that is no evidence of jit->failure.
  */
 OJB_MUST_CHECK bool ojb_jit_judge(OjbJitSearch *jit, const OjbJitOptions *setting,
                                   const OjbRun *run, OjbRunVerdict *verdict, GError **error);

@@ -50,8 +50,7 @@ char *ojb_guard_copy_folder(const OjbTask *task)
     return g_build_filename(task->job->dir, "copy", NULL);
 }
 
-/* Gives the run a private copy of its product's whole entry, and with test.in_tree starts it there.
- */
+/* Gives the run its own copy of the product's whole entry. With test.in_tree it starts there. */
 static void use_copy(const OjbRunner *runner, const OjbTask *task, GPtrArray *env)
 {
     const OjbProduct *product = task->state->product;

@@ -1,4 +1,5 @@
-/* The price of a point's build depends on what the workspace built last. Sessions share the prices.
+/*
+ * The price of a point's build depends on what the workspace built last. Sessions share the prices.
  */
 
 #include "internal.h"

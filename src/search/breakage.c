@@ -17,7 +17,8 @@ typedef struct {
     unsigned mends; /* the least among this and all later limits */
 } Limit;
 
-/* The causes on two chains that kill all points from `from` on the first up to `to` on the other.
+/*
+ * The causes on two chains that kill all points from `from` on the first up to `to` on the other.
  */
 typedef struct {
     unsigned breaks;

@@ -14,8 +14,7 @@
 /* A bad end that fails this much less often without a cause is not searched for another. */
 #define NEGLIGIBLE 0.15
 
-/* Whether the product that passed most often in the first search fails now, as the good end does.
- */
+/* Whether the product that passed most often in the first search now fails like the good end. */
 static bool fails_everywhere_now(OjbInquiry *inquiry)
 {
     OjbTally now = inquiry->ends.tallies[OJB_SIDE_WITHOUT];
@@ -126,8 +125,7 @@ static OjbStatus find_cause(OjbInquiry *inquiry, bool confirm, OjbCause *cause, 
                 return believed;
             const unsigned before = count_of(nominees, round, cause->suspect);
             nominees[round] = cause->suspect;
-            /* Until its own build fails it is a guess, which is worth a trial but no announcement.
-             */
+            /* Until its own build fails, it is worth a trial but no announcement. */
             if (before == 0 && ojb_inquiry_saw_fail(inquiry, cause->suspect))
                 ojb_inquiry_tell(inquiry, &(OjbInquiryEvent){OJB_EVENT_NOMINATED, cause->suspect});
             examined = ojb_examine(

@@ -13,8 +13,8 @@
 #define MOST_CREDIT 9.0
 #define LEAST_CREDIT 0.1
 /*
- * The last failure takes a bet well past its stake, so a bet errs less often than its stake allows.
- * This factor takes part of that back. The benchmark's worlds without a culprit limit it.
+ * The last failure usually lifts the winnings well past the stake, so a trial errs less often than
+ * it may. This factor lowers the stake, as far as the benchmark's worlds without a culprit allow.
  */
 #define OVERSHOOT 1.25
 /* The same for failures of this rate or more, where passes often end a bet just at its stake. */
@@ -22,8 +22,7 @@
 #define COMMON_RATE 0.1
 /* Once the ends differ, some commit is to blame, and most rivals would reverse a trial. */
 #define CREDIT_IF_ENDS_DIFFER 3.0
-/* Beside the good end, every innocent commit is alike, so each nominee is one more chance to err.
- */
+/* Every innocent commit is like the good end, so each trial against it is a new chance to err. */
 #define CREDIT_BESIDE_GOOD_END 0.4
 #define LEAST_STAKE 10.0
 /* A veto is there to catch a build that fails far less often than the other, which takes runs. */
@@ -43,12 +42,12 @@ static const struct {
     [OJB_RIGOUR_THOROUGH] = {700, 700, 0.9999},
 };
 
-/* Patience is bounded in runs for each failure seen, and a last word takes some runs in any case.
- */
+/* A trial waits for so many mean gaps between failures at most, and for so many runs at least. */
 #define MOST_GAPS 14.0
 #define THOROUGH_GAPS 40.0
 #define LEAST_RUNS 8
 #define THOROUGH_RUNS 60
+/* These raise the odds at which a trial gives up: for a steady failure, and if it is held again. */
 #define COMMON_CARE 60.0
 #define SECOND_GLANCE 6.0
 

@@ -1,6 +1,15 @@
 #pragma once
 
-/* What the steps of ojb_causes_find() share. Once the lab has stopped, they do nothing. */
+/*
+ * What the steps of ojb_causes_find() share. Once the lab has stopped, they do nothing.
+ *
+ * A *line* is the range as it is searched at present: causes that were found are reverted on it,
+ * and it may start after a *mending*, a commit that fixed an earlier cause. The search of a line
+ * proposes a suspect, its *nominee*, and *trials* of two builds decide about it. A trial bets on
+ * the side that each failure lands on, and ends as DIFFER once its *winnings* reach its *stake*,
+ * which builds that are alike do once in `stake` trials at most. It ends as SILENT when its
+ * *patience*, a number of runs without a failure, is used up.
+ */
 
 #include "ojbisect/search/causes.h"
 
@@ -108,8 +117,7 @@ typedef struct {
 
 /* Takes those of the present line that its search has not seen fail. */
 OjbSurvey ojb_survey_plan(const OjbInquiry *inquiry, const OjbCause *cause);
-/* The last resort where no trial can take the cause off the bad end. It acts as ojb_mending_skip().
- */
+/* Like ojb_mending_skip(), as the last resort where the cause cannot be taken off the bad end. */
 bool ojb_survey_finds_mending(OjbInquiry *inquiry, const OjbCause *cause, const OjbSurvey *survey);
 /* Whether the line's new good end has failed since, unlike any that lacks the cause. */
 bool ojb_mending_has_failed(const OjbInquiry *inquiry, const OjbCause *cause);

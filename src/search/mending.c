@@ -31,7 +31,8 @@ static Later try_later(OjbInquiry *inquiry, const OjbCause *cause, const OjbVari
     return outcome == OJB_TRIAL_DIFFER ? LATER_PASSES : LATER_FAILS;
 }
 
-/* One build may only hide the failure. After a true mending, a slightly different one passes too.
+/*
+ * One build may only hide the failure. After a true mending, a slightly different one passes too.
  */
 static bool passes_in_another_build(OjbInquiry *inquiry, const OjbCause *cause,
                                     const OjbPoint *point)

@@ -8,8 +8,7 @@
 
 #include <math.h>
 
-/* The coin's chance for the side WITH. The best is 1/e for rare failures and 1/2 for steady ones.
- */
+/* The coin's chance for the side WITH. Rare failures do best with 1/e, steady ones with 1/2. */
 #define SHARE 0.4
 /* Finer than the search's grid, since long trials measure the rates closely. */
 #define RATES 56

@@ -125,7 +125,8 @@ static bool is_summary(const OjbJudge *judge, const GArray *all, const OjbFailur
     return true;
 }
 
-/* Whoever killed the test did not wait for its result, but it may have shown the failure by then.
+/*
+ * Whoever killed the test did not wait for its result, but it may have shown the failure by then.
  */
 static bool was_killed(const OjbJudge *judge, const OjbFailureText *found)
 {

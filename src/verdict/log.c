@@ -4,7 +4,8 @@
 
 #define DIGITS "0123456789"
 
-/* The length of the escape sequence at `at`. Jenkins hides its own notes between ESC[8m and ESC[0m.
+/*
+ * The length of the escape sequence at `at`. Jenkins hides its own notes between ESC[8m and ESC[0m.
  */
 static size_t escape_length(const char *at)
 {

@@ -21,7 +21,8 @@ char *ojb_secrets_hide(const char *text);
 char *ojb_secrets_plain(const char *text);
 /* Rewrites a log without its secrets, since a process that does not know them may quote it. */
 void ojb_secrets_hide_in_file(const char *path);
-/* Puts the known secrets back into JSON text. *missing is the name of one that is unknown, or NULL.
+/*
+ * Puts the known secrets back into JSON text. *missing is the name of one that is unknown, or NULL.
  */
 char *ojb_secrets_reveal(const char *json, char **missing);
 /* Quotes a text as one shell word, in which each secret is replaced by its variable. */

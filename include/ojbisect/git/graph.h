@@ -25,7 +25,8 @@ void ojb_commit_free(OjbCommit *commit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbCommit, ojb_commit_free)
 
 OjbCommit *ojb_graph_commit(const OjbGraph *graph, const char *sha, GError **error);
-/* The OjbCommit from `tip` down its first parents that none of the `known` contains, oldest first.
+/*
+ * The OjbCommit from `tip` down its first parents that none of the `known` contains, oldest first.
  */
 GPtrArray *ojb_graph_line(const OjbGraph *graph, const char *tip, const char *const *known,
                           GError **error);
@@ -61,7 +62,8 @@ GPtrArray *ojb_graph_pin_moves(const OjbGraph *graph, OjbChange change, GError *
 /* `onto` with that submodule pinned to `pin`. */
 char *ojb_graph_repin(const OjbGraph *graph, const char *onto, const char *path, const char *pin,
                       GError **error);
-/* The graph of a moved submodule, whose commits are tested as part of `onto`. It borrows `outer`.
+/*
+ * The graph of a moved submodule, whose commits are tested as part of `onto`. It borrows `outer`.
  */
 OjbGraph *ojb_graph_enter(const OjbGraph *outer, const char *onto, const OjbPinMove *move,
                           GError **error);

@@ -24,7 +24,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbHistory, ojb_history_free)
 /* The full SHA of a short SHA, tag or branch. An unknown or ambiguous one is a usage error. */
 char *ojb_history_resolve(OjbHistory *history, const char *component, const char *revision,
                           GError **error);
-/* Whether `a` is a proper ancestor of `b`, or with `by_date`, was committed before a `b` it lacks.
+/*
+ * Whether `a` is a proper ancestor of `b`, or with `by_date`, was committed before a `b` it lacks.
  */
 OJB_MUST_CHECK bool ojb_history_precedes(OjbHistory *history, const char *component, const char *a,
                                          const char *b, bool by_date, bool *precedes,

@@ -83,7 +83,8 @@ const char *ojb_chain_tested(const OjbCommitChain *chain, unsigned position);
 void ojb_chain_set_stand_in(OjbCommitChain *chain, unsigned position, const char *commit);
 /* Whether the user asked that it not be tested. The two ends never are skipped. */
 bool ojb_chain_is_skipped(const OjbCommitChain *chain, unsigned position);
-/* The position at which a full or short SHA is tested, or -1 if there is none or it is ambiguous.
+/*
+ * The position at which a full or short SHA is tested, or -1 if there is none or it is ambiguous.
  */
 int ojb_chain_find(const OjbCommitChain *chain, const char *commit);
 /* These give NULL if the chain has no web address, or the step no pull request. */

@@ -1,6 +1,7 @@
 #pragma once
 
-/* Ends for all components at once: a date, a release, a JDK update, a finished build or a revision.
+/*
+ * Ends for all components at once: a date, a release, a JDK update, a finished build or a revision.
  */
 
 #include "ojbisect/git/timeline.h"

@@ -47,7 +47,8 @@ OJB_MUST_CHECK bool ojb_request_apply_report(OjbRequest *request, const OjbIssue
 OJB_MUST_CHECK bool ojb_request_complete(const OjbRequest *request, OjbHistory *history,
                                          const char *state, const OjbObserver *observer,
                                          GError **error);
-/* Completes and resolves the ranges in the clones of a state folder, and says what is held still.
+/*
+ * Completes and resolves the ranges in the clones of a state folder, and says what is held still.
  */
 OjbTimeline *ojb_request_timeline(const OjbRequest *request, const char *state,
                                   const OjbObserver *observer, GError **error);

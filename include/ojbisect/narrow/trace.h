@@ -57,7 +57,8 @@ OjbTrace *ojb_trace_choose(const char *folder, const char *prefix, const char *k
 OJB_MUST_CHECK bool ojb_trace_extract(const OjbTrace *trace, const char *path, GError **error);
 /* The line with `*` for what differs between two runs of one compilation, such as addresses. */
 char *ojb_trace_mask(const char *line);
-/* Writes the differences between two logs to `path`. Addresses are masked, and constants are not.
+/*
+ * Writes the differences between two logs to `path`. Addresses are masked, and constants are not.
  */
 OJB_MUST_CHECK bool ojb_trace_diff(const char *good, const char *bad, const char *path,
                                    GError **error);

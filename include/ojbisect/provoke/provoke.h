@@ -8,7 +8,8 @@
 #include "ojbisect/runner/runner.h"
 
 typedef struct {
-    /* Its point `at` is the build that fails. The first runs, as reported, go into this question.
+    /*
+     * Its point `at` is the build that fails. The first runs, as reported, go into this question.
      */
     const OjbQuestion *question;
     OjbPoint at;

@@ -26,7 +26,8 @@ typedef struct {
     const char *error; /* what stopped it, or NULL */
 } OjbActivity;
 
-/* One page that loads nothing and runs no script. With a step, it reloads. `activity` may be NULL.
+/*
+ * One page that loads nothing and runs no script. With a step, it reloads. `activity` may be NULL.
  */
 char *ojb_render_html(const OjbSummary *summary, const OjbActivity *activity);
 

@@ -132,7 +132,8 @@ typedef struct {
 
 OjbRates ojb_search_rates(OjbSearch *search);
 
-/* The runs of the points with the likeliest suspect and without it, and the problem's known ones.
+/*
+ * The runs of the points with the likeliest suspect and without it, and the problem's known ones.
  */
 void ojb_search_sides(OjbSearch *search, OjbTally *bad, OjbTally *good);
 /* Two points on either side of a suspect: tested ones if there are any, or else the timeline's. */

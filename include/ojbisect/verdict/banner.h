@@ -15,7 +15,8 @@ typedef struct {
 OjbComponentName ojb_component_of_repository(const char *repository);
 bool ojb_component_same(OjbComponentName a, OjbComponentName b);
 
-/* TKG's name for the first platform that a program's text, or a person's, names. Static, or NULL.
+/*
+ * TKG's name for the first platform that a program's text, or a person's, names. Static, or NULL.
  */
 const char *ojb_platform_named(const char *text, bool spoken);
 

@@ -30,6 +30,7 @@ typedef struct {
 
 /* The line must be clean. */
 OjbTkgLine ojb_tkg_line_read(const char *line);
-/* Whether cmdLineTester quotes the raw line from a child, so that it is not the harness speaking.
+/*
+ * Whether cmdLineTester quotes the raw line from a child, so that it is not the harness speaking.
  */
 bool ojb_line_is_quoted_child(const char *line);

@@ -26,6 +26,7 @@ void ojb_jenkins_request_load(OjbJenkinsRequest *request);
 OJB_MUST_CHECK bool ojb_jenkins_request_advance(OjbJenkinsRequest *request, GError **error);
 /* Forgets its build, so that ojb_jenkins_request_advance() asks for another. */
 OJB_MUST_CHECK bool ojb_jenkins_request_repeat(OjbJenkinsRequest *request, GError **error);
-/* Takes it out of the queue, or stops its build and waits for that. The error names what is left.
+/*
+ * Takes it out of the queue, or stops its build and waits for that. The error names what is left.
  */
 bool ojb_jenkins_request_cancel(OjbJenkinsRequest *request, GError **error);

@@ -188,7 +188,8 @@ static bool scores_halfway(Finder *finder, const Stretch *stretch, OjbPoint poin
     return true;
 }
 
-/* Leaves step->gap other than LARGE if there is none, and then accounts for the stretch's change.
+/*
+ * Leaves step->gap other than LARGE if there is none, and then accounts for the stretch's change.
  */
 static bool find_step(Finder *finder, const Stretch *stretch, Step *step, GError **error)
 {

@@ -23,7 +23,8 @@ const OjbStep *ojb_suspect_step(const OjbTimeline *timeline, OjbSuspect suspect)
 OjbChange ojb_suspect_change(const OjbTimeline *timeline, OjbSuspect suspect, bool take_off);
 /* Such as "omr 1bcf969825". */
 char *ojb_suspect_phrase(const OjbTimeline *timeline, OjbSuspect suspect);
-/* Such as "the good end with only omr 1bcf969825 applied". `subject`, if given, is "this commit".
+/*
+ * Such as "the good end with only omr 1bcf969825 applied". `subject`, if given, is "this commit".
  */
 char *ojb_variant_phrase(const OjbTimeline *timeline, const OjbVariant *variant,
                          const OjbSuspect *subject);

@@ -10,7 +10,8 @@ GArray *ojb_manual_choose(const OjbHunt *hunt, unsigned count, GError **error);
 /* Brings the session's result up to date with results that were entered or taken back. */
 OJB_MUST_CHECK bool ojb_manual_reconsider(const OjbHunt *hunt, GError **error);
 
-/* For `asked`: the point, and unless the question is NULL, that and the candidate on further lines.
+/*
+ * For `asked`: the point, and unless the question is NULL, that and the candidate on further lines.
  */
 char *ojb_manual_asked_text(const char *question, const char *point, const char *candidate);
 /* Whether a later stage asked last for this commit of the one component that moves. */
