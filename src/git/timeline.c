@@ -128,6 +128,22 @@ OjbCandidate *ojb_timeline_candidate(const OjbTimeline *timeline, const OjbPoint
     return candidate;
 }
 
+char *ojb_timeline_label(const OjbTimeline *timeline, const OjbCandidate *candidate)
+{
+    g_autoptr(OjbCandidate) telling = ojb_candidate_new();
+
+    for (unsigned i = 0; i < candidate->count; i++) {
+        const OjbPin *pin = &candidate->pins[i];
+        bool moves = g_strcmp0(pin->commit, ojb_candidate_get(timeline->end, pin->component)) != 0;
+
+        for (unsigned k = 0; k < timeline->n_chains; k++)
+            moves |= strcmp(timeline->chains[k].component, pin->component) == 0;
+        if (moves)
+            ojb_candidate_set(telling, pin->component, pin->commit);
+    }
+    return ojb_candidate_label(telling->count > 0 ? telling : candidate);
+}
+
 OjbPoint ojb_timeline_point_of(const OjbTimeline *timeline, unsigned chain, unsigned position)
 {
     OjbPoint point = {0};

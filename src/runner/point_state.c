@@ -18,11 +18,13 @@ void ojb_point_state_free(OjbPointState *state)
     g_free(state);
 }
 
-static char *make_label(const OjbRunSpec *spec)
+/* `timeline` is NULL outside a hunt. */
+static char *make_label(const OjbTimeline *timeline, const OjbRunSpec *spec)
 {
-    if (spec->label)
-        return g_strdup(spec->label);
-    return spec->candidate ? ojb_candidate_label(spec->candidate) : g_strdup(spec->product);
+    if (spec->label || !spec->candidate)
+        return g_strdup(spec->label ? spec->label : spec->product);
+    return timeline ? ojb_timeline_label(timeline, spec->candidate)
+                    : ojb_candidate_label(spec->candidate);
 }
 
 /* Adds what the recipe asks of every run. */
@@ -56,7 +58,7 @@ OjbPointState *ojb_point_state_get(OjbLoop *loop, const OjbPoint *point, GError 
     ojb_session_add_settings(loop->runner->session, &state->spec);
     complete_spec(loop->runner->recipe, &state->spec);
     state->candidate = state->spec.candidate ? ojb_candidate_text(state->spec.candidate) : NULL;
-    state->label = make_label(&state->spec);
+    state->label = make_label(loop->runner->session->request->timeline, &state->spec);
     g_hash_table_insert(loop->states, state->name, state);
     return state;
 }

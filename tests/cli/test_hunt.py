@@ -96,6 +96,7 @@ def test_an_unnamed_component_is_held_at_the_date_of_the_bad_end(two):
         "--vm", f"{vm[0]}..{vm[4]}", "--until", "commit", "--json")
     assert two.culprit(json.loads(done.stdout)) == "vm-2"
     assert f"opt: held at {two.commits['opt'][3][:10]}" in done.stderr
+    assert done.stderr.count(two.commits["opt"][3][:10]) == 1
 
 
 def test_the_result_shows_the_pull_request_and_the_evidence(two):

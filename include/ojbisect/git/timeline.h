@@ -95,6 +95,8 @@ char *ojb_chain_compare_url(const OjbCommitChain *chain, unsigned from, unsigned
 /* The failing end. */
 OjbPoint ojb_timeline_end(const OjbTimeline *timeline);
 OjbCandidate *ojb_timeline_candidate(const OjbTimeline *timeline, const OjbPoint *point);
+/* Names a candidate for people, without the components that are held still in every build. */
+char *ojb_timeline_label(const OjbTimeline *timeline, const OjbCandidate *candidate);
 /* The point of the merged timeline that has just taken that step. */
 OjbPoint ojb_timeline_point_of(const OjbTimeline *timeline, unsigned chain, unsigned position);
 /* A search over the chains. The problem's chains and timeline are filled in from them. */

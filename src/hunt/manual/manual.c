@@ -12,18 +12,11 @@ bool ojb_manual_start(OjbSession *session, GError **error)
     return ojb_session_save(session, error);
 }
 
-/* Names only the components that move. */
 static char *label_of(const OjbHunt *hunt, const OjbManualResult *entry)
 {
-    g_autoptr(OjbCandidate) whole = ojb_candidate_parse(entry->candidate, NULL);
-    g_autoptr(OjbCandidate) moving = ojb_candidate_new();
+    g_autoptr(OjbCandidate) candidate = ojb_candidate_parse(entry->candidate, NULL);
 
-    for (unsigned i = 0; whole && i < hunt->timeline->n_chains; i++) {
-        const char *component = hunt->timeline->chains[i].component;
-
-        ojb_candidate_set(moving, component, ojb_candidate_get(whole, component));
-    }
-    return ojb_candidate_label(moving);
+    return candidate ? ojb_timeline_label(hunt->timeline, candidate) : g_strdup(entry->candidate);
 }
 
 static char *asked_text_of(const OjbManualStep *task)
