@@ -68,22 +68,13 @@ def test_earlier_output_makes_no_commit_unbuildable(vm, complaint):
     assert vm.culprit(vm.hunt()) == "vm-4"
 
 
+@pytest.mark.parametrize("inner", [2, 4], ids=["one candidate", "several"])
 @pytest.mark.parametrize("trouble", [{"broken": 'test -e "$OJB_RECIPE_DIR/down"'},
+                                     {"before": 'test ! -e "$OJB_RECIPE_DIR/down" || exit 125'},
                                      {"before": 'test ! -e "$OJB_RECIPE_DIR/down" || exit 127'}],
-                         ids=["builds", "runs"])
-def test_an_outage_that_meets_a_resume_in_a_later_stage_costs_no_answer(project, trouble):
-    project.repository("vm", 2, inner=4).plant("has vm-2-2", **trouble).hunt(until="confirm")
-    project.write("down", "")
-    assert "worked before" in project.run("resume", "--until", "inside", status=3).stderr
-    (project.root / "down").unlink()
-    assert project.json("resume")["culprit"]["inner_commit"] == project.inner["vm-2-2"]
-
-
-@pytest.mark.parametrize("trouble", [{"broken": 'test -e "$OJB_RECIPE_DIR/down"'},
-                                     {"before": 'test ! -e "$OJB_RECIPE_DIR/down" || exit 125'}],
-                         ids=["builds", "runs"])
-def test_an_outage_that_hits_the_only_build_inside_a_merge_costs_no_answer(project, trouble):
-    project.repository("vm", 2, inner=2).plant("has vm-2-2", **trouble).hunt(until="confirm")
+                         ids=["builds", "skips", "runs"])
+def test_an_outage_that_meets_a_resume_in_a_later_stage_costs_no_answer(project, trouble, inner):
+    project.repository("vm", 2, inner).plant("has vm-2-2", **trouble).hunt(until="confirm")
     project.write("down", "")
     assert "worked before" in project.run("resume", "--until", "inside", status=3).stderr
     (project.root / "down").unlink()
