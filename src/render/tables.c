@@ -62,7 +62,7 @@ void ojb_section_symptoms(OjbDoc *doc, const OjbSummary *summary, bool all)
     static const char *const meanings[] = {
         [OJB_OUTCOME_FAIL] = "the failure",
         [OJB_OUTCOME_OTHER] = "another failure",
-        [OJB_OUTCOME_ERROR] = "the test did not run",
+        [OJB_OUTCOME_ERROR] = "no usable result",
     };
     bool started = false;
 

@@ -198,9 +198,10 @@ START_TEST(a_diff_shows_constants_but_no_addresses)
 }
 END_TEST
 
-START_TEST(a_diff_hides_the_profile)
+START_TEST(a_diff_hides_what_each_run_draws_anew)
 {
     static const char *const lines[][2] = {
+        {"\tclientID=3208071964>", "\tclientID=*>"},
         {"n14n      BBStart <block_4> (freq 9995)  ", "n14n      BBStart <block_4> (freq *)  "},
         {"# fence BBStart <block_4> (frequency 9995)", "# fence BBStart <block_4> (frequency *)"},
         {"4 [0x7f51d8005c90] BBStart at 0x7f51d8005cf0, frequency = 9995",
@@ -258,7 +259,7 @@ void ojb_test_add(TCase *tests)
     tcase_add_test(tests, a_diff_keeps_constants_that_look_like_addresses);
     tcase_add_test(tests, a_verbose_log_tells_whether_the_program_waited);
     tcase_add_test(tests, a_diff_shows_constants_but_no_addresses);
-    tcase_add_test(tests, a_diff_hides_the_profile);
+    tcase_add_test(tests, a_diff_hides_what_each_run_draws_anew);
     tcase_add_test(tests, a_confirmed_report_beats_a_later_broken_one);
     tcase_add_test(tests, a_jdk_is_told_by_its_libraries);
 }

@@ -18,6 +18,8 @@ static const char varying[] = CONSTANT
     "|(?<= udi=)[0-9]+|(?<=cursor is )[0-9a-f]+"
     /* The count of transformations runs on through the whole process. */
     "|(?<=^\\[) *[0-9]+(?=\\] )"
+    /* A JITServer names its client, whose number is drawn at each start. */
+    "|(?<=\\bclientID=)[0-9]+"
     /* The frequencies of blocks and edges come from a profile, which each run samples anew. */
     "|(?<=\\(freq |\\(frequency |, frequency = )[0-9]+"
     "|(?<=[0-9]\\()[0-9]+(?=\\) (?:[0-9]+\\([0-9]+\\) )*\\])"
