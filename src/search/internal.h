@@ -32,6 +32,7 @@ typedef struct {
     int pending;
     OjbBuildState state;
     bool skipped;
+    bool can_fail; /* It is the bad end, or holds a point that has failed. Set once it has runs. */
 } OjbMark;
 
 /* A build that trials have run. It need not be a point of the search. */
@@ -310,8 +311,8 @@ OjbMisfit ojb_misfit(OjbSearch *search, double *strength);
 
 /* silence.c */
 
-/* To be called once the tally is added to the point's mark. */
-void ojb_silence_add(OjbSearch *search, const OjbPoint *point, const char *host, OjbTally tally);
+/* To be called once the tally is added to the mark. */
+void ojb_silence_add(OjbSearch *search, OjbMark *mark, const char *host, OjbTally tally);
 bool ojb_silence_is_too_long(const OjbSearch *search);
 
 /* status.c */

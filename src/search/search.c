@@ -375,7 +375,7 @@ void ojb_search_add(OjbSearch *search, const OjbPoint *point, const char *host, 
 
     mark->tally.passes += tally.passes;
     mark->tally.failures += tally.failures;
-    ojb_silence_add(search, point, host, tally);
+    ojb_silence_add(search, mark, host, tally);
     ojb_hosts_add(search, host, (unsigned)(mark - ojb_mark_at(search, 0)), tally);
 }
 

@@ -38,18 +38,29 @@ static bool may_be_blind(const OjbSearch *search, const char *name)
     return others_failed;
 }
 
-void ojb_silence_add(OjbSearch *search, const OjbPoint *point, const char *host, OjbTally tally)
+static void hear_failure(OjbSearch *search, const OjbMark *failed)
 {
-    if (tally.failures > 0) {
-        search->heard = (OjbTally){0};
-        search->silence = 0;
-        for (unsigned i = 0; i < search->marks->len; i++) {
-            if (can_fail(search, &ojb_mark_at(search, i)->point))
-                ojb_tally_add(&search->heard, ojb_mark_at(search, i)->tally);
-        }
-    } else if (can_fail(search, point) && !may_be_blind(search, host)) {
-        search->silence += tally.passes;
+    search->heard = (OjbTally){0};
+    search->silence = 0;
+    for (unsigned i = 0; i < search->marks->len; i++) {
+        OjbMark *mark = ojb_mark_at(search, i);
+
+        if (!mark->can_fail)
+            mark->can_fail = ojb_layout_precedes(search->layout, &failed->point, &mark->point);
+        if (mark->can_fail)
+            ojb_tally_add(&search->heard, mark->tally);
     }
+}
+
+void ojb_silence_add(OjbSearch *search, OjbMark *mark, const char *host, OjbTally tally)
+{
+    /* Asking this for every run would make a long session slow to open. */
+    if (ojb_tally_runs(mark->tally) == ojb_tally_runs(tally))
+        mark->can_fail = can_fail(search, &mark->point);
+    if (tally.failures > 0)
+        hear_failure(search, mark);
+    else if (mark->can_fail && !may_be_blind(search, host))
+        search->silence += tally.passes;
 }
 
 bool ojb_silence_is_too_long(const OjbSearch *search)
