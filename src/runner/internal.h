@@ -60,6 +60,8 @@ struct OjbRunner {
 /* runner.c */
 /* Also brings session->spent up to date. */
 bool ojb_runner_over_budget(OjbRunner *runner);
+/* Whether some run has worked, which could be repeated to check the machine. */
+bool ojb_health_can_run_again(const OjbHealth *health);
 bool ojb_health_doubts_builds(const OjbHealth *health);
 bool ojb_health_in_doubt(const OjbHealth *health);
 void ojb_mean_add(OjbMean *mean, double value);

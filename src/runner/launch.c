@@ -9,6 +9,15 @@
 /* The script writes this file. */
 #define REACHED_FILE "vms"
 
+/* The script's variables, each with the options that it carries. */
+static const struct {
+    const char *prefix;
+    const char *variable;
+    char separator;
+} ways[] = {{"-Xjit:", OJB_TR_OPTIONS, ','},
+            {"-Xaot:", OJB_TR_OPTIONS_AOT, ','},
+            {"", OJB_JAVA_OPTIONS, ' '}};
+
 static bool has_match(const char *product, const char *pattern)
 {
     g_autoptr(GString) path = g_string_new(NULL);
@@ -70,13 +79,6 @@ static GStrv with_text(GStrv list, const char *text)
  */
 static bool sort_options(OjbJob *job, OjbJdkKind kind)
 {
-    static const struct {
-        const char *prefix;
-        const char *variable;
-        char separator;
-    } ways[] = {{"-Xjit:", OJB_TR_OPTIONS, ','},
-                {"-Xaot:", OJB_TR_OPTIONS_AOT, ','},
-                {"", OJB_JAVA_OPTIONS, ' '}};
     g_auto(GStrv) options =
         g_strsplit(kind == OJB_JDK_NONE ? "" : last_value(job->late_env, "OJB_OPTIONS"), " ", 0);
     bool any = false;
@@ -131,14 +133,11 @@ static void wrap(char **command, const OjbJob *job, OjbJdkKind kind, const char 
 
 static bool has_options(const OjbJob *job)
 {
-    static const char *const variables[] = {"OJB_OPTIONS", OJB_TR_OPTIONS, OJB_TR_OPTIONS_AOT,
-                                            OJB_JAVA_OPTIONS};
-
-    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++) {
-        if (*last_value(job->late_env, variables[i]))
+    for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
+        if (*last_value(job->late_env, ways[i].variable))
             return true;
     }
-    return false;
+    return *last_value(job->late_env, "OJB_OPTIONS") != '\0';
 }
 
 void ojb_launch_wrap(OjbJob *job, const char *product)

@@ -112,7 +112,7 @@ static bool recall_worked(OjbRunner *runner, GError **error)
 {
     OjbHealth *health = &runner->health;
 
-    if (health->worked.candidate || health->worked.product)
+    if (ojb_health_can_run_again(health))
         return true;
     g_autoptr(OjbRecords) records = ojb_records_load(runner->session, NULL, error);
     for (unsigned i = records ? records->runs->len : 0; i > 0; i--) {
@@ -137,7 +137,7 @@ static bool recall_worked_here(OjbRunner *runner, const OjbQuestion *question,
     OjbRunSpec *worked = &runner->health.worked;
 
     for (unsigned i = records->runs->len;
-         i > 0 && question->required && !worked->candidate && !worked->product; i--) {
+         i > 0 && question->required && !ojb_health_can_run_again(&runner->health); i--) {
         const OjbRun *run = &g_array_index(records->runs, OjbRun, i - 1);
         const OjbPoint point = ojb_point_parse(run->point);
 
@@ -166,8 +166,7 @@ bool ojb_runner_rule_out_outage(OjbRunner *runner, bool *out_of_budget, GError *
 {
     const OjbHealth *health = &runner->health;
     const bool builds = health->built && health->failed_builds > 0;
-    const bool runs =
-        (health->worked.candidate || health->worked.product) && health->unusable_runs > 0;
+    const bool runs = ojb_health_can_run_again(health) && health->unusable_runs > 0;
 
     *out_of_budget = false;
     return !(builds || runs) || check_machine(runner, builds, out_of_budget, error);

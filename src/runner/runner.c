@@ -9,6 +9,11 @@
 /* After so many failed builds in a row, one that worked before is tried. */
 #define BUILDS_TO_DOUBT 3U
 
+bool ojb_health_can_run_again(const OjbHealth *health)
+{
+    return health->worked.candidate || health->worked.product;
+}
+
 bool ojb_health_doubts_builds(const OjbHealth *health)
 {
     return health->built && health->failed_builds >= BUILDS_TO_DOUBT
@@ -17,10 +22,9 @@ bool ojb_health_doubts_builds(const OjbHealth *health)
 
 bool ojb_health_in_doubt(const OjbHealth *health)
 {
-    const bool can_run_again = health->worked.candidate || health->worked.product;
-
-    return !health->checking && (ojb_health_doubts_builds(health) ||
-                                 (can_run_again && health->unusable_runs >= OJB_MAX_STREAK));
+    return !health->checking &&
+           (ojb_health_doubts_builds(health) ||
+            (ojb_health_can_run_again(health) && health->unusable_runs >= OJB_MAX_STREAK));
 }
 
 void ojb_mean_add(OjbMean *mean, double value)
