@@ -192,11 +192,8 @@ static OjbTrialOutcome take_off(OjbInquiry *inquiry, const OjbCause *cause)
 /* Takes a cause off in the way that has worked for the line. */
 static OjbVariant without_cause(const OjbInquiry *inquiry, OjbVariant variant, OjbSuspect cause)
 {
-    for (unsigned i = 0; i < inquiry->line.n_removed; i++) {
-        if (inquiry->line.forced[i] && ojb_suspect_equal(inquiry->line.removed[i], cause))
-            return ojb_variant_purged(variant, cause);
-    }
-    return ojb_variant_without(variant, cause);
+    return ojb_line_forces(&inquiry->line, cause) ? ojb_variant_purged(variant, cause)
+                                                  : ojb_variant_without(variant, cause);
 }
 
 /* Whether the bad end fails with this cause alone among them, and passes with none. */
@@ -263,7 +260,6 @@ static void sum_up(OjbCauses *found, OjbStatus last)
 {
     bool any = false;
 
-    qsort(found->causes, found->n_causes, sizeof *found->causes, by_age);
     for (unsigned i = 0; i < found->n_causes; i++)
         any |= !found->causes[i].superseded;
     if (any) {
@@ -391,7 +387,8 @@ void ojb_causes_find(const OjbProblem *problem, const OjbLab *lab, bool confirm,
     found->stopped = inquiry.stopped;
     found->ends = inquiry.ends;
     sum_up(found, status);
-    ojb_hiding_review(&inquiry, found);
+    ojb_review(&inquiry, found);
+    qsort(found->causes, found->n_causes, sizeof *found->causes, by_age);
 }
 
 OjbStatus ojb_causes_nominate(const OjbProblem *problem, const OjbLab *lab, const OjbLine *line,

@@ -327,3 +327,25 @@ OjbExamined ojb_examine(OjbInquiry *inquiry, OjbCause *cause, bool may_doubt)
         return uphold(cause, &builds, &inquiry->last);
     return examine_in_place(inquiry, cause, &builds, applied, rigour);
 }
+
+bool ojb_examine_prove(OjbInquiry *inquiry, OjbSuspect suspect, OjbCause *cause)
+{
+    OjbCause other = {suspect, .failing = ojb_inquiry_point_of(inquiry, suspect)};
+    const Builds builds = builds_of(inquiry, &other);
+    const OjbVariant *holders[] = {&builds.applied, &builds.own, &builds.bad_end};
+    const OjbVariant *controls[] = {&builds.removed, &builds.parent};
+
+    other.passing = other.failing;
+    other.passing.at[suspect.chain]--;
+    for (size_t i = 0; i < G_N_ELEMENTS(controls); i++) {
+        /* The bad end and the parent differ in much more than the suspect. */
+        for (size_t k = 0; k < G_N_ELEMENTS(holders) - i; k++) {
+            if (try(inquiry, holders[k], controls[i], OJB_RIGOUR_USUAL) != OJB_TRIAL_DIFFER)
+                continue;
+            uphold(&other, &builds, &inquiry->last);
+            *cause = other;
+            return true;
+        }
+    }
+    return false;
+}

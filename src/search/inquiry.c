@@ -36,9 +36,8 @@ static const struct {
     double alike_odds;
     double certainty; /* that a bad build would have failed, when a trial ends as SILENT */
 } rigours[] = {
-    [OJB_RIGOUR_GLANCE] = {6, 10, 0.998},
-    [OJB_RIGOUR_VETO] = {6, 10, 0.99},
-    [OJB_RIGOUR_USUAL] = {300, 100, 0.998},
+    [OJB_RIGOUR_SAMPLE] = {100, 100, 0.99},     [OJB_RIGOUR_GLANCE] = {6, 10, 0.998},
+    [OJB_RIGOUR_VETO] = {6, 10, 0.99},          [OJB_RIGOUR_USUAL] = {300, 100, 0.998},
     [OJB_RIGOUR_THOROUGH] = {700, 700, 0.9999},
 };
 
@@ -60,6 +59,7 @@ void ojb_inquiry_init(OjbInquiry *inquiry, const OjbProblem *problem, const OjbL
 {
     *inquiry = (OjbInquiry){.problem = problem,
                             .lab = lab,
+                            .ledger = ojb_ledger_new(),
                             .held = g_array_new(FALSE, FALSE, sizeof(OjbHeld)),
                             .dead = g_array_new(FALSE, FALSE, sizeof(OjbVariant)),
                             .faulty = g_array_new(FALSE, FALSE, sizeof(OjbVariant)),
@@ -74,6 +74,7 @@ void ojb_inquiry_clear(OjbInquiry *inquiry)
 {
     ojb_search_free(inquiry->search);
     ojb_search_free(inquiry->first);
+    ojb_ledger_free(inquiry->ledger);
     g_array_unref(inquiry->held);
     g_array_unref(inquiry->dead);
     g_array_unref(inquiry->faulty);
@@ -94,43 +95,14 @@ void ojb_inquiry_start_line(OjbInquiry *inquiry, const OjbCause *last)
     inquiry->doubts = inquiry->alikes = inquiry->silences = inquiry->refutations = 0;
 }
 
-static OjbVariant variant_on(const OjbLine *line, const OjbPoint *point)
-{
-    OjbVariant variant = {*point};
-
-    for (unsigned i = 0; i < line->n_removed; i++)
-        variant = line->forced[i] ? ojb_variant_purged(variant, line->removed[i])
-                                  : ojb_variant_without(variant, line->removed[i]);
-    return variant;
-}
-
-static OjbPoint from_origin(const OjbLine *line, OjbPoint point)
-{
-    for (unsigned c = 0; c < OJB_MAX_CHAINS; c++)
-        point.at[c] += line->origin.at[c];
-    return point;
-}
-
-OjbVariant ojb_line_variant(const OjbLine *line, const OjbPoint *point)
-{
-    const OjbPoint whole = from_origin(line, *point);
-
-    return variant_on(line, &whole);
-}
-
-bool ojb_line_is_first(const OjbLine *line)
-{
-    return !line->clean && line->n_removed == 0 && ojb_point_depth(&line->origin) == 0;
-}
-
 OjbVariant ojb_inquiry_variant(const OjbInquiry *inquiry, const OjbPoint *point)
 {
-    return variant_on(&inquiry->line, point);
+    return ojb_line_take_off(&inquiry->line, (OjbVariant){*point});
 }
 
 static bool is_line_end(const OjbInquiry *inquiry, const OjbVariant *variant, const OjbPoint *end)
 {
-    const OjbVariant there = variant_on(&inquiry->line, end);
+    const OjbVariant there = ojb_inquiry_variant(inquiry, end);
 
     return ojb_variant_equal(variant, &there);
 }
@@ -191,12 +163,10 @@ static void learn_from_trials(const OjbInquiry *inquiry, OjbSearch *search)
 
 static bool is_suspect(const OjbInquiry *inquiry, OjbSuspect suspect)
 {
-    const OjbVariant good_end = variant_on(&inquiry->line, &inquiry->line.origin);
+    const OjbVariant good_end = ojb_inquiry_variant(inquiry, &inquiry->line.origin);
 
-    for (unsigned i = 0; i < inquiry->line.n_removed; i++) {
-        if (ojb_suspect_equal(inquiry->line.removed[i], suspect))
-            return false;
-    }
+    if (ojb_line_takes_off(&inquiry->line, suspect))
+        return false;
     for (unsigned i = 0; i < inquiry->faulty->len; i++) {
         if (!ojb_variant_holds(&g_array_index(inquiry->faulty, OjbVariant, i), suspect))
             /* A rare failure rules nobody out once the good end has had one too. */
@@ -258,6 +228,7 @@ OjbStatus ojb_inquiry_search(OjbInquiry *inquiry)
     ojb_search_free(inquiry->search);
     inquiry->search = search_of_line(inquiry);
     inquiry->stopped = !inquiry->lab->search(inquiry->lab->data, &inquiry->line, inquiry->search);
+    ojb_ledger_note_search(inquiry->ledger, &inquiry->line, inquiry->search);
     if (ojb_line_is_first(&inquiry->line)) {
         ojb_search_free(inquiry->first);
         inquiry->first = ojb_search_copy(inquiry->search);
@@ -272,8 +243,8 @@ OjbCause ojb_inquiry_leader(const OjbInquiry *inquiry)
     ojb_search_bracket(inquiry->search, cause.suspect, &cause.failing, &cause.passing);
     ojb_search_sides(inquiry->search, &cause.bad, &cause.good);
     cause.suspect.position += inquiry->line.origin.at[cause.suspect.chain];
-    cause.failing = from_origin(&inquiry->line, cause.failing);
-    cause.passing = from_origin(&inquiry->line, cause.passing);
+    cause.failing = ojb_line_whole_point(&inquiry->line, cause.failing);
+    cause.passing = ojb_line_whole_point(&inquiry->line, cause.passing);
     return cause;
 }
 
@@ -376,7 +347,7 @@ static double care_for(const OjbInquiry *inquiry, const OjbHeld *held, OjbRigour
     return held->sittings > 0 ? SECOND_GLANCE : 1;
 }
 
-static bool is_dead(const OjbInquiry *inquiry, const OjbVariant *variant)
+bool ojb_inquiry_is_dead(const OjbInquiry *inquiry, const OjbVariant *variant)
 {
     for (unsigned i = 0; i < inquiry->dead->len; i++) {
         if (ojb_variant_equal(&g_array_index(inquiry->dead, OjbVariant, i), variant))
@@ -389,12 +360,15 @@ OjbTrialOutcome ojb_inquiry_try(OjbInquiry *inquiry, const OjbTrialPair *pair, O
 {
     if (inquiry->stopped)
         return OJB_TRIAL_RUNNING;
-    if (is_dead(inquiry, &pair->sides[0]) || is_dead(inquiry, &pair->sides[1]))
+    if (ojb_inquiry_is_dead(inquiry, &pair->sides[0]) ||
+        ojb_inquiry_is_dead(inquiry, &pair->sides[1]))
         return OJB_TRIAL_UNTESTABLE;
     OjbHeld *held = held_for(inquiry, pair);
     OjbTrialPlan plan = held->plan;
     const double care = care_for(inquiry, held, rigour);
 
+    if (rigour == OJB_RIGOUR_SAMPLE)
+        plan.stake = LEAST_STAKE;
     if (rigour == OJB_RIGOUR_VETO)
         plan.stake = VETO_STAKE;
     if (rigour == OJB_RIGOUR_THOROUGH && inquiry->alikes > 2)
@@ -408,6 +382,7 @@ OjbTrialOutcome ojb_inquiry_try(OjbInquiry *inquiry, const OjbTrialPair *pair, O
     ojb_trial_free(held->trial);
     held->trial = ojb_trial_new(&plan);
     inquiry->stopped = !inquiry->lab->trial(inquiry->lab->data, pair, held->trial);
+    ojb_ledger_note_trial(inquiry->ledger, pair, held->trial);
     if (inquiry->stopped)
         return OJB_TRIAL_RUNNING;
 

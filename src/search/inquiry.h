@@ -11,7 +11,7 @@
  * *patience*, a number of runs without a failure, is used up.
  */
 
-#include "ojbisect/search/causes.h"
+#include "ledger.h"
 
 /* A trial that was held. One that is held again keeps what it knew before its first run. */
 typedef struct {
@@ -30,8 +30,9 @@ typedef struct {
     OjbPoint end;
 
     OjbLine line;
-    OjbSearch *search;    /* the last one. Its points count from the line's origin */
-    OjbSearch *first;     /* the last one on the first line, until a cause is found */
+    OjbSearch *search; /* the last one. Its points count from the line's origin */
+    OjbSearch *first;  /* the last one on the first line, until a cause is found */
+    OjbLedger *ledger;
     GArray *held;         /* of OjbHeld: the trials on this line */
     GArray *dead;         /* of OjbVariant: those that cannot be tested */
     GArray *faulty;       /* of OjbVariant: those on this line that fail, if only seldom */
@@ -49,11 +50,22 @@ typedef struct {
 
 /* How much evidence against its side WITH ends a trial. */
 typedef enum {
+    OJB_RIGOUR_SAMPLE, /* just enough runs to place each build, where many builds decide */
     OJB_RIGOUR_GLANCE, /* the first sign */
     OJB_RIGOUR_VETO,   /* the same, where another trial gives the proof, so less is at stake */
     OJB_RIGOUR_USUAL,
     OJB_RIGOUR_THOROUGH, /* enough to be reported as the answer */
 } OjbRigour;
+
+/* line.c */
+
+/* A point of the line's search, counted from the good end of the whole range. */
+OjbPoint ojb_line_whole_point(const OjbLine *line, OjbPoint point);
+bool ojb_line_takes_off(const OjbLine *line, OjbSuspect suspect);
+/* Whether it has to take that suspect off by force. */
+bool ojb_line_forces(const OjbLine *line, OjbSuspect suspect);
+/* The variant without the line's causes. */
+OjbVariant ojb_line_take_off(const OjbLine *line, OjbVariant variant);
 
 /* inquiry.c */
 
@@ -75,6 +87,8 @@ bool ojb_inquiry_saw_fail(const OjbInquiry *inquiry, OjbSuspect suspect);
 OjbStatus ojb_inquiry_search(OjbInquiry *inquiry);
 /* The last search's leader, with the runs on its two sides. */
 OjbCause ojb_inquiry_leader(const OjbInquiry *inquiry);
+/* Whether a trial has found that the variant cannot be made or tested. */
+bool ojb_inquiry_is_dead(const OjbInquiry *inquiry, const OjbVariant *variant);
 /* RUNNING if the lab has stopped. Leaves the runs in inquiry->last. */
 OjbTrialOutcome ojb_inquiry_try(OjbInquiry *inquiry, const OjbTrialPair *pair, OjbRigour rigour);
 OjbTrialOutcome ojb_inquiry_try_ends(OjbInquiry *inquiry, OjbRigour rigour);
@@ -99,6 +113,8 @@ typedef enum {
 
 /* Fills in the cause's proof. It may turn out to be the commit before the nominee. */
 OjbExamined ojb_examine(OjbInquiry *inquiry, OjbCause *cause, bool may_doubt);
+/* Puts a suspect in the cause's place, if a trial can prove it. */
+bool ojb_examine_prove(OjbInquiry *inquiry, OjbSuspect suspect, OjbCause *cause);
 /* Sets the search's evidence aside if the last trial contradicts it, or else if `anyway`. */
 void ojb_examine_search(OjbInquiry *inquiry, bool anyway);
 
@@ -122,7 +138,7 @@ bool ojb_survey_finds_mending(OjbInquiry *inquiry, const OjbCause *cause, const 
 /* Whether the line's new good end has failed since, unlike any that lacks the cause. */
 bool ojb_mending_has_failed(const OjbInquiry *inquiry, const OjbCause *cause);
 
-/* hiding.c */
+/* review.c */
 
-/* Tests an answer that rests on builds that pass, and replaces it if those only hid the failure. */
-void ojb_hiding_review(OjbInquiry *inquiry, OjbCauses *found);
+/* Tests a doubtful answer on further builds, and replaces or drops the causes that do not hold. */
+void ojb_review(OjbInquiry *inquiry, OjbCauses *found);

@@ -93,10 +93,8 @@ static GArray *points_that_passed(const OjbInquiry *inquiry, const OjbCause *cau
 
     for (unsigned i = 0; i < inquiry->search->marks->len; i++) {
         const OjbMark *mark = ojb_mark_at(inquiry->search, i);
-        OjbPoint point = mark->point;
+        const OjbPoint point = ojb_line_whole_point(&inquiry->line, mark->point);
 
-        for (unsigned c = 0; c < OJB_MAX_CHAINS; c++)
-            point.at[c] += inquiry->line.origin.at[c];
         if (mark->tally.failures == 0 && point.at[cause->suspect.chain] > cause->suspect.position &&
             (mark->verdict < 0 || pow(pass_rate, mark->tally.passes) < TOO_MANY_PASSES))
             g_array_append_val(points, point);
@@ -131,9 +129,6 @@ OjbSurvey ojb_survey_plan(const OjbInquiry *inquiry, const OjbCause *cause)
     const unsigned last = inquiry->end.at[later.chain];
     const unsigned stride = 1 + (last - later.position) / (OJB_MOST_SURVEYED + 2);
 
-    /* Such a lab could never take a cause off, so its every hunt would pay for a survey. */
-    if (inquiry->lab->published_only)
-        return survey;
     while ((later.position += stride) < last && survey.count < OJB_MOST_SURVEYED) {
         if (!ojb_inquiry_saw_fail(inquiry, later))
             survey.points[survey.count++] = ojb_inquiry_point_of(inquiry, later);

@@ -32,6 +32,7 @@ typedef enum {
     OJB_EVENT_DOUBTED,   /* its trial went against it, and the search goes on */
     OJB_EVENT_SPOILED,   /* a clean build contradicts the search, whose evidence is set aside */
     OJB_EVENT_HIDDEN,    /* the suspect is a cause, although the variant holds it and passes */
+    OJB_EVENT_REVIEWED,  /* the suspect has to hold in further builds */
     OJB_EVENT_ANOTHER,   /* the bad end fails without the suspect too */
     OJB_EVENT_MENDED,    /* the variant holds the suspect and passes, so the search starts there */
 } OjbInquiryEventKind;
@@ -100,15 +101,17 @@ struct OjbCause {
 /* Why an inquiry ended as it did, where its status does not say. */
 typedef enum {
     OJB_ENDING_PLAIN,
-    OJB_ENDING_ENDS_ALIKE,  /* NOT_IN_RANGE, by a trial of the two ends */
-    OJB_ENDING_GONE,        /* the failure has stopped showing */
-    OJB_ENDING_NOT_CLEAN,   /* it shows in a product of the search, but in no clean build */
-    OJB_ENDING_EVERYWHERE,  /* builds that used to pass now fail */
-    OJB_ENDING_REFUTED,     /* the trials upheld no suspect */
-    OJB_ENDING_ANY_CHANGE,  /* unrelated commits each bring the failure */
-    OJB_ENDING_HIDDEN,      /* many builds hide the failure, and no commit brings it alone */
+    OJB_ENDING_ENDS_ALIKE, /* NOT_IN_RANGE, by a trial of the two ends */
+    OJB_ENDING_GONE,       /* the failure has stopped showing */
+    OJB_ENDING_NOT_CLEAN,  /* it shows in a product of the search, but in no clean build */
+    OJB_ENDING_EVERYWHERE, /* builds that used to pass now fail */
+    OJB_ENDING_REFUTED,    /* the trials upheld no suspect */
+    OJB_ENDING_ANY_CHANGE, /* unrelated commits each bring the failure */
+    OJB_ENDING_HIDDEN,     /* some builds hide the failure, and the others leave several suspects */
     OJB_ENDING_MORE_CAUSES, /* FOUND, but the bad end fails without the causes too */
 } OjbEnding;
+
+#define OJB_MAX_LIKELIEST 3
 
 typedef struct {
     OjbStatus status; /* RUNNING if the lab stopped before any cause was proven */
@@ -116,6 +119,8 @@ typedef struct {
     OjbEnding ending;
     OjbCause causes[OJB_MAX_CAUSES]; /* the oldest first */
     unsigned n_causes;
+    OjbSuspect likeliest[OJB_MAX_LIKELIEST]; /* with HIDDEN, the suspects that are left */
+    unsigned n_likeliest;
     OjbProof ends; /* the last trial of the two ends, or with NOT_CLEAN the one that showed it */
 } OjbCauses;
 

@@ -290,7 +290,7 @@ static OjbLab methods_of(Lab *lab)
                     .tell = tell,
                     .data = lab,
                     .seed = seed_of(lab->hunter->timeline) + lab->hunter->session->id,
-                    .published_only = !ojb_variants_can_be_built(lab->hunter)};
+                    .published_only = !can_build(lab) || !ojb_variants_can_be_built(lab->hunter)};
 }
 
 static bool leave(Lab *lab, GError **error)

@@ -29,7 +29,7 @@ bool ojb_variants_can_be_built(const OjbHunter *hunter)
         if (!can_fetch_made_commits(hunter->recipe, &hunter->timeline->chains[i]))
             return false;
     }
-    return !hunter->session->request->manual;
+    return !hunter->names_only;
 }
 
 /* Leaves *commit NULL if the chain's part of the variant cannot be made. */

@@ -2,6 +2,8 @@
 
 #include "variants.h"
 
+#include "ojbisect/base/units.h"
+
 static const char *bad_end_of(const OjbTimeline *timeline)
 {
     return timeline->find_fix ? "failing end" : "bad end";
@@ -64,6 +66,10 @@ void ojb_wording_tell(const OjbHunter *hunter, const OjbInquiryEvent *event, boo
     else if (event->kind == OJB_EVENT_DOUBTED)
         ojb_observer_note(observer, OJB_NOTE_STEP,
                           "the clean builds did not confirm %s, so the search goes on", suspect);
+    else if (event->kind == OJB_EVENT_REVIEWED)
+        ojb_observer_note(observer, OJB_NOTE_STEP,
+                          "two builds do not settle the case of %s, so further ones are compared",
+                          suspect);
     else if (event->kind == OJB_EVENT_ANOTHER)
         ojb_observer_note(observer, OJB_NOTE_STEP,
                           "the %s fails without %s too, so the search goes on for a further cause",
@@ -128,6 +134,24 @@ char *ojb_wording_superseded(const OjbHunter *hunter, const OjbCause *cause)
                            bad_end_of(hunter->timeline));
 }
 
+static char *say_hidden(const OjbTimeline *timeline, const OjbCauses *found)
+{
+    GString *text =
+        g_string_new("The failure comes and goes with unrelated commits, so it probably "
+                     "depends on the layout of the code, and no commit could be proven.");
+
+    for (unsigned i = 0; i < found->n_likeliest; i++) {
+        g_autofree char *name = ojb_suspect_phrase(timeline, found->likeliest[i]);
+        g_autofree char *chance = ojb_percent_format(found->likeliest[i].probability);
+
+        g_string_append_printf(text, "%s %s (%s)%s", i ? "," : " Most suspected:", name, chance,
+                               i + 1 == found->n_likeliest ? "." : "");
+    }
+    g_string_append(text,
+                    " 'ojbisect provoke' may find a setting under which every build shows it.");
+    return g_string_free(text, FALSE);
+}
+
 char *ojb_wording_ending(const OjbHunter *hunter, const OjbCauses *found)
 {
     g_autofree char *ends = both_sides(hunter->timeline, &found->ends, NULL);
@@ -150,13 +174,10 @@ char *ojb_wording_ending(const OjbHunter *hunter, const OjbCauses *found)
                                ends);
     case OJB_ENDING_ANY_CHANGE:
         return g_strdup(
-            "Many unrelated commits each bring the failure. The fault is probably older "
-            "than the range, and some builds happen to hide it.");
+            "No commit explains which builds fail. The fault is probably older than the range, and "
+            "shows more in some builds than in others.");
     case OJB_ENDING_HIDDEN:
-        return g_strdup(
-            "The failure comes and goes with unrelated commits, so it probably depends on "
-            "the layout of the code, and no single commit brought it to the good end. "
-            "'ojbisect provoke' may find a setting under which every build shows it.");
+        return say_hidden(hunter->timeline, found);
     case OJB_ENDING_REFUTED:
         return g_strdup("Clean builds confirmed none of the commits that the search suspected.");
     default:
