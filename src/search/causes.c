@@ -277,28 +277,6 @@ static void sum_up(OjbCauses *found, OjbStatus last)
     }
 }
 
-/*
- * Whether the last cause only follows a build that hid the failure and passed for a mending. The
- * bad end fails without it, while it passes without the cause before.
- */
-static bool follows_hiding_build(const OjbCauses *found)
-{
-    const OjbCause *before = found->n_causes > 1 ? &found->causes[found->n_causes - 2] : NULL;
-
-    return before && before->superseded && has_cured(before);
-}
-
-/* The search after a mending may see the mended build fail. Then the cause was never mended. */
-static bool takes_mending_back(const OjbInquiry *inquiry, OjbCauses *found)
-{
-    OjbCause *last = found->n_causes > 0 ? &found->causes[found->n_causes - 1] : NULL;
-
-    if (!last || !last->superseded || !has_cured(last) || !ojb_mending_has_failed(inquiry, last))
-        return false;
-    last->superseded = false;
-    return true;
-}
-
 /* RUNNING if the search has to go on for another cause. */
 static OjbStatus look_beyond(OjbInquiry *inquiry, OjbCauses *found, bool *proven, OjbSurvey *survey)
 {
@@ -323,11 +301,7 @@ static OjbStatus look_beyond(OjbInquiry *inquiry, OjbCauses *found, bool *proven
         return OJB_STATUS_FOUND;
     /* Its parent's build may only have hidden the other cause. */
     *proven &= cause->basis != OJB_BASIS_NEIGHBOURS;
-    if (!follows_hiding_build(found))
-        return OJB_STATUS_RUNNING;
-    found->n_causes--;
-    found->causes[found->n_causes - 1].superseded = false;
-    return OJB_STATUS_FOUND;
+    return OJB_STATUS_RUNNING;
 }
 
 /* The search without the last cause may end with no answer. It needs none if that was mended. */
@@ -359,10 +333,6 @@ void ojb_causes_find(const OjbProblem *problem, const OjbLab *lab, bool confirm,
         bool *sound = &proven[found->n_causes];
 
         status = find_cause(&inquiry, confirm, cause, sound, &found->ending);
-        if (takes_mending_back(&inquiry, found)) {
-            status = OJB_STATUS_FOUND;
-            break;
-        }
         if (stuck_behind_mended(&inquiry, found, status, surveys)) {
             status = OJB_STATUS_RUNNING;
             continue;

@@ -147,19 +147,17 @@ static bool step_back(const OjbInquiry *inquiry, OjbCause *cause)
 }
 
 /* If the true culprit's own build hides the failure, the commit after it gets the blame. */
-static bool find_hidden(OjbInquiry *inquiry, OjbCause *cause, bool contradicted)
+static bool find_hidden(OjbInquiry *inquiry, OjbCause *cause)
 {
     OjbCause earlier = *cause;
 
-    for (unsigned i = 0; i < (contradicted ? HIDING_BUILDS : 1) && step_back(inquiry, &earlier);
-         i++) {
+    for (unsigned i = 0; i < HIDING_BUILDS && step_back(inquiry, &earlier); i++) {
         const Builds builds = builds_of(inquiry, &earlier);
         OjbTrialOutcome outcome = try(inquiry, &builds.applied, &builds.removed, OJB_RIGOUR_USUAL);
 
         /* Where that has the hiding build itself, or cannot be made, the bad end stands in. */
-        if (contradicted &&
-            (outcome == OJB_TRIAL_UNTESTABLE ||
-             (outcome == OJB_TRIAL_SILENT && ojb_variant_equal(&builds.applied, &builds.own))))
+        if (outcome == OJB_TRIAL_UNTESTABLE ||
+            (outcome == OJB_TRIAL_SILENT && ojb_variant_equal(&builds.applied, &builds.own)))
             outcome = try(inquiry, &builds.bad_end, &builds.removed, OJB_RIGOUR_USUAL);
         if (outcome != OJB_TRIAL_DIFFER)
             continue;
@@ -203,42 +201,6 @@ static bool has_fault(OjbInquiry *inquiry, const Builds *builds, const OjbProof 
         return false;
     g_array_append_vals(inquiry->faulty, without, 1);
     return true;
-}
-
-/* Whether the build before the parent fails, so that the parent's only hides the failure. */
-static bool grandparent_fails(OjbInquiry *inquiry, const OjbCause *cause, const Builds *builds)
-{
-    OjbCause parent = *cause;
-
-    if (!step_back(inquiry, &parent))
-        return false;
-    const OjbVariant before = ojb_inquiry_variant(inquiry, &parent.passing);
-    const OjbTrialOutcome outcome = try(inquiry, &builds->own, &before, OJB_RIGOUR_VETO);
-    const OjbProof proof = inquiry->last;
-
-    return outcome != OJB_TRIAL_UNTESTABLE && has_fault(inquiry, builds, &proof);
-}
-
-/* Whether a candidate that lacks the nominee failed in the search, and does so when built clean. */
-static bool earlier_build_fails(OjbInquiry *inquiry, const OjbCause *cause, const Builds *builds)
-{
-    const OjbMark *worst = NULL;
-
-    for (unsigned i = 0; i < inquiry->search->marks->len; i++) {
-        const OjbMark *mark = ojb_mark_at(inquiry->search, i);
-        const OjbVariant searched = ojb_line_variant(&inquiry->line, &mark->point);
-
-        if (!ojb_variant_holds(&searched, cause->suspect) &&
-            mark->tally.failures > (worst ? worst->tally.failures : 0))
-            worst = mark;
-    }
-    if (!worst)
-        return false;
-    const OjbVariant earlier = ojb_line_variant(&inquiry->line, &worst->point);
-    const OjbTrialOutcome outcome = try(inquiry, &builds->own, &earlier, OJB_RIGOUR_VETO);
-    const OjbProof proof = inquiry->last;
-
-    return outcome != OJB_TRIAL_UNTESTABLE && has_fault(inquiry, builds, &proof);
 }
 
 static bool failed_in_search(const OjbInquiry *inquiry, const OjbVariant *variant)
@@ -287,13 +249,10 @@ static OjbExamined examine_in_place(OjbInquiry *inquiry, OjbCause *cause, const 
         return refute(inquiry, neighbours);
 
     /* These proofs rest on builds that pass, and such a build may only hide the failure. */
-    const bool suspicious = applied != OJB_TRIAL_UNTESTABLE;
-    if (has_fault(inquiry, builds, &contrast) ||
-        (suspicious && grandparent_fails(inquiry, cause, builds)) ||
-        (suspicious && earlier_build_fails(inquiry, cause, builds)))
+    if (has_fault(inquiry, builds, &contrast))
         return OJB_EXAMINED_REJECTED;
     const bool agree = !goes_against(removed) && !(cures && has_fault(inquiry, builds, &removal));
-    if ((suspicious || !agree) && find_hidden(inquiry, cause, !agree))
+    if (!agree && find_hidden(inquiry, cause))
         return OJB_EXAMINED_UPHELD;
     uphold(cause, builds, cures ? &removal : &contrast);
     return agree ? OJB_EXAMINED_UPHELD : OJB_EXAMINED_UNPROVEN;

@@ -135,8 +135,6 @@ typedef struct {
 OjbSurvey ojb_survey_plan(const OjbInquiry *inquiry, const OjbCause *cause);
 /* Like ojb_mending_skip(), as the last resort where the cause cannot be taken off the bad end. */
 bool ojb_survey_finds_mending(OjbInquiry *inquiry, const OjbCause *cause, const OjbSurvey *survey);
-/* Whether the line's new good end has failed since, unlike any that lacks the cause. */
-bool ojb_mending_has_failed(const OjbInquiry *inquiry, const OjbCause *cause);
 
 /* review.c */
 

@@ -149,13 +149,3 @@ bool ojb_survey_finds_mending(OjbInquiry *inquiry, const OjbCause *cause, const 
     inquiry->line = line;
     return false;
 }
-
-bool ojb_mending_has_failed(const OjbInquiry *inquiry, const OjbCause *cause)
-{
-    const OjbVariant mended = ojb_inquiry_variant(inquiry, &inquiry->line.origin);
-
-    if (cause->good.failures > 0 || !inquiry->search)
-        return false;
-    return ojb_inquiry_has_failed(inquiry, &mended) ||
-           ojb_search_look_up(inquiry->search, &(OjbPoint){0}).tally.failures > 0;
-}
