@@ -1,7 +1,6 @@
 #include "blame.h"
 
 #include "spread.h"
-#include "theories.h"
 
 #include <math.h>
 
@@ -10,6 +9,8 @@
 #define SPOILAGE 0.01
 /* A verdict counts as the runs in which a bad build fails so often. */
 #define VERDICT_FAILURES 5
+/* The prior that the fault is older than the range, once some run has been odd. */
+#define OLDER_IF_ODD 0.3
 #define LARGEST_LOG 300.0
 
 static bool tells_of_line(const OjbLine *line, const OjbSeen *seen)
@@ -38,15 +39,18 @@ static GArray *builds_of_line(const OjbInquiry *inquiry)
     return builds;
 }
 
-bool ojb_blame_has_failure(const OjbInquiry *inquiry)
+OjbTally ojb_blame_failing_runs(const OjbInquiry *inquiry)
 {
     g_autoptr(GArray) builds = builds_of_line(inquiry);
+    OjbTally sum = {0};
 
     for (unsigned i = 0; i < builds->len; i++) {
-        if (ojb_seen_fails(&g_array_index(builds, OjbSeen, i)))
-            return true;
+        const OjbSeen *seen = &g_array_index(builds, OjbSeen, i);
+
+        if (ojb_seen_fails(seen))
+            ojb_tally_add(&sum, (OjbTally){seen->tally.passes, MAX(seen->tally.failures, 1)});
     }
-    return false;
+    return sum;
 }
 
 static OjbSpread *spread_of(const OjbInquiry *inquiry, const GArray *builds)
@@ -73,16 +77,6 @@ static OjbSpread *spread_of(const OjbInquiry *inquiry, const GArray *builds)
     return spread;
 }
 
-static double fault_of(const OjbBlame *blame, const OjbTheory *theory, const OjbVariant *build)
-{
-    /* The cause that was not found may be any of the build's commits. */
-    const double other = blame->story.further_cause
-                             ? (double)ojb_point_depth(&build->point) / blame->suspects->len
-                             : 0;
-
-    return fmax(ojb_theory_predict(theory, build), other);
-}
-
 /* Many theories predict the same, so each prediction is weighed only once. */
 typedef struct {
     OjbSpread *spread;
@@ -96,7 +90,7 @@ static double likelihood_of(const Scale *scale, const OjbBlame *blame, const Ojb
     double *faults = g_new(double, blame->builds->len);
 
     for (unsigned i = 0; i < blame->builds->len; i++)
-        faults[i] = fault_of(blame, theory, &g_array_index(blame->builds, OjbSeen, i).variant);
+        faults[i] = ojb_theory_predict(theory, &g_array_index(blame->builds, OjbSeen, i).variant);
     g_autoptr(GBytes) key = g_bytes_new_take(faults, blame->builds->len * sizeof *faults);
     double *likelihood = g_hash_table_lookup(scale->weighed, key);
 
@@ -139,32 +133,45 @@ static OjbSuspect *suspect_at(const OjbBlame *blame, unsigned step)
     return &g_array_index(blame->suspects, OjbSuspect, step);
 }
 
+static GArray *suspects_of(const OjbInquiry *inquiry)
+{
+    GArray *suspects = g_array_new(FALSE, FALSE, sizeof(OjbSuspect));
+    OjbPoint point = {0};
+
+    for (unsigned step = 0; step < ojb_point_depth(&inquiry->end); step++) {
+        const unsigned chain = ojb_inquiry_next_chain(inquiry, &point, step);
+        const OjbSuspect suspect = {chain, ++point.at[chain]};
+
+        g_array_append_val(suspects, suspect);
+    }
+    return suspects;
+}
+
 static void weigh_suspects(const OjbInquiry *inquiry, const Scale *scale, OjbBlame *blame)
 {
-    g_auto(OjbTheories) theories = ojb_theories_start(blame->builds, blame->story.saw_mending);
     const unsigned length = blame->suspects->len;
-    double likelihoods[OJB_MAX_CHAINS] = {0};
+    g_autofree double *likelihoods = g_new(double, blame->blocks->len);
     double weights = 0;
     double sum = 0;
 
+    for (unsigned i = 0; i < blame->blocks->len; i++) {
+        g_autoptr(GArray) theories =
+            ojb_blame_theories(blame, g_array_index(blame->blocks, OjbBlock, i).first);
+
+        likelihoods[i] = weigh_theories(scale, blame, theories);
+    }
     for (unsigned step = 0; step < length; step++) {
-        const unsigned chain = ojb_inquiry_next_chain(inquiry, &theories.reached, step);
         OjbSuspect *suspect = suspect_at(blame, step);
+        const double weight = weight_of(inquiry, *suspect);
 
-        if (ojb_theories_differ(&theories, chain)) {
-            g_autoptr(GArray) list = ojb_theories_list(&theories, chain);
-
-            likelihoods[chain] = weigh_theories(scale, blame, list);
-        }
-        ojb_theories_advance(&theories, chain);
-        *suspect = (OjbSuspect){chain, theories.reached.at[chain]};
-        suspect->probability = weight_of(inquiry, *suspect) * likelihoods[chain];
-        weights += weight_of(inquiry, *suspect);
+        suspect->probability = weight * likelihoods[ojb_theories_block_of(blame->blocks, *suspect)];
+        weights += weight;
         sum += suspect->probability;
     }
     /* The other causes were picked from the whole range too, to suit the same builds. */
     const double picks = pow(length, MIN(inquiry->line.n_removed, 2) / 2.0);
-    const double older = weights * picks * blame->story.older / (1 - blame->story.older);
+    const double prior = blame->story.odd ? OLDER_IF_ODD : inquiry->problem->base_prior;
+    const double older = weights * picks * prior / (1 - prior);
 
     blame->older = older / (older + sum);
     for (unsigned step = 0; step < length; step++)
@@ -185,17 +192,12 @@ static OjbSuspect median_of(const OjbBlame *blame)
 
 GArray *ojb_blame_theories(const OjbBlame *blame, OjbSuspect suspect)
 {
-    g_auto(OjbTheories) theories = ojb_theories_start(blame->builds, blame->story.saw_mending);
-
-    for (unsigned step = 0; !ojb_suspect_equal(*suspect_at(blame, step), suspect); step++)
-        ojb_theories_advance(&theories, suspect_at(blame, step)->chain);
-    return ojb_theories_list(&theories, suspect.chain);
+    return ojb_theories_list(blame->blocks, blame->builds, suspect, blame->story.hints);
 }
 
 OjbBlame ojb_blame_weigh(const OjbInquiry *inquiry, const OjbStory *story)
 {
-    OjbBlame blame = {*story, builds_of_line(inquiry),
-                      g_array_new(FALSE, TRUE, sizeof(OjbSuspect))};
+    OjbBlame blame = {*story, builds_of_line(inquiry), suspects_of(inquiry)};
     g_autoptr(OjbSpread) spread = spread_of(inquiry, blame.builds);
     g_autoptr(GHashTable) weighed =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
@@ -205,7 +207,7 @@ OjbBlame ojb_blame_weigh(const OjbInquiry *inquiry, const OjbStory *story)
         all[i] = 1;
     const Scale scale = {spread, weighed, ojb_spread_log_likelihood(spread, all)};
 
-    g_array_set_size(blame.suspects, ojb_point_depth(&inquiry->end));
+    blame.blocks = ojb_theories_blocks(blame.suspects, blame.builds);
     weigh_suspects(inquiry, &scale, &blame);
     blame.target = median_of(&blame);
     blame.theories = ojb_blame_theories(&blame, blame.target);
@@ -217,6 +219,7 @@ void ojb_blame_clear(OjbBlame *blame)
 {
     g_array_unref(blame->builds);
     g_array_unref(blame->suspects);
+    g_array_unref(blame->blocks);
     g_array_unref(blame->theories);
 }
 
@@ -227,7 +230,19 @@ double ojb_blame_predict(const OjbBlame *blame, const OjbVariant *build)
     for (unsigned i = 0; i < blame->theories->len; i++) {
         const OjbTheory *theory = &g_array_index(blame->theories, OjbTheory, i);
 
-        chance += theory->probability * fault_of(blame, theory, build);
+        chance += theory->probability * ojb_theory_predict(theory, build);
+    }
+    return chance;
+}
+
+double ojb_blame_chance(const OjbBlame *blame, bool (*test)(const OjbTheory *))
+{
+    double chance = 0;
+
+    for (unsigned i = 0; i < blame->theories->len; i++) {
+        const OjbTheory *theory = &g_array_index(blame->theories, OjbTheory, i);
+
+        chance += test(theory) ? theory->probability : 0;
     }
     return chance;
 }

@@ -319,6 +319,14 @@ static bool stuck_behind_mended(OjbInquiry *inquiry, OjbCauses *found, OjbStatus
     return true;
 }
 
+/* Whether the searches and their trials have only contradicted each other. */
+static bool is_stuck(const OjbCauses *found, bool had_cause)
+{
+    if (found->status != OJB_STATUS_INCONCLUSIVE && found->status != OJB_STATUS_AMBIGUOUS)
+        return false;
+    return found->ending == OJB_ENDING_REFUTED || (had_cause && found->ending == OJB_ENDING_PLAIN);
+}
+
 void ojb_causes_find(const OjbProblem *problem, const OjbLab *lab, bool confirm, OjbCauses *found)
 {
     g_auto(OjbInquiry) inquiry;
@@ -349,15 +357,17 @@ void ojb_causes_find(const OjbProblem *problem, const OjbLab *lab, bool confirm,
         found->causes[found->n_causes - 1].superseded = false;
         status = OJB_STATUS_FOUND;
     }
-    if (status == OJB_STATUS_RUNNING && found->n_causes == OJB_MAX_CAUSES) {
-        *found = (OjbCauses){OJB_STATUS_INCONCLUSIVE, .ending = OJB_ENDING_ANY_CHANGE};
-        return;
-    }
+    const bool had_cause = found->n_causes > 0;
+
+    /* So many causes are a sign of builds that hide the failure, and the review starts afresh. */
+    if (status == OJB_STATUS_RUNNING && found->n_causes == OJB_MAX_CAUSES)
+        found->n_causes = 0;
     keep_what_matters(&inquiry, found, proven, surveys, status == OJB_STATUS_FOUND);
     found->stopped = inquiry.stopped;
     found->ends = inquiry.ends;
     sum_up(found, status);
-    ojb_review(&inquiry, found);
+    if (found->status == OJB_STATUS_FOUND || (confirm && is_stuck(found, had_cause)))
+        ojb_review(&inquiry, found);
     qsort(found->causes, found->n_causes, sizeof *found->causes, by_age);
 }
 

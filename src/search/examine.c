@@ -287,20 +287,23 @@ OjbExamined ojb_examine(OjbInquiry *inquiry, OjbCause *cause, bool may_doubt)
     return examine_in_place(inquiry, cause, &builds, applied, rigour);
 }
 
-bool ojb_examine_prove(OjbInquiry *inquiry, OjbSuspect suspect, OjbCause *cause)
+bool ojb_examine_prove(OjbInquiry *inquiry, OjbSuspect suspect, const OjbTrialPair *last_resort,
+                       OjbCause *cause)
 {
     OjbCause other = {suspect, .failing = ojb_inquiry_point_of(inquiry, suspect)};
     const Builds builds = builds_of(inquiry, &other);
-    const OjbVariant *holders[] = {&builds.applied, &builds.own, &builds.bad_end};
-    const OjbVariant *controls[] = {&builds.removed, &builds.parent};
+    const OjbTrialPair pairs[] = {
+        ojb_trial_pair(builds.applied, builds.removed),
+        ojb_trial_pair(builds.bad_end, builds.removed),
+        ojb_trial_pair(builds.applied, builds.good_end),
+        ojb_trial_pair(builds.own, builds.parent),
+        last_resort ? *last_resort : ojb_trial_pair(builds.own, builds.removed),
+    };
 
     other.passing = other.failing;
     other.passing.at[suspect.chain]--;
-    for (size_t i = 0; i < G_N_ELEMENTS(controls); i++) {
-        /* The bad end and the parent differ in much more than the suspect. */
-        for (size_t k = 0; k < G_N_ELEMENTS(holders) - i; k++) {
-            if (try(inquiry, holders[k], controls[i], OJB_RIGOUR_USUAL) != OJB_TRIAL_DIFFER)
-                continue;
+    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
+        if (ojb_inquiry_try(inquiry, &pairs[i], OJB_RIGOUR_USUAL) == OJB_TRIAL_DIFFER) {
             uphold(&other, &builds, &inquiry->last);
             *cause = other;
             return true;

@@ -42,21 +42,22 @@ static Group group_of(const GArray *builds, const OjbTheory *theory, double faul
     return group;
 }
 
-bool ojb_fit_theory(const GArray *builds, const OjbTheory *theory)
+OjbFit ojb_fit_theory(const GArray *builds, const OjbTheory *theory)
 {
     const Group faulty = group_of(builds, theory, 1);
     const Group sound = group_of(builds, theory, 0);
+    const bool rarer = (double)sound.all.failures * faulty.all.passes <
+                       (double)faulty.all.failures * sound.all.passes;
 
     if (!faulty.alike || !sound.alike || faulty.called_good || sound.called_bad)
-        return false;
-    return sound.all.failures == 0 || ((double)sound.all.failures * faulty.all.passes <
-                                           (double)faulty.all.failures * sound.all.passes &&
-                                       ojb_tallies_contrast(faulty.all, sound.all) > ODD_CONTRAST);
+        return OJB_FIT_NONE;
+    if (sound.all.failures == 0)
+        return OJB_FIT_EXACT;
+    return rarer && ojb_tallies_contrast(faulty.all, sound.all) > ODD_CONTRAST ? OJB_FIT_NOISY
+                                                                               : OJB_FIT_NONE;
 }
 
 bool ojb_fit_is_plain(const GArray *builds, OjbSuspect suspect)
 {
-    const OjbTheory alone = {suspect};
-
-    return ojb_fit_theory(builds, &alone) && group_of(builds, &alone, 0).all.failures == 0;
+    return ojb_fit_theory(builds, &(OjbTheory){suspect}) == OJB_FIT_EXACT;
 }

@@ -4,7 +4,12 @@
 
 #include "theories.h"
 
-/* The suspect alone brings the failure, and no build fails without it. */
+typedef enum {
+    OJB_FIT_NONE,
+    OJB_FIT_NOISY, /* The builds with the fault fail at one rate, and the others at a lower one. */
+    OJB_FIT_EXACT, /* The same, and the others never fail. */
+} OjbFit;
+
+OjbFit ojb_fit_theory(const GArray *builds, const OjbTheory *theory);
+/* Whether the fit is exact for a suspect that acts alone. */
 bool ojb_fit_is_plain(const GArray *builds, OjbSuspect suspect);
-/* The builds with the fault fail at one rate, and the others at a lower one. */
-bool ojb_fit_theory(const GArray *builds, const OjbTheory *theory);

@@ -113,8 +113,9 @@ typedef enum {
 
 /* Fills in the cause's proof. It may turn out to be the commit before the nominee. */
 OjbExamined ojb_examine(OjbInquiry *inquiry, OjbCause *cause, bool may_doubt);
-/* Puts a suspect in the cause's place, if a trial can prove it. */
-bool ojb_examine_prove(OjbInquiry *inquiry, OjbSuspect suspect, OjbCause *cause);
+/* Puts a suspect in the cause's place, if a trial can prove it. `last_resort` may be NULL. */
+bool ojb_examine_prove(OjbInquiry *inquiry, OjbSuspect suspect, const OjbTrialPair *last_resort,
+                       OjbCause *cause);
 /* Sets the search's evidence aside if the last trial contradicts it, or else if `anyway`. */
 void ojb_examine_search(OjbInquiry *inquiry, bool anyway);
 
@@ -138,5 +139,5 @@ bool ojb_survey_finds_mending(OjbInquiry *inquiry, const OjbCause *cause, const 
 
 /* review.c */
 
-/* Tests a doubtful answer on further builds, and replaces or drops the causes that do not hold. */
+/* Tests a doubtful answer on further builds. Causes may be dropped, replaced or added. */
 void ojb_review(OjbInquiry *inquiry, OjbCauses *found);

@@ -23,6 +23,7 @@ core_sources += files(
   'point.c',
   'rates.c',
   'replicas.c',
+  'replication.c',
   'review.c',
   'search.c',
   'silence.c',

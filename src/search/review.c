@@ -6,126 +6,39 @@
  */
 
 #include "fit.h"
-#include "replicas.h"
+#include "replication.h"
 
-/* The prior that the fault is older than the range, once some run has been odd. */
-#define OLDER_IF_ODD 0.3
-/* Worlds with odd builds are a small part of the prior, so they get a small part of the doubt. */
-#define ODD_STRICTNESS 5.0
 /* A hunt that is asked to be surer than this reviews even a plain answer. */
 #define PLAIN_CONFIDENCE 0.99
-/* A round is a trial of two builds. */
-#define MOST_ROUNDS 20
-/* After half the rounds, it is enough that the fault is older than the range with this chance. */
-#define LIKELY_OLDER 0.9
 #define LIKELIER 0.5
-/* After so many builds could not be made, only the range's own commits are tried. */
-#define MOST_DEAD 12
 /* A suspect of a hunt without an answer is worth naming from this probability on. */
 #define WORTH_NAMING 0.03
 
 typedef struct {
     OjbInquiry *inquiry;
-    OjbStory story;
     OjbCauses *found;
-    OjbEnding ending;  /* if no cause holds */
+    OjbLine last; /* before the review */
+    OjbStory story;
+    bool more_causes;  /* than those that hold */
+    OjbEnding ending;  /* if none holds */
     bool clears_range; /* The good end has failed, and no commit makes a difference. */
 } Review;
 
-static double doubt_of(const Review *review, const OjbBlame *blame)
-{
-    const bool odd =
-        review->story.older >= OLDER_IF_ODD || !ojb_fit_is_plain(blame->builds, blame->target);
-
-    return (1 - review->inquiry->problem->confidence) / (odd ? ODD_STRICTNESS : 1);
-}
-
-/* The build on that side of the target which has behaved most as it should, or NULL. */
-static const OjbVariant *best_known(const OjbInquiry *inquiry, const OjbBlame *blame, OjbSide side)
-{
-    const OjbVariant *best = NULL;
-    double most = -1;
-
-    for (unsigned i = 0; i < blame->builds->len; i++) {
-        const OjbSeen *seen = &g_array_index(blame->builds, OjbSeen, i);
-        const double rate =
-            (seen->tally.failures + (seen->verdict > 0)) / (ojb_tally_runs(seen->tally) + 1.0);
-        const double fit = seen->clean + (side == OJB_SIDE_WITH ? 2 * (rate > 0) + rate : 1 - rate);
-
-        if (ojb_variant_holds(&seen->variant, blame->target) == (side == OJB_SIDE_WITH) &&
-            !ojb_inquiry_is_dead(inquiry, &seen->variant) && fit > most) {
-            most = fit;
-            best = &seen->variant;
-        }
-    }
-    return best;
-}
-
-/* Tries a new build on each side of the target, or an old one where no new one would help. */
-static OjbTrialOutcome replicate(const Review *review, const OjbBlame *blame,
-                                 const GArray *replicas)
-{
-    const OjbVariant *with = ojb_replicas_choose(replicas, blame, OJB_SIDE_WITH);
-    const OjbVariant *without = ojb_replicas_choose(replicas, blame, OJB_SIDE_WITHOUT);
-    const OjbVariant *known = best_known(review->inquiry, blame, OJB_SIDE_WITH);
-
-    if (!with || (without && known &&
-                  blame->older + 1 - ojb_blame_share(blame, with) < doubt_of(review, blame) / 2))
-        with = known;
-    if (!without)
-        without = best_known(review->inquiry, blame, OJB_SIDE_WITHOUT);
-    if (!with || !without)
-        return OJB_TRIAL_RUNNING;
-    const OjbTrialPair pair = ojb_trial_pair(*with, *without);
-    const bool again = ojb_seen_find(blame->builds, with) && ojb_seen_find(blame->builds, without);
-
-    /* Two old builds may have had their trial, which only a higher stake sets going again. */
-    return ojb_inquiry_try(review->inquiry, &pair, again ? OJB_RIGOUR_VETO : OJB_RIGOUR_SAMPLE);
-}
-
-/* Tries builds until none is worth trying, and returns what they have shown. */
-static OjbBlame gather(const Review *review, OjbSuspect cause)
-{
-    OjbInquiry *inquiry = review->inquiry;
-    OjbBlame blame = ojb_blame_weigh(inquiry, &review->story);
-
-    for (unsigned rounds = 0, dead = 0; rounds < MOST_ROUNDS && dead < 2 * MOST_DEAD;) {
-        g_autoptr(GArray) replicas =
-            ojb_replicas_list(inquiry, &blame, inquiry->lab->published_only || dead >= MOST_DEAD);
-        const double open = blame.older + ojb_replicas_reach(replicas, &blame);
-
-        if (replicas->len == 0 || open <= doubt_of(review, &blame) * blame.target.probability ||
-            blame.older >= (rounds < MOST_ROUNDS / 2 ? inquiry->problem->confidence : LIKELY_OLDER))
-            break;
-        if (rounds + dead == 0)
-            ojb_inquiry_tell(inquiry, &(OjbInquiryEvent){OJB_EVENT_REVIEWED, cause});
-        const OjbTrialOutcome outcome = replicate(review, &blame, replicas);
-        if (outcome == OJB_TRIAL_RUNNING)
-            break;
-        if (outcome == OJB_TRIAL_UNTESTABLE) {
-            dead++;
-            continue;
-        }
-        rounds++;
-        ojb_blame_clear(&blame);
-        blame = ojb_blame_weigh(inquiry, &review->story);
-    }
-    return blame;
-}
-
 /* Whether the cause explains every build, so that only a coincidence could overturn it. */
-static bool explains_all(const Review *review, const OjbBlame *blame, OjbSuspect cause)
+static bool explains_all(const OjbBlame *blame, OjbSuspect cause)
 {
     g_autoptr(GArray) theories = ojb_blame_theories(blame, cause);
+    /* A few stray failures fit nearly any cause as noise, so that is allowed only to the leader. */
+    const OjbFit needed = ojb_suspect_equal(blame->target, cause) ? OJB_FIT_NOISY : OJB_FIT_EXACT;
 
     if (blame->older > LIKELIER)
         return ojb_fit_is_plain(blame->builds, cause);
     for (unsigned i = 0; i < theories->len; i++) {
         const OjbTheory *theory = &g_array_index(theories, OjbTheory, i);
+        const bool is_vague = theory->needs_several || theory->unknown > 0;
 
-        if (!theory->needs_several &&
-            (theory->earlier.position == 0 || review->story.saw_mending) &&
-            ojb_fit_theory(blame->builds, theory))
+        if (!is_vague && (theory->mending.position == 0 || blame->story.hints.mending) &&
+            ojb_fit_theory(blame->builds, theory) >= needed)
             return true;
     }
     return false;
@@ -146,7 +59,7 @@ static bool fails_everywhere_now(OjbInquiry *inquiry, const OjbCause *cause)
     /* With the sides swapped it is a new trial, which has none of the old runs. */
     const OjbTrialPair again = ojb_trial_pair(sides[OJB_SIDE_WITHOUT], sides[OJB_SIDE_WITH]);
 
-    if (cause->good.failures > 0)
+    if (cause->basis == OJB_BASIS_SEARCH || cause->good.failures > 0)
         return false;
     const OjbTrialOutcome outcome = ojb_inquiry_try(inquiry, &again, OJB_RIGOUR_USUAL);
     return outcome == OJB_TRIAL_ALIKE || outcome == OJB_TRIAL_DIFFER;
@@ -174,48 +87,83 @@ static void give_up(Review *review, const OjbBlame *blame, const OjbCause *cause
     }
 }
 
-/* Whether the cause holds, or another one has taken its place. */
-static bool review_cause(Review *review, OjbCause *cause)
+static bool prove(OjbInquiry *inquiry, const OjbBlame *blame, OjbCause *cause)
 {
-    OjbInquiry *inquiry = review->inquiry;
+    const OjbVariant *with = ojb_replication_best(inquiry, blame, OJB_SIDE_WITH);
+    const OjbVariant *without = ojb_replication_best(inquiry, blame, OJB_SIDE_WITHOUT);
 
-    /* It has only seemed to matter beside a cause that the review has found since. */
-    if (!ojb_blame_has_failure(inquiry))
-        return false;
-    g_auto(OjbBlame) blame = gather(review, cause->suspect);
-    const bool sure = blame.target.probability >= inquiry->problem->confidence;
-
-    if (inquiry->stopped)
-        return false;
-    if (sure ? ojb_suspect_equal(blame.target, cause->suspect)
-             : explains_all(review, &blame, cause->suspect))
-        return true;
-    if (sure && ojb_examine_prove(inquiry, blame.target, cause)) {
-        ojb_inquiry_tell(inquiry, &(OjbInquiryEvent){OJB_EVENT_HIDDEN, blame.target});
-        return true;
-    }
-    give_up(review, &blame, cause);
-    return false;
+    /* Two builds that differ in much else may prove only a cause that needs no help. */
+    if (!with || !without || ojb_blame_chance(blame, ojb_theory_acts_alone) < LIKELIER)
+        return ojb_examine_prove(inquiry, blame->target, NULL, cause);
+    const OjbTrialPair best = ojb_trial_pair(*with, *without);
+    return ojb_examine_prove(inquiry, blame->target, &best, cause);
 }
 
-/* Starts a line over the whole range, on which only that cause is left. */
-static void isolate(const Review *review, const OjbLine *last, const OjbCause *cause)
+/* Starts a line over the whole range that takes the other causes off. False if nothing fails there.
+ */
+static bool isolate(const Review *review, const OjbCause *cause)
 {
     OjbInquiry *inquiry = review->inquiry;
-    OjbLine line = {.clean = last->clean};
+    OjbLine line = {.clean = review->last.clean};
 
     for (unsigned i = 0; i < review->found->n_causes; i++) {
         const OjbCause *other = &review->found->causes[i];
 
         if (other == cause || other->superseded)
             continue;
-        line.forced[line.n_removed] = ojb_line_forces(last, other->suspect);
+        line.forced[line.n_removed] = ojb_line_forces(&review->last, other->suspect);
         line.removed[line.n_removed++] = other->suspect;
     }
     inquiry->line = line;
     ojb_inquiry_start_line(inquiry, cause);
-    inquiry->carried_bad = cause->bad;
+    inquiry->carried_bad = ojb_blame_failing_runs(inquiry);
     inquiry->carried_good = cause->good;
+    return inquiry->carried_bad.failures > 0;
+}
+
+/* Whether the cause holds, or another one has taken its place. An empty one has only that chance.
+ */
+static bool review_cause(Review *review, OjbCause *cause)
+{
+    OjbInquiry *inquiry = review->inquiry;
+    const bool empty = cause->suspect.position == 0;
+
+    if (!isolate(review, cause))
+        return false;
+    g_auto(OjbBlame) blame = ojb_replication_run(inquiry, &review->story);
+    const bool sure = blame.target.probability >= inquiry->problem->confidence;
+
+    if (inquiry->stopped)
+        return sure && ojb_suspect_equal(blame.target, cause->suspect);
+    review->more_causes |= sure && ojb_blame_chance(&blame, ojb_theory_has_more_causes) > LIKELIER;
+    if (!empty && (sure ? ojb_suspect_equal(blame.target, cause->suspect)
+                        : explains_all(&blame, cause->suspect)))
+        return true;
+    if (!sure || !prove(inquiry, &blame, cause)) {
+        give_up(review, &blame, cause);
+        return false;
+    }
+    if (!review->more_causes && !ojb_fit_is_plain(blame.builds, blame.target))
+        ojb_inquiry_tell(inquiry, &(OjbInquiryEvent){OJB_EVENT_HIDDEN, blame.target});
+    return true;
+}
+
+/* Adds the causes that the searches could not pin down. */
+static void find_more_causes(Review *review)
+{
+    OjbCauses *found = review->found;
+
+    review->story.odd = true;
+    while (review->more_causes && found->n_causes < OJB_MAX_CAUSES) {
+        OjbCause cause = {0};
+
+        review->more_causes = false;
+        if (!review_cause(review, &cause)) {
+            review->more_causes = ojb_blame_failing_runs(review->inquiry).failures > 0;
+            return;
+        }
+        found->causes[found->n_causes++] = cause;
+    }
 }
 
 static void drop(OjbCauses *found, unsigned index)
@@ -241,45 +189,63 @@ static void drop_false_mendings(OjbCauses *found)
     }
 }
 
-static bool is_odd(const OjbInquiry *inquiry, const OjbCauses *found)
+static unsigned count_named(const OjbCauses *found)
+{
+    unsigned count = 0;
+
+    for (unsigned i = 0; i < found->n_causes; i++)
+        count += !found->causes[i].superseded;
+    return count;
+}
+
+static OjbStory story_of(const OjbInquiry *inquiry, const OjbCauses *found)
 {
     g_autoptr(GArray) builds = ojb_ledger_builds(inquiry->ledger);
 
-    return found->n_causes > 1 || inquiry->line.clean ||
-           !ojb_fit_is_plain(builds, found->causes[0].suspect);
+    return (OjbStory){
+        found->n_causes != 1 || inquiry->line.clean ||
+            inquiry->problem->confidence > PLAIN_CONFIDENCE ||
+            !ojb_fit_is_plain(builds, found->causes[0].suspect),
+        {count_named(found) < found->n_causes, found->ending == OJB_ENDING_MORE_CAUSES},
+    };
+}
+
+static void sum_up(const Review *review)
+{
+    OjbCauses *found = review->found;
+
+    found->stopped = review->inquiry->stopped;
+    if (count_named(found) > 0) {
+        found->status = OJB_STATUS_FOUND;
+        found->ending = review->more_causes ? OJB_ENDING_MORE_CAUSES : OJB_ENDING_PLAIN;
+        drop_false_mendings(found);
+        return;
+    }
+    found->status = review->clears_range ? OJB_STATUS_NOT_IN_RANGE : OJB_STATUS_INCONCLUSIVE;
+    if (found->stopped)
+        found->status = OJB_STATUS_RUNNING;
+    found->ending = review->ending;
 }
 
 void ojb_review(OjbInquiry *inquiry, OjbCauses *found)
 {
-    if (found->status != OJB_STATUS_FOUND || found->causes[0].basis == OJB_BASIS_SEARCH)
-        return;
-    const bool odd = is_odd(inquiry, found) || inquiry->problem->confidence > PLAIN_CONFIDENCE;
-    const OjbLine last = inquiry->line;
+    const OjbBasis basis = found->causes[0].basis;
     Review review = {inquiry,
-                     {odd ? OLDER_IF_ODD : inquiry->problem->base_prior,
-                      .further_cause = found->ending == OJB_ENDING_MORE_CAUSES},
-                     found};
-    bool any = false;
+                     found,
+                     inquiry->line,
+                     story_of(inquiry, found),
+                     .more_causes =
+                         count_named(found) == 0 || found->ending == OJB_ENDING_MORE_CAUSES,
+                     .ending = OJB_ENDING_REFUTED};
 
-    if (!odd && found->causes[0].basis == OJB_BASIS_BOTH)
+    if (count_named(found) > 0 &&
+        (basis == OJB_BASIS_SEARCH || (basis == OJB_BASIS_BOTH && !review.story.odd)))
         return;
-    for (unsigned i = 0; i < found->n_causes; i++)
-        review.story.saw_mending |= found->causes[i].superseded;
     for (unsigned i = found->n_causes; i-- > 0;) {
-        if (found->causes[i].superseded)
-            continue;
-        isolate(&review, &last, &found->causes[i]);
-        if (review_cause(&review, &found->causes[i]))
-            any = true;
-        else
+        if (!found->causes[i].superseded && !review_cause(&review, &found->causes[i]))
             drop(found, i);
     }
-    drop_false_mendings(found);
-    found->stopped = inquiry->stopped;
-    if (any)
-        return;
-    found->status = review.clears_range ? OJB_STATUS_NOT_IN_RANGE : OJB_STATUS_INCONCLUSIVE;
-    if (inquiry->stopped)
-        found->status = OJB_STATUS_RUNNING;
-    found->ending = review.ending;
+    if (count_named(found) > 0 || review.ending == OJB_ENDING_REFUTED)
+        find_more_causes(&review);
+    sum_up(&review);
 }

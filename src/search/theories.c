@@ -1,18 +1,17 @@
 #include "theories.h"
 
-#define PARTNER_PRIOR 0.1
-#define SEVERAL_PRIOR 0.03
-#define RETURN_PRIOR 0.1
-/* The same, once the inquiry has seen a mending. */
-#define RETURN_PRIOR_IF_SEEN 0.5
-/* The chance that a build holds the several commits, if it lacks some that came before. */
-#define UNKNOWN 0.5
+#include <math.h>
 
-/* Neighbouring suspects that no build separates. */
-typedef struct {
-    OjbSuspect first;
-    unsigned size;
-} Cell;
+/* The odds of each kind of theory, against that of a suspect which acts alone. */
+#define PARTNER_ODDS 0.12
+#define SEVERAL_ODDS 0.035
+#define RETURN_ODDS 0.12
+#define SECOND_ODDS 0.06
+#define UNKNOWN_ODDS 0.01
+/* A hint raises the odds of its theories by this factor. */
+#define HINT 10.0
+/* The chance that a build holds the several commits, if it lacks some that came before. */
+#define MAY_HOLD 0.5
 
 static bool holds_all(const OjbVariant *build, const OjbPoint *point)
 {
@@ -29,119 +28,161 @@ static bool holds_all(const OjbVariant *build, const OjbPoint *point)
 
 double ojb_theory_predict(const OjbTheory *theory, const OjbVariant *build)
 {
-    if (theory->earlier.position > 0 && ojb_variant_holds(build, theory->earlier) &&
-        !ojb_variant_holds(build, theory->mending))
+    const double further = -expm1(-theory->unknown * ojb_point_depth(&build->point));
+
+    if (theory->other.position > 0 && ojb_variant_holds(build, theory->other) &&
+        (theory->mending.position == 0 || !ojb_variant_holds(build, theory->mending)))
         return 1;
     if (!ojb_variant_holds(build, theory->suspect) || !ojb_variant_holds(build, theory->partner))
-        return 0;
-    return theory->needs_several && !holds_all(build, &theory->parent) ? UNKNOWN : 1;
+        return further;
+    return theory->needs_several && !holds_all(build, &theory->parent) ? MAY_HOLD : 1;
 }
 
-OjbTheories ojb_theories_start(const GArray *builds, bool saw_mending)
+bool ojb_theory_acts_alone(const OjbTheory *theory)
 {
-    return (OjbTheories){builds, saw_mending, .cells = g_array_new(FALSE, FALSE, sizeof(Cell))};
+    return !theory->needs_several && theory->partner.position == 0 && theory->mending.position == 0;
 }
 
-void ojb_theories_clear(OjbTheories *theories)
+bool ojb_theory_has_more_causes(const OjbTheory *theory)
 {
-    g_array_unref(theories->cells);
+    return theory->unknown > 0 || (theory->other.position > 0 && theory->mending.position == 0);
 }
 
-static Cell *cell_at(const OjbTheories *theories, unsigned i)
+static OjbBlock *block_at(const GArray *blocks, unsigned i)
 {
-    return &g_array_index(theories->cells, Cell, i);
+    return &g_array_index(blocks, OjbBlock, i);
 }
 
-bool ojb_theories_differ(const OjbTheories *theories, unsigned chain)
+static bool is_separated(const GArray *builds, OjbSuspect one, OjbSuspect other)
 {
-    const OjbSuspect last = {chain, theories->reached.at[chain]};
-    const OjbSuspect next = {chain, last.position + 1};
+    for (unsigned i = 0; i < builds->len; i++) {
+        const OjbVariant *build = &g_array_index(builds, OjbSeen, i).variant;
 
-    for (unsigned i = 0; i < theories->builds->len; i++) {
-        const OjbVariant *build = &g_array_index(theories->builds, OjbSeen, i).variant;
-
-        if (ojb_variant_holds(build, last) != ojb_variant_holds(build, next))
+        if (ojb_variant_holds(build, one) != ojb_variant_holds(build, other))
             return true;
     }
-    return last.position == 0;
+    return false;
 }
 
-void ojb_theories_advance(OjbTheories *theories, unsigned chain)
+GArray *ojb_theories_blocks(const GArray *suspects, const GArray *builds)
 {
-    unsigned end = theories->cells->len;
+    GArray *blocks = g_array_new(FALSE, FALSE, sizeof(OjbBlock));
+    unsigned last[OJB_MAX_CHAINS] = {0};
+    OjbPoint reached = {0};
 
-    if (ojb_theories_differ(theories, chain)) {
-        const Cell cell = {{chain, theories->reached.at[chain] + 1}};
+    for (unsigned i = 0; i < suspects->len; i++) {
+        const OjbSuspect suspect = g_array_index(suspects, OjbSuspect, i);
 
-        g_array_append_val(theories->cells, cell);
-        end++;
+        if (suspect.position == 1 ||
+            is_separated(builds, suspect, block_at(blocks, last[suspect.chain])->first)) {
+            last[suspect.chain] = blocks->len;
+            g_array_append_vals(blocks, &(OjbBlock){suspect, reached}, 1);
+        }
+        block_at(blocks, last[suspect.chain])->size++;
+        reached.at[suspect.chain]++;
     }
-    while (cell_at(theories, end - 1)->first.chain != chain)
-        end--;
-    cell_at(theories, end - 1)->size++;
-    theories->reached.at[chain]++;
+    return blocks;
 }
 
-/* How many builds have failed without the suspect, and whether each of them holds the other. */
-static unsigned count_strays(const GArray *builds, OjbSuspect suspect, OjbSuspect other, bool held)
+unsigned ojb_theories_block_of(const GArray *blocks, OjbSuspect suspect)
 {
-    unsigned count = 0;
+    unsigned i = blocks->len - 1;
 
-    for (unsigned i = 0; i < builds->len; i++) {
-        const OjbSeen *seen = &g_array_index(builds, OjbSeen, i);
+    while (block_at(blocks, i)->first.chain != suspect.chain ||
+           block_at(blocks, i)->first.position > suspect.position)
+        i--;
+    return i;
+}
 
-        count += ojb_seen_fails(seen) && !ojb_variant_holds(&seen->variant, suspect) &&
-                 ojb_variant_holds(&seen->variant, other) == held;
+typedef struct {
+    const GArray *blocks;
+    const GArray *builds;
+    unsigned own;  /* the suspect's block */
+    double before; /* the suspects in the blocks before that one */
+    double after;  /* and in those after it */
+    OjbTheory alone;
+    GArray *list;
+} Listing;
+
+static void add(const Listing *listing, OjbTheory theory, double odds)
+{
+    theory.probability = odds;
+    g_array_append_val(listing->list, theory);
+}
+
+/* Whether a build has failed without the suspect, and holds the other commit or lacks it. */
+static bool has_stray(const Listing *listing, OjbSuspect other, bool held)
+{
+    for (unsigned i = 0; i < listing->builds->len; i++) {
+        const OjbSeen *seen = &g_array_index(listing->builds, OjbSeen, i);
+
+        if (ojb_seen_fails(seen) && !ojb_variant_holds(&seen->variant, listing->alone.suspect) &&
+            ojb_variant_holds(&seen->variant, other) == held)
+            return true;
     }
-    return count;
+    return false;
 }
 
-/* Only an older cause that explains all the failures without the suspect is worth weighing. */
-static void add_returns(const OjbTheories *theories, OjbTheory theory, double prior, GArray *list)
+static void add_mendings(const Listing *listing, OjbTheory theory, unsigned first, double odds)
 {
-    const GArray *builds = theories->builds;
-    const double before = ojb_point_depth(&theories->reached);
+    for (unsigned i = first; i < listing->own; i++) {
+        const OjbBlock *block = block_at(listing->blocks, i);
 
-    if (count_strays(builds, theory.suspect, (OjbSuspect){0}, true) == 0)
-        return;
-    for (unsigned i = 0; i < theories->cells->len; i++) {
-        theory.earlier = cell_at(theories, i)->first;
-        if (count_strays(builds, theory.suspect, theory.earlier, false) > 0)
+        theory.mending = block->first;
+        if (has_stray(listing, theory.mending, true))
             continue;
-        for (unsigned k = i + 1; k < theories->cells->len; k++) {
-            theory.mending = cell_at(theories, k)->first;
-            if (count_strays(builds, theory.suspect, theory.mending, true) > 0)
-                continue;
-            /* A pair's share of the prior is split, since a return often undoes the mending. */
-            theory.probability = prior * cell_at(theories, i)->size * cell_at(theories, k)->size /
-                                 (before * (before - 1));
-            for (unsigned several = 0; several < 2; several++) {
-                theory.needs_several = several;
-                g_array_append_val(list, theory);
-            }
+        /* A return often undoes the mending, and does nothing where that is missing. */
+        for (unsigned several = 0; several < 2; several++) {
+            theory.needs_several = several;
+            add(listing, theory, odds * block->size / (listing->before - 1));
         }
     }
 }
 
-GArray *ojb_theories_list(const OjbTheories *theories, unsigned chain)
+/* Only a cause that explains all the failures without the suspect is worth weighing. */
+static void add_other_causes(const Listing *listing, OjbHints hints)
 {
-    const double returns = theories->saw_mending ? RETURN_PRIOR_IF_SEEN : RETURN_PRIOR;
-    const OjbTheory plain = {{chain, theories->reached.at[chain] + 1}, theories->reached};
-    GArray *list = g_array_new(FALSE, FALSE, sizeof(OjbTheory));
-    OjbTheory theory = plain;
+    const double returns = RETURN_ODDS * (hints.mending ? HINT : 1);
+    const double further = hints.further_cause ? HINT : 1;
+    OjbTheory theory = listing->alone;
 
-    theory.probability = 1 - PARTNER_PRIOR - SEVERAL_PRIOR;
-    g_array_append_val(list, theory);
-    theory.needs_several = true;
-    theory.probability = SEVERAL_PRIOR;
-    g_array_append_val(list, theory);
-    for (unsigned i = 0; i < theories->cells->len; i++) {
-        theory = plain;
-        theory.partner = cell_at(theories, i)->first;
-        theory.probability =
-            PARTNER_PRIOR * cell_at(theories, i)->size / ojb_point_depth(&theories->reached);
-        g_array_append_val(list, theory);
+    for (unsigned i = 0; i < listing->blocks->len; i++) {
+        const OjbBlock *block = block_at(listing->blocks, i);
+
+        theory.other = block->first;
+        if (has_stray(listing, theory.other, false))
+            continue;
+        if (i < listing->own)
+            add_mendings(listing, theory, i + 1, returns * block->size / listing->before);
+        else
+            add(listing, theory, SECOND_ODDS * further * block->size / listing->after);
     }
-    add_returns(theories, plain, returns / (1 - returns), list);
-    return list;
+    theory = listing->alone;
+    theory.unknown = 2 / (listing->before + listing->after + 1);
+    add(listing, theory, UNKNOWN_ODDS * further);
+}
+
+GArray *ojb_theories_list(const GArray *blocks, const GArray *builds, OjbSuspect suspect,
+                          OjbHints hints)
+{
+    const unsigned own = ojb_theories_block_of(blocks, suspect);
+    Listing listing = {blocks, builds, own, .alone = {suspect, block_at(blocks, own)->parent},
+                       .list = g_array_new(FALSE, FALSE, sizeof(OjbTheory))};
+    OjbTheory theory = listing.alone;
+
+    for (unsigned i = 0; i < blocks->len; i++) {
+        listing.before += i < own ? block_at(blocks, i)->size : 0;
+        listing.after += i > own ? block_at(blocks, i)->size : 0;
+    }
+    add(&listing, theory, 1);
+    for (unsigned i = 0; i < own; i++) {
+        theory.partner = block_at(blocks, i)->first;
+        add(&listing, theory, PARTNER_ODDS * block_at(blocks, i)->size / listing.before);
+    }
+    theory = listing.alone;
+    theory.needs_several = true;
+    add(&listing, theory, SEVERAL_ODDS);
+    if (has_stray(&listing, (OjbSuspect){0}, true))
+        add_other_causes(&listing, hints);
+    return listing.list;
 }

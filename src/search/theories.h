@@ -1,6 +1,6 @@
 #pragma once
 
-/* The ways in which a suspect may bring the failure. Each says which builds have the fault. */
+/* The ways in which a suspect may be the oldest cause. Each says which builds have the fault. */
 
 #include "ledger.h"
 
@@ -10,29 +10,36 @@ typedef struct {
     OjbPoint parent;    /* of the suspect, on the timeline */
     OjbSuspect partner; /* an earlier commit without which it does not fail */
     bool needs_several; /* such commits, which are not known */
-    OjbSuspect earlier; /* an older cause of the same failure */
+    OjbSuspect other;   /* another cause of the same failure: a later one, unless it was mended */
     OjbSuspect mending; /* of that cause */
+    double unknown;     /* the chance for each commit to be a further cause */
     double probability;
 } OjbTheory;
 
 /* The chance that the build has the fault. */
 double ojb_theory_predict(const OjbTheory *theory, const OjbVariant *build);
+/* Whether the suspect needs no other commit, and follows no mending. */
+bool ojb_theory_acts_alone(const OjbTheory *theory);
+/* Whether the bad end fails without the suspect too. */
+bool ojb_theory_has_more_causes(const OjbTheory *theory);
 
-/* Goes along the timeline, and knows the suspects so far. */
+/* What the inquiry has seen, which makes some theories likelier. */
 typedef struct {
-    const GArray *builds; /* of OjbSeen */
-    bool saw_mending;
-    OjbPoint reached;
-    GArray *cells; /* private */
-} OjbTheories;
+    bool mending;
+    bool further_cause;
+} OjbHints;
 
-/* The builds are borrowed. */
-OjbTheories ojb_theories_start(const GArray *builds, bool saw_mending);
-void ojb_theories_clear(OjbTheories *theories);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbTheories, ojb_theories_clear)
+/* Neighbouring suspects of a chain that no build separates, and that share their theories. */
+typedef struct {
+    OjbSuspect first;
+    OjbPoint parent; /* of the first */
+    unsigned size;
+} OjbBlock;
 
-/* Whether some build tells the chain's next suspect from the one before it. */
-bool ojb_theories_differ(const OjbTheories *theories, unsigned chain);
-/* Of OjbTheory: those about the chain's next suspect, with their prior probabilities. */
-GArray *ojb_theories_list(const OjbTheories *theories, unsigned chain);
-void ojb_theories_advance(OjbTheories *theories, unsigned chain);
+/* Of OjbBlock, for suspects in the timeline's order and for builds of OjbSeen. */
+GArray *ojb_theories_blocks(const GArray *suspects, const GArray *builds);
+/* The index of the block that the suspect is in. */
+unsigned ojb_theories_block_of(const GArray *blocks, OjbSuspect suspect);
+/* Of OjbTheory: those about a suspect of that block, with their prior probabilities. */
+GArray *ojb_theories_list(const GArray *blocks, const GArray *builds, OjbSuspect suspect,
+                          OjbHints hints);

@@ -128,7 +128,7 @@ static bool add_of_all_chains(const OjbHunter *hunter, const OjbCause *cause, co
         return false;
 
     /* No trial can show that the cause still matters at the bad end, so weaker signs count too. */
-    if (conflicts) {
+    if (conflicts || !ojb_variants_can_be_built(hunter)) {
         add_overlapping(mendings, own, &same, OJB_OVERLAP_REWRITES);
         add_overlapping(mendings, own, &same, OJB_OVERLAP_SAME_FILE);
     }
