@@ -147,17 +147,19 @@ static bool step_back(const OjbInquiry *inquiry, OjbCause *cause)
 }
 
 /* If the true culprit's own build hides the failure, the commit after it gets the blame. */
-static bool find_hidden(OjbInquiry *inquiry, OjbCause *cause)
+static bool find_hidden(OjbInquiry *inquiry, OjbCause *cause, bool contradicted)
 {
     OjbCause earlier = *cause;
 
-    for (unsigned i = 0; i < HIDING_BUILDS && step_back(inquiry, &earlier); i++) {
+    for (unsigned i = 0; i < (contradicted ? HIDING_BUILDS : 1) && step_back(inquiry, &earlier);
+         i++) {
         const Builds builds = builds_of(inquiry, &earlier);
         OjbTrialOutcome outcome = try(inquiry, &builds.applied, &builds.removed, OJB_RIGOUR_USUAL);
 
         /* Where that has the hiding build itself, or cannot be made, the bad end stands in. */
-        if (outcome == OJB_TRIAL_UNTESTABLE ||
-            (outcome == OJB_TRIAL_SILENT && ojb_variant_equal(&builds.applied, &builds.own)))
+        if (contradicted &&
+            (outcome == OJB_TRIAL_UNTESTABLE ||
+             (outcome == OJB_TRIAL_SILENT && ojb_variant_equal(&builds.applied, &builds.own))))
             outcome = try(inquiry, &builds.bad_end, &builds.removed, OJB_RIGOUR_USUAL);
         if (outcome != OJB_TRIAL_DIFFER)
             continue;
@@ -252,7 +254,7 @@ static OjbExamined examine_in_place(OjbInquiry *inquiry, OjbCause *cause, const 
     if (has_fault(inquiry, builds, &contrast))
         return OJB_EXAMINED_REJECTED;
     const bool agree = !goes_against(removed) && !(cures && has_fault(inquiry, builds, &removal));
-    if (!agree && find_hidden(inquiry, cause))
+    if ((applied != OJB_TRIAL_UNTESTABLE || !agree) && find_hidden(inquiry, cause, !agree))
         return OJB_EXAMINED_UPHELD;
     uphold(cause, builds, cures ? &removal : &contrast);
     return agree ? OJB_EXAMINED_UPHELD : OJB_EXAMINED_UNPROVEN;

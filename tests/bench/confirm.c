@@ -1,5 +1,5 @@
 /*
- * Usage: bench-confirm cost|worlds [HUNTS [WORD]]
+ * Usage: bench-confirm cost|worlds|twins [HUNTS [WORD]]
  * Prints a table, or its rows whose names hold the word, and fails if a figure is missed.
  */
 
@@ -11,6 +11,8 @@
 
 #define HUNTS 2000
 #define MOST_WRONG 0.01
+/* A confidence at which every answer has to hold in further builds. */
+#define CAREFUL 0.995
 
 static const Target long_targets[] = {
     {{"1", 16, 1}, 125, INFINITY},
@@ -30,13 +32,16 @@ static const World worlds[] = {
     {"One build in ten fails 20 times less", 16, 0.1, .weak = 0.1},
     {"Steady, but one build in ten never fails", 16, 1, .hidden = 0.1},
     {"Steady, but three in ten never fail", 16, 1, .hidden = 0.3},
+    {"Steady, but seven in ten never fail", 16, 1, .hidden = 0.7},
     {"Log-normal rates per build, sigma 1", 16, 0.1, .sigma = 1},
     {"Sigma 0.5, and 20% of changes conflict", 16, 0.1, .sigma = 0.5, .conflicts = 0.2},
     {"Stale output hides the failure", 16, 0.1, .stale = true},
     {"The culprit needs an earlier commit", 16, 0.1, .needs_earlier = true},
     {"Broken, mended and broken again", 16, 0.1, .returns = true},
     {"The same, steady, and 20% of changes conflict", 16, 1, .returns = true, .conflicts = 0.2},
+    {"The same, steady, and no commit can be made", 16, 1, .returns = true, .conflicts = 1},
     {"Two equal culprits", 16, 0.1, .second = 1},
+    {"Two, steady, and 30% of changes conflict", 16, 1, .second = 1, .conflicts = 0.3},
     {"Two culprits, 1/10 and 4/10", 16, 0.1, .second = 4},
     {"No culprit", 16, 0.1, .no_culprit = true},
     {"No culprit, bursts of 100 minutes", 16, 0.1, .no_culprit = true, .burst = 100},
@@ -44,6 +49,17 @@ static const World worlds[] = {
     {"Good commits fail 1/40", 16, 0.1, 0.025},
     {"Good commits fail 1/20", 16, 0.1, 0.05},
     {"From 30% to 60%", 16, 0.6, 0.3},
+};
+
+/* Worlds that can give the very runs of the plain one, so that only further builds tell. */
+static const World twins[] = {
+    {"Plain", 16, 0.1},
+    {"Plain and steady", 16, 1},
+    {"No culprit, log-normal rates, sigma 1", 16, 0.1, .no_culprit = true, .sigma = 1},
+    {"No culprit, one build in ten never fails", 16, 0.1, .no_culprit = true, .hidden = 0.1},
+    {"The same, steady", 16, 1, .no_culprit = true, .hidden = 0.1},
+    {"Steady, mended and broken again, one in ten never fails", 16, 1, .returns = true,
+     .hidden = 0.1},
 };
 
 static bool print_costs(unsigned hunts, const char *word)
@@ -98,6 +114,30 @@ static bool print_worlds(unsigned hunts, const char *word)
     return all_met;
 }
 
+static bool print_twins(unsigned hunts, const char *word)
+{
+    bool all_met = true;
+
+    printf("| World | Wrong | Minutes | At %g: wrong | Minutes |\n|---|--:|--:|--:|--:|\n",
+           CAREFUL);
+    for (size_t i = 0; i < G_N_ELEMENTS(twins); i++) {
+        World world = twins[i];
+
+        if (!strstr(world.name, word))
+            continue;
+        const Score usual = hunts_in(&world, (hunts + 3) / 4);
+        world.confidence = CAREFUL;
+        const Score careful = hunts_in(&world, (hunts + 3) / 4);
+        const bool met = careful.wrong <= MOST_WRONG + 1e-9;
+
+        printf("| %s | %.1f%% | %.0f | %.1f%% | %.0f |%s\n", world.name, 100 * usual.wrong,
+               usual.minutes, 100 * careful.wrong, careful.minutes, met ? "" : " MISSED");
+        fflush(stdout);
+        all_met &= met;
+    }
+    return all_met;
+}
+
 int main(int argc, char **argv)
 {
     guint64 hunts = HUNTS;
@@ -110,6 +150,8 @@ int main(int argc, char **argv)
         return print_costs((unsigned)hunts, word) ? EXIT_SUCCESS : EXIT_FAILURE;
     if (valid && strcmp(argv[1], "worlds") == 0)
         return print_worlds((unsigned)hunts, word) ? EXIT_SUCCESS : EXIT_FAILURE;
-    fprintf(stderr, "usage: %s cost|worlds [HUNTS [WORD]]\n", argv[0]);
+    if (valid && strcmp(argv[1], "twins") == 0)
+        return print_twins((unsigned)hunts, word) ? EXIT_SUCCESS : EXIT_FAILURE;
+    fprintf(stderr, "usage: %s cost|worlds|twins [HUNTS [WORD]]\n", argv[0]);
     return 2;
 }

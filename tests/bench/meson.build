@@ -11,7 +11,7 @@ bench_confirm = executable('bench-confirm', 'confirm.c', 'worlds.c',
   dependencies: core,
   build_by_default: false,
 )
-foreach part : ['cost', 'worlds']
+foreach part : ['cost', 'worlds', 'twins']
   benchmark('confirm-' + part, bench_confirm, args: part, timeout: 3600, verbose: true)
 endforeach
 

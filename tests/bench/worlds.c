@@ -264,7 +264,8 @@ Score hunt_in(const World *world, unsigned seed, OjbCauses *found)
     const OjbProblem problem = {&chain,
                                 1,
                                 .base_prior = GOOD_END_PRIOR,
-                                .confidence = CONFIDENCE,
+                                .confidence =
+                                    world->confidence > 0 ? world->confidence : CONFIDENCE,
                                 .reproduce_runs = REPRODUCE_RUNS,
                                 .nominates = true,
                                 .ladder = world->reported,

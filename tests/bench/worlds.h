@@ -22,9 +22,10 @@ typedef struct {
     bool returns;       /* an earlier commit brought the failure, and another mended that */
     bool stale;         /* a build that is not clean keeps a passing build's output */
     bool reported;
-    OjbTally start; /* the runs that the bad end has had already, which are not charged */
-    double build;   /* minutes; 0 for 20 */
-    double run;     /* 0 for 5 */
+    OjbTally start;    /* the runs that the bad end has had already, which are not charged */
+    double build;      /* minutes; 0 for 20 */
+    double run;        /* 0 for 5 */
+    double confidence; /* 0 for the default */
 } World;
 
 typedef struct {

@@ -8,6 +8,8 @@ from project import git
 BUILD = 'sh "$OJB_RECIPE_DIR/build.sh"'
 # Every build but the first in a workspace gets the mark "stale".
 MARK_STALE = {"run": f"{BUILD}; if [ -e built ]; then touch out/stale; fi; touch built"}
+# The numbers of the commits that a build holds, such as 0125.
+LISTED = "$(ls $marks | grep -x 'vm-.' | tr -dc 0-9)"
 
 
 def names(project, result):
@@ -72,8 +74,7 @@ def test_a_build_that_hides_the_failure_does_not_shift_the_blame(project):
 def test_builds_that_hide_the_failure_make_up_no_story(project):
     """By the builds that end at 3, 4 and 5, and the bad end without 6, it looks as if 6 did it."""
     hiding = "0123 01234 012345 01234578"
-    listed = "$(ls $marks | grep -x 'vm-.' | tr -dc 0-9)"
-    project.repository("vm", 8).plant(f"has vm-3 && ! echo {hiding} | grep -qw {listed}")
+    project.repository("vm", 8).plant(f"has vm-3 && ! echo {hiding} | grep -qw {LISTED}")
     result = project.hunt(until="confirm")
     assert (names(project, result), result["confirmed"]) == (["vm-3"], True)
 
@@ -168,6 +169,40 @@ def test_no_commit_is_blamed_if_only_the_good_ends_build_hides_the_failure(proje
     project.repository("vm", 8).plant("[ $(ls \"$marks\" | wc -l) -gt 1 ]")
     result = project.hunt(until="confirm", status=1)
     assert result["culprit"] is None and "older than the range" in result["notes"]["verdict"]
+
+
+@pytest.mark.heavy
+def test_a_second_cause_is_found_although_most_builds_need_the_first(project):
+    project.repository("vm", 8).plant("has vm-2 || has vm-6",
+                                      broken="has vm-4 && ! has vm-2 && ! has vm-8")
+    assert names(project, project.hunt(until="confirm")) == ["vm-2", "vm-6"]
+
+
+@pytest.mark.heavy
+def test_an_older_fault_that_some_builds_show_less_blames_no_commit(project):
+    """The builds that would prove commit 5 fail in every fourth run, and all others always."""
+    faint = f"echo 0123 01234 01234678 | grep -qw {LISTED}"
+    project.repository("vm", 8).plant(
+        f'! {faint} || [ $(($(wc -l <"$OJB_RECIPE_DIR/runs") % 4)) = 3 ]')
+    ran = project.run(*project.ranges(), status=1)
+    assert "further ones are compared" in ran.stderr and ran.stdout.startswith("Not in range")
+
+
+@pytest.mark.heavy
+def test_a_higher_confidence_finds_an_older_fault_out_that_two_builds_hide(project):
+    project.repository("vm", 8).plant(f"! echo 0123 01234 01234678 | grep -qw {LISTED}")
+    result = project.hunt("--confidence", 0.995, until="confirm", status=1)
+    assert result["culprit"] is None and "older than the range" in result["notes"]["verdict"]
+
+
+@pytest.mark.heavy
+def test_a_machine_that_goes_bad_among_the_further_builds_is_not_taken_for_an_older_fault(project):
+    bad = '! [ -e "$OJB_RECIPE_DIR/mended" ] && [ $(wc -l <"$OJB_RECIPE_DIR/builds") -gt 6 ]'
+    project.repository("vm", 8).plant(f"has vm-5 || {{ {bad}; }}")
+    result = project.hunt("--confidence", 0.995, until="confirm", status=1)
+    assert result["status"] == "inconclusive" and "now fail" in result["notes"]["verdict"]
+    project.write("mended", "")
+    assert names(project, project.json("resume")) == ["vm-5"]
 
 
 AFTER_FOUR_RUNS = '[ -e "$OJB_RECIPE_DIR/mended" ] || [ $(wc -l <"$OJB_RECIPE_DIR/runs") -le 4 ]'
@@ -276,3 +311,28 @@ def test_a_slip_on_a_confirming_build_is_outvoted(project):
 def test_a_slip_is_found_out_by_hand_too(project, options):
     result = by_hand(project.repository("vm", 8).plant("false"), 3, *options, slip=4)[-1]
     assert (project.culprit(result), result["confirmed"]) == ("vm-3", True)
+
+
+def by_name(project, bad):
+    """A person who can get only the range's own commits, of which those in `bad` fail."""
+    project.run("start", *project.ranges(), "--until", "confirm")
+    for _ in range(40):
+        task = project.json("next", "--no-checkout", status=None)
+        if not task["candidate"]:
+            return task
+        number = project.commits["vm"].index(task["candidate"]["vm"])
+        project.run("bad" if number in bad else "good", status=None)
+    raise AssertionError("the session does not end")
+
+
+@pytest.mark.heavy
+def test_a_failure_that_came_back_is_found_out_with_published_commits_alone(project):
+    result = by_name(project.repository("vm", 8).plant("false"), {2, 3, 4, 7, 8})
+    assert (names(project, result), result["confirmed"]) == (["vm-7"], True)
+
+
+@pytest.mark.heavy
+def test_one_later_build_that_passes_leaves_a_person_with_the_suspects(project):
+    result = by_name(project.repository("vm", 8).plant("false"), {2, 3, 4, 5, 7, 8})
+    assert result["culprit"] is None
+    assert all(project.commits["vm"][n][:10] in result["notes"]["verdict"] for n in (2, 7))

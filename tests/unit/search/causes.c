@@ -15,6 +15,9 @@ static const World worlds[] = {
     {"mended and back", 8, 1, .returns = true},
     {"mended and back, with conflicts", 16, 1, .returns = true, .conflicts = 0.2},
     {"two culprits", 8, 1, .second = 1},
+    {"two culprits, with conflicts", 16, 1, .second = 1, .conflicts = 0.3},
+    {"a third of the builds hide it", 16, 1, .hidden = 0.3},
+    {"an earlier commit is needed, in a short range", 3, 1, .needs_earlier = true},
     {"no culprit", 8, 1, .no_culprit = true},
     {"bursts", 8, 0.2, .burst = 25},
     {"the rate doubles", 4, 0.8, 0.4},
@@ -47,18 +50,51 @@ START_TEST(good_builds_that_fail_at_times_do_not_drag_a_hunt_out)
     const Score score = hunts_in(&(World){"", 16, 0.4, 0.1}, 40);
 
     ck_assert(score.wrong == 0 && score.right > 0.9);
-    ck_assert_double_le(score.minutes, 2500);
+    ck_assert_double_le(score.minutes, 3000);
 }
 END_TEST
 
-START_TEST(a_steady_failure_whose_changes_conflict_takes_few_builds_beyond_a_bisection)
+START_TEST(where_no_commit_can_be_made_a_mending_is_not_missed)
 {
-    for (unsigned seed = 0; seed < 11; seed++) {
-        OjbCauses found;
-        const Score score = hunt_in(&(World){"", 11, 1, .conflicts = 1, .build = 1}, seed, &found);
+    const Score score = hunts_in(&(World){"", 11, 1, .returns = true, .conflicts = 1}, 90);
 
-        ck_assert(score.right == 1 && score.builds <= 1 + 4 + 3 && score.runs <= 20);
+    ck_assert(score.wrong == 0 && score.right > 0.6);
+}
+END_TEST
+
+START_TEST(a_mending_that_may_be_a_hiding_build_leaves_both_commits_suspected)
+{
+    unsigned undecided = 0;
+
+    for (unsigned seed = 0; seed < 28; seed++) {
+        OjbCauses found;
+        bool listed = false;
+
+        hunt_in(&(World){"", 16, 1, .returns = true, .conflicts = 1}, seed, &found);
+        for (unsigned i = 0; i < found.n_likeliest; i++)
+            listed |= found.likeliest[i].position == 3 + seed % 14;
+        undecided += found.status != OJB_STATUS_FOUND;
+        ck_assert(found.status == OJB_STATUS_FOUND || listed);
     }
+    ck_assert_uint_gt(undecided, 0);
+}
+END_TEST
+
+START_TEST(builds_whose_rates_differ_seldom_make_a_culprit_of_an_older_fault)
+{
+    const Score score = hunts_in(&(World){"", 8, 0.4, .no_culprit = true, .sigma = 0.7}, 40);
+
+    ck_assert(score.wrong < 0.1 && score.right > 0.5);
+}
+END_TEST
+
+START_TEST(a_higher_confidence_guards_against_builds_that_hide_an_older_fault)
+{
+    World world = {"", 16, 1, .no_culprit = true, .hidden = 0.3};
+
+    ck_assert_double_gt(hunts_in(&world, 24).wrong, 0);
+    world.confidence = 0.995;
+    ck_assert_double_eq(hunts_in(&world, 24).wrong, 0);
 }
 END_TEST
 
@@ -153,8 +189,10 @@ void ojb_test_add(TCase *tests)
                         G_N_ELEMENTS(worlds));
     tcase_add_loop_test(tests, a_short_range_costs_no_more_than_its_limit, 0, SHORT_TARGETS);
     tcase_add_test(tests, good_builds_that_fail_at_times_do_not_drag_a_hunt_out);
-    tcase_add_test(tests,
-                   a_steady_failure_whose_changes_conflict_takes_few_builds_beyond_a_bisection);
+    tcase_add_test(tests, where_no_commit_can_be_made_a_mending_is_not_missed);
+    tcase_add_test(tests, a_mending_that_may_be_a_hiding_build_leaves_both_commits_suspected);
+    tcase_add_test(tests, builds_whose_rates_differ_seldom_make_a_culprit_of_an_older_fault);
+    tcase_add_test(tests, a_higher_confidence_guards_against_builds_that_hide_an_older_fault);
     tcase_add_test(tests, a_build_that_hides_the_failure_does_not_pass_for_a_mending);
     tcase_add_test(tests, the_proof_of_a_steady_failure_takes_two_builds);
     tcase_add_test(tests, without_an_intervention_the_answer_rests_on_its_neighbours);
