@@ -70,10 +70,16 @@ void ojb_section_setting(OjbDoc *doc, const OjbSummary *summary)
         ojb_doc_add(doc, OJB_SPAN_CODE, phrase_names(doc, names));
         if (chosen)
             say_changes(doc, chosen);
-        if (chosen && summary->session->kind != OJB_SESSION_PROVOKE)
+        if (summary->session->recipe->test.use[0] && summary->session->kind == OJB_SESSION_HUNT)
+            ojb_doc_text(doc, ". The answer holds under this setting. No run was made without it, "
+                              "where the failure may have another cause.");
+        else if (chosen && summary->session->kind != OJB_SESSION_PROVOKE)
             ojb_doc_text(doc, ". It brings the failure sooner, so the runs used it.");
         if (provoking && provoking->as_reported == OJB_YES)
-            ojb_doc_text(doc, " The failure also showed without it.");
+            ojb_doc_text(doc, " The failure also showed without it%s.",
+                         provoking->only_seen
+                             ? ", but too rarely to rule out that the good end has it too"
+                             : "");
     }
     if (provoking && provoking->note)
         ojb_say_fact(doc, *names ? "" : "Setting", OJB_SPAN_TEXT, provoking->note);

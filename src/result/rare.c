@@ -27,6 +27,7 @@ const OjbStructType ojb_provoking_type = OJB_STRUCT(OjbProvoking,
     OJB_MEMBER(OjbProvoking, combines, FLAG, .internal = true),
     OJB_MEMBER(OjbProvoking, limit, NUMBER, .internal = true),
     OJB_MEMBER(OjbProvoking, unseen, FLAG, .internal = true),
+    OJB_MEMBER(OjbProvoking, only_seen, FLAG, .internal = true),
     OJB_MEMBER(OjbProvoking, dropped, TEXTS),
     OJB_MEMBER(OjbProvoking, as_reported, ANSWER),
     OJB_MEMBER(OjbProvoking, note, TEXT));

@@ -35,6 +35,7 @@ typedef struct {
     GStrv dropped;         /* the settings that led to another failure than the reported one */
     OjbAnswer as_reported; /* The culprit also brings the failure without the settings. */
     bool unseen;           /* As reported, the failure has not shown on any build. */
+    bool only_seen;        /* It did show with the culprit, but a whole trial was not affordable. */
     char *note;            /* or NULL */
 } OjbProvoking;
 
