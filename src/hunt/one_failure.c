@@ -1,12 +1,19 @@
 #include "one_failure.h"
 
+#include "confirm/pair.h"
+#include "confirm/variants.h"
+
 #include "ojbisect/provoke/provoke.h"
 
 #include <math.h>
 
 static OjbProvokeTask task_of(const OjbHunter *hunter, const OjbQuestion *question)
 {
-    return (OjbProvokeTask){question, ojb_timeline_end(hunter->timeline), .searches = true};
+    const bool transplants =
+        hunter->session->request->until >= OJB_STAGE_CONFIRM && ojb_variants_can_be_built(hunter);
+
+    return (OjbProvokeTask){question, ojb_timeline_end(hunter->timeline), .searches = true,
+                            .dear_check = !transplants};
 }
 
 bool ojb_one_failure_recall(OjbSession *session, const OjbObserver *observer, GError **error)
@@ -71,51 +78,95 @@ static bool describe_side(const OjbProofSide *side, OjbRunSpec *spec, GError **e
     return spec->candidate != NULL;
 }
 
-/*
- * A build that has only this commit in addition cannot fail for another one. Any other build can,
- * so the same build without the commit must be seen to pass beside it.
- */
+/* `sides` are indexed by OjbSide. `alone` is NULL unless only that culprit can make a side fail. */
+static bool check_sides(OjbHunter *hunter, const OjbRunSpec sides[2], const OjbCulprit *alone,
+                        GError **error)
+{
+    const OjbPoint end = ojb_timeline_end(hunter->timeline);
+    g_autofree char *detail = ojb_pair_question(sides);
+    g_auto(OjbRunSpec) bad_end = {0};
+    const OjbCheckTask task = {detail,   &sides[OJB_SIDE_WITH], &sides[OJB_SIDE_WITHOUT],
+                               &bad_end, alone != NULL,         alone ? alone->good->passes : 0};
+
+    return ojb_hunter_describe(hunter, &end, &bad_end, error) &&
+           ojb_provoke_check(hunter->runner, &task, error);
+}
+
+static bool check_searched(OjbHunter *hunter, OjbPoint failing, OjbPoint passing, GError **error)
+{
+    g_auto(OjbRunSpec) with = {0};
+    g_auto(OjbRunSpec) without = {0};
+
+    return ojb_hunter_describe(hunter, &failing, &with, error) &&
+           ojb_hunter_describe(hunter, &passing, &without, error) &&
+           check_sides(hunter, (OjbRunSpec[]){without, with}, NULL, error);
+}
+
 static bool check_culprit(OjbHunter *hunter, const OjbCulprit *culprit, GError **error)
 {
     const OjbCulpritProof *proof = culprit->proof;
-    const bool proven = proof && proof->failing->candidate && proof->passing->candidate &&
-                        ojb_recipe_can_build(hunter->recipe);
-    const OjbPoint end = ojb_timeline_end(hunter->timeline);
-    const OjbPoint failing = ojb_point_parse(culprit->failing);
     g_auto(OjbRunSpec) with = {0};
     g_auto(OjbRunSpec) without = {0};
-    g_auto(OjbRunSpec) bad_end = {0};
-    const OjbPoint passing = ojb_point_parse(culprit->passing);
 
-    if (!ojb_hunter_describe(hunter, &end, &bad_end, error))
+    if (!proof || !proof->failing->candidate || !proof->passing->candidate ||
+        !ojb_recipe_can_build(hunter->recipe))
+        return check_searched(hunter, ojb_point_parse(culprit->failing),
+                              ojb_point_parse(culprit->passing), error);
+    /* A failure without the culprit, even under the setting, hints at a cause before the range. */
+    const bool alone = proof->applied && culprit->good->failures == 0;
+    return describe_side(proof->failing, &with, error) &&
+           describe_side(proof->passing, &without, error) &&
+           check_sides(hunter, (OjbRunSpec[]){without, with}, alone ? culprit : NULL, error);
+}
+
+/* Leaves in *last the commit that was checked last. */
+static bool check_culprits(OjbHunter *hunter, char **last, GError **error)
+{
+    const OjbResult *result = hunter->result;
+
+    for (unsigned i = 0; i < result->culprits->len && result->provoking->as_reported == OJB_YES;
+         i++) {
+        const OjbCulprit *culprit = result->culprits->pdata[i];
+
+        g_free(*last);
+        *last = g_strdup_printf("%s %.10s", culprit->named.component, culprit->named.commit);
+        if (!check_culprit(hunter, culprit, error))
+            return false;
+    }
+    return true;
+}
+
+/* Suspects that no build separates are checked by the tested builds on either side of them. */
+static bool check_group(OjbHunter *hunter, char **last, GError **error)
+{
+    g_autoptr(OjbSearch) belief = ojb_hunt_belief(hunter->hunt, error);
+    OjbPoint failing;
+    OjbPoint passing;
+
+    if (!belief)
         return false;
-    if (proven ? !describe_side(proof->failing, &with, error) ||
-                     !describe_side(proof->passing, &without, error)
-               : !ojb_hunter_describe(hunter, &failing, &with, error) ||
-                     !ojb_hunter_describe(hunter, &passing, &without, error))
-        return false;
-    const bool alone = !proof || (proven && proof->applied);
-    g_autofree char *detail =
-        g_strdup_printf("%.10s%s", culprit->named.commit, proven ? "" : " as searched");
-    return ojb_provoke_check(hunter->runner, detail, &with, alone ? NULL : &without, &bad_end,
-                             error);
+    g_autoptr(GArray) suspects = ojb_search_suspects(belief);
+    const OjbSuspect leader = g_array_index(suspects, OjbSuspect, 0);
+    g_autofree char *name = ojb_suspect_phrase(hunter->timeline, leader);
+
+    *last = g_strconcat("the group of ", name, NULL);
+    ojb_search_bracket(belief, leader, &failing, &passing);
+    return check_searched(hunter, failing, passing, error);
 }
 
 /* Until the check has ended, the hunt has no answer. */
-static bool check_culprits(OjbHunter *hunter, const OjbCulprit **last, GError **error)
+static bool check_answer(OjbHunter *hunter, char **last, GError **error)
 {
     OjbResult *result = hunter->result;
+    const bool found = ojb_result_status(result) == OJB_STATUS_FOUND;
     const double decided = result->decided;
 
     result->decided = NAN;
     result->unsettled = true;
     result->provoking->as_reported = OJB_YES;
-    for (unsigned i = 0; i < result->culprits->len && result->provoking->as_reported == OJB_YES;
-         i++) {
-        *last = result->culprits->pdata[i];
-        if (!check_culprit(hunter, *last, error))
-            return false;
-    }
+    result->provoking->only_seen = false;
+    if (!(found ? check_culprits : check_group)(hunter, last, error))
+        return false;
     if (result->provoking->as_reported == OJB_UNKNOWN) {
         ojb_result_set_search(result, OJB_STATUS_OUT_OF_BUDGET);
         return true;
@@ -139,24 +190,23 @@ static bool doubt_setting(OjbHunter *hunter, char **why, GError **error)
 {
     const OjbResult *result = hunter->result;
     const OjbStatus status = ojb_result_status(result);
-    const OjbCulprit *checked = NULL;
+    g_autofree char *checked = NULL;
     bool useless = false;
 
-    if ((status == OJB_STATUS_FOUND && !check_culprits(hunter, &checked, error)) ||
-        (status == OJB_STATUS_AMBIGUOUS && !has_useless_runs(hunter, &useless, error)))
+    if (status == OJB_STATUS_AMBIGUOUS && !has_useless_runs(hunter, &useless, error))
+        return false;
+    const bool blames = status == OJB_STATUS_FOUND || (status == OJB_STATUS_AMBIGUOUS && !useless);
+    if (blames && !check_answer(hunter, &checked, error))
         return false;
     if (status == OJB_STATUS_NOT_IN_RANGE)
         *why = g_strdup("the good end fails under it too");
     else if (useless || status == OJB_STATUS_NOT_REPRODUCED ||
              (status == OJB_STATUS_INCONCLUSIVE && !result->lapsed))
         *why = g_strdup("the search under it gave no answer");
-    else if (checked && result->provoking->as_reported == OJB_NO) {
-        const OjbNamedCommit *named = &checked->named;
-
-        *why = g_strdup_printf(
-            "it led to %s %.10s, which %s without it", named->component, named->commit,
-            result->provoking->unseen ? "was not seen to fail" : "is not what brings the failure");
-    }
+    else if (checked && result->provoking->as_reported == OJB_NO)
+        *why = g_strdup_printf("it led to %s, which %s without it", checked,
+                               result->provoking->unseen ? "was not seen to fail"
+                                                         : "is not what brings the failure");
     return true;
 }
 

@@ -68,7 +68,8 @@ static bool check_methods(OjbJitSearch *jit, const OjbRunSpec *given)
 
     /* Nothing reads the logs of these runs. */
     g_clear_pointer(&alone.outputs, g_strfreev);
-    return ojb_provoke_check(jit->runner, detail, &alone, NULL, given, &jit->error);
+    return ojb_provoke_check(jit->runner, &(OjbCheckTask){detail, &alone, NULL, given},
+                             &jit->error);
 }
 
 void ojb_jit_review_setting(OjbJitSearch *jit, const OjbRunSpec *given)

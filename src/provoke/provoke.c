@@ -287,6 +287,15 @@ static bool adopt(const Provoker *provoker, const char *round, OjbSetting *setti
             ojb_records_move_runs(session, round, from, task->question->name, to, error));
 }
 
+static OjbArmGoal goal_of(const Provoker *provoker)
+{
+    if (provoker->task->thorough)
+        return OJB_ARMS_PROVEN;
+    if (provoker->task->dear_check && !provoker->session->result->setting)
+        return OJB_ARMS_DEAR;
+    return provoker->state->round == 0 ? OJB_ARMS_LIKELY : OJB_ARMS_FURTHER;
+}
+
 static bool play_round(Provoker *provoker, bool *out_of_budget, GError **error)
 {
     OjbProvoking *state = provoker->state;
@@ -299,9 +308,7 @@ static bool play_round(Provoker *provoker, bool *out_of_budget, GError **error)
         count, sides, NULL, round_rule, provoker, .counts_others = true, .takes_more_runs = true};
     g_autoptr(OjbSetting) winner = NULL;
 
-    provoker->goal = provoker->task->thorough ? OJB_ARMS_PROVEN
-                     : state->round == 0      ? OJB_ARMS_LIKELY
-                                              : OJB_ARMS_FURTHER;
+    provoker->goal = goal_of(provoker);
     if (!ojb_turns_take(provoker->runner, &question, &turns, out_of_budget, error))
         return false;
     if (*out_of_budget)

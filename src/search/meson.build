@@ -27,6 +27,7 @@ core_sources += files(
   'review.c',
   'search.c',
   'silence.c',
+  'setting_check.c',
   'settings.c',
   'simulate.c',
   'spread.c',

@@ -17,6 +17,8 @@ static const double factors[FACTORS] = {0.001, 0.2, 1, 3, 10, 30, 100, 1000};
 /* The chances for each of a few arms. Among many, the good ones are not many more. */
 static const double chances[FACTORS] = {0.05, 0.05, 0, 0.02, 0.05, 0.03, 0.01, 0.005};
 #define FEW_ARMS 5
+/* Among many arms, the one that failed is seldom better, and taking it costs a check. */
+#define ENOUGH_AMONG_MANY 0.1
 
 /* Starting a run takes time too, which keeps the noise in very short runs from deciding. */
 #define OVERHEAD_SECONDS 0.1
@@ -41,16 +43,13 @@ static const struct {
 } goals[] = {
     [OJB_ARMS_LIKELY] = {0.6, 4, 0.02},
     [OJB_ARMS_FURTHER] = {0.6, 4, 0.4},
+    [OJB_ARMS_DEAR] = {0.75, 3, 0.75},
     [OJB_ARMS_PROVEN] = {0.75, 10, 0.4},
 };
 
 #define STEADY_FAILURES 2
 #define UNSTEADY_PASSES 3
 #define RARE_PASSES 4
-
-/* The bad end joins a check after the culprit has passed for this many times the mean wait. */
-#define CHECK_ALONE 2.5
-#define CHECK_FAILURES 4
 
 typedef struct {
     double seconds;                /* of a run */
@@ -239,7 +238,7 @@ OjbArmChoice ojb_arms_choose(const OjbArm *arms, unsigned count, OjbArmGoal goal
     choice.sure = saved > goals[goal].sure;
     choice.settled = !untried && (choice.sure || failures >= goals[goal].failures ||
                                   choice.next == 0 || (failures > 0 && highest < HOPELESS));
-    if (saved < goals[goal].enough)
+    if (saved < MAX(goals[goal].enough, count > FEW_ARMS + 1 ? ENOUGH_AMONG_MANY : 0))
         choice.best = 0;
     if (!isinf(highest))
         choice.next = keep_balance(&belief, arms, count, goal, choice.next);
@@ -260,20 +259,4 @@ bool ojb_failure_is_steady(OjbTally tally)
 bool ojb_failure_is_rare(OjbTally tally)
 {
     return tally.passes >= RARE_PASSES * MAX(tally.failures, 1);
-}
-
-OjbCheckStep ojb_check_step(OjbTally culprit, OjbTally bad_end, OjbTally earlier, unsigned limit)
-{
-    const double wait = (ojb_tally_runs(earlier) + 1.0) / MAX(earlier.failures, 0.25);
-
-    if (culprit.failures > 0)
-        return OJB_CHECK_UPHELD;
-    if (bad_end.failures >= CHECK_FAILURES)
-        return OJB_CHECK_REFUTED;
-    if (culprit.passes >= limit)
-        return bad_end.failures > 0 ? OJB_CHECK_REFUTED : OJB_CHECK_UNSEEN;
-    /* The culprit stays ahead, so that a slow start is not held against it. */
-    return culprit.passes > CHECK_ALONE * wait + 2 * ojb_tally_runs(bad_end)
-               ? OJB_CHECK_RUN_BAD_END
-               : OJB_CHECK_RUN_CULPRIT;
 }

@@ -27,10 +27,15 @@ def one_build(project, script, **test):
     project.save()
 
 
-def plant(project, script, every=30, **sections):
+def plant(project, script, every=30, test=None, **sections):
     """Merge 5 of 8 brings a rare failure."""
     project.repository("vm", 8).plant("has vm-5", every=every, before=HELPERS + script,
-                                      test={"settings": SETTINGS}, **sections)
+                                      test={"settings": SETTINGS, **(test or {})}, **sections)
+
+
+def provoke_bad_end(project):
+    """A hunt takes the setting from this session, even where it would not have been worth a check."""
+    project.run("provoke", "--at", f"vm={project.commits['vm'][-1]}")
 
 
 def table(result):
@@ -141,7 +146,7 @@ def test_a_subtest_runs_by_itself_on_any_build(project):
 
 
 def test_a_hunt_provokes_and_checks_the_culprit_as_reported(project):
-    plant(project, f"if has vm-5 && given -Xb; then {PLANTED}; fi")
+    plant(project, f"if has vm-5 && given -Xb; then {PLANTED}; fi", test={"cost": "20m"})
 
     result = project.hunt(until="confirm")
 
@@ -165,6 +170,56 @@ def test_a_setting_that_wakes_another_bug_is_dropped(project, woken):
 
 
 @pytest.mark.heavy
+def test_a_setting_that_wakes_a_bug_does_not_hide_that_the_failure_is_older(project):
+    project.repository("vm", 4).plant(
+        "true", every=3, test={"settings": SETTINGS},
+        before=HELPERS + f"if given -Xb; then has vm-3 || exit 0; {PLANTED}; fi")
+
+    result = project.hunt(until="confirm", status=1)
+
+    assert (result["status"], result["provoking"]["dropped"]) == ("not-in-range", ["b"])
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("until, broken", [("commit", "false"), ("confirm", "has vm-7 && ! has vm-6")],
+                         ids=["unconfirmed", "no transplant"])
+def test_a_later_bug_that_a_setting_wakes_has_to_win_a_trial_without_it(project, until, broken):
+    project.repository("vm", 8).plant(
+        'has vm-5 && every 4 "$(ls "$marks" | wc -l)"', broken=broken, test={"settings": SETTINGS},
+        before=HELPERS + f"if given -Xb; then has vm-7 || exit 0; {PLANTED}; fi")
+    provoke_bad_end(project)
+
+    result = project.hunt(until=until)
+
+    assert (project.culprit(result), result["provoking"]["dropped"]) == ("vm-5", ["b"])
+
+
+@pytest.mark.heavy
+def test_suspects_that_no_build_separates_are_checked_without_the_setting(project):
+    plant(project, f"if given -Xb; then has vm-7 || exit 0; {PLANTED}; fi", every=6,
+          broken="has vm-7 && ! has vm-8")
+    provoke_bad_end(project)
+
+    result = project.hunt()
+
+    assert (project.culprit(result), result["provoking"]["dropped"]) == ("vm-5", ["b"])
+
+
+def test_the_result_says_what_was_shown_without_the_setting(project):
+    plant(project, f"if has vm-5 && given -Xb; then {PLANTED}; fi", every=4)
+
+    def said(*args):
+        return " ".join(project.run(*project.ranges(), "--until", "confirm", *args).stdout.split())
+
+    assert "The answer holds under this setting." in said("--setting", "b")
+    assert not [run for run in runs(project) if run["question"].startswith("reported")]
+    assert "The failure also showed without it." in said()
+    project.recipe["test"]["cost"] = "3h"
+    project.save()
+    assert "too rarely to rule out that the good end has it too" in said()
+
+
+@pytest.mark.heavy
 def test_a_steady_failure_is_not_provoked_nor_one_whose_recipe_forbids_it(project):
     plant(project, 'echo "$OJB_OPTIONS" >>"$OJB_RECIPE_DIR/seen"', every=1)
     assert project.hunt()["settings"] == []
@@ -177,7 +232,7 @@ def test_a_steady_failure_is_not_provoked_nor_one_whose_recipe_forbids_it(projec
 
 def test_a_hunt_that_is_killed_while_it_provokes_goes_on(project):
     plant(project, f"""if given -Xb && every 1 b && [ ! -e "$OJB_RECIPE_DIR/go" ]; then sleep 60; fi
-                       if has vm-5 && given -Xb; then {PLANTED}; fi""")
+                       if has vm-5 && given -Xb; then {PLANTED}; fi""", test={"cost": "20m"})
     process = project.start(*project.ranges(), "--until", "confirm")
     wait_for(lambda: project.lines("count-b"))
     process.send_signal(signal.SIGKILL)

@@ -129,7 +129,7 @@ def test_a_confirmed_culprit_stays_until_the_new_script_is_asked_for(project):
 def test_a_build_script_edited_under_the_hunt_blames_no_commit_for_the_edit(project):
     """Only the first build, the bad end's, has the flag that makes the test fail."""
     project.repository("vm", 4).plant(
-        "has flag", broken="! touch out/flag",
+        "has flag", broken="! touch out/flag", search={"reproduce_runs": 20},
         before='sed -i s,out/flag,out/other, "$OJB_RECIPE_DIR/build.sh"')
     assert project.hunt(until="confirm", status=1)["culprit"] is None
 
@@ -140,4 +140,4 @@ def test_settings_that_the_new_recipe_brings_are_tried(project):
         before='[ "$EAGER" ] && has vm-2 && echo java.lang.IllegalStateException: planted && exit 1')
     project.run(*project.ranges(), "--until", "commit", status=3)
     change(project, "test", prepare="true", settings={"eager": {"env": {"EAGER": "yes"}}})
-    assert resume(project)["settings"] == ["eager"]
+    assert project.json("resume", "--recipe", "ojbisect.yaml", "--until", "confirm")["settings"] == ["eager"]

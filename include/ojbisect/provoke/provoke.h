@@ -17,6 +17,8 @@ typedef struct {
     /* The question goes on under the chosen setting, and gets that setting's runs. */
     bool searches;
     bool full_length; /* The search will slow the test down, so no run may be cut short. */
+    bool dear_check; /* The culprit will need a whole trial as reported, which a setting must repay.
+                      */
 } OjbProvokeTask;
 
 /* Whether the recipe lets a search choose a setting. */
@@ -35,15 +37,20 @@ OJB_MUST_CHECK bool ojb_provoke(OjbRunner *runner, const OjbProvokeTask *task, b
 /* Whether the session has chosen a setting, whose answer must also hold as reported. */
 bool ojb_provoke_is_in_force(const OjbSession *session);
 
+typedef struct {
+    const char *detail;        /* It must fix what the specifications mean. */
+    const OjbRunSpec *with;    /* the culprit */
+    const OjbRunSpec *without; /* NULL if one failure with the culprit is enough */
+    const OjbRunSpec *bad_end; /* It runs beside them if the first failure takes long. */
+    bool alone;                /* No other suspect can make `with` fail. */
+    unsigned passes; /* with `alone`: of the builds without the culprit, under the setting */
+} OjbCheckTask;
+
 /*
- * Runs `culprit` as reported until it fails, with `bad_end` beside it if that takes long. A `twin`,
- * unless it is NULL, must pass in turns with the culprit until that has failed several times. The
- * answer goes into result->provoking->as_reported, which stays unknown if the budget ends. `detail`
- * must fix what the two specifications mean.
+ * Tries the culprit as reported, as search/setting_check.h says. The answer goes into
+ * result->provoking->as_reported, which stays unknown if the budget ends.
  */
-OJB_MUST_CHECK bool ojb_provoke_check(OjbRunner *runner, const char *detail,
-                                      const OjbRunSpec *culprit, const OjbRunSpec *twin,
-                                      const OjbRunSpec *bad_end, GError **error);
+OJB_MUST_CHECK bool ojb_provoke_check(OjbRunner *runner, const OjbCheckTask *task, GError **error);
 
 /* Sets aside all runs except those that chose the setting, so that a search starts anew. */
 OJB_MUST_CHECK bool ojb_set_search_aside(OjbSession *session, GError **error);

@@ -29,6 +29,7 @@ typedef struct {
 typedef enum {
     OJB_ARMS_LIKELY,  /* the best guess for a search, found cheaply */
     OJB_ARMS_FURTHER, /* the same, when arm 0 has a setting already */
+    OJB_ARMS_DEAR,    /* the same, when checking the answer costs half a search without a setting */
     OJB_ARMS_PROVEN,  /* an answer for a person, for which every arm is run */
 } OjbArmGoal;
 
@@ -39,18 +40,3 @@ bool ojb_steadiness_is_open(OjbTally tally);
 bool ojb_failure_is_steady(OjbTally tally);
 /* Whether settings are worth trying for a search that has begun. */
 bool ojb_failure_is_rare(OjbTally tally);
-
-typedef enum {
-    OJB_CHECK_RUN_CULPRIT,
-    OJB_CHECK_RUN_BAD_END,
-    OJB_CHECK_UPHELD,
-    OJB_CHECK_REFUTED, /* The bad end fails as reported, and the culprit does not. */
-    OJB_CHECK_UNSEEN,  /* Neither failed within the limit. */
-} OjbCheckStep;
-
-/*
- * Whether a culprit that was found under a setting also brings the failure as reported. `earlier`
- * is what the bad end did without that setting before this check, and `limit` bounds the culprit's
- * runs.
- */
-OjbCheckStep ojb_check_step(OjbTally culprit, OjbTally bad_end, OjbTally earlier, unsigned limit);
