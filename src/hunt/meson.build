@@ -12,6 +12,7 @@ core_sources += files(
   'confirm/variants.c',
   'confirm/wording.c',
   'details.c',
+  'edited.c',
   'end.c',
   'ends.c',
   'farm.c',

@@ -1,5 +1,6 @@
 /* Takes a hunt through its stages. */
 
+#include "edited.h"
 #include "one_failure.h"
 #include "stages.h"
 
@@ -54,31 +55,12 @@ static bool run_later_stages(OjbHunter *hunter, GError **error)
     return true;
 }
 
-/* Runs from before a change may still guide the search, but no trial mixes them with later ones. */
-static void notice_edits(OjbHunter *hunter)
+static bool run_stages(void *data, GError **error)
 {
-    const OjbCulprit *culprit = ojb_result_culprit(hunter->result);
-    const OjbReach reach = ojb_edits_reach(hunter->session);
+    OjbHunter *hunter = data;
 
-    if (reach && culprit && culprit->confirmed && !hunter->result->confirming) {
-        ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_WARNING,
-                          "%s changed since the culprit was confirmed. To hunt again as they are "
-                          "now, resume with --recipe",
-                          ojb_edits_phrase(reach));
-        return;
-    }
-    if (reach)
-        ojb_runner_warn(hunter->runner,
-                        "%s changed during the hunt. The runs from before still guide the search, "
-                        "but confirm nothing",
-                        ojb_edits_phrase(reach));
-    hunter->result->lapsed |= reach != 0;
-    ojb_edits_accept(hunter->session);
-}
-
-static bool run_stages(OjbHunter *hunter, GError **error)
-{
-    notice_edits(hunter);
+    if (!ojb_edited_take_up(hunter, error))
+        return false;
     ojb_one_failure_begin(hunter);
     if (!ojb_stage_commit(hunter, error))
         return false;
@@ -105,7 +87,7 @@ bool ojb_hunt_run(OjbSession *session, const OjbObserver *observer, GError **err
         ojb_available_builds_new(session->recipe, ojb_store_folder(session->store));
     OjbHunter hunter = {hunt,           session, session->result, session->recipe,
                         hunt->timeline, runner,  available};
-    const bool ended = run_stages(&hunter, error);
+    const bool ended = ojb_edits_watch(runner, run_stages, &hunter, error);
 
     /* Warnings are worth keeping after an error too. */
     return ojb_session_save(session, ended ? error : NULL) && ended;

@@ -1,7 +1,5 @@
 #include "ojbisect/runner/edits.h"
 
-#include "internal.h"
-
 #include "ojbisect/builds/key.h"
 
 static bool differs(const char *before, const char *now)
@@ -39,20 +37,4 @@ void ojb_edits_accept(OjbSession *session)
     if (build)
         ojb_member_set_text(&session->result->inputs, build);
     ojb_member_set_text(&session->result->test_inputs, test);
-}
-
-bool ojb_edits_heed(OjbRunner *runner, GError **error)
-{
-    g_autofree char *now = ojb_key_of_recipe(runner->recipe, error);
-
-    if (!now)
-        return false;
-    if (differs(runner->recipe_key, now)) {
-        ojb_runner_warn(runner,
-                        "%s changed during the hunt, so the confirming builds were made again",
-                        ojb_edits_phrase(OJB_REACH_OUR_BUILDS));
-        ojb_member_set_text(&runner->session->result->inputs, now);
-    }
-    ojb_member_set_text(&runner->recipe_key, now);
-    return true;
 }

@@ -26,6 +26,8 @@ typedef struct {
     bool rebuilding; /* the check must really build, and not use the cache */
 } OjbHealth;
 
+typedef struct OjbEditWatch OjbEditWatch;
+
 struct OjbRunner {
     OjbSession *session;
     const OjbRecipe *recipe;
@@ -50,6 +52,7 @@ struct OjbRunner {
     double began;           /* Unix time */
     char *identity;         /* of the session, as in OjbProduct.clean_in */
     OjbHealth health;
+    OjbEditWatch *edit_watch; /* NULL unless edits are being watched for */
     json_t *prices;           /* as in builds/price.h; NULL while builds are not priced */
     OjbCandidate *last_built; /* what the workspace holds */
     unsigned builds_noted;
@@ -170,6 +173,16 @@ typedef struct {
     double saved_at;
     bool out_of_budget;
 } OjbLoop;
+
+/* edit_watch.c. Without a watch, these notice nothing. */
+/* Looks for edits, unless that was done a moment ago. */
+void ojb_edit_watch_glance(OjbRunner *runner);
+/* Whether a build that has just ended may have been made in another way than its key says. */
+bool ojb_edit_watch_spoils_build(OjbRunner *runner);
+/* Fails if an edit has been seen, or with `afresh` is seen now. The loop then has to end. */
+OJB_MUST_CHECK bool ojb_edit_watch_check(OjbLoop *loop, bool afresh, GError **error);
+/* The hash of the test's scripts, as they were when the work started. */
+const char *ojb_edit_watch_test_key(const OjbRunner *runner);
 
 /* setting.c */
 OJB_MUST_CHECK bool ojb_runner_learn_failure(OjbRunner *runner, const OjbPointState *state,

@@ -161,6 +161,8 @@ static bool act(OjbLoop *loop, const OjbAction *action, Vacancy vacancy, bool *m
     if (expired)
         return true;
     const unsigned least = loop->policy->takes_more_runs ? loop->runner->least_repeats : 0;
+    if (!ojb_edit_watch_check(loop, !at_hand, error))
+        return false;
     /* A run may find its product evicted, or not yet downloaded. */
     return at_hand ? ojb_run_start(loop, state, MAX(action->runs, least), error)
                    : ojb_build_start(loop, state, error);
@@ -249,6 +251,7 @@ static bool await_jobs(OjbLoop *loop, GError **error)
                                   POLLIN};
     ojb_progress_show(loop);
     poll(ends, count, 250);
+    ojb_edit_watch_glance(loop->runner);
     for (unsigned i = 0, gone = 0; i < count; i++) {
         if (ends[i].revents && !finish_task(loop, i - gone++, error))
             return false;
@@ -336,6 +339,19 @@ static bool drive(OjbLoop *loop, GError **error)
     }
 }
 
+/* An edit may also be the cause of an error, such as a script that was saved half written. */
+static bool drive_unedited(OjbLoop *loop, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    const bool ended = drive(loop, &cause);
+
+    if (!ojb_signals_caught() && !ojb_edit_watch_check(loop, !ended || loop->runs > 0, error))
+        return false;
+    if (!ended)
+        g_propagate_error(error, g_steal_pointer(&cause));
+    return ended;
+}
+
 /* Ends all jobs after an error or a signal. Those that had finished are still recorded. */
 static void wind_down(OjbLoop *loop)
 {
@@ -359,7 +375,7 @@ bool ojb_loop_run(OjbRunner *runner, const OjbQuestion *question, const OjbPolic
     if (records)
         ojb_policy_replay(policy, records, question->required, rule);
     const bool ended =
-        (!records || ojb_task_adopt_all(&loop, records, error)) && drive(&loop, error);
+        (!records || ojb_task_adopt_all(&loop, records, error)) && drive_unedited(&loop, error);
     wind_down(&loop);
     tell_costs(&loop, false);
     *out_of_budget = loop.out_of_budget;

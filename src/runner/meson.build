@@ -1,5 +1,6 @@
 core_sources += files(
   'building.c',
+  'edit_watch.c',
   'edits.c',
   'environment.c',
   'evidence.c',

@@ -50,7 +50,10 @@ bool ojb_task_finish(OjbLoop *loop, OjbTask *task, OjbJobResult *result, GError 
         !call_off(ojb_task_place(loop->runner, task->kind), task->job->dir, error))
         return false;
     if (task->kind == OJB_TASK_BUILD) {
-        recorded = ojb_build_finish(loop, task, usable, error);
+        /* Such a build counts as cut short, so that its product never reaches the cache. */
+        const bool spoiled = usable && ojb_edit_watch_spoils_build(loop->runner);
+
+        recorded = ojb_build_finish(loop, task, spoiled ? NULL : usable, error);
     } else {
         loop->policy->methods->add_pending(loop->policy->self, &task->state->point,
                                            -(int)task->job->repeats);

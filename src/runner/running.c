@@ -11,10 +11,11 @@
 #include <math.h>
 
 /* What a prepared folder depends on: variants of one product share it. */
-static char *identity_of(const OjbPointState *state)
+static char *identity_of(const OjbLoop *loop, const OjbPointState *state)
 {
     return g_strconcat(state->candidate ? state->candidate : "", " ",
-                       state->key ? state->key : state->spec.product, NULL);
+                       state->key ? state->key : state->spec.product,
+                       ojb_edit_watch_test_key(loop->runner), NULL);
 }
 
 static unsigned free_slot(const OjbLoop *loop, const char *identity)
@@ -24,7 +25,7 @@ static unsigned free_slot(const OjbLoop *loop, const char *identity)
 
     for (unsigned i = 0; i < loop->tasks->len; i++) {
         const OjbTask *task = loop->tasks->pdata[i];
-        g_autofree char *theirs = identity_of(task->state);
+        g_autofree char *theirs = identity_of(loop, task->state);
 
         if (task->kind != OJB_TASK_BUILD && task->slot < loop->tasks->len &&
             !strcmp(theirs, identity))
@@ -242,7 +243,7 @@ bool ojb_run_start(OjbLoop *loop, OjbPointState *state, unsigned wanted, GError 
         ojb_environment_of_test(runner, &state->spec, state->product, sources);
     g_autofree char *folder = NULL;
     if (takes_files && recipe->test.prepare) {
-        g_autofree char *identity = identity_of(state);
+        g_autofree char *identity = identity_of(loop, state);
 
         task->slot = free_slot(loop, identity);
         folder = ojb_test_dirs_folder(runner, identity, task->slot);
@@ -272,7 +273,7 @@ bool ojb_prepare_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result
     const bool ran = part && part->end != OJB_END_LOST;
     const bool failed = ran && (part->end != OJB_END_EXITED || part->status != 0);
     const char *resource_error = failed ? ojb_resource_error_in(part) : NULL;
-    g_autofree char *identity = identity_of(task->state);
+    g_autofree char *identity = identity_of(loop, task->state);
     g_autofree char *folder = ojb_test_dirs_folder(loop->runner, identity, task->slot);
 
     /* The tests are compiled with the JDK under test, so its crash there is a failure. */
@@ -280,7 +281,9 @@ bool ojb_prepare_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result
         return ojb_run_finish(loop, task, result, error);
     if (failed && !resource_error)
         return skip(loop, task->state, task, part, "test.prepare failed", error);
-    if ((ran && !failed && !ojb_test_dirs_set_ready(folder, error)) ||
+    /* An earlier process may have started it, in the folder of other scripts. */
+    const bool ready = ran && !failed && g_file_test(folder, G_FILE_TEST_IS_DIR);
+    if ((ready && !ojb_test_dirs_set_ready(folder, error)) ||
         !ojb_records_close_job(loop->runner->session, task->id, NULL, NULL, 0, error))
         return false;
     if (resource_error)

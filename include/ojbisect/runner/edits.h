@@ -14,5 +14,10 @@ OjbReach ojb_edits_reach(const OjbSession *session);
 const char *ojb_edits_phrase(OjbReach reach);
 /* Notes the present state in the session's result. */
 void ojb_edits_accept(OjbSession *session);
-/* From now on, takes only products that were built as things stand. No job may be running. */
-OJB_MUST_CHECK bool ojb_edits_heed(OjbRunner *runner, GError **error);
+
+/*
+ * Calls `work`, and watches for edits meanwhile. One ends the question under way with an error,
+ * drops the builds that it may have touched, and has `work` called again, as a resume would.
+ */
+OJB_MUST_CHECK bool ojb_edits_watch(OjbRunner *runner, bool (*work)(void *data, GError **error),
+                                    void *data, GError **error);

@@ -19,3 +19,5 @@ OJB_MUST_CHECK bool ojb_session_revise(OjbSession *session, const OjbRecipe *rec
 
 /* Runs that a changed recipe invalidates move to questions that start with this. */
 #define OJB_EARLIER_RECIPE "earlier-recipe:"
+/* Those that an edited script invalidates move to this one. */
+#define OJB_EDITED_QUESTION OJB_EARLIER_RECIPE "edited"

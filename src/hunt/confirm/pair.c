@@ -1,6 +1,5 @@
 #include "pair.h"
 
-#include "ojbisect/runner/edits.h"
 #include "ojbisect/search/causes.h"
 
 /* Passes on blind hosts that are ignored for each run that counts. The other hosts may be gone. */
@@ -196,9 +195,6 @@ bool ojb_pair_run(const OjbHunter *hunter, const OjbRunSpec sides[2], GStrv blin
     Pair pair = {trial, sides, blind_hosts};
     bool out_of_budget = false;
 
-    /* Both sides must be built in the same way. */
-    if (!ojb_edits_heed(hunter->runner, error))
-        return false;
     return ojb_runner_follow(hunter->runner, &(OjbQuestion){name, describe, .data = &pair},
                              &(OjbPolicy){&methods, &pair}, &out_of_budget, error);
 }
