@@ -37,8 +37,11 @@ bool ojb_exception_is_vague(const char *name)
     return ojb_text_index(simple_name(name), vague) >= 0;
 }
 
-/* Whether most words of the shorter message are in the other: reports cut and trim them. */
-static bool alike(const char *a, const char *b)
+/*
+ * Whether most words of the shorter message are in the other: reports cut and trim them. In code a
+ * single letter is a name too, except for the N that stands for a number.
+ */
+static bool share_words(const char *a, const char *b, bool is_code)
 {
     if (!a || !b)
         return true;
@@ -49,12 +52,17 @@ static bool alike(const char *a, const char *b)
     unsigned shared = 0;
 
     for (char **word = few; *word; word++) {
-        if (strlen(*word) > 1) {
+        if (strlen(*word) > 1 || (is_code && g_ascii_islower(**word))) {
             words++;
             shared += g_strv_contains((const char *const *)many, *word);
         }
     }
     return 3 * shared >= 2 * words;
+}
+
+static bool alike(const char *a, const char *b)
+{
+    return share_words(a, b, false);
 }
 
 static bool same_vm_part(const OjbSymptom *a, const OjbSymptom *b)
@@ -71,7 +79,7 @@ static bool same_assertion(const char *a, const char *b)
     const size_t file_b = strcspn(b, ":");
 
     if (file_a == file_b && g_ascii_strncasecmp(a, b, file_a) == 0)
-        return alike(a + file_a, b + file_b);
+        return share_words(a + file_a, b + file_b, true);
     return strlen(a + file_a) > DISTINCTIVE_CONDITION && strcmp(a + file_a, b + file_b) == 0;
 }
 

@@ -94,6 +94,7 @@ START_TEST(a_run_matches_the_report_only_if_it_fails_the_same_way)
         {"Unhandled exception", SEGV("0x00020003"), true},
         {"Assertion failed at A.cpp:1: size > 0", "Assertion failed at /x/A.cpp:9: size > 0", true},
         {"Assertion failed at A.cpp:1: size > 0", "Assertion failed at B.cpp:1: done", false},
+        {"Assertion failed at A.cpp:1: p", "Assertion failed at A.cpp:9: n > 0", false},
         {"a.OneException: x", "a.TwoException\nCaused by: a.OneException: y", true},
         {"a.OneException: x", "a.TwoException: x", false},
         {"java.lang.AssertionError: pool is empty", "java.lang.AssertionError: bad key", false},
