@@ -2,6 +2,8 @@
 
 #include "ojbisect/base/lines.h"
 
+#include "suite.h"
+
 #include <signal.h>
 
 static void failure_text_clear(void *data)
@@ -43,7 +45,7 @@ static void add_line(char *line, unsigned number G_GNUC_UNUSED, void *data)
 
     g_string_append_c(g_string_append(found->text, masked ? masked : line), '\n');
     ojb_symptom_scan_line(found->scan, line);
-    found->killed |= tells_of_kill(line);
+    found->killed |= tells_of_kill(line) || ojb_suite_tells_of_kill(line);
     found->refused |= strstr(line, "Error: Could not create the Java Virtual Machine") != NULL;
 }
 

@@ -60,6 +60,15 @@ bool ojb_subtest_has_run(const OjbHarnessResult *said, const char *name)
     return !lists || has_passed(said, NULL, name);
 }
 
+bool ojb_judge_hunts_subtest(const OjbJudge *judge)
+{
+    for (unsigned i = 0; judge->focus && i < judge->focus->hunted->len; i++) {
+        if (((const OjbFailure *)judge->focus->hunted->pdata[i])->subtest)
+            return true;
+    }
+    return false;
+}
+
 /* Whether the subtests in which the hunted failure shows have passed, whatever the others did. */
 bool ojb_hunted_subtests_passed(const OjbJudge *judge, const OjbHarnessResult *said)
 {
@@ -69,6 +78,9 @@ bool ojb_hunted_subtests_passed(const OjbJudge *judge, const OjbHarnessResult *s
     if (judge->test->subtest)
         return has_passed(said, NULL, judge->test->subtest);
     if (!hunted)
+        return false;
+    /* A plain command may do more than run a suite, and may have stopped before the rest. */
+    if (judge->harness == OJB_HARNESS_EXIT && hunted->len > 0 && !ojb_judge_hunts_subtest(judge))
         return false;
     for (unsigned i = 0; i < hunted->len; i++) {
         const OjbFailure *failure = hunted->pdata[i];
@@ -115,6 +127,9 @@ static bool is_summary(const OjbJudge *judge, const GArray *all, const OjbFailur
 {
     if (!found->whole || all->len == 1 || found->timed_out ||
         ojb_symptom_is_fatal(found->failure->symptom))
+        return false;
+    /* Some suites print the details of all their failures at the end. */
+    if (judge->harness == OJB_HARNESS_EXIT && !judge->fail_on && ojb_judge_is_told(judge))
         return false;
     for (unsigned i = 0; judge->fail_on && i < all->len; i++) {
         const GString *text = g_array_index(all, OjbFailureText, i).text;

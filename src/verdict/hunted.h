@@ -27,5 +27,7 @@ void ojb_judge_failures(const OjbJudge *judge, const GArray *all, OjbRunVerdict 
 bool ojb_judge_crash_outside(const OjbJudge *judge, const OjbHarnessResult *said,
                              const OjbJobPart *part, OjbOutput output, OjbRunVerdict *verdict);
 
+/* Whether the hunted failure is known to show in a subtest. */
+bool ojb_judge_hunts_subtest(const OjbJudge *judge);
 bool ojb_hunted_subtests_passed(const OjbJudge *judge, const OjbHarnessResult *said);
 bool ojb_subtest_has_run(const OjbHarnessResult *said, const char *name);

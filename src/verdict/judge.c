@@ -4,6 +4,7 @@
 #include "ojbisect/verdict/console.h"
 
 #include "hunted.h"
+#include "suite.h"
 
 #include <math.h>
 
@@ -97,11 +98,39 @@ static void judge_pass(const OjbJudge *judge, OjbOutput output, OjbRunVerdict *v
         verdict->outcome = OJB_OUTCOME_FAIL;
 }
 
+static bool lists_subtest(const OjbHarnessResult *said, const char *name)
+{
+    for (unsigned i = 0; i < said->subtests->len; i++) {
+        if (strcmp(g_array_index(said->subtests, OjbSubtest, i).name, name) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* The command may have its own use for test.subtest, such as a pattern for the tests to run. */
+static void read_suite(const OjbJudge *judge, OjbOutput output, OjbHarnessResult *said)
+{
+    if (said->verdict == OJB_VERDICT_PASS && ojb_judge_hunts_subtest(judge) &&
+        ojb_suite_is_empty(output)) {
+        said->verdict = OJB_VERDICT_ERROR;
+        said->reason = "the test was skipped: the harness executed nothing";
+    }
+    if (said->verdict != OJB_VERDICT_FAIL || judge->metric)
+        return;
+    ojb_suite_read(output, said);
+    if (judge->test->subtest && !lists_subtest(said, judge->test->subtest)) {
+        g_array_set_size(said->subtests, 0);
+        g_clear_pointer(&said->unfinished, g_free);
+    }
+}
+
 static void judge_output(const OjbJudge *judge, const OjbJobPart *part, OjbOutput output,
                          OjbRunVerdict *verdict)
 {
     g_auto(OjbHarnessResult) said =
         ojb_harness_read(part->console ? OJB_HARNESS_TKG : judge->harness, output, part->status);
+    if (judge->harness == OJB_HARNESS_EXIT && !part->console)
+        read_suite(judge, output, &said);
     const bool failed = said.verdict == OJB_VERDICT_FAIL || part->end == OJB_END_TIMED_OUT;
     const bool trouble = said.verdict == OJB_VERDICT_ERROR || said.verdict == OJB_VERDICT_SKIP;
     bool passed = !failed && (!trouble || judge->was_cut);

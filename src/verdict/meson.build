@@ -17,6 +17,7 @@ core_sources += files(
   'platform.c',
   'scan.c',
   'sighting.c',
+  'suite.c',
   'symptom.c',
   'vmstate.c',
 )
