@@ -77,6 +77,13 @@ static bool has_stages_left(const OjbResult *result, const OjbCulprit *culprit)
            (!culprit->confirmed && !ojb_result_stage_has_ended(result, culprit, OJB_STAGE_CONFIRM));
 }
 
+/* A search that trials follow has a bolder prior than this belief, and may end before it would. */
+static bool has_given_up(const OjbSummary *summary, OjbSearch *belief)
+{
+    return summary->result->search == OJB_STATUS_AMBIGUOUS && summary->records->entries->len == 0 &&
+           ojb_search_status(belief) == OJB_STATUS_RUNNING;
+}
+
 static bool add_belief(OjbSummary *summary, OjbSession *session, GError **error)
 {
     g_autoptr(OjbHunt) hunt = ojb_hunt_open(session, error);
@@ -85,7 +92,8 @@ static bool add_belief(OjbSummary *summary, OjbSession *session, GError **error)
     if (!belief)
         return false;
     /* Runs may have ended since the result was last stored. */
-    ojb_hunt_follow_belief(hunt, belief, summary->result);
+    if (!has_given_up(summary, belief))
+        ojb_hunt_follow_belief(hunt, belief, summary->result);
     summary->status = ojb_result_status(summary->result);
     summary->culprit = ojb_result_culprit(summary->result);
     if (!summary->culprit)

@@ -71,6 +71,12 @@ def test_without_fail_on_the_failure_of_the_bad_end_is_hunted(project):
         == {"other"}
 
 
+def test_a_hunt_whose_older_builds_all_fail_in_another_way_has_ended(project):
+    project.repository("vm", 3).plant("has vm-2", before="has vm-2 || exit 1")
+
+    assert project.hunt("--fail-on", "planted", until="confirm", status=1)["status"] == "ambiguous"
+
+
 @pytest.mark.parametrize("message", [
     'java.lang.RuntimeException: $(ls "$marks" | tr -d "\\n-" | tr 0-9 a-j)',
     'Type=Segmentation error vmState=0x000$(ls "$marks" | wc -l | cut -c1 | tr 5 4)0000'])
