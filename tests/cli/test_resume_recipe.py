@@ -129,9 +129,9 @@ def test_a_confirmed_culprit_stays_until_the_new_script_is_asked_for(project):
 def test_a_build_script_edited_under_the_hunt_blames_no_commit_for_the_edit(project):
     """Only the first build, the bad end's, has the flag that makes the test fail."""
     project.repository("vm", 4).plant(
-        "has flag", broken="! touch out/flag", search={"reproduce_runs": 20},
+        "has flag || has vm-2", broken="! touch out/flag",
         before='sed -i s,out/flag,out/other, "$OJB_RECIPE_DIR/build.sh"')
-    assert project.hunt(until="confirm", status=1)["culprit"] is None
+    assert [each["commit"] for each in project.hunt(until="confirm")["culprits"]] == [project.commits["vm"][2]]
 
 
 def test_settings_that_the_new_recipe_brings_are_tried(project):
