@@ -9,7 +9,7 @@ BUILD = 'sh "$OJB_RECIPE_DIR/build.sh"'
 # Every build but the first in a workspace gets the mark "stale".
 MARK_STALE = {"run": f"{BUILD}; if [ -e built ]; then touch out/stale; fi; touch built"}
 # The numbers of the commits that a build holds, such as 0125.
-LISTED = "$(ls $marks | grep -x 'vm-.' | tr -dc 0-9)"
+LISTED = """$(ls "$marks" | grep -x 'vm-.' | tr -dc 0-9)"""
 
 
 def names(project, result):
@@ -77,6 +77,7 @@ def test_builds_that_hide_the_failure_make_up_no_story(project):
     project.repository("vm", 8).plant(f"has vm-3 && ! echo {hiding} | grep -qw {LISTED}")
     result = project.hunt(until="confirm")
     assert (names(project, result), result["confirmed"]) == (["vm-3"], True)
+    assert "hardly show it" in result["warnings"][-1]
 
 
 @pytest.mark.heavy
