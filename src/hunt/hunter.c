@@ -42,6 +42,11 @@ const char *ojb_hunter_obstacle(const OjbHunter *hunter, bool made_here)
     return NULL;
 }
 
+bool ojb_hunter_can_make(const OjbHunter *hunter)
+{
+    return hunter->by_hand ? !hunter->names_only : !ojb_hunter_obstacle(hunter, true);
+}
+
 char *ojb_hunter_name(const OjbHunter *hunter, OjbStage stage)
 {
     g_autofree char *point = ojb_point_text(&hunter->failing);
@@ -49,9 +54,9 @@ char *ojb_hunter_name(const OjbHunter *hunter, OjbStage stage)
     return g_strdup_printf("%s:%.10s@%s", ojb_stage_names[stage], hunter->step->commit, point);
 }
 
-OjbProblem ojb_hunter_problem(const OjbHunter *hunter, double base_prior)
+OjbProblem ojb_hunter_problem(const OjbProblem *known, double base_prior)
 {
-    OjbProblem problem = hunter->known;
+    OjbProblem problem = *known;
 
     problem.base_prior = base_prior;
     problem.confidence = MAX(problem.confidence, LEAST_CONFIDENCE);

@@ -13,6 +13,7 @@ typedef struct {
     OjbRunner *runner;
     OjbAvailableBuilds *available;
     bool names_only; /* A person builds, and cannot get the commits that we make. */
+    bool by_hand;    /* Nothing is run, and a person is asked instead. */
     /* The rest is set once the first stage has a culprit. */
     OjbCulprit *culprit; /* lent by the result */
     unsigned chain_index;
@@ -33,13 +34,15 @@ OJB_MUST_CHECK bool ojb_hunter_overrule(OjbHunter *hunter, OjbStatus status, con
 bool ojb_hunter_can_test(const OjbHunter *hunter);
 /* Why a stage cannot try new candidates, or NULL. `made_here`: with commits that we made. */
 const char *ojb_hunter_obstacle(const OjbHunter *hunter, bool made_here);
+/* Whether the commits that we make can be tested, by a machine or by a person. */
+bool ojb_hunter_can_make(const OjbHunter *hunter);
 /* A later question's name, which fixes the culprit and the candidate that it starts from. */
 char *ojb_hunter_name(const OjbHunter *hunter, OjbStage stage);
 /*
  * The problem of a later question. It has a likely answer, but runs must support that at any
  * confidence.
  */
-OjbProblem ojb_hunter_problem(const OjbHunter *hunter, double base_prior);
+OjbProblem ojb_hunter_problem(const OjbProblem *known, double base_prior);
 /* The first stage's subject at a point. `data` is the hunter. */
 bool ojb_hunter_describe(void *data, const OjbPoint *point, OjbRunSpec *subject, GError **error);
 /* Tells the search of the point's product, if the cache has it. */

@@ -1,6 +1,7 @@
 /* Which commit of the pull request, or of the submodule whose pin the culprit moves? */
 
 #include "inside/descent.h"
+#include "later/other_causes.h"
 #include "stages.h"
 
 static void say_ways(GString *note, const OjbDescent *descent)
@@ -22,6 +23,29 @@ static void say_ways(GString *note, const OjbDescent *descent)
         g_string_append(note, "Commits that do not build were tested with the later fix applied. ");
 }
 
+static void say_proof(GString *note, const OjbInside *inside, const OjbDescent *descent)
+{
+    if (inside->checker->saw_hiding)
+        g_string_append(note, "Some builds have the fault but do not show it. ");
+    if (descent->confirmed)
+        return;
+    g_string_append(note, inside->can_make
+                              ? "This is not confirmed, because too few similar builds could be "
+                                "tested to rule out that one hides the failure. "
+                              : "This is not confirmed, because that needs builds of commits that "
+                                "exist only here. ");
+}
+
+static const char *obstacle_to(const OjbInside *inside)
+{
+    const OjbHunter *hunter = inside->hunter;
+    const bool needs_made = ojb_other_causes_reach(hunter, &hunter->failing);
+
+    if (!inside->asking)
+        return ojb_hunter_obstacle(hunter, needs_made);
+    return needs_made && hunter->names_only ? "it needs commits that exist only here" : NULL;
+}
+
 static void conclude(const OjbInside *inside, const OjbDescent *descent)
 {
     OjbHunter *hunter = inside->hunter;
@@ -41,12 +65,16 @@ static void conclude(const OjbInside *inside, const OjbDescent *descent)
         g_string_append(
             note, "The merge itself is to blame, and none of the commits that it brings in. ");
     if (descent->group && !inside->can_test)
-        g_string_append_printf(note, "Left out, because %s. ", ojb_hunter_obstacle(hunter, false));
+        g_string_append_printf(note, "Left out, because %s. ", obstacle_to(inside));
     else if (descent->group)
         g_string_append_printf(note, "Within it, the cause is %s. No build could tell them apart. ",
                                descent->group);
     else
         say_ways(note, descent);
+    if (culprit->inner_commit || descent->own_doing) {
+        culprit->inner_confirmed = descent->confirmed ? OJB_YES : OJB_NO;
+        say_proof(note, inside, descent);
+    }
     ojb_hunter_end_stage(hunter, OJB_STAGE_INSIDE, "%s",
                          note->len > 0 ? g_strchomp(note->str) : "The culprit is not a merge.");
 }
@@ -63,19 +91,20 @@ static bool search(OjbHunter *hunter, OjbLabWork *asking, GError **error)
         ojb_inside_new(hunter, chain, &hunter->failing, ojb_stage_names[OJB_STAGE_INSIDE]);
     const OjbStretch ends = {graph, ojb_chain_tested(chain, older), ojb_chain_tested(chain, newer),
                              backwards};
+    g_auto(OjbChecker) checker = {hunter, asking};
     OjbDescent descent;
 
     if (!graph)
         return false;
-    if (asking) {
-        inside.asking = asking;
-        inside.can_test = inside.problem.reproduced = true;
-        inside.can_make = !hunter->names_only;
-    }
+    inside.checker = &checker;
+    inside.asking = asking;
+    inside.clean = hunter->result->distrusts;
+    inside.can_test = !obstacle_to(&inside);
+    inside.can_make = ojb_hunter_can_make(hunter);
     if (!ojb_descend(&inside, &ends, hunter->step->commit, ojb_chain_head(chain, older), &descent,
                      error))
         return false;
-    if (descent.group && !asking && !inside.out_of_budget &&
+    if ((descent.group || !descent.confirmed) && !asking && !inside.out_of_budget &&
         !ojb_runner_rule_out_outage(hunter->runner, &inside.out_of_budget, error))
         return false;
     if (!inside.out_of_budget)
@@ -96,6 +125,8 @@ bool ojb_stage_inside_by_hand(OjbHunter *hunter, OjbLabWork *work, GError **erro
     g_clear_pointer(&culprit->inner_commit, g_free);
     g_clear_pointer(&culprit->inner_subject, g_free);
     g_clear_pointer(&culprit->inner_submodule, g_free);
+    culprit->inner_confirmed = OJB_UNKNOWN;
+    g_clear_pointer(&culprit->inner_files, g_strfreev);
     g_clear_pointer(&culprit->author, g_free);
     g_clear_pointer(&culprit->notes[OJB_STAGE_INSIDE], g_free);
     return search(hunter, work, error);

@@ -77,6 +77,8 @@ static void say_commit(OjbDoc *doc, const OjbSummary *summary, const OjbCulprit 
             ojb_say_commit(doc, chain, culprit->inner_commit);
         ojb_doc_text(doc, " ");
         ojb_doc_add(doc, OJB_SPAN_QUOTE, culprit->inner_subject);
+        if (culprit->inner_confirmed == OJB_NO)
+            ojb_doc_text(doc, " (not confirmed)");
     }
     ojb_say_fact(doc, "Author", OJB_SPAN_QUOTE, culprit->author);
     if (culprit->date)

@@ -58,11 +58,12 @@ typedef struct {
     OjbTally *good;
     char *inner_commit; /* within the pull request, or NULL */
     char *inner_subject;
-    char *inner_submodule; /* the path of the submodule that has the inner commit, or NULL */
-    char *author;          /* of the inner commit, if that is known; NULL until it was looked up */
-    char *date;            /* when the culprit was committed, as in 2024-05-07T10:00:00Z */
-    GStrv files;           /* that it changes, or NULL */
-    GStrv inner_files;     /* that the inner commit changes, or NULL */
+    char *inner_submodule;     /* the path of the submodule that has the inner commit, or NULL */
+    OjbAnswer inner_confirmed; /* of the inner commit, or that the merge itself is to blame */
+    char *author;      /* of the inner commit, if that is known; NULL until it was looked up */
+    char *date;        /* when the culprit was committed, as in 2024-05-07T10:00:00Z */
+    GStrv files;       /* that it changes, or NULL */
+    GStrv inner_files; /* that the inner commit changes, or NULL */
     bool notified;
     GPtrArray *needs; /* of OjbNamedCommit: its partners; NULL while that is unknown */
     OjbRevert revert;

@@ -1,6 +1,6 @@
 #include "descent.h"
 
-#include "transplant.h"
+#include "proof.h"
 
 /* A stretch whose suspects are known but for those inside one commit. */
 typedef struct {
@@ -110,7 +110,7 @@ static bool search_side(Level *level, const char *tip, unsigned others, bool *se
 
     if (!line || line->len == 0)
         return line != NULL;
-    if (!ojb_ways_narrow_line(level->inside, &side, line, others, &ways, error))
+    if (!ojb_proof_narrow_line(level->inside, &side, line, others, &ways, error))
         return false;
     *searched = true;
     descent->commits += line->len;
@@ -136,12 +136,9 @@ static bool search_side(Level *level, const char *tip, unsigned others, bool *se
         return true;
     }
     if (first->commit) {
-        const OjbStretch whole = {level->graph, level->older, level->newer, level->backwards};
         Level inner = *level;
 
         level->ended = true;
-        if (!ojb_transplant_check(level->inside, &whole, line, &side, error))
-            return false;
         if (level->inside->out_of_budget)
             return true;
         inner.older = side.older;
@@ -190,10 +187,10 @@ static bool search_pins(Level *level, GError **error)
         ojb_stretch_new(level->graph, level->older, level->newer, level->backwards);
     g_autoptr(GArray) waypoints = g_array_new(FALSE, FALSE, sizeof(OjbWaypoint));
     const char *head = level->older;
-    bool narrowed = false;
 
     if (!moves || moves->len == 0)
         return moves != NULL;
+    inside->needs_proofs = true;
     for (unsigned i = 0; i < moves->len; i++) {
         const OjbPinMove *move = moves->pdata[i];
         g_autofree char *made = ojb_graph_repin(level->graph, head, move->path, move->to, error);
@@ -208,7 +205,7 @@ static bool search_pins(Level *level, GError **error)
     g_array_append_vals(stretch.suspects, &(OjbStretchSuspect){.head = level->newer, .weight = 1},
                         1);
     g_array_append_vals(waypoints, &(OjbWaypoint){level->newer, moves->len, moves->len + 1}, 1);
-    if (!ojb_stretch_search(inside, &stretch, waypoints, &narrowed, error))
+    if (!ojb_proof_search(inside, &stretch, waypoints, error))
         return false;
     for (unsigned i = 0; stretch.suspects->len == 1 && i < moves->len; i++) {
         const OjbPinMove *move = moves->pdata[i];
@@ -250,8 +247,8 @@ static bool blame(Level *level, const char *sha, GError **error)
     return !level->exact || !level->inside->can_make || search_pins(level, error);
 }
 
-bool ojb_descend(OjbInside *inside, const OjbStretch *ends, const char *commit, const char *before,
-                 OjbDescent *descent, GError **error)
+static bool descend(OjbInside *inside, const OjbStretch *ends, const char *commit,
+                    const char *before, OjbDescent *descent, GError **error)
 {
     g_autoptr(GPtrArray) known = g_ptr_array_new_null_terminated(4, NULL, TRUE);
     Level level = {inside, descent, ends->graph, ends->older, ends->newer, ends->backwards, known};
@@ -264,4 +261,29 @@ bool ojb_descend(OjbInside *inside, const OjbStretch *ends, const char *commit, 
             g_ptr_array_add(known, *good);
     }
     return blame(&level, commit, error);
+}
+
+bool ojb_descend(OjbInside *inside, const OjbStretch *ends, const char *commit, const char *before,
+                 OjbDescent *descent, GError **error)
+{
+    if (!descend(inside, ends, commit, before, descent, error))
+        return false;
+    if (inside->out_of_budget)
+        return true;
+
+    /* Mostly one experiment proves the exact commit, however many merges lie above it. */
+    const bool is_simple = !descent->group && !inside->needs_proofs;
+    descent->confirmed = is_simple && descent->commits == 0;
+    if (is_simple && !descent->confirmed &&
+        !ojb_proof_try_commit(inside, ends, descent->commit, &descent->confirmed, error))
+        return false;
+    /* A person who cannot get our commits could only repeat the same builds. */
+    if (descent->confirmed || inside->out_of_budget || (inside->asking && !inside->can_make))
+        return true;
+
+    inside->proves = true;
+    if (!descend(inside, ends, commit, before, descent, error))
+        return false;
+    descent->confirmed = !inside->checker->thin;
+    return true;
 }

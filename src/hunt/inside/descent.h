@@ -15,11 +15,12 @@ typedef struct {
     const char *group;     /* NULL, or a list of the commits in it that could not be told apart */
     unsigned commits;      /* on the lines that were searched */
     unsigned ways;         /* of OjbWay */
+    bool confirmed;        /* Clean builds bear all this out. */
 } OjbDescent;
 
 /*
  * Goes down from `commit`, which is to blame for the difference between the ends of a stretch that
- * needs no suspects. `before` is the real commit at its older end.
+ * needs no suspects. `before` is the real commit at its older end. `inside` must have a checker.
  */
 OJB_MUST_CHECK bool ojb_descend(OjbInside *inside, const OjbStretch *ends, const char *commit,
                                 const char *before, OjbDescent *descent, GError **error);

@@ -1,5 +1,7 @@
 #include "stretch.h"
 
+#include "../later/other_causes.h"
+
 /* Enough that the runs have to rule out a step without suspects before they blame its neighbour. */
 #define WEIGHT_OF_NO_SUSPECT 0.25
 
@@ -29,12 +31,28 @@ const char *ojb_inside_keep(const OjbInside *inside, const char *text)
     return text ? g_string_chunk_insert_const(inside->texts, text) : NULL;
 }
 
-OjbCandidate *ojb_inside_candidate(const OjbInside *inside, const char *commit)
+bool ojb_inside_can_test(const OjbInside *inside, const OjbGraph *graph, const char *commit)
 {
-    OjbCandidate *candidate = ojb_timeline_candidate(inside->hunter->timeline, &inside->point);
+    if (!inside->can_test || g_strv_contains((const char *const *)inside->chain->skipped, commit))
+        return false;
+    return inside->can_make || ojb_graph_is_original(graph, commit);
+}
 
-    ojb_candidate_set(candidate, inside->chain->component, commit);
-    return candidate;
+OjbCandidate *ojb_inside_candidate(const OjbInside *inside, const OjbGraph *graph,
+                                   const char *commit, GError **error)
+{
+    g_autofree char *lifted = ojb_graph_lift(graph, commit, error);
+
+    if (!lifted)
+        return NULL;
+
+    g_autoptr(OjbCandidate) candidate =
+        ojb_timeline_candidate(inside->hunter->timeline, &inside->point);
+    ojb_candidate_set(candidate, inside->chain->component, lifted);
+    if (inside->checker &&
+        !ojb_other_causes_remove(inside->hunter, &inside->point, candidate, error))
+        return NULL;
+    return g_steal_pointer(&candidate);
 }
 
 OjbStretch ojb_stretch_new(const OjbGraph *graph, const char *older, const char *newer,
@@ -55,21 +73,29 @@ typedef struct {
     bool spoils; /* One of them has no suspects. */
 } Step;
 
-static bool can_test(const OjbInside *inside, const OjbStretch *stretch,
-                     const OjbWaypoint *waypoint)
+/* The index from which all waypoints have the files of the newer end. */
+static unsigned arrival_of(const OjbStretch *stretch, const GArray *waypoints)
 {
-    if (!inside->can_test ||
-        g_strv_contains((const char *const *)inside->chain->skipped, waypoint->head))
-        return false;
-    return inside->can_make || ojb_graph_is_original(stretch->graph, waypoint->head);
+    unsigned arrival = waypoints->len - 1;
+
+    for (unsigned i = arrival; i-- > 0;) {
+        const char *head = g_array_index(waypoints, OjbWaypoint, i).head;
+
+        if (head && !ojb_graph_same_files(stretch->graph, head, stretch->newer))
+            break;
+        arrival = head ? i : arrival;
+    }
+    return arrival;
 }
 
-/* Suspects that leave the files as they were need no run to clear them. */
+/* Suspects that leave the files as they were, or that are all reverted, need no run to clear them.
+ */
 static GArray *steps_of(const OjbInside *inside, const OjbStretch *stretch, const GArray *waypoints)
 {
     GArray *steps = g_array_new(FALSE, FALSE, sizeof(Step));
     const Step none = {.waypoint = {.first = UINT_MAX}};
     const char *previous = stretch->older;
+    const unsigned arrival = arrival_of(stretch, waypoints);
     Step step = none;
 
     for (unsigned i = 0; i < waypoints->len; i++) {
@@ -80,14 +106,18 @@ static GArray *steps_of(const OjbInside *inside, const OjbStretch *stretch, cons
         step.spoils |= waypoint->first == waypoint->end;
         if (!waypoint->head)
             continue;
-        if (ojb_graph_same_files(stretch->graph, waypoint->head, stretch->newer)) {
+        if (i == arrival) {
             step.waypoint.head = stretch->newer;
             g_array_append_val(steps, step);
             break;
         }
         if (ojb_graph_same_files(stretch->graph, waypoint->head, previous)) {
             step = none;
-        } else if (can_test(inside, stretch, waypoint)) {
+        } else if (ojb_graph_same_files(stretch->graph, waypoint->head, stretch->older)) {
+            g_array_set_size(steps, 0);
+            previous = waypoint->head;
+            step = none;
+        } else if (ojb_inside_can_test(inside, stretch->graph, waypoint->head)) {
             g_array_append_val(steps, step);
             previous = waypoint->head;
             step = none;
@@ -120,24 +150,22 @@ static bool describe(void *data, const OjbPoint *point, OjbRunSpec *spec, GError
     const Line *line = data;
     const unsigned count =
         line->stretch->backwards ? line->steps->len - point->at[0] : point->at[0];
-    g_autofree char *commit = ojb_graph_lift(line->stretch->graph, head_after(line, count), error);
 
-    if (!commit)
-        return false;
-    spec->candidate = ojb_inside_candidate(line->inside, commit);
+    spec->candidate =
+        ojb_inside_candidate(line->inside, line->stretch->graph, head_after(line, count), error);
     spec->clean = line->inside->clean;
-    return true;
+    return spec->candidate != NULL;
 }
 
 /* The name fixes all the commits, so a line that is asked again finds its own runs. */
 static char *name_of(const Line *line, GError **error)
 {
-    g_autofree char *start = ojb_graph_lift(line->stretch->graph, line->stretch->older, error);
+    g_autoptr(OjbCandidate) candidate =
+        ojb_inside_candidate(line->inside, line->stretch->graph, line->stretch->older, error);
 
-    if (!start)
+    if (!candidate)
         return NULL;
 
-    g_autoptr(OjbCandidate) candidate = ojb_inside_candidate(line->inside, start);
     g_autoptr(GString) content = g_string_new(line->inside->clean ? "clean " : "");
     g_autofree char *text = ojb_candidate_text(candidate);
     g_string_append_printf(content, "%s %d", text, line->stretch->backwards);
@@ -154,7 +182,8 @@ static OjbSearch *new_search(const Line *line)
     g_autofree double *weights = g_new0(double, length);
     const OjbChain chain = {
         .weights = weights, .length = length, .needs_build = line->inside->chain->needs_build};
-    OjbProblem problem = line->inside->problem;
+    const OjbChecker *checker = line->inside->checker;
+    OjbProblem problem = checker ? checker->known : line->inside->problem;
 
     for (unsigned position = 1; position <= length; position++) {
         const Step *step = &g_array_index(line->steps, Step, index_at(line, position));
@@ -163,6 +192,7 @@ static OjbSearch *new_search(const Line *line)
         for (unsigned i = step->waypoint.first; i < step->waypoint.end; i++)
             weights[position - 1] += ojb_stretch_at(line->stretch, i)->weight;
     }
+    problem.reproduced |= line->inside->asking != NULL;
     problem.chains = &chain;
     problem.n_chains = 1;
     return ojb_search_new(&problem);
@@ -260,10 +290,35 @@ static bool run_line(Line *line, const char *name, OjbSearch *search, OjbStatus 
     return ojb_runner_search(hunter->runner, &question, search, status, error);
 }
 
+static bool bisect_line(OjbInside *inside, Line *line, unsigned *first, unsigned *last,
+                        GError **error)
+{
+    g_autoptr(GPtrArray) builds =
+        g_ptr_array_new_with_free_func((GDestroyNotify)ojb_candidate_free);
+
+    for (unsigned position = 0; position <= line->steps->len; position++) {
+        g_auto(OjbRunSpec) spec = {0};
+
+        if (!describe(line, &(OjbPoint){{position}}, &spec, error))
+            return false;
+        g_ptr_array_add(builds, g_steal_pointer(&spec.candidate));
+    }
+    const OjbBracket found =
+        ojb_checker_bisect(inside->checker, builds, (OjbBracket){0, line->steps->len});
+    *first = MIN(index_at(line, found.passing + 1), index_at(line, found.failing));
+    *last = MAX(index_at(line, found.passing + 1), index_at(line, found.failing));
+    return ojb_checker_report(inside->checker, &inside->out_of_budget, error);
+}
+
 /* Sets the indices of the first and the last step that the runs leave. Else they stay. */
 static bool search_line(OjbInside *inside, Line *line, unsigned *first, unsigned *last,
                         GError **error)
 {
+    if (inside->checker && !ojb_checker_begin(inside->checker))
+        return ojb_checker_report(inside->checker, &inside->out_of_budget, error);
+    if (inside->bisects)
+        return bisect_line(inside, line, first, last, error);
+
     g_autofree char *name = name_of(line, error);
     g_autoptr(OjbSearch) search = new_search(line);
     OjbStatus status = OJB_STATUS_RUNNING;
@@ -271,6 +326,9 @@ static bool search_line(OjbInside *inside, Line *line, unsigned *first, unsigned
     if (!name || !(inside->asking ? recall_line : run_line)(line, name, search, &status, error))
         return false;
     inside->out_of_budget = status == OJB_STATUS_OUT_OF_BUDGET;
+    /* The runs fit no single change, as when the failing end hides the failure. */
+    if (status == OJB_STATUS_INCONCLUSIVE && inside->checker)
+        return bisect_line(inside, line, first, last, error);
     if (status != OJB_STATUS_FOUND && status != OJB_STATUS_AMBIGUOUS)
         return true;
 

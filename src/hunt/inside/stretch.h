@@ -5,7 +5,7 @@
  * commits that are tested need not be in the history: ways.h makes them.
  */
 
-#include "../confirm/lab.h"
+#include "../later/checker.h"
 
 #include "ojbisect/git/graph.h"
 
@@ -14,14 +14,20 @@ typedef struct {
     OjbHunter *hunter;
     const OjbCommitChain *chain;
     OjbPoint point;     /* It places the other components. */
-    OjbProblem problem; /* what is known of the rates */
+    OjbProblem problem; /* what is known of the rates, unless there is a checker */
     const char *stage;  /* The names of the questions start with it. */
     bool clean;         /* Every build is made from clean. */
     bool can_test;      /* Further candidates can be built and tested, */
     bool can_make;      /* and commits that exist only here too. */
     OjbLabWork
         *asking; /* Unless it is NULL, nothing is run, and it gets what a person is to test. */
-    bool out_of_budget;  /* or a person's result is awaited */
+    bool out_of_budget; /* or a person's result is awaited */
+    /* The first stage has no culprit yet, and leaves these as they are. */
+    OjbChecker *checker; /* lent */
+    bool proves;         /* Clean builds check what each search names. */
+    bool needs_proofs;   /* An experiment on the exact commit alone would miss something. */
+    bool bisects;        /* A search has misled, so the checker's findings take its place. */
+    bool shuns_own;      /* The commits of this line are of no use on their own branch. */
     GStringChunk *texts; /* owns all the strings of the structs below */
 } OjbInside;
 
@@ -31,8 +37,10 @@ void ojb_inside_clear(OjbInside *inside);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbInside, ojb_inside_clear)
 /* A copy that lasts as long as `inside`. NULL stays NULL. */
 const char *ojb_inside_keep(const OjbInside *inside, const char *text);
-/* The candidate that has this commit of the component. */
-OjbCandidate *ojb_inside_candidate(const OjbInside *inside, const char *commit);
+bool ojb_inside_can_test(const OjbInside *inside, const OjbGraph *graph, const char *commit);
+/* The candidate that has this commit of the graph, and none of the hunt's other culprits. */
+OjbCandidate *ojb_inside_candidate(const OjbInside *inside, const OjbGraph *graph,
+                                   const char *commit, GError **error);
 
 typedef struct {
     const char *commit; /* NULL stands for all else that a merge or a move of a pin brings. */

@@ -47,8 +47,8 @@ static double weight_of(const OjbInside *inside, const OjbGraph *graph, const Oj
     return ojb_graph_touches(graph, (OjbChange){commit->parents[0], commit->sha}, paths) ? 1 : 0.05;
 }
 
-static bool fill(const OjbInside *inside, OjbStretch *stretch, const GPtrArray *line,
-                 unsigned others, GError **error)
+bool ojb_ways_fill(const OjbInside *inside, OjbStretch *stretch, const GPtrArray *line,
+                   unsigned others, GError **error)
 {
     for (unsigned i = 0; i < line->len; i++) {
         const OjbCommit *commit = line->pdata[i];
@@ -167,12 +167,12 @@ bool ojb_ways_narrow_line(OjbInside *inside, OjbStretch *stretch, const GPtrArra
     const char *onto = stretch->older;
     unsigned used = 0;
 
-    if (!fill(inside, stretch, line, others, error))
+    if (!ojb_ways_fill(inside, stretch, line, others, error))
         return false;
     if (!try_way(inside, stretch, replayed_waypoints(inside, stretch), OJB_WAY_REPLAYED, &used,
                  error))
         return false;
-    if (is_open(inside, stretch) && has_replays(stretch) &&
+    if (is_open(inside, stretch) && has_replays(stretch) && !inside->shuns_own &&
         !try_way(inside, stretch, own_waypoints(stretch), OJB_WAY_OWN, &used, error))
         return false;
     if (is_open(inside, stretch) && has_conflicts(stretch) &&

@@ -12,10 +12,12 @@ typedef enum {
 } OjbWay;
 
 /*
- * Fills an empty stretch with a line of OjbCommit and with "all else", and narrows it as far as any
- * way can. It adds to *ways those that did. `others` is how many more lines or commits "all else"
- * stands for.
+ * Fills an empty stretch with a line of OjbCommit and with "all else". `others` is how many more
+ * lines or commits that stands for.
  */
+OJB_MUST_CHECK bool ojb_ways_fill(const OjbInside *inside, OjbStretch *stretch,
+                                  const GPtrArray *line, unsigned others, GError **error);
+/* The same, and then narrows it as far as any way can. It adds to *ways those that did. */
 OJB_MUST_CHECK bool ojb_ways_narrow_line(OjbInside *inside, OjbStretch *stretch,
                                          const GPtrArray *line, unsigned others, unsigned *ways,
                                          GError **error);

@@ -52,6 +52,7 @@ static bool replay_trials(const OjbHunt *hunt, OjbLabWork *work, GError **error)
     ojb_conclusion_store(&hunter, work);
     if (work->candidate || !is_due_inside(session))
         return true;
+    hunter.by_hand = true;
     ojb_conclusion_take(&hunter, ojb_result_culprit(session->result));
     return ojb_stage_inside_by_hand(&hunter, work, error);
 }
