@@ -1,5 +1,6 @@
 /* Takes a hunt through its stages. */
 
+#include "confirm/conclusion.h"
 #include "edited.h"
 #include "one_failure.h"
 #include "stages.h"
@@ -15,16 +16,21 @@ static bool is_done(const OjbHunter *hunter, OjbStage stage)
 
 static void announce(const OjbHunter *hunter, OjbStage stage)
 {
+    const OjbNamedCommit *named = &hunter->culprit->named;
     const char *note =
         stage == OJB_STAGE_HANDOFF ? hunter->result->handoff->note : hunter->culprit->notes[stage];
+    g_autofree char *whose = hunter->result->culprits->len > 1
+                                 ? g_strdup_printf("%s %.10s: ", named->component, named->commit)
+                                 : g_strdup("");
 
     /* With one component, nobody wonders whether another is involved. */
     if (note && (stage != OJB_STAGE_PARTNER || hunter->timeline->n_chains > 1))
-        ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_STEP, "[%s] %s",
-                          ojb_stage_purpose(ojb_stage_names[stage]), note);
+        ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_STEP, "[%s] %s%s",
+                          ojb_stage_purpose(ojb_stage_names[stage]), whose, note);
 }
 
-static bool run_later_stages(OjbHunter *hunter, GError **error)
+/* The stage is not done afterwards if the budget ran out. */
+static bool run_later_stage(OjbHunter *hunter, OjbStage stage, GError **error)
 {
     static bool (*const stages[])(OjbHunter *, GError **) = {
         [OJB_STAGE_INSIDE] = ojb_stage_inside,
@@ -32,25 +38,38 @@ static bool run_later_stages(OjbHunter *hunter, GError **error)
         [OJB_STAGE_REVERT] = ojb_stage_revert,
         [OJB_STAGE_HANDOFF] = ojb_stage_handoff,
     };
+    const char *purpose = ojb_stage_purpose(ojb_stage_names[stage]);
+
+    if (is_done(hunter, stage))
+        return true;
+    if (!stages[stage](hunter, error)) {
+        g_prefix_error(error, "the culprit is known, but the hunt stopped while %s: ", purpose);
+        return false;
+    }
+    if (!is_done(hunter, stage)) {
+        ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_WARNING,
+                          "the budget ran out while %s", purpose);
+        return true;
+    }
+    announce(hunter, stage);
+    return ojb_session_save(hunter->session, error);
+}
+
+static bool run_later_stages(OjbHunter *hunter, GError **error)
+{
+    const GPtrArray *culprits = hunter->result->culprits;
 
     for (OjbStage stage = OJB_STAGE_CONFIRM + 1; stage <= hunter->session->request->until;
          stage++) {
-        const char *purpose = ojb_stage_purpose(ojb_stage_names[stage]);
+        const unsigned count = stage == OJB_STAGE_HANDOFF ? 1 : culprits->len;
 
-        if (is_done(hunter, stage))
-            continue;
-        if (!stages[stage](hunter, error)) {
-            g_prefix_error(error, "the culprit is known, but the hunt stopped while %s: ", purpose);
-            return false;
+        for (unsigned i = 0; i < count; i++) {
+            ojb_conclusion_take(hunter, culprits->pdata[i]);
+            if (!run_later_stage(hunter, stage, error))
+                return false;
+            if (!is_done(hunter, stage))
+                return true;
         }
-        if (!is_done(hunter, stage)) {
-            ojb_observer_note(ojb_runner_observer(hunter->runner), OJB_NOTE_WARNING,
-                              "the budget ran out while %s", purpose);
-            return true;
-        }
-        announce(hunter, stage);
-        if (!ojb_session_save(hunter->session, error))
-            return false;
     }
     return true;
 }

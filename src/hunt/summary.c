@@ -70,10 +70,11 @@ static void follow_trials(OjbSummary *summary)
         summary->rates = (OjbRates){ojb_stats_rate(*culprit->bad), ojb_stats_rate(*culprit->good)};
 }
 
-/* A hunt from format 1 may have had all stages but `confirm`. */
+/* An older version may have left out `confirm`, or the later stages of further culprits. */
 static bool has_stages_left(const OjbResult *result, const OjbCulprit *culprit)
 {
     return !ojb_result_stage_has_ended(result, culprit, OJB_STAGE_HANDOFF) ||
+           !ojb_result_stage_is_complete(result, OJB_STAGE_INSIDE) ||
            (!culprit->confirmed && !ojb_result_stage_has_ended(result, culprit, OJB_STAGE_CONFIRM));
 }
 

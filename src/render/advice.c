@@ -165,7 +165,7 @@ static void after_found(Adviser *adviser)
         advise_session(adviser, "Get the build that confirms it:", "next", "");
     else if (can_go_on && summary->manual && is_with_a_person(summary) &&
              summary->session->request->until >= OJB_STAGE_INSIDE &&
-             !summary->culprit->notes[OJB_STAGE_INSIDE])
+             !ojb_result_stage_is_complete(summary->result, OJB_STAGE_INSIDE))
         advise_session(adviser, "Find the exact commit within the merge:", "next", "");
     else if (can_go_on && ojb_recipe_can_build(recipe) && recipe->test.run)
         advise_session(

@@ -135,15 +135,10 @@ static void say_rates(OjbDoc *doc, const OjbSummary *summary)
 
 static void say_stages(OjbDoc *doc, const OjbSummary *summary)
 {
-    const OjbCulprit *culprit = summary->culprit;
     const OjbHandoffResult *handoff = summary->result->handoff;
 
-    ojb_say_fact(doc, "Note", OJB_SPAN_TEXT, culprit->notes[OJB_STAGE_COMMIT]);
-    ojb_say_fact(doc, "Inside the merge", OJB_SPAN_TEXT, culprit->notes[OJB_STAGE_INSIDE]);
-    if (summary->timeline->n_chains > 1)
-        ojb_say_fact(doc, "Other components", OJB_SPAN_TEXT, culprit->notes[OJB_STAGE_PARTNER]);
-    if (!ojb_culprit_was_reverted(culprit))
-        ojb_say_fact(doc, "Revert", OJB_SPAN_TEXT, culprit->notes[OJB_STAGE_REVERT]);
+    if (summary->result->culprits->len == 1)
+        ojb_say_stage_notes(doc, summary, summary->culprit);
     if (handoff) {
         ojb_say_fact(doc, "Hand-off", OJB_SPAN_TEXT, handoff->note);
         ojb_say_fact(doc, "Manifest", OJB_SPAN_PATH, handoff->manifest);

@@ -93,6 +93,16 @@ static void say_commit(OjbDoc *doc, const OjbSummary *summary, const OjbCulprit 
     ojb_say_fact(doc, "Meaning", OJB_SPAN_TEXT, meaning_of(summary->timeline, named));
 }
 
+void ojb_say_stage_notes(OjbDoc *doc, const OjbSummary *summary, const OjbCulprit *culprit)
+{
+    ojb_say_fact(doc, "Note", OJB_SPAN_TEXT, culprit->notes[OJB_STAGE_COMMIT]);
+    ojb_say_fact(doc, "Inside the merge", OJB_SPAN_TEXT, culprit->notes[OJB_STAGE_INSIDE]);
+    if (summary->timeline->n_chains > 1)
+        ojb_say_fact(doc, "Other components", OJB_SPAN_TEXT, culprit->notes[OJB_STAGE_PARTNER]);
+    if (!ojb_culprit_was_reverted(culprit))
+        ojb_say_fact(doc, "Revert", OJB_SPAN_TEXT, culprit->notes[OJB_STAGE_REVERT]);
+}
+
 void ojb_section_culprits(OjbDoc *doc, const OjbSummary *summary)
 {
     const GPtrArray *culprits = summary->result->culprits;
@@ -105,5 +115,8 @@ void ojb_section_culprits(OjbDoc *doc, const OjbSummary *summary)
                             ojb_doc_format(doc, "Cause %u of %u: %s %.10s", i + 1, culprits->len,
                                            culprit->named.component, culprit->named.commit));
         say_commit(doc, summary, culprit);
+        /* The notes on a single culprit are among the details. */
+        if (culprits->len > 1)
+            ojb_say_stage_notes(doc, summary, culprit);
     }
 }

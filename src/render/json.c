@@ -46,12 +46,36 @@ static json_t *suspects_json(const OjbSummary *summary, unsigned count)
     return list;
 }
 
+static void put_note(json_t *notes, const char *name, const char *note)
+{
+    if (note)
+        put_text(notes, name, note);
+}
+
+static void put_stage_notes(json_t *notes, const OjbCulprit *culprit)
+{
+    for (OjbStage stage = 0; culprit && stage < OJB_STAGE_HANDOFF; stage++)
+        put_note(notes, ojb_stage_names[stage], culprit->notes[stage]);
+}
+
+static json_t *culprit_json(const OjbCulprit *culprit)
+{
+    if (!culprit)
+        return NULL;
+    json_t *object = ojb_struct_print(&ojb_culprit_type, culprit);
+    json_t *notes = json_object();
+
+    put_stage_notes(notes, culprit);
+    put(object, "notes", notes);
+    return object;
+}
+
 static json_t *culprits_json(const GPtrArray *culprits)
 {
     json_t *list = json_array();
 
     for (unsigned i = 0; i < culprits->len; i++)
-        json_array_append_new(list, ojb_struct_print(&ojb_culprit_type, culprits->pdata[i]));
+        json_array_append_new(list, culprit_json(culprits->pdata[i]));
     return list;
 }
 
@@ -141,12 +165,6 @@ static json_t *hosts_json(const OjbSummary *summary)
     return list;
 }
 
-static void put_note(json_t *notes, const char *name, const char *note)
-{
-    if (note)
-        put_text(notes, name, note);
-}
-
 static json_t *notes_json(const OjbSummary *summary)
 {
     const OjbResult *result = summary->result;
@@ -154,8 +172,7 @@ static json_t *notes_json(const OjbSummary *summary)
 
     put_note(notes, "verdict", result->overruled ? result->overruled->note : NULL);
     put_note(notes, "metric", result->metric ? result->metric->note : NULL);
-    for (OjbStage stage = 0; summary->culprit && stage < OJB_STAGE_HANDOFF; stage++)
-        put_note(notes, ojb_stage_names[stage], summary->culprit->notes[stage]);
+    put_stage_notes(notes, summary->culprit);
     put_note(notes, "handoff", result->handoff ? result->handoff->note : NULL);
     put_note(notes, "narrow", result->narrow ? result->narrow->note : NULL);
     put_note(notes, "swap", result->swap ? result->swap->note : NULL);
@@ -229,7 +246,7 @@ json_t *ojb_render_json(const OjbSummary *summary)
     put_text(result, "status", ojb_status_names[summary->status]);
     put_text(result, "headline", headline);
     put(result, "confidence", ojb_json_number(summary->confidence));
-    put(result, "culprit", ojb_struct_print(&ojb_culprit_type, summary->culprit));
+    put(result, "culprit", culprit_json(summary->culprit));
     put(result, "suspects", suspects_json(summary, summary->shortlist));
     put(result, "rate", NULL);
     put(result, "builds", json_integer(summary->builds));

@@ -72,7 +72,7 @@ static void say_revert(OjbDoc *doc, const OjbSummary *summary)
     const bool is_the_proof = culprit->proof && culprit->proof->removed && !several;
 
     if (culprit->revert == OJB_REVERT_STILL_FAILS && several)
-        ojb_say_line(doc, "Reverting the first cause alone does not fix the failure.");
+        ojb_say_line(doc, "Reverting one cause alone does not fix the failure.");
     else if (culprit->revert == OJB_REVERT_STILL_FAILS ||
              (culprit->revert == OJB_REVERT_FIXES && !is_the_proof))
         ojb_say_line(doc, culprit->notes[OJB_STAGE_REVERT]);

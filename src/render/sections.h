@@ -37,6 +37,7 @@ void ojb_section_warnings(OjbDoc *doc, const OjbSummary *summary);
 /* culprit.c and proof.c, for a hunt that has a culprit */
 
 void ojb_section_culprits(OjbDoc *doc, const OjbSummary *summary);
+void ojb_say_stage_notes(OjbDoc *doc, const OjbSummary *summary, const OjbCulprit *culprit);
 void ojb_section_certainty(OjbDoc *doc, const OjbSummary *summary);
 void ojb_section_experiment(OjbDoc *doc, const OjbSummary *summary);
 /* Whether the bad end could be tested with the culprit reverted. */

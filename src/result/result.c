@@ -156,3 +156,12 @@ bool ojb_result_stage_has_ended(const OjbResult *result, const OjbCulprit *culpr
         return result->handoff && !result->handoff->unfinished;
     return culprit->notes[stage] != NULL;
 }
+
+bool ojb_result_stage_is_complete(const OjbResult *result, OjbStage stage)
+{
+    for (unsigned i = 0; i < result->culprits->len; i++) {
+        if (!ojb_result_stage_has_ended(result, result->culprits->pdata[i], stage))
+            return false;
+    }
+    return true;
+}

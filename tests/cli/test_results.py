@@ -58,7 +58,7 @@ def test_several_causes_are_all_named_each_with_its_experiment(vm):
     text = vm.run(*vm.ranges()).stdout
     first, second = (f"vm {vm.commits['vm'][n][:10]}" for n in (1, 4))
     assert text.startswith(f"2 causes: {first} and {second}\n")
-    assert "Cause 2: In clean builds" in text and "first cause alone does not fix" in text
+    assert "Cause 2: In clean builds" in text and "one cause alone does not fix" in text
     assert re.search(r"Failure rate +(\d+) of \1 runs on the failing side", text)
     page = vm.run("report", "--format", "html").stdout
     table = page.split("The confirming experiment")[1].split("</table>")[0]

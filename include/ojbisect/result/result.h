@@ -217,3 +217,5 @@ OjbCulprit *ojb_result_take_culprit(OjbResult *result, unsigned index, const Ojb
 void ojb_result_forget_culprits(OjbResult *result, unsigned index);
 /* Whether a later stage has ended for that culprit. */
 bool ojb_result_stage_has_ended(const OjbResult *result, const OjbCulprit *culprit, OjbStage stage);
+/* Whether it has ended for all of them. */
+bool ojb_result_stage_is_complete(const OjbResult *result, OjbStage stage);

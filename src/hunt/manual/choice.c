@@ -53,8 +53,12 @@ static bool replay_trials(const OjbHunt *hunt, OjbLabWork *work, GError **error)
     if (work->candidate || !is_due_inside(session))
         return true;
     hunter.by_hand = true;
-    ojb_conclusion_take(&hunter, ojb_result_culprit(session->result));
-    return ojb_stage_inside_by_hand(&hunter, work, error);
+    for (unsigned i = 0; i < session->result->culprits->len && !work->candidate; i++) {
+        ojb_conclusion_take(&hunter, session->result->culprits->pdata[i]);
+        if (!ojb_stage_inside_by_hand(&hunter, work, error))
+            return false;
+    }
+    return true;
 }
 
 static bool has_held_trials(const OjbSession *session)
