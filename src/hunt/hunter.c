@@ -88,3 +88,34 @@ bool ojb_hunter_offer(const OjbHunter *hunter, const OjbQuestion *question, cons
         ojb_search_set_build(search, point, OJB_BUILD_READY);
     return true;
 }
+
+static bool a_run_has_worked(const OjbRecords *records)
+{
+    for (unsigned i = 0; i < records->runs->len; i++) {
+        if (ojb_tally_runs(ojb_tally_of(g_array_index(records->runs, OjbRun, i).outcome)) > 0)
+            return true;
+    }
+    return false;
+}
+
+bool ojb_hunter_rule_out_outage(OjbHunter *hunter, bool *out_of_budget, GError **error)
+{
+    const OjbPoint end = ojb_timeline_end(hunter->timeline);
+    const OjbQuestion question = {"machine:bad end", ojb_hunter_describe, .data = hunter,
+                                  .required = &end};
+    g_autoptr(OjbRecords) records = ojb_records_load(hunter->session, NULL, error);
+    g_autoptr(GError) cause = NULL;
+    OjbSample sample;
+
+    if (!records)
+        return false;
+    if (a_run_has_worked(records))
+        return ojb_runner_rule_out_outage(hunter->runner, out_of_budget, error);
+    if (ojb_runner_sample(hunter->runner, &question, &(OjbSampling){end, 1}, &sample, &cause)) {
+        *out_of_budget = sample.out_of_budget;
+        return true;
+    }
+    if (ojb_records_forget_outage(hunter->session, error))
+        g_propagate_error(error, g_steal_pointer(&cause));
+    return false;
+}

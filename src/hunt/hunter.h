@@ -43,6 +43,12 @@ char *ojb_hunter_name(const OjbHunter *hunter, OjbStage stage);
  * confidence.
  */
 OjbProblem ojb_hunter_problem(const OjbProblem *known, double base_prior);
+/*
+ * As ojb_runner_rule_out_outage(). Where only a person's results have led here, no run has worked
+ * that could be repeated, so the bad end has to work.
+ */
+OJB_MUST_CHECK bool ojb_hunter_rule_out_outage(OjbHunter *hunter, bool *out_of_budget,
+                                               GError **error);
 /* The first stage's subject at a point. `data` is the hunter. */
 bool ojb_hunter_describe(void *data, const OjbPoint *point, OjbRunSpec *subject, GError **error);
 /* Tells the search of the point's product, if the cache has it. */

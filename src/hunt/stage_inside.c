@@ -104,8 +104,9 @@ static bool search(OjbHunter *hunter, OjbLabWork *asking, GError **error)
     if (!ojb_descend(&inside, &ends, hunter->step->commit, ojb_chain_head(chain, older), &descent,
                      error))
         return false;
-    if ((descent.group || !descent.confirmed) && !asking && !inside.out_of_budget &&
-        !ojb_runner_rule_out_outage(hunter->runner, &inside.out_of_budget, error))
+    const bool gave_up = inside.can_test && (descent.group || !descent.confirmed);
+    if (gave_up && !asking && !inside.out_of_budget &&
+        !ojb_hunter_rule_out_outage(hunter, &inside.out_of_budget, error))
         return false;
     if (!inside.out_of_budget)
         conclude(&inside, &descent);

@@ -152,7 +152,7 @@ static bool find(OjbHunter *hunter, GError **error)
 
     const bool is_clear = status == OJB_STATUS_FOUND || status == OJB_STATUS_NOT_IN_RANGE;
     if (!out_of_budget && (!is_clear || checker.thin) &&
-        !ojb_runner_rule_out_outage(hunter->runner, &out_of_budget, error))
+        !ojb_hunter_rule_out_outage(hunter, &out_of_budget, error))
         return false;
     if (out_of_budget)
         return true;

@@ -67,7 +67,7 @@ static bool try_revert(OjbHunter *hunter, GError **error)
     if (!ojb_pair_try(hunter, reverted, failing, &outcome, error))
         return false;
     if (outcome == OJB_TRIAL_UNTESTABLE &&
-        !ojb_runner_rule_out_outage(hunter->runner, &out_of_budget, error))
+        !ojb_hunter_rule_out_outage(hunter, &out_of_budget, error))
         return false;
     if (!out_of_budget)
         take_outcome(hunter, outcome);

@@ -2,6 +2,11 @@
 import pytest
 
 MENDED = 'test -e "$OJB_RECIPE_DIR/mended"'
+DOWN = 'test -e "$OJB_RECIPE_DIR/down"'
+
+while_down = pytest.mark.parametrize(
+    "trouble", [{"broken": DOWN}, {"before": f"! {DOWN} || exit 125"},
+                {"before": f"! {DOWN} || exit 127"}], ids=["builds", "skips", "runs"])
 
 
 @pytest.fixture
@@ -68,17 +73,43 @@ def test_earlier_output_makes_no_commit_unbuildable(vm, complaint):
     assert vm.culprit(vm.hunt()) == "vm-4"
 
 
+def resume_across_outage(project, until, message="worked before"):
+    """Gives the culprit after a resume that the outage stops, and one after its end."""
+    project.write("down", "")
+    assert message in project.run("resume", "--until", until, status=3).stderr
+    (project.root / "down").unlink()
+    return project.json("resume")["culprit"]
+
+
 @pytest.mark.parametrize("inner", [2, 4], ids=["one candidate", "several"])
-@pytest.mark.parametrize("trouble", [{"broken": 'test -e "$OJB_RECIPE_DIR/down"'},
-                                     {"before": 'test ! -e "$OJB_RECIPE_DIR/down" || exit 125'},
-                                     {"before": 'test ! -e "$OJB_RECIPE_DIR/down" || exit 127'}],
-                         ids=["builds", "skips", "runs"])
+@while_down
 def test_an_outage_that_meets_a_resume_in_a_later_stage_costs_no_answer(project, trouble, inner):
     project.repository("vm", 2, inner).plant("has vm-2-2", **trouble).hunt(until="confirm")
-    project.write("down", "")
-    assert "worked before" in project.run("resume", "--until", "inside", status=3).stderr
-    (project.root / "down").unlink()
-    assert project.json("resume")["culprit"]["inner_commit"] == project.inner["vm-2-2"]
+    assert resume_across_outage(project, "inside")["inner_commit"] == project.inner["vm-2-2"]
+
+
+@while_down
+def test_an_outage_costs_no_partner(project, trouble):
+    project.repository("vm", 3).repository("opt", 2).plant("has vm-3 && has opt-1", **trouble)
+    project.hunt(until="inside")
+    culprit = resume_across_outage(project, "partner")
+    assert [need["commit"] for need in culprit["needs"]] == [project.commits["opt"][1]]
+
+
+@while_down
+@pytest.mark.parametrize("inner, worked", [(2, True), (1, False), (2, False)],
+                         ids=["after a run", "before any run", "met inside"])
+def test_an_outage_does_not_pass_for_a_revert_that_cannot_be_built(project, trouble, inner, worked):
+    """A person who gets no checkout confirms the culprit without trying a revert."""
+    project.repository("vm", 3, inner).plant("has vm-2", **trouble)
+    project.run("start", *project.ranges(), "--until", "confirm")
+    while (task := project.json("next", "--no-checkout"))["candidate"]:
+        project.run("bad" if project.commits["vm"].index(task["candidate"]["vm"]) >= 2 else "good")
+    assert task["confirmed"] and not task["culprit"]["proof"]["removed"]
+    if worked:
+        project.run("resume", "--until", "inside")
+    culprit = resume_across_outage(project, "revert", "worked before" if worked else "is kept")
+    assert (culprit["inner_commit"], culprit["revert"]) == (project.inner["vm-2-1"], "fixes")
 
 
 def test_a_commit_inside_a_merge_that_does_not_build_is_no_outage(project):

@@ -9,7 +9,7 @@
 #define PASSING_BUILDS 5
 /* Some variations do not build. */
 #define MOST_VARIATIONS 12
-/* A build that has failed at all gets this many times the runs to show that it has the fault. */
+/* Builds differ in their rates, so one that has failed before gets this many times the runs. */
 #define MORE_PATIENCE 8
 /* A bisection gives up after so many builds that cannot be tested. */
 #define MOST_UNTESTABLE 8
@@ -204,7 +204,7 @@ static bool shows_pass(const OjbChecker *checker, Trial trial)
 
 static OjbFinding expect_pass(OjbChecker *checker, const OjbCandidate *build)
 {
-    const Trial first = hold(checker, checker->references[OJB_SIDE_WITH], build, 1);
+    const Trial first = hold(checker, checker->references[OJB_SIDE_WITH], build, MORE_PATIENCE);
 
     if (shows_pass(checker, first))
         return OJB_FINDING_PASSES;
