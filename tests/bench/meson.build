@@ -24,7 +24,7 @@ benchmark('settings', bench_settings, timeout: 3600, verbose: true)
 # These drive the program itself, with the helpers of the command-line tests.
 bench_python = find_program('python3', required: false)
 if bench_python.found()
-  foreach name : ['git_bisect', 'histories', 'overhead', 'real_cost', 'reports']
+  foreach name : ['git_bisect', 'histories', 'later_stages', 'overhead', 'real_cost', 'reports']
     benchmark(name, bench_python, args: files(name + '.py'), depends: ojbisect,
       env: {'OJBISECT': ojbisect.full_path()}, timeout: 3600, verbose: true,
     )
