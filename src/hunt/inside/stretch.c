@@ -316,7 +316,8 @@ static bool search_line(OjbInside *inside, Line *line, unsigned *first, unsigned
 {
     if (inside->checker && !ojb_checker_begin(inside->checker))
         return ojb_checker_report(inside->checker, &inside->out_of_budget, error);
-    if (inside->bisects)
+    /* The one build between two steps is usually a side of the experiment that follows. */
+    if (inside->bisects || (inside->checker && !inside->asking && line->steps->len == 2))
         return bisect_line(inside, line, first, last, error);
 
     g_autofree char *name = name_of(line, error);
