@@ -152,7 +152,9 @@ static bool make_files_plain(Execution *execution, GError **error)
 
     if (!files || ojb_job_path_is_plain(files))
         return true;
-    g_autofree char *name = g_uuid_string_random();
+    /* Supervisors inherit the state of GLib's own generator, so they would draw the same name. */
+    g_autoptr(GRand) random = g_rand_new();
+    g_autofree char *name = g_strdup_printf("%08x%08x", g_rand_int(random), g_rand_int(random));
     execution->link = g_strconcat(ojb_job_path_is_plain(g_get_tmp_dir()) ? g_get_tmp_dir() : "/tmp",
                                   "/ojbisect-", name, NULL);
     execution->env = g_environ_setenv(execution->env, "OJB_FILES", execution->link, TRUE);
