@@ -219,15 +219,19 @@ bool ojb_ssh_fetch_outputs(const OjbRemoteJob *remote, bool succeeded, char **wo
     g_autoptr(GPtrArray) names = fetch(remote, calls->str, folder, error);
     if (!names)
         return false;
+    g_autofree char *dir = ojb_remote_name(remote, job->dir);
+    for (unsigned i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
+        const bool is_product = job->is_build && ojb_path_within(name, dir) == name;
+
+        if (!is_product && !put_in_place(remote, folder, name, error))
+            return false;
+    }
     if (job->is_build && succeeded) {
         g_autofree char *name = ojb_remote_name(remote, job->cwd);
 
         *workspace = g_build_filename(folder, name, NULL);
         return ojb_folder_make(*workspace, error) && fetch_link_targets(remote, folder, error);
-    }
-    for (unsigned i = 0; i < names->len; i++) {
-        if (!put_in_place(remote, folder, names->pdata[i], error))
-            return false;
     }
     return ojb_tree_remove(folder, error);
 }
