@@ -59,15 +59,12 @@ OjbBuildWorkspace *ojb_build_workspace_take(const char *folder, const char *reci
 OjbBuildWorkspace *ojb_build_workspace_retake(const char *dir, const char *job)
 {
     g_autoptr(OjbBuildWorkspace) build_workspace = NULL;
-    g_autofree char *marked = NULL;
 
     if (!g_file_test(dir, G_FILE_TEST_IS_DIR) || !try_take(dir, &build_workspace, NULL) ||
         !build_workspace)
         return NULL;
-    g_autofree char *mark = mark_path(build_workspace);
-    return g_file_get_contents(mark, &marked, NULL, NULL) && strcmp(marked, job) == 0
-               ? g_steal_pointer(&build_workspace)
-               : NULL;
+    g_autofree char *marked = ojb_build_workspace_unfinished(build_workspace);
+    return g_strcmp0(marked, job) == 0 ? g_steal_pointer(&build_workspace) : NULL;
 }
 
 void ojb_build_plan_clear(OjbBuildPlan *plan)
@@ -136,4 +133,12 @@ void ojb_build_workspace_end(OjbBuildWorkspace *build_workspace)
     g_autofree char *mark = mark_path(build_workspace);
 
     unlink(mark);
+}
+
+char *ojb_build_workspace_unfinished(const OjbBuildWorkspace *build_workspace)
+{
+    g_autofree char *mark = mark_path(build_workspace);
+    char *job = NULL;
+
+    return g_file_get_contents(mark, &job, NULL, NULL) ? job : NULL;
 }

@@ -7,6 +7,8 @@
 
 #include "ojbisect/builds/build_workspace.h"
 
+#include "watch/events.h"
+
 #include "ojbisect/base/files.h"
 #include "ojbisect/base/process.h"
 #include "ojbisect/base/relocate.h"
@@ -92,6 +94,12 @@ static bool take_folder(Harvest *harvest, const char *key, const char *pattern, 
 
     if (!folder)
         return true;
+    /* A link among the sources may lead to a folder that was hidden from the build. */
+    g_autofree char *stand_in = g_build_filename(harvest->root, OJB_STAND_INS, folder, NULL);
+    if (g_file_test(stand_in, G_FILE_TEST_IS_DIR)) {
+        g_free(folder);
+        folder = g_steal_pointer(&stand_in);
+    }
     g_hash_table_replace(harvest->kept, folder, g_strdup(copy));
     return ojb_tree_copy(folder, copy, error) &&
            cut_links(harvest->root, folder, folder, copy, error) &&

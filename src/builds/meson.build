@@ -5,6 +5,7 @@ core_sources += files(
   'build_workspace.c',
   'cache.c',
   'cleanup.c',
+  'footprint.c',
   'format_1.c',
   'harvest.c',
   'import.c',
@@ -12,8 +13,11 @@ core_sources += files(
   'inventory.c',
   'key.c',
   'outside.c',
+  'outside_view.c',
+  'path_map.c',
   'price.c',
   'resource_errors.c',
   'source.c',
   'surroundings.c',
 )
+subdir('watch')

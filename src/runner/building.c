@@ -6,13 +6,15 @@
 #include "ojbisect/base/process.h"
 #include "ojbisect/base/units.h"
 #include "ojbisect/builds/key.h"
-#include "ojbisect/builds/outside.h"
 #include "ojbisect/builds/prebuilt.h"
 #include "ojbisect/builds/resource_errors.h"
 #include "ojbisect/recipe/credentials.h"
 #include "ojbisect/recipe/listed_build.h"
 
 #include <math.h>
+
+/* Each new try of a clean build is kept from more, but it may also have left more behind. */
+#define MAX_REJECTED 4
 
 /* `task` and `part` are NULL where no command ran. */
 static bool record(OjbLoop *loop, const OjbPointState *state, const OjbTask *task,
@@ -216,9 +218,12 @@ static GStrv products_of(const OjbRecipe *recipe)
     return g_strv_builder_end(globs);
 }
 
-/* `build_workspace` is that of a failed attempt, which it takes, or NULL. */
+/*
+ * `build_workspace` is that of an earlier attempt, which it takes, or NULL. `hides` is as for
+ * ojb_watch_build().
+ */
 static bool attempt(OjbLoop *loop, OjbPointState *state, OjbBuildWorkspace *build_workspace,
-                    OjbBuildStart start, GError **error)
+                    OjbBuildStart start, bool hides, GError **error)
 {
     const OjbRunner *runner = loop->runner;
     const OjbRecipe *recipe = runner->recipe;
@@ -229,6 +234,7 @@ static bool attempt(OjbLoop *loop, OjbPointState *state, OjbBuildWorkspace *buil
     if (ojb_executor_for(&recipe->build_executor)->takes_files) {
         task->build_workspace = build_workspace ? build_workspace : take_workspace(runner, error);
         if (!task->build_workspace ||
+            !ojb_watch_learn_unfinished(runner, task->build_workspace, error) ||
             !ojb_build_workspace_prepare(task->build_workspace, runner->history, &recipe->build,
                                          state->spec.candidate, start, &plan, error))
             return false;
@@ -249,9 +255,11 @@ static bool attempt(OjbLoop *loop, OjbPointState *state, OjbBuildWorkspace *buil
     job->products = products_of(recipe);
     job->reads = g_strdupv(recipe->build.inputs);
     job->writes = g_strdupv((char **)OJB_ARGV(sources));
-    return (!task->build_workspace ||
-            ojb_build_workspace_begin(task->build_workspace, job->dir, error)) &&
-           ojb_task_launch(loop, &task, error);
+    if (task->build_workspace &&
+        (!ojb_watch_build(runner, task, hides, error) ||
+         !ojb_build_workspace_begin(task->build_workspace, job->dir, error)))
+        return false;
+    return ojb_task_launch(loop, &task, error);
 }
 
 bool ojb_build_start(OjbLoop *loop, OjbPointState *state, GError **error)
@@ -274,32 +282,20 @@ bool ojb_build_start(OjbLoop *loop, OjbPointState *state, GError **error)
     return attempt(loop, state, NULL,
                    state->spec.clean || loop->runner->retrying ? OJB_START_EMPTY
                                                                : OJB_START_INCREMENTAL,
-                   error);
+                   state->spec.clean, error);
 }
 
-/*
- * A build of the search that found the workspace empty may stand in for a deciding one. It may not
- * if builds leave files elsewhere, since the others would then have found more of them.
- */
-static bool counts_as_clean(const OjbRunner *runner, const OjbTask *task)
+static bool save_view(const OjbWatchedBuild *watched, const OjbDraft *draft, GError **error)
 {
-    return task->start == OJB_START_EMPTY &&
-           (task->state->spec.clean ||
-            !ojb_outside_is_used(runner->recipe, ojb_store_folder(runner->session->store)));
-}
+    g_autofree char *entry = g_path_get_dirname(draft->product);
 
-static bool check_outside(const OjbRunner *runner, const OjbJobResult *result,
-                          const OjbDraft *draft, GError **error)
-{
-    /* File times cannot be compared with the start of a build that ran by another host's clock. */
-    return !ojb_executor_for(&runner->recipe->build_executor)->is_here ||
-           ojb_outside_check(runner->recipe, ojb_store_folder(runner->session->store), draft,
-                             g_array_index(result->parts, OjbJobPart, 0).started, error);
+    return !watched->footprint || !watched->footprint->sums ||
+           ojb_outside_save_view(watched->outside, watched->footprint, entry, error);
 }
 
 /* *missing is set if the build left no product. */
-static bool collect(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, char **missing,
-                    GError **error)
+static bool collect(OjbLoop *loop, OjbTask *task, const OjbJobResult *result,
+                    const OjbWatchedBuild *watched, char **missing, GError **error)
 {
     const OjbRunner *runner = loop->runner;
     g_autoptr(OjbDraft) draft = ojb_draft_new(runner->cache, error);
@@ -329,16 +325,51 @@ static bool collect(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, ch
                           "the server denies having a new build's archive, so expired archives "
                           "cannot be recognized; set $ARTIFACTORY_URL and $ARTIFACTORY_TOKEN");
     }
-    if (!*missing && !check_outside(runner, result, draft, error))
+    if (!save_view(watched, draft, error))
         return false;
+    /* A build of the search may stand in for a deciding one if it owes nothing to other builds. */
+    const bool is_clean = task->start == OJB_START_EMPTY && !watched->debt.place &&
+                          (task->state->spec.clean || !watched->debt.is_unsure);
     const OjbProduct about = {.url = result->artifact,
                               .test_image_url = result->test_image,
-                              .clean_in = counts_as_clean(runner, task) ? runner->identity : NULL};
+                              .clean_in = is_clean ? runner->identity : NULL};
     return *missing || publish(loop, task->state, draft, about, error);
 }
 
-static bool failed(OjbLoop *loop, OjbTask *task, const OjbJobPart *part, const char *missing,
-                   GError **error)
+/* `note` is for the record, and may be NULL. */
+static bool retry(OjbLoop *loop, OjbTask *task, const OjbJobPart *part, const char *note,
+                  OjbBuildStart start, bool hides, GError **error)
+{
+    OjbPointState *state = task->state;
+
+    ojb_policy_set_build(loop->policy, &state->point, OJB_BUILD_UNTRIED);
+    if (task->cancelled)
+        return record(loop, state, task, part, OJB_BUILT_STOPPED, note, error);
+    return record(loop, state, task, part, OJB_BUILT_RETRIED, note, error) &&
+           attempt(loop, state, g_steal_pointer(&task->build_workspace), start, hides, error);
+}
+
+/* A build that was meant to be clean saw more or less outside its workspace than it should. */
+static bool reject(OjbLoop *loop, OjbTask *task, const OjbJobPart *part,
+                   const OjbWatchedBuild *watched, GError **error)
+{
+    const char *note = "it depended on files outside its workspace";
+
+    ojb_build_workspace_end(task->build_workspace);
+    if (!watched->debt.is_new || ++task->state->rejected_builds > MAX_REJECTED)
+        return record(loop, task->state, task, part, OJB_BUILT_ERROR, note, error) &&
+               ojb_watch_refuse_build(watched, task->state->label, error);
+    ojb_observer_note(
+        loop->runner->observer, OJB_NOTE_STEP,
+        watched->debt.is_lack
+            ? "%s needs '%s'; building it again with that"
+            : "%s used what other builds left in '%s'; building it again without that",
+        task->state->label, watched->debt.place);
+    return retry(loop, task, part, note, OJB_START_EMPTY, true, error);
+}
+
+static bool failed(OjbLoop *loop, OjbTask *task, const OjbJobPart *part,
+                   const OjbWatchedBuild *watched, const char *missing, GError **error)
 {
     OjbPointState *state = task->state;
     const bool timed_out = part->end == OJB_END_TIMED_OUT;
@@ -361,20 +392,35 @@ static bool failed(OjbLoop *loop, OjbTask *task, const OjbJobPart *part, const c
     }
     if (task->build_workspace && !timed_out)
         ojb_build_workspace_end(task->build_workspace);
+    if (state->spec.clean && watched->debt.is_new)
+        return reject(loop, task, part, watched, error);
+    /* Programs that are not watched still see the real files, so hiding can break a sound build. */
+    if (state->spec.clean && ojb_watch_hid_something(watched)) {
+        ojb_observer_note(loop->runner->observer, OJB_NOTE_STEP,
+                          "%s did not build; trying once more with what earlier builds left "
+                          "outside the workspace",
+                          state->label);
+        return retry(loop, task, part, note, OJB_START_EMPTY, false, error);
+    }
     /* Earlier output may be the cause. Without build.clean, finding out costs a whole build. */
     if (task->start != OJB_START_INCREMENTAL || !task->build_workspace ||
         !(loop->runner->recipe->build.clean || state->required || ojb_stale_output_in(part->log)))
         return give_up(loop, state, task, part, note, error);
-    ojb_policy_set_build(loop->policy, &state->point, OJB_BUILD_UNTRIED);
-    if (task->cancelled)
-        return record(loop, state, task, part, OJB_BUILT_STOPPED, note, error);
-    ojb_observer_note(loop->runner->observer, OJB_NOTE_STEP,
-                      "%s did not build; trying once more from clean", state->label);
-    return record(loop, state, task, part, OJB_BUILT_RETRIED, note, error) &&
-           attempt(loop, state, g_steal_pointer(&task->build_workspace), OJB_START_CLEANED, error);
+    if (!task->cancelled)
+        ojb_observer_note(loop->runner->observer, OJB_NOTE_STEP,
+                          "%s did not build; trying once more from clean", state->label);
+    return retry(loop, task, part, note, OJB_START_CLEANED, false, error);
 }
 
-bool ojb_build_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, GError **error)
+static bool has_succeeded(const OjbJobResult *result)
+{
+    const OjbJobPart *part = result ? &g_array_index(result->parts, OjbJobPart, 0) : NULL;
+
+    return part && part->end == OJB_END_EXITED && part->status == 0;
+}
+
+static bool finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result,
+                   const OjbWatchedBuild *watched, GError **error)
 {
     OjbPointState *state = task->state;
     const OjbJobPart *part = result ? &g_array_index(result->parts, OjbJobPart, 0) : NULL;
@@ -387,16 +433,18 @@ bool ojb_build_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, 
                (!part || ojb_task_note_loss(loop, task, part->note, error));
     }
     loop->losses = 0;
-    const bool succeeded = part->end == OJB_END_EXITED && part->status == 0;
+    const bool succeeded = has_succeeded(result);
     if (!ojb_pricing_note_build(loop->runner, task, succeeded ? part->seconds : NAN, error))
         return false;
     if (!succeeded)
-        return failed(loop, task, part, NULL, error);
+        return failed(loop, task, part, watched, NULL, error);
+    if (state->spec.clean && watched->debt.place)
+        return reject(loop, task, part, watched, error);
     /* Should this fail, the job stays open, and a resume collects it without building again. */
-    if (!collect(loop, task, result, &missing, error))
+    if (!collect(loop, task, result, watched, &missing, error))
         return false;
     if (missing)
-        return failed(loop, task, part, missing, error);
+        return failed(loop, task, part, watched, missing, error);
 
     g_autofree char *took = ojb_duration_format(part->seconds);
     ojb_observer_note(loop->runner->observer, OJB_NOTE_STEP, "built %s in %s", state->label, took);
@@ -406,5 +454,16 @@ bool ojb_build_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, 
         return false;
     if (task->build_workspace)
         ojb_build_workspace_end(task->build_workspace);
+    return true;
+}
+
+bool ojb_build_finish(OjbLoop *loop, OjbTask *task, const OjbJobResult *result, GError **error)
+{
+    g_auto(OjbWatchedBuild) watched = {0};
+
+    if (!ojb_watch_learn(loop->runner, task, has_succeeded(result), &watched, error) ||
+        !finish(loop, task, result, &watched, error))
+        return false;
+    ojb_footprint_remove(task->job->dir);
     return true;
 }

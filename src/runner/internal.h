@@ -3,6 +3,7 @@
 /* The files of the runner, in the order of their layers: each calls only those before it. */
 
 #include "ojbisect/builds/build_workspace.h"
+#include "ojbisect/builds/outside.h"
 #include "ojbisect/exec/executor.h"
 #include "ojbisect/runner/runner.h"
 
@@ -121,12 +122,14 @@ typedef struct {
     char *key;           /* NULL if the spec names its product's folder */
     OjbProduct *product; /* while it is held */
     bool required;
-    bool is_reviewed;   /* it needs no clean build for the sake of reproducing the failure */
-    bool has_result;    /* one of its runs has ended in this loop */
-    bool missed;        /* the policy has been told that its product was evicted */
-    guint64 used;       /* the loop's count of runs when it last ran; 0 if it has not */
-    double price;       /* of its build, or NAN */
-    unsigned priced_at; /* the runner's builds_noted at that time */
+    bool is_reviewed;          /* it needs no clean build for the sake of reproducing the failure */
+    bool has_result;           /* one of its runs has ended in this loop */
+    bool missed;               /* the policy has been told that its product was evicted */
+    guint64 used;              /* the loop's count of runs when it last ran; 0 if it has not */
+    gint64 outside_checked_at; /* the ojb_outside_changed_at() at which its test was last watched */
+    unsigned rejected_builds;  /* for what they used outside their workspace */
+    double price;              /* of its build, or NAN */
+    unsigned priced_at;        /* the runner's builds_noted at that time */
 } OjbPointState;
 
 typedef enum {
@@ -142,6 +145,7 @@ typedef struct {
     OjbTaskKind kind;
     gint64 id;
     gint64 shared_since; /* ojb_inventory_sound_since() as a run began; 0 if it cannot be spoiled */
+    gint64 outside_changed_at; /* ojb_outside_changed_at() as it began */
     OjbPointState *state;
     OjbJob *job;
     OjbSupervisor *supervisor;
@@ -187,6 +191,34 @@ const char *ojb_edit_watch_test_key(const OjbRunner *runner);
 /* setting.c */
 OJB_MUST_CHECK bool ojb_runner_learn_failure(OjbRunner *runner, const OjbPointState *state,
                                              const OjbRunVerdict *verdict, GError **error);
+
+/* outside.c */
+typedef struct {
+    OjbFootprint *footprint; /* NULL if the build could not be watched, and so are the others */
+    OjbOutside *outside;
+    OjbDebt debt;
+} OjbWatchedBuild;
+
+void ojb_watched_build_clear(OjbWatchedBuild *watched);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OjbWatchedBuild, ojb_watched_build_clear)
+
+/* If it `hides`, the build does not see what earlier builds have passed on. */
+OJB_MUST_CHECK bool ojb_watch_build(const OjbRunner *runner, OjbTask *task, bool hides,
+                                    GError **error);
+/* Records what a build left outside its workspace, however it ended. */
+OJB_MUST_CHECK bool ojb_watch_learn(const OjbRunner *runner, const OjbTask *task, bool succeeded,
+                                    OjbWatchedBuild *watched, GError **error);
+/* The same for any build there whose session was killed and has not been resumed. */
+OJB_MUST_CHECK bool ojb_watch_learn_unfinished(const OjbRunner *runner,
+                                               const OjbBuildWorkspace *build_workspace,
+                                               GError **error);
+bool ojb_watch_hid_something(const OjbWatchedBuild *watched);
+/* Sets the error for a clean build whose debt cannot be avoided, and returns false. */
+bool ojb_watch_refuse_build(const OjbWatchedBuild *watched, const char *label, GError **error);
+/* These two are for a run or a preparation. The second fails if it used another build's file. */
+OJB_MUST_CHECK bool ojb_watch_test(const OjbRunner *runner, OjbTask *task, GError **error);
+OJB_MUST_CHECK bool ojb_watch_check_test(const OjbRunner *runner, const OjbTask *task,
+                                         const OjbJobResult *result, GError **error);
 
 /* guard.c */
 char *ojb_guard_copy_folder(const OjbTask *task);

@@ -9,6 +9,7 @@ core_sources += files(
   'launch.c',
   'loop.c',
   'outage.c',
+  'outside.c',
   'point_state.c',
   'policies/sampling.c',
   'policies/search.c',

@@ -173,21 +173,11 @@ def test_a_clean_build_finds_nothing_beside_the_sources(project):
     assert project.culprit(project.hunt(until="confirm")) == "p-3"
 
 
-def test_a_build_folder_outside_the_workspace_needs_a_clean_command(project):
-    stale_guard(project, "$OJB_RECIPE_DIR/objects")
-    message = project.run(*project.ranges(), status=2).stderr
-    assert f"'{project.root}/objects', outside its workspace" in message
-    project.recipe["build"]["clean"] = 'rm -r "$OJB_RECIPE_DIR/objects"'
-    project.save()
-    assert project.culprit(project.json("resume", "--recipe", "ojbisect.yaml")) == "p-3"
-
-
-def test_a_product_that_loads_a_library_from_outside_is_refused(project):
-    history(project, {}, [{"source": ""}])
-    recipe(project, {"run": 'mkdir -p "$OJB_RECIPE_DIR/lib"; echo "$OJB_RECIPE_DIR/lib" >runpath; '
-                            'cd "$OJB_RECIPE_DIR/lib"; touch libsum.so.1', "clean": "true"},
-           {"run": "true"})
-    assert "loads libraries from" in project.run("grind", "--at", "p=main", status=2).stderr
+@pytest.mark.parametrize("clean", [{}, {"clean": 'rm -r "$OJB_RECIPE_DIR/objects"'}])
+def test_a_clean_build_finds_nothing_in_a_build_folder_elsewhere(project, clean):
+    stale_guard(project, "$OJB_RECIPE_DIR/objects", **clean)
+    assert failures(project, 0) == 0
+    assert project.culprit(project.hunt(until="confirm")) == "p-3"
 
 
 def test_a_build_may_keep_logs_and_run_tools_outside(vm):
@@ -241,14 +231,6 @@ elif mkdir second; then
     touch "$OJB_PRODUCT/two"; echo "$OJB_PRODUCT/two" >part; mv part written
 fi""")
     assert vm.json("grind", "--at", "vm=main", "--runs", 4, "--jobs", 2)["passes"] == 4
-
-
-@pytest.mark.heavy
-def test_files_that_builds_pass_on_elsewhere_blame_no_commit(vm):
-    vm.plant("! has guard", broken='! { mkdir -p "$OJB_RECIPE_DIR/kept"; has vm-3 || '
-             'touch "$OJB_RECIPE_DIR/kept/guard"; cp -r "$OJB_RECIPE_DIR/kept/." out; }')
-    result = vm.hunt(until="confirm", status=None)
-    assert not result["culprit"] or vm.culprit(result) == "vm-3"
 
 
 def test_a_later_session_that_names_the_product_runs_on_copies_too(vm):

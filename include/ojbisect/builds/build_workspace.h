@@ -46,6 +46,8 @@ OJB_MUST_CHECK bool ojb_build_workspace_prepare(OjbBuildWorkspace *build_workspa
 OJB_MUST_CHECK bool ojb_build_workspace_begin(OjbBuildWorkspace *build_workspace, const char *job,
                                               GError **error);
 void ojb_build_workspace_end(OjbBuildWorkspace *build_workspace);
+/* The folder of the job that was cut short, or NULL. */
+char *ojb_build_workspace_unfinished(const OjbBuildWorkspace *build_workspace);
 
 /*
  * Copies the product and the extras into the draft for the entry `key`, with all else that they

@@ -13,6 +13,7 @@
 /* In the state folder. */
 OJB_PATH(ojb_path_cache, "cache")
 OJB_PATH(ojb_path_clones, "repositories")
+OJB_PATH(ojb_path_outside, "outside")
 OJB_PATH(ojb_path_sessions, "sessions")
 OJB_PATH(ojb_path_digest, "digest.md")
 OJB_PATH(ojb_path_triage_lock, "triage.lock")
