@@ -57,6 +57,12 @@ bool ojb_task_finish(OjbLoop *loop, OjbTask *task, OjbJobResult *result, GError 
     } else {
         loop->policy->methods->add_pending(loop->policy->self, &task->state->point,
                                            -(int)task->job->repeats);
+        /* The job is closed without its runs, which say nothing of their candidate. */
+        if (!ojb_watch_check_test(loop->runner, task, usable, error)) {
+            (void)!ojb_records_close_job(loop->runner->session, task->id, NULL, NULL, 0, NULL);
+            hide_secrets(task, result);
+            return false;
+        }
         recorded = task->kind == OJB_TASK_RUN ? ojb_run_finish(loop, task, usable, error)
                                               : ojb_prepare_finish(loop, task, usable, error);
     }

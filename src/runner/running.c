@@ -261,6 +261,8 @@ bool ojb_run_start(OjbLoop *loop, OjbPointState *state, unsigned wanted, GError 
     task->job->late_env = ojb_environment_end(ojb_environment_to_expand(recipe, &state->spec));
     if (task->kind == OJB_TASK_RUN && takes_files)
         ojb_launch_wrap(task->job, state->product ? state->product->path : state->spec.product);
+    if (!ojb_watch_test(runner, task, error))
+        return false;
     /* Without sources of its own, a test gets the recipe's folder, which is not ours to copy. */
     task->job->reads = paths_read(runner, state, strcmp(sources, recipe->dir) != 0 ? sources : NULL,
                                   task->kind == OJB_TASK_RUN ? folder : NULL);
