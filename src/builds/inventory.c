@@ -22,8 +22,9 @@ static char *stamp_of(const struct stat *info)
 {
     if (S_ISDIR(info->st_mode))
         return g_strdup("folder");
+    /* A test can set the time of modification back, but not the time of change. */
     return g_strdup_printf("%o %lld %lld.%ld", info->st_mode, (long long)info->st_size,
-                           (long long)info->st_mtim.tv_sec, info->st_mtim.tv_nsec);
+                           (long long)info->st_ctim.tv_sec, info->st_ctim.tv_nsec);
 }
 
 static char *digest_of(const char *path, const struct stat *info)

@@ -61,12 +61,36 @@ static OjbTrialOutcome replicate(OjbInquiry *inquiry, const OjbBlame *blame, con
     return ojb_inquiry_try(inquiry, &pair, again ? OJB_RIGOUR_VETO : OJB_RIGOUR_SAMPLE);
 }
 
-OjbBlame ojb_replication_run(OjbInquiry *inquiry, const OjbStory *story)
+/* If the good end fails as often as the bad end, no further build can bring a culprit back. */
+static bool ends_are_alike(OjbInquiry *inquiry)
+{
+    const OjbTrialOutcome outcome = ojb_inquiry_try_ends(inquiry, OJB_RIGOUR_THOROUGH);
+
+    return outcome == OJB_TRIAL_ALIKE || outcome == OJB_TRIAL_REVERSED;
+}
+
+static void weigh_again(const OjbInquiry *inquiry, OjbBlame *blame)
+{
+    const OjbBlame fresh = ojb_blame_weigh(inquiry, &blame->story);
+
+    ojb_blame_clear(blame);
+    *blame = fresh;
+}
+
+OjbBlame ojb_replication_run(OjbInquiry *inquiry, const OjbStory *story, bool *ends_alike)
 {
     OjbBlame blame = ojb_blame_weigh(inquiry, story);
     const unsigned most = MOST_ROUNDS + 2 * g_bit_storage(blame.suspects->len);
+    bool tried_ends = inquiry->line.n_removed > 0;
 
-    for (unsigned rounds = 0, dead = 0; rounds < most && dead < 2 * MOST_DEAD;) {
+    *ends_alike = false;
+    for (unsigned rounds = 0, dead = 0; rounds < most && dead < 2 * MOST_DEAD && !*ends_alike;) {
+        if (blame.older > OJB_LIKELIER && !tried_ends) {
+            tried_ends = true;
+            *ends_alike = ends_are_alike(inquiry);
+            weigh_again(inquiry, &blame);
+            continue;
+        }
         g_autoptr(GArray) replicas =
             ojb_replicas_list(inquiry, &blame, inquiry->lab->published_only || dead >= MOST_DEAD);
         const double open = blame.older + ojb_replicas_reach(replicas, &blame);
@@ -84,8 +108,7 @@ OjbBlame ojb_replication_run(OjbInquiry *inquiry, const OjbStory *story)
             continue;
         }
         rounds++;
-        ojb_blame_clear(&blame);
-        blame = ojb_blame_weigh(inquiry, story);
+        weigh_again(inquiry, &blame);
     }
     return blame;
 }

@@ -6,11 +6,13 @@
  */
 
 #include "fit.h"
+#include "internal.h"
 #include "replication.h"
 
 /* A hunt that is asked to be surer than this reviews even a plain answer. */
 #define PLAIN_CONFIDENCE 0.99
-#define LIKELIER 0.5
+/* The log of the likelihood ratio by which a build that used to pass must now fail. */
+#define CHANGE 4.0
 /* A suspect of a hunt without an answer is worth naming from this probability on. */
 #define WORTH_NAMING 0.03
 
@@ -19,9 +21,8 @@ typedef struct {
     OjbCauses *found;
     OjbLine last; /* before the review */
     OjbStory story;
-    bool more_causes;  /* than those that hold */
-    OjbEnding ending;  /* if none holds */
-    bool clears_range; /* The good end has failed, and no commit makes a difference. */
+    bool more_causes; /* than those that hold */
+    OjbEnding ending; /* if none holds */
 } Review;
 
 /* Whether the cause explains every build, so that only a coincidence could overturn it. */
@@ -31,7 +32,7 @@ static bool explains_all(const OjbBlame *blame, OjbSuspect cause)
     /* A few stray failures fit nearly any cause as noise, so that is allowed only to the leader. */
     const OjbFit needed = ojb_suspect_equal(blame->target, cause) ? OJB_FIT_NOISY : OJB_FIT_EXACT;
 
-    if (blame->older > LIKELIER)
+    if (blame->older > OJB_LIKELIER)
         return ojb_fit_is_plain(blame->builds, cause);
     for (unsigned i = 0; i < theories->len; i++) {
         const OjbTheory *theory = &g_array_index(theories, OjbTheory, i);
@@ -52,33 +53,40 @@ static int by_probability(const void *a, const void *b)
     return (second > first) - (first > second);
 }
 
-/* Whether the build that passed in the cause's proof now fails like the other. */
-static bool fails_everywhere_now(OjbInquiry *inquiry, const OjbCause *cause)
+/* Whether the build that has passed most often, and never failed, now fails like the bad end. */
+static bool fails_everywhere_now(OjbInquiry *inquiry, const OjbBlame *blame)
 {
-    const OjbVariant *sides = cause->proof.pair.sides;
-    /* With the sides swapped it is a new trial, which has none of the old runs. */
-    const OjbTrialPair again = ojb_trial_pair(sides[OJB_SIDE_WITHOUT], sides[OJB_SIDE_WITH]);
+    const OjbSeen *calmest = NULL;
 
-    if (cause->basis == OJB_BASIS_SEARCH || cause->good.failures > 0)
+    for (unsigned i = 0; i < blame->builds->len; i++) {
+        const OjbSeen *seen = &g_array_index(blame->builds, OjbSeen, i);
+
+        if (!ojb_seen_fails(seen) && seen->tally.passes > (calmest ? calmest->tally.passes : 0))
+            calmest = seen;
+    }
+    if (!calmest)
         return false;
-    const OjbTrialOutcome outcome = ojb_inquiry_try(inquiry, &again, OJB_RIGOUR_USUAL);
-    return outcome == OJB_TRIAL_ALIKE || outcome == OJB_TRIAL_DIFFER;
+    /* No other trial has the bad end on this side, so this one has none of the old runs. */
+    const OjbTrialPair pair = ojb_trial_pair(calmest->variant, (OjbVariant){inquiry->end});
+    return ojb_inquiry_try(inquiry, &pair, OJB_RIGOUR_USUAL) == OJB_TRIAL_ALIKE &&
+           ojb_tallies_contrast(calmest->tally, inquiry->last.tallies[OJB_SIDE_WITH]) > CHANGE;
 }
 
-static void give_up(Review *review, const OjbBlame *blame, const OjbCause *cause)
+static void clear_range(Review *review, const OjbBlame *blame)
 {
-    const OjbSeen *good_end = ojb_seen_find(blame->builds, &(OjbVariant){0});
+    OjbInquiry *inquiry = review->inquiry;
+    const bool everywhere = fails_everywhere_now(inquiry, blame);
+
+    review->ending = everywhere ? OJB_ENDING_EVERYWHERE : OJB_ENDING_ENDS_ALIKE;
+    review->found->ends = everywhere ? inquiry->last : inquiry->ends;
+}
+
+static void give_up(Review *review, const OjbBlame *blame)
+{
     g_autoptr(GArray) suspects = g_array_copy(blame->suspects);
     OjbCauses *found = review->found;
 
-    review->ending = blame->older > LIKELIER ? OJB_ENDING_ANY_CHANGE : OJB_ENDING_HIDDEN;
-    if (review->ending == OJB_ENDING_ANY_CHANGE && fails_everywhere_now(review->inquiry, cause)) {
-        review->ending = OJB_ENDING_EVERYWHERE;
-        found->ends = review->inquiry->last;
-    }
-    review->clears_range = review->ending == OJB_ENDING_ANY_CHANGE && good_end && good_end->clean &&
-                           ojb_seen_fails(good_end) &&
-                           blame->older >= review->inquiry->problem->confidence;
+    review->ending = blame->older > OJB_LIKELIER ? OJB_ENDING_ANY_CHANGE : OJB_ENDING_HIDDEN;
     g_array_sort(suspects, by_probability);
     found->n_likeliest = 0;
     for (unsigned i = 0; i < MIN(suspects->len, OJB_MAX_LIKELIEST); i++) {
@@ -93,14 +101,13 @@ static bool prove(OjbInquiry *inquiry, const OjbBlame *blame, OjbCause *cause)
     const OjbVariant *without = ojb_replication_best(inquiry, blame, OJB_SIDE_WITHOUT);
 
     /* Two builds that differ in much else may prove only a cause that needs no help. */
-    if (!with || !without || ojb_blame_chance(blame, ojb_theory_acts_alone) < LIKELIER)
+    if (!with || !without || ojb_blame_chance(blame, ojb_theory_acts_alone) < OJB_LIKELIER)
         return ojb_examine_prove(inquiry, blame->target, NULL, cause);
     const OjbTrialPair best = ojb_trial_pair(*with, *without);
     return ojb_examine_prove(inquiry, blame->target, &best, cause);
 }
 
-/* Starts a line over the whole range that takes the other causes off. False if nothing fails there.
- */
+/* Starts a line that takes the other causes off the whole range. False if no build on it fails. */
 static bool isolate(const Review *review, const OjbCause *cause)
 {
     OjbInquiry *inquiry = review->inquiry;
@@ -121,26 +128,31 @@ static bool isolate(const Review *review, const OjbCause *cause)
     return inquiry->carried_bad.failures > 0;
 }
 
-/* Whether the cause holds, or another one has taken its place. An empty one has only that chance.
- */
+/* Whether the cause holds, or another has taken its place. It may start out empty. */
 static bool review_cause(Review *review, OjbCause *cause)
 {
     OjbInquiry *inquiry = review->inquiry;
     const bool empty = cause->suspect.position == 0;
+    bool ends_alike = false;
 
     if (!isolate(review, cause))
         return false;
-    g_auto(OjbBlame) blame = ojb_replication_run(inquiry, &review->story);
+    g_auto(OjbBlame) blame = ojb_replication_run(inquiry, &review->story, &ends_alike);
     const bool sure = blame.target.probability >= inquiry->problem->confidence;
 
     if (inquiry->stopped)
         return sure && ojb_suspect_equal(blame.target, cause->suspect);
-    review->more_causes |= sure && ojb_blame_chance(&blame, ojb_theory_has_more_causes) > LIKELIER;
+    if (ends_alike) {
+        clear_range(review, &blame);
+        return false;
+    }
+    review->more_causes |=
+        sure && ojb_blame_chance(&blame, ojb_theory_has_more_causes) > OJB_LIKELIER;
     if (!empty && (sure ? ojb_suspect_equal(blame.target, cause->suspect)
                         : explains_all(&blame, cause->suspect)))
         return true;
     if (!sure || !prove(inquiry, &blame, cause)) {
-        give_up(review, &blame, cause);
+        give_up(review, &blame);
         return false;
     }
     if (!review->more_causes && !ojb_fit_is_plain(blame.builds, blame.target))
@@ -221,10 +233,12 @@ static void sum_up(const Review *review)
         drop_false_mendings(found);
         return;
     }
-    found->status = review->clears_range ? OJB_STATUS_NOT_IN_RANGE : OJB_STATUS_INCONCLUSIVE;
+    found->status =
+        review->ending == OJB_ENDING_ENDS_ALIKE ? OJB_STATUS_NOT_IN_RANGE : OJB_STATUS_INCONCLUSIVE;
     if (found->stopped)
         found->status = OJB_STATUS_RUNNING;
     found->ending = review->ending;
+    found->n_causes = 0;
 }
 
 void ojb_review(OjbInquiry *inquiry, OjbCauses *found)

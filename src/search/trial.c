@@ -18,6 +18,8 @@
 #define DISTRUST 0.05
 /* A lucky coin alone must not decide: the plain likelihood has to agree by these odds. */
 #define PLAIN_ODDS 6.0
+/* Nor is a side cleared by one run, whatever the coin did. */
+#define LEAST_CONTROL_RUNS 2
 /* With `tells_apart`, the odds by which REVERSED has to beat ALIKE. */
 #define REVERSED_LEAD 5.0
 /* Rates that so many failures have not told apart are alike. */
@@ -255,7 +257,8 @@ static OjbTrialOutcome decide(const OjbTrial *trial)
         const double differ = ojb_trial_log_likelihood(trial, false, true);
         const double alike = ojb_trial_log_likelihood(trial, true, true);
 
-        if (differ - alike >= log(PLAIN_ODDS) && ojb_trial_winnings(trial) >= plan->stake)
+        if (differ - alike >= log(PLAIN_ODDS) && ojb_trial_winnings(trial) >= plan->stake &&
+            ojb_tally_runs(trial->tally[OJB_SIDE_WITHOUT]) >= LEAST_CONTROL_RUNS)
             return OJB_TRIAL_DIFFER;
         if (trial->tally[OJB_SIDE_WITHOUT].failures > 0) {
             const double reversed = ojb_trial_log_likelihood(trial, true, false);

@@ -181,19 +181,20 @@ def test_a_second_cause_is_found_although_most_builds_need_the_first(project):
 
 @pytest.mark.heavy
 def test_an_older_fault_that_some_builds_show_less_blames_no_commit(project):
-    """The builds that would prove commit 5 fail in every fourth run, and all others always."""
+    """The builds that would prove commit 5 fail once in twelve runs, and all others always."""
     faint = f"echo 0123 01234 01234678 | grep -qw {LISTED}"
     project.repository("vm", 8).plant(
-        f'! {faint} || [ $(($(wc -l <"$OJB_RECIPE_DIR/runs") % 4)) = 3 ]')
+        f'! {faint} || {{ echo >>"$OJB_RECIPE_DIR/faint"; '
+        '[ $(($(wc -l <"$OJB_RECIPE_DIR/faint") % 12)) = 4 ]; }')
     ran = project.run(*project.ranges(), status=1)
-    assert "further ones are compared" in ran.stderr and ran.stdout.startswith("Not in range")
+    assert "the likeliest culprit is" in ran.stderr and ran.stdout.startswith("Not in range")
 
 
 @pytest.mark.heavy
 def test_a_higher_confidence_finds_an_older_fault_out_that_two_builds_hide(project):
     project.repository("vm", 8).plant(f"! echo 0123 01234 01234678 | grep -qw {LISTED}")
     result = project.hunt("--confidence", 0.995, until="confirm", status=1)
-    assert result["culprit"] is None and "older than the range" in result["notes"]["verdict"]
+    assert (result["culprit"], result["status"]) == (None, "not-in-range")
 
 
 @pytest.mark.heavy

@@ -194,6 +194,13 @@ def test_a_log_that_the_build_writes_and_reads_costs_no_rebuild(vm):
     assert len(vm.lines("builds")) == 1
 
 
+def test_a_write_that_keeps_the_size_and_the_date_is_noticed(vm):
+    vm.plant("has vm-3 || [ $was = 1 ]", broken="! echo 0 >out/state", before="""
+was=$(cat "$marks/state"); touch -r "$marks/state" date
+sleep 0.02; echo 1 >"$marks/state"; touch -r date "$marks/state" """)
+    assert vm.culprit(vm.hunt(until="confirm")) == "vm-3"
+
+
 def test_nothing_is_compiled_beside_a_confirming_run(vm):
     busy = 'flock "$OJB_RECIPE_DIR/busy" sleep 0.2'
     vm.plant("has vm-4", test={"prepare": f'case $OJB_TEST_DIR in *slot2*) {busy};; esac'},
