@@ -66,6 +66,9 @@ static void conclude(const OjbInside *inside, const OjbDescent *descent)
             note, "The merge itself is to blame, and none of the commits that it brings in. ");
     if (descent->group && !inside->can_test)
         g_string_append_printf(note, "Left out, because %s. ", obstacle_to(inside));
+    else if (descent->group && inside->creeps)
+        g_string_append(note,
+                        "The slowdown is spread over its commits, and none makes half of it. ");
     else if (descent->group)
         g_string_append_printf(note, "Within it, the cause is %s. No build could tell them apart. ",
                                descent->group);

@@ -144,3 +144,13 @@ def test_every_step_of_a_slowdown_gets_its_inner_commit(project):
     project.repository("vm", 4, inner=3).plant("false", before=score, test={"metric": r"ms=(\d+)"})
     culprits = project.hunt(until="inside")["culprits"]
     assert [exact(culprit) for culprit in culprits] == [("vm-1-2", True), ("vm-3-2", True)]
+
+
+@pytest.mark.heavy
+def test_a_slowdown_that_is_spread_over_a_pull_request_blames_none_of_its_commits(project):
+    score = ('score=$((1000 + 30 * $(ls "$marks" | grep -c vm-2-))); '
+             'echo ms=$((score + $(wc -l <"$OJB_RECIPE_DIR/runs") * 7919 % 9)); exit 0')
+    project.repository("vm", 3, inner=5).plant("false", before=score, test={"metric": r"ms=(\d+)"})
+    result = project.hunt(until="inside")
+    assert project.culprit(result) == "vm-2" and not result["culprit"]["inner_commit"]
+    assert "spread over its commits" in result["notes"]["inside"]

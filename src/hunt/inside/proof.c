@@ -283,6 +283,13 @@ static Verdict examine(Part *part, OjbStretch *found, unsigned ways)
         return VERDICT_UPHELD;
     if (found->suspects->len == 1 && first->commit && first->parent)
         intervene(inside, &part->ends, (OjbChange){first->parent, first->commit}, findings);
+    /* Where small steps add up, the one that crosses the cut is no more to blame than the others.
+     */
+    if (inside->hunter->result->metric && findings[OJB_SIDE_WITH] == OJB_FINDING_PASSES &&
+        findings[OJB_SIDE_WITHOUT] == OJB_FINDING_FAILS) {
+        inside->creeps = true;
+        return VERDICT_OPEN;
+    }
 
     const Verdict verdict =
         agree(findings) ? VERDICT_UPHELD : check_neighbours(inside, &part->ends, found);

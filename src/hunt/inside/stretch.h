@@ -28,6 +28,7 @@ typedef struct {
     bool needs_proofs;   /* An experiment on the exact commit alone would miss something. */
     bool bisects;        /* A search has misled, so the checker's findings take its place. */
     bool shuns_own;      /* The commits of this line are of no use on their own branch. */
+    bool creeps;         /* No commit makes half of a slowdown's step. */
     GStringChunk *texts; /* owns all the strings of the structs below */
 } OjbInside;
 
