@@ -102,14 +102,21 @@ static void note_own(Reading *reading, const char *path)
         g_hash_table_remove(reading->footprint->used, path);
 }
 
+/* What lies right beside the recipe is shared on purpose, such as a script, a mark or a count. */
+static bool is_shared(const Reading *reading, const char *path)
+{
+    return g_regex_match(reading->log_name, path, 0, NULL) ||
+           (ojb_footprint_is_in(path, reading->recipe_dir) &&
+            !g_regex_match(reading->output_name, path, 0, NULL));
+}
+
 static void note_left(Reading *reading, const char *path, const char *word)
 {
+    const bool is_file = strcmp(word, OJB_LEFT_FOLDER) != 0;
+
     if (!ojb_path_map_get(reading->footprint->left, path))
         ojb_path_map_set(reading->footprint->left, path,
-                         strcmp(word, OJB_LEFT_FOLDER) != 0 &&
-                                 g_regex_match(reading->log_name, path, 0, NULL)
-                             ? OJB_LEFT_LOG
-                             : word);
+                         is_file && is_shared(reading, path) ? OJB_LEFT_LOG : word);
 }
 
 static void note_use(Reading *reading, const char *path, const char *word)
@@ -142,8 +149,6 @@ static void read_line(char *line, unsigned number G_GNUC_UNUSED, void *data)
         note_left(reading, path, OJB_LEFT_FILE);
         break;
     case OJB_EVENT_APPENDED:
-        if (ojb_footprint_is_in(path, reading->recipe_dir))
-            ojb_path_map_set(footprint->left, path, OJB_LEFT_LOG);
         note_left(reading, path, OJB_LEFT_EDIT);
         break;
     case OJB_EVENT_DELETED:

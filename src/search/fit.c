@@ -57,6 +57,18 @@ OjbFit ojb_fit_theory(const GArray *builds, const OjbTheory *theory)
                                                                                : OJB_FIT_NONE;
 }
 
+bool ojb_fit_stands_out(const GArray *builds, OjbSuspect suspect, const OjbSeen *seen)
+{
+    const bool holds = ojb_variant_holds(&seen->variant, suspect);
+    const OjbTally all = group_of(builds, &(OjbTheory){suspect}, holds).all;
+    const OjbTally rest = {all.passes - seen->tally.passes, all.failures - seen->tally.failures};
+
+    if (seen->verdict != 0)
+        return (seen->verdict > 0) != holds;
+    return (!holds && seen->tally.failures > 0 && rest.failures == 0) ||
+           ojb_tallies_contrast(seen->tally, rest) > ODD_CONTRAST / 2;
+}
+
 bool ojb_fit_is_plain(const GArray *builds, OjbSuspect suspect)
 {
     return ojb_fit_theory(builds, &(OjbTheory){suspect}) == OJB_FIT_EXACT;

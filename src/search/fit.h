@@ -11,5 +11,7 @@ typedef enum {
 } OjbFit;
 
 OjbFit ojb_fit_theory(const GArray *builds, const OjbTheory *theory);
+/* Whether one of the builds behaves unlike the others on its side of the suspect. */
+bool ojb_fit_stands_out(const GArray *builds, OjbSuspect suspect, const OjbSeen *seen);
 /* Whether the fit is exact for a suspect that acts alone. */
 bool ojb_fit_is_plain(const GArray *builds, OjbSuspect suspect);

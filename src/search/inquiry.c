@@ -36,9 +36,9 @@ static const struct {
     double alike_odds;
     double certainty; /* that a bad build would have failed, when a trial ends as SILENT */
 } rigours[] = {
-    [OJB_RIGOUR_SAMPLE] = {100, 100, 0.99},     [OJB_RIGOUR_GLANCE] = {6, 10, 0.998},
-    [OJB_RIGOUR_VETO] = {6, 10, 0.99},          [OJB_RIGOUR_USUAL] = {300, 100, 0.998},
-    [OJB_RIGOUR_THOROUGH] = {700, 700, 0.9999},
+    [OJB_RIGOUR_PROBE] = {.certainty = 0.98}, [OJB_RIGOUR_SAMPLE] = {100, 100, 0.99},
+    [OJB_RIGOUR_GLANCE] = {6, 10, 0.998},     [OJB_RIGOUR_VETO] = {6, 10, 0.99},
+    [OJB_RIGOUR_USUAL] = {300, 100, 0.998},   [OJB_RIGOUR_THOROUGH] = {700, 700, 0.9999},
 };
 
 /* A trial waits for so many mean gaps between failures at most, and for so many runs at least. */
@@ -373,6 +373,7 @@ OjbTrialOutcome ojb_inquiry_try(OjbInquiry *inquiry, const OjbTrialPair *pair, O
         plan.stake = VETO_STAKE;
     if (rigour == OJB_RIGOUR_THOROUGH && inquiry->alikes > 2)
         plan.stake *= pow(ENDS_RAISE, MIN(inquiry->alikes - 2, 8));
+    plan.probes = rigour == OJB_RIGOUR_PROBE;
     plan.tells_apart = rigour >= OJB_RIGOUR_USUAL;
     held->sittings++;
     plan.reversed_odds = rigours[rigour].reversed_odds * care;

@@ -50,6 +50,7 @@ typedef struct {
 
 /* How much evidence against its side WITH ends a trial. */
 typedef enum {
+    OJB_RIGOUR_PROBE,  /* of a build against itself, until it fails */
     OJB_RIGOUR_SAMPLE, /* just enough runs to place each build, where many builds decide */
     OJB_RIGOUR_GLANCE, /* the first sign */
     OJB_RIGOUR_VETO,   /* the same, where another trial gives the proof, so less is at stake */

@@ -2,6 +2,9 @@
 
 #include "internal.h"
 
+/* The log of the likelihood ratio by which a clean build overrules the search's one. */
+#define CONTRADICTION 2.0
+
 typedef struct {
     char *source; /* names the search or the trial */
     OjbSeen seen;
@@ -107,7 +110,11 @@ GArray *ojb_ledger_builds(const OjbLedger *ledger)
             g_array_append_vals(builds, seen, 1);
             continue;
         }
-        ojb_tally_add(&known->tally, seen->tally);
+        if (seen->clean != known->clean &&
+            ojb_tallies_contrast(seen->tally, known->tally) > CONTRADICTION)
+            known->tally = seen->clean ? seen->tally : known->tally;
+        else
+            ojb_tally_add(&known->tally, seen->tally);
         known->clean |= seen->clean;
         /* A trial's verdict is the majority of all that were given before it. */
         known->verdict = seen->verdict ? seen->verdict : known->verdict;

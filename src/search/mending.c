@@ -22,6 +22,11 @@ static Later try_later(OjbInquiry *inquiry, const OjbCause *cause, const OjbVari
     if (ojb_variant_equal(later, &end) || !ojb_variant_holds(later, cause->suspect) ||
         ojb_variant_equal(later, &pair.sides[OJB_SIDE_WITH]))
         return LATER_UNKNOWN;
+    /* Most later builds have the fault, and one failure shows that far sooner than a trial. */
+    const OjbTrialPair alone = ojb_trial_pair(*later, *later);
+    if (cause->good.failures == 0 &&
+        ojb_inquiry_try(inquiry, &alone, OJB_RIGOUR_PROBE) == OJB_TRIAL_ALIKE)
+        return LATER_FAILS;
     const OjbTrialOutcome outcome = ojb_inquiry_try(inquiry, &pair, OJB_RIGOUR_VETO);
     if (outcome == OJB_TRIAL_UNTESTABLE)
         return LATER_UNKNOWN;

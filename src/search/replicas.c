@@ -1,5 +1,7 @@
 #include "replicas.h"
 
+#include "fit.h"
+
 #include <math.h>
 
 /* In a long range, only the commits so near to an end or to the target are used, and a sample. */
@@ -32,13 +34,19 @@ static bool is_placed(const OjbInquiry *inquiry, const OjbSeen *seen)
                LUCKY_PASSES;
 }
 
+/* Stale output or a busy machine may have spoiled the build, which a clean one will show. */
+static bool may_be_spoiled(const OjbBlame *blame, const OjbSeen *seen)
+{
+    return !seen->clean && ojb_fit_stands_out(blame->builds, blame->target, seen);
+}
+
 static void offer(const Listing *listing, OjbVariant variant)
 {
     variant = ojb_line_take_off(&listing->inquiry->line, variant);
     const OjbSeen *seen = ojb_seen_find(listing->blame->builds, &variant);
 
     if ((listing->only_published && !ojb_variant_is_plain(&variant)) ||
-        (seen && is_placed(listing->inquiry, seen)) ||
+        (seen && is_placed(listing->inquiry, seen) && !may_be_spoiled(listing->blame, seen)) ||
         ojb_inquiry_is_dead(listing->inquiry, &variant))
         return;
     g_array_append_val(listing->replicas, variant);
@@ -89,6 +97,8 @@ GArray *ojb_replicas_list(const OjbInquiry *inquiry, const OjbBlame *blame, bool
             i % (blame->suspects->len / SAMPLE + 1) == 0)
             offer_around(&listing, other, (OjbVariant){point});
     }
+    for (unsigned i = 0; i < blame->builds->len; i++)
+        offer(&listing, g_array_index(blame->builds, OjbSeen, i).variant);
     return listing.replicas;
 }
 
@@ -102,12 +112,15 @@ const OjbVariant *ojb_replicas_choose(const GArray *replicas, const OjbBlame *bl
 
         if (ojb_variant_holds(replica, blame->target) != (side == OJB_SIDE_WITH))
             continue;
+        const OjbSeen *seen = ojb_seen_find(blame->builds, replica);
+        if (seen && may_be_spoiled(blame, seen))
+            return replica;
         const double fault = ojb_blame_predict(blame, replica);
         const double sure = side == OJB_SIDE_WITH ? fault : 1 - fault;
         /* The best build halves the suspects, as in a bisection. */
         const double loss = fabs(ojb_blame_share(blame, replica) - 0.5) + 4 * MAX(SURE - sure, 0) +
                             (ojb_variant_is_plain(replica) ? 0 : MADE_PENALTY) +
-                            (ojb_seen_find(blame->builds, replica) ? SEEN_PENALTY : 0);
+                            (seen ? SEEN_PENALTY : 0);
 
         if (loss < least) {
             least = loss;

@@ -4,7 +4,7 @@
 
 #include "blame.h"
 
-/* Of OjbVariant: those that have not been tried. The range's own commits come first. */
+/* Of OjbVariant: those that have not been tried, or not enough. Some may be listed twice. */
 GArray *ojb_replicas_list(const OjbInquiry *inquiry, const OjbBlame *blame, bool only_published);
 /* The one for that side of the target which tells the most, or NULL. */
 const OjbVariant *ojb_replicas_choose(const GArray *replicas, const OjbBlame *blame, OjbSide side);

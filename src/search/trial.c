@@ -246,6 +246,19 @@ static OjbTrialOutcome decide_by_word(const OjbTrial *trial)
     return without && with ? outcomes[without > 0][with > 0] : OJB_TRIAL_RUNNING;
 }
 
+static OjbTrialOutcome decide_probe(const OjbTrial *trial)
+{
+    const OjbTally all = both_sides(trial);
+    const int verdict = trial->verdict[OJB_SIDE_WITHOUT] + trial->verdict[OJB_SIDE_WITH];
+
+    if (all.failures > 0 || verdict > 0)
+        return OJB_TRIAL_ALIKE;
+    if (verdict < 0 || all.passes >= trial->plan.patience)
+        return OJB_TRIAL_SILENT;
+    return trial->skipped[OJB_SIDE_WITHOUT] || trial->skipped[OJB_SIDE_WITH] ? OJB_TRIAL_UNTESTABLE
+                                                                             : OJB_TRIAL_RUNNING;
+}
+
 static OjbTrialOutcome decide(const OjbTrial *trial)
 {
     const OjbTrialPlan *plan = &trial->plan;
@@ -284,7 +297,7 @@ static OjbTrialOutcome decide(const OjbTrial *trial)
 OjbTrialOutcome ojb_trial_outcome(OjbTrial *trial)
 {
     if (!trial->fresh)
-        trial->outcome = decide(trial);
+        trial->outcome = trial->plan.probes ? decide_probe(trial) : decide(trial);
     trial->fresh = true;
     return trial->outcome;
 }

@@ -215,6 +215,14 @@ def test_builds_that_pass_nothing_on_cost_nothing_more(project, home, extra):
     assert not list(project.state.glob("workspaces/*/.outside/files/*"))
 
 
+def test_a_mark_beside_the_recipe_is_shared_with_clean_builds(project):
+    """The second build fails, once."""
+    once = '! has vm-4 && [ ! -e "$OJB_RECIPE_DIR/failed" ] && touch "$OJB_RECIPE_DIR/failed"'
+    project.repository("vm", 4).plant("has vm-2", broken=once)
+    result = project.hunt(until="confirm")
+    assert (project.culprit(result), result["confirmed"]) == ("vm-2", True)
+
+
 def test_a_build_that_cannot_do_without_the_leftovers_stops_until_they_are_cleaned(project, home):
     """A program that is not watched, as one in a container, makes a file there."""
     values(project, make("all:\n    mkdir -p out ~/p; cp -n value ~/p\n"

@@ -25,6 +25,7 @@ typedef struct {
     unsigned patience;
     guint32 seed;     /* of the coin */
     bool tells_apart; /* REVERSED and ALIKE have to beat each other too */
+    bool probes; /* Both sides are one build. Its first failure gives ALIKE, and none SILENT. */
 } OjbTrialPlan;
 
 typedef enum {
