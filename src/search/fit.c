@@ -3,7 +3,7 @@
 #include "internal.h"
 
 /* The log of the likelihood ratio by which a build's rate differs from that of the others. */
-#define ODD_CONTRAST 5.0
+#define ODD_CONTRAST 6.0
 /* A rate of its own gains each build about half a unit by chance, which this allows for. */
 #define CHANCE_GAIN 0.9
 

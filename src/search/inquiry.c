@@ -25,6 +25,13 @@
 /* Every innocent commit is like the good end, so each trial against it is a new chance to err. */
 #define CREDIT_BESIDE_GOOD_END 0.4
 #define LEAST_STAKE 10.0
+/*
+ * Below this rate, the good end is run after the trial. Its passes are worth more than the runs
+ * that they replace, because they are those of another build, so they lower the stake by this
+ * factor.
+ */
+#define RARE_RATE 0.06
+#define CREDIT_FOR_CONTROL 4.0
 /* A veto is there to catch a build that fails far less often than the other, which takes runs. */
 #define VETO_STAKE 3000.0
 /* Each nominee whose two builds fail alike casts doubt on the ends, whose stake grows this much. */
@@ -36,9 +43,10 @@ static const struct {
     double alike_odds;
     double certainty; /* that a bad build would have failed, when a trial ends as SILENT */
 } rigours[] = {
-    [OJB_RIGOUR_PROBE] = {.certainty = 0.98}, [OJB_RIGOUR_SAMPLE] = {100, 100, 0.99},
-    [OJB_RIGOUR_GLANCE] = {6, 10, 0.998},     [OJB_RIGOUR_VETO] = {6, 10, 0.99},
-    [OJB_RIGOUR_USUAL] = {300, 100, 0.998},   [OJB_RIGOUR_THOROUGH] = {700, 700, 0.9999},
+    [OJB_RIGOUR_CONTROL] = {.certainty = 0.93}, [OJB_RIGOUR_PROBE] = {.certainty = 0.98},
+    [OJB_RIGOUR_SAMPLE] = {100, 100, 0.99},     [OJB_RIGOUR_GLANCE] = {6, 10, 0.998},
+    [OJB_RIGOUR_VETO] = {6, 10, 0.99},          [OJB_RIGOUR_USUAL] = {300, 100, 0.998},
+    [OJB_RIGOUR_THOROUGH] = {700, 700, 0.9999},
 };
 
 /* A trial waits for so many mean gaps between failures at most, and for so many runs at least. */
@@ -233,6 +241,8 @@ OjbStatus ojb_inquiry_search(OjbInquiry *inquiry)
         ojb_search_free(inquiry->first);
         inquiry->first = ojb_search_copy(inquiry->search);
     }
+    inquiry->owes_control |= inquiry->nominates && !inquiry->lab->published_only &&
+                             ojb_belief(inquiry->search)->rate < RARE_RATE;
     return inquiry->stopped ? OJB_STATUS_RUNNING : ojb_search_status(inquiry->search);
 }
 
@@ -275,8 +285,12 @@ static OjbTrialPlan first_plan(const OjbInquiry *inquiry, const OjbTrialPair *pa
     g_autofree char *with = ojb_variant_text(&pair->sides[OJB_SIDE_WITH]);
     g_autofree char *without = ojb_variant_text(&pair->sides[OJB_SIDE_WITHOUT]);
     const double stake = 1 / ((1 - inquiry->problem->confidence) * credit_of(inquiry, pair));
+    /* The control rules out an older fault, which is all that is in doubt until the ends differ. */
+    const bool controlled =
+        inquiry->owes_control && inquiry->search && !inquiry->ends_differ &&
+        !is_line_end(inquiry, &pair->sides[OJB_SIDE_WITHOUT], &inquiry->line.origin);
     OjbTrialPlan plan = {inquiry->carried_bad, inquiry->carried_good, inquiry->problem->rate_hint,
-                         MAX(stake, LEAST_STAKE),
+                         MAX(stake, LEAST_STAKE) / (controlled ? CREDIT_FOR_CONTROL : 1),
                          .seed =
                              inquiry->lab->seed + g_str_hash(with) * 8191 + g_str_hash(without)};
 
@@ -373,7 +387,7 @@ OjbTrialOutcome ojb_inquiry_try(OjbInquiry *inquiry, const OjbTrialPair *pair, O
         plan.stake = VETO_STAKE;
     if (rigour == OJB_RIGOUR_THOROUGH && inquiry->alikes > 2)
         plan.stake *= pow(ENDS_RAISE, MIN(inquiry->alikes - 2, 8));
-    plan.probes = rigour == OJB_RIGOUR_PROBE;
+    plan.probes = rigour <= OJB_RIGOUR_PROBE;
     plan.tells_apart = rigour >= OJB_RIGOUR_USUAL;
     held->sittings++;
     plan.reversed_odds = rigours[rigour].reversed_odds * care;

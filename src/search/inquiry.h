@@ -27,6 +27,7 @@ typedef struct {
     const OjbLab *lab;
     bool stopped;
     bool nominates;
+    bool owes_control; /* The stakes were lowered, on condition that the good end passes. */
     OjbPoint end;
 
     OjbLine line;
@@ -50,10 +51,11 @@ typedef struct {
 
 /* How much evidence against its side WITH ends a trial. */
 typedef enum {
-    OJB_RIGOUR_PROBE,  /* of a build against itself, until it fails */
-    OJB_RIGOUR_SAMPLE, /* just enough runs to place each build, where many builds decide */
-    OJB_RIGOUR_GLANCE, /* the first sign */
-    OJB_RIGOUR_VETO,   /* the same, where another trial gives the proof, so less is at stake */
+    OJB_RIGOUR_CONTROL, /* of a build against itself, until it fails */
+    OJB_RIGOUR_PROBE,   /* the same, with more patience */
+    OJB_RIGOUR_SAMPLE,  /* just enough runs to place each build, where many builds decide */
+    OJB_RIGOUR_GLANCE,  /* the first sign */
+    OJB_RIGOUR_VETO,    /* the same, where another trial gives the proof, so less is at stake */
     OJB_RIGOUR_USUAL,
     OJB_RIGOUR_THOROUGH, /* enough to be reported as the answer */
 } OjbRigour;
@@ -137,6 +139,11 @@ typedef struct {
 OjbSurvey ojb_survey_plan(const OjbInquiry *inquiry, const OjbCause *cause);
 /* Like ojb_mending_skip(), as the last resort where the cause cannot be taken off the bad end. */
 bool ojb_survey_finds_mending(OjbInquiry *inquiry, const OjbCause *cause, const OjbSurvey *survey);
+
+/* control.c */
+
+/* False if a build that has to pass for the only cause has failed, or could not be run. */
+bool ojb_control_passes(OjbInquiry *inquiry, OjbCause *cause);
 
 /* review.c */
 

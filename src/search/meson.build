@@ -6,6 +6,7 @@ core_sources += files(
   'causes.c',
   'compare.c',
   'contrast.c',
+  'control.c',
   'examine.c',
   'findings.c',
   'fit.c',

@@ -210,25 +210,12 @@ static unsigned count_named(const OjbCauses *found)
     return count;
 }
 
-/* Where nothing but a parent's passes backs a flaky answer, they may be those of a lower rate. */
-static void probe_parent(OjbInquiry *inquiry, const OjbCause *cause)
-{
-    const OjbVariant *parent = &cause->proof.pair.sides[OJB_SIDE_WITHOUT];
-    const OjbTrialPair alone = ojb_trial_pair(*parent, *parent);
-
-    if (cause->bad.passes == 0 || cause->good.failures > 0 || cause->proof.called[OJB_SIDE_WITHOUT])
-        return;
-    ojb_inquiry_start_line(inquiry, cause);
-    inquiry->carried_bad = cause->bad;
-    ojb_inquiry_try(inquiry, &alone, OJB_RIGOUR_PROBE);
-}
-
 static OjbStory story_of(const OjbInquiry *inquiry, const OjbCauses *found)
 {
     g_autoptr(GArray) builds = ojb_ledger_builds(inquiry->ledger);
 
     return (OjbStory){
-        found->n_causes != 1 || inquiry->line.clean ||
+        found->n_causes != 1 || count_named(found) != 1 || inquiry->line.clean ||
             inquiry->problem->confidence > PLAIN_CONFIDENCE ||
             !ojb_fit_is_plain(builds, found->causes[0].suspect),
         {count_named(found) < found->n_causes, found->ending == OJB_ENDING_MORE_CAUSES},
@@ -257,10 +244,6 @@ static void sum_up(const Review *review)
 void ojb_review(OjbInquiry *inquiry, OjbCauses *found)
 {
     const OjbBasis basis = found->causes[0].basis;
-
-    if (inquiry->lab->published_only && found->n_causes == 1 && basis != OJB_BASIS_SEARCH)
-        probe_parent(inquiry, &found->causes[0]);
-    found->stopped = inquiry->stopped;
     Review review = {inquiry,
                      found,
                      inquiry->line,
@@ -269,11 +252,11 @@ void ojb_review(OjbInquiry *inquiry, OjbCauses *found)
                          count_named(found) == 0 || found->ending == OJB_ENDING_MORE_CAUSES,
                      .ending = OJB_ENDING_REFUTED};
 
-    /* Only commits that we make could tell a culprit from a parent whose build hides the failure.
-     */
-    const bool is_complete = basis == OJB_BASIS_BOTH || inquiry->lab->published_only;
-
-    if (count_named(found) > 0 && (basis == OJB_BASIS_SEARCH || (is_complete && !review.story.odd)))
+    if (count_named(found) > 0 && basis == OJB_BASIS_SEARCH)
+        return;
+    review.story.odd = review.story.odd || !ojb_control_passes(inquiry, &found->causes[0]);
+    /* Without commits of our own, further builds could hardly add to a plain answer. */
+    if (!review.story.odd && (basis == OJB_BASIS_BOTH || inquiry->lab->published_only))
         return;
     for (unsigned i = found->n_causes; i-- > 0;) {
         if (!found->causes[i].superseded && !review_cause(&review, &found->causes[i]))

@@ -97,6 +97,17 @@ def test_without_an_intervention_the_result_says_what_it_rests_on(project):
 
 
 @pytest.mark.heavy
+def test_a_later_commit_that_is_run_by_itself_is_built_once(project):
+    gap = "{ has vm-2 && ! has vm-1; } || { has vm-3 && ! has vm-2; }"
+    project.repository("vm", 8).plant("has vm-2", broken=gap)
+    assert project.culprit(project.hunt("--jobs", 2, until="confirm")) == "vm-2"
+    built = [event["candidate"]["vm"] for event in project.json("log")["events"]
+             if event["kind"] == "build" and event["question"].startswith("confirm")]
+    later = [commit for commit in built if commit in project.commits["vm"][3:8]]
+    assert later and len(later) == len(set(later))
+
+
+@pytest.mark.heavy
 @pytest.mark.parametrize("causes", [[2, 6], [1, 4, 8]])
 def test_all_causes_are_listed(project, causes):
     project.repository("vm", 8).plant(" || ".join(f"has vm-{n}" for n in causes))

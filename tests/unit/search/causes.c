@@ -88,6 +88,22 @@ START_TEST(builds_whose_rates_differ_seldom_make_a_culprit_of_an_older_fault)
 }
 END_TEST
 
+START_TEST(the_good_end_has_to_pass_for_the_culprit_of_a_rare_failure)
+{
+    const Score score = hunts_in(&(World){"", 8, 0.03, .no_culprit = true, .hidden = 0.1}, 50);
+
+    ck_assert_double_lt(score.wrong, 0.07);
+}
+END_TEST
+
+START_TEST(later_commits_add_little_to_a_rare_hunt_of_published_commits)
+{
+    const double made = hunts_in(&(World){"", 8, 0.03}, 32).minutes;
+
+    ck_assert_double_lt(hunts_in(&(World){"", 8, 0.03, .conflicts = 1}, 32).minutes, 1.7 * made);
+}
+END_TEST
+
 START_TEST(a_higher_confidence_guards_against_builds_that_hide_an_older_fault)
 {
     World world = {"", 16, 1, .no_culprit = true, .hidden = 0.3};
@@ -192,6 +208,8 @@ void ojb_test_add(TCase *tests)
     tcase_add_test(tests, where_no_commit_can_be_made_a_mending_is_not_missed);
     tcase_add_test(tests, a_mending_that_may_be_a_hiding_build_leaves_both_commits_suspected);
     tcase_add_test(tests, builds_whose_rates_differ_seldom_make_a_culprit_of_an_older_fault);
+    tcase_add_test(tests, the_good_end_has_to_pass_for_the_culprit_of_a_rare_failure);
+    tcase_add_test(tests, later_commits_add_little_to_a_rare_hunt_of_published_commits);
     tcase_add_test(tests, a_higher_confidence_guards_against_builds_that_hide_an_older_fault);
     tcase_add_test(tests, a_build_that_hides_the_failure_does_not_pass_for_a_mending);
     tcase_add_test(tests, the_proof_of_a_steady_failure_takes_two_builds);
