@@ -96,6 +96,14 @@ OjbSeen *ojb_seen_find(const GArray *builds, const OjbVariant *variant)
     return NULL;
 }
 
+/* The search's passes may be those of stale output, if the clean build fails. */
+static OjbTally combine(OjbTally clean, OjbTally searched)
+{
+    if (clean.failures == 0 && ojb_tallies_contrast(clean, searched) <= CONTRADICTION)
+        ojb_tally_add(&clean, searched);
+    return clean;
+}
+
 GArray *ojb_ledger_builds(const OjbLedger *ledger)
 {
     GArray *builds = g_array_new(FALSE, FALSE, sizeof(OjbSeen));
@@ -110,11 +118,11 @@ GArray *ojb_ledger_builds(const OjbLedger *ledger)
             g_array_append_vals(builds, seen, 1);
             continue;
         }
-        if (seen->clean != known->clean &&
-            ojb_tallies_contrast(seen->tally, known->tally) > CONTRADICTION)
-            known->tally = seen->clean ? seen->tally : known->tally;
-        else
+        if (seen->clean == known->clean)
             ojb_tally_add(&known->tally, seen->tally);
+        else
+            known->tally = seen->clean ? combine(seen->tally, known->tally)
+                                       : combine(known->tally, seen->tally);
         known->clean |= seen->clean;
         /* A trial's verdict is the majority of all that were given before it. */
         known->verdict = seen->verdict ? seen->verdict : known->verdict;
