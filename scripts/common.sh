@@ -108,7 +108,7 @@ run_tests() {
 	local dir=$1 status=0 meson_options=() pytest_options=()
 	if [ "$2" = light ]; then
 		meson_options=(--no-suite heavy)
-		pytest_options=(-m 'not heavy' --sample=3)
+		pytest_options=(-m 'not heavy' --sample=6)
 	fi
 	: >"$dir/tally"
 	: >"$dir/pytest.xml"
