@@ -25,7 +25,7 @@ static bool describe(void *data, const OjbPoint *point, OjbRunSpec *subject, GEr
 
     for (unsigned i = 0; i < OJB_MAX_CHAINS; i++)
         whole.at[i] = MAX(round->held.at[i], point->at[i]);
-    subject->candidate = ojb_partners_candidate(round->hunter, &whole, error);
+    subject->candidate = ojb_other_causes_candidate(round->hunter, &whole, error);
     subject->clean = round->hunter->result->distrusts;
     return subject->candidate != NULL;
 }

@@ -53,11 +53,11 @@ OjbTally ojb_blame_failing_runs(const OjbInquiry *inquiry)
     return sum;
 }
 
-static OjbSpread *spread_of(const OjbInquiry *inquiry, const GArray *builds)
+static OjbSpreadModel *spread_of(const OjbInquiry *inquiry, const GArray *builds)
 {
     const OjbTally bad = inquiry->carried_bad;
     const unsigned gap = bad.passes / MAX(bad.failures, 1);
-    OjbSpread *spread = ojb_spread_new();
+    OjbSpreadModel *spread = ojb_spread_new();
 
     for (unsigned i = 0; i < builds->len; i++) {
         const OjbSeen *seen = &g_array_index(builds, OjbSeen, i);
@@ -79,7 +79,7 @@ static OjbSpread *spread_of(const OjbInquiry *inquiry, const GArray *builds)
 
 /* Many theories predict the same, so each prediction is weighed only once. */
 typedef struct {
-    OjbSpread *spread;
+    OjbSpreadModel *spread;
     GHashTable *weighed; /* from the bytes of a prediction to its likelihood */
     double older;        /* the log likelihood if all builds have the fault */
 } Scale;
@@ -198,7 +198,7 @@ GArray *ojb_blame_theories(const OjbBlame *blame, OjbSuspect suspect)
 OjbBlame ojb_blame_weigh(const OjbInquiry *inquiry, const OjbStory *story)
 {
     OjbBlame blame = {*story, builds_of_line(inquiry), suspects_of(inquiry)};
-    g_autoptr(OjbSpread) spread = spread_of(inquiry, blame.builds);
+    g_autoptr(OjbSpreadModel) spread = spread_of(inquiry, blame.builds);
     g_autoptr(GHashTable) weighed =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
     g_autofree double *all = g_new(double, blame.builds->len);

@@ -255,14 +255,19 @@ static int by_age(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
+unsigned ojb_causes_count_named(const OjbCauses *found)
+{
+    unsigned count = 0;
+
+    for (unsigned i = 0; i < found->n_causes; i++)
+        count += !found->causes[i].superseded;
+    return count;
+}
+
 /* `last` is the status of the last search for a cause, or RUNNING if one more was due. */
 static void sum_up(OjbCauses *found, OjbStatus last)
 {
-    bool any = false;
-
-    for (unsigned i = 0; i < found->n_causes; i++)
-        any |= !found->causes[i].superseded;
-    if (any) {
+    if (ojb_causes_count_named(found) > 0) {
         found->status = OJB_STATUS_FOUND;
         found->ending = last == OJB_STATUS_FOUND || last == OJB_STATUS_NOT_IN_RANGE
                             ? OJB_ENDING_PLAIN

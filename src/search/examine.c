@@ -45,11 +45,6 @@ static OjbTrialOutcome try(OjbInquiry *inquiry, const OjbVariant *with, const Oj
     return ojb_inquiry_try(inquiry, &pair, rigour);
 }
 
-static bool goes_against(OjbTrialOutcome outcome)
-{
-    return outcome == OJB_TRIAL_REVERSED || outcome == OJB_TRIAL_ALIKE;
-}
-
 static OjbTrialOutcome try_applied(OjbInquiry *inquiry, const Builds *builds, OjbRigour rigour)
 {
     const OjbVariant *controls[] = {&builds->removed, &builds->parent, &builds->good_end};
@@ -227,7 +222,7 @@ static OjbExamined examine_in_place(OjbInquiry *inquiry, OjbCause *cause, const 
     const OjbProof removal = inquiry->last;
     const bool cures = removed == OJB_TRIAL_DIFFER;
 
-    if (rigour == OJB_RIGOUR_GLANCE && goes_against(removed))
+    if (rigour == OJB_RIGOUR_GLANCE && ojb_trial_goes_against(removed))
         return doubt(inquiry, cause);
     if (removed == OJB_TRIAL_SILENT)
         return OJB_EXAMINED_CHECK_ENDS;
@@ -244,7 +239,7 @@ static OjbExamined examine_in_place(OjbInquiry *inquiry, OjbCause *cause, const 
         return OJB_EXAMINED_UNTESTABLE;
     /* If its own build has never failed, silence only says that the culprit comes later. */
     if (rigour == OJB_RIGOUR_GLANCE &&
-        (goes_against(neighbours) ||
+        (ojb_trial_goes_against(neighbours) ||
          (neighbours == OJB_TRIAL_SILENT && !failed_in_search(inquiry, &builds->own))))
         return doubt(inquiry, cause);
     if (neighbours != OJB_TRIAL_DIFFER && !(neighbours == OJB_TRIAL_UNTESTABLE && cures))
@@ -253,7 +248,8 @@ static OjbExamined examine_in_place(OjbInquiry *inquiry, OjbCause *cause, const 
     /* These proofs rest on builds that pass, and such a build may only hide the failure. */
     if (has_fault(inquiry, builds, &contrast))
         return OJB_EXAMINED_REJECTED;
-    const bool agree = !goes_against(removed) && !(cures && has_fault(inquiry, builds, &removal));
+    const bool agree =
+        !ojb_trial_goes_against(removed) && !(cures && has_fault(inquiry, builds, &removal));
     if ((applied != OJB_TRIAL_UNTESTABLE || !agree) && find_hidden(inquiry, cause, !agree))
         return OJB_EXAMINED_UPHELD;
     uphold(cause, builds, cures ? &removal : &contrast);
@@ -271,7 +267,7 @@ OjbExamined ojb_examine(OjbInquiry *inquiry, OjbCause *cause, bool may_doubt)
         inquiry->alikes++;
         inquiry->seemed_alike |= !may_doubt;
         if ((!may_doubt || inquiry->alikes > 1) &&
-            goes_against(ojb_inquiry_try_ends(inquiry, OJB_RIGOUR_THOROUGH)))
+            ojb_trial_goes_against(ojb_inquiry_try_ends(inquiry, OJB_RIGOUR_THOROUGH)))
             return OJB_EXAMINED_CHECK_ENDS;
     }
     /* A good end that never fails settles that much sooner than more runs of these two would. */
@@ -282,7 +278,7 @@ OjbExamined ojb_examine(OjbInquiry *inquiry, OjbCause *cause, bool may_doubt)
         if (applied == OJB_TRIAL_REVERSED)
             applied = OJB_TRIAL_ALIKE;
     }
-    if (may_doubt && goes_against(applied))
+    if (may_doubt && ojb_trial_goes_against(applied))
         return doubt(inquiry, cause);
     if (applied == OJB_TRIAL_DIFFER)
         return uphold(cause, &builds, &inquiry->last);

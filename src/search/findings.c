@@ -11,6 +11,11 @@ static int by_probability(const void *a, const void *b)
     return (second > first * (1 + 1e-9)) - (first > second * (1 + 1e-9));
 }
 
+void ojb_suspects_sort(GArray *suspects)
+{
+    g_array_sort(suspects, by_probability);
+}
+
 static void append_cell(const OjbLayout *layout, const OjbCell *cell, GArray *suspects)
 {
     for (unsigned at = cell->first; at <= cell->last; at++) {
@@ -28,7 +33,7 @@ GArray *ojb_search_suspects(OjbSearch *search)
 
     for (unsigned s = 1; s < belief->cells->len; s++)
         append_cell(search->layout, ojb_cell_at(belief, s), suspects);
-    g_array_sort(suspects, by_probability);
+    ojb_suspects_sort(suspects);
     return suspects;
 }
 

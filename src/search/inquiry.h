@@ -104,6 +104,17 @@ static inline OjbTrialPair ojb_trial_pair(OjbVariant with, OjbVariant without)
     return (OjbTrialPair){.sides = {without, with}};
 }
 
+/* Whether the side WITHOUT failed at least as often as the other. */
+static inline bool ojb_trial_goes_against(OjbTrialOutcome outcome)
+{
+    return outcome == OJB_TRIAL_REVERSED || outcome == OJB_TRIAL_ALIKE;
+}
+
+/* causes.c */
+
+/* The causes that still matter at the bad end. */
+unsigned ojb_causes_count_named(const OjbCauses *found);
+
 /* examine.c */
 
 typedef enum {

@@ -206,6 +206,11 @@ double ojb_belief_base_odds(OjbSearch *search);
 /* The probability that the point is bad. */
 double ojb_belief_mass(OjbSearch *search, const OjbPoint *point);
 
+/* findings.c */
+
+/* Puts the likeliest OjbSuspect first. */
+void ojb_suspects_sort(GArray *suspects);
+
 /* tried.c */
 
 void ojb_tried_add(OjbSearch *search, const OjbVariant *variant, const OjbPoint *origin,

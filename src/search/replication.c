@@ -61,14 +61,6 @@ static OjbTrialOutcome replicate(OjbInquiry *inquiry, const OjbBlame *blame, con
     return ojb_inquiry_try(inquiry, &pair, again ? OJB_RIGOUR_VETO : OJB_RIGOUR_SAMPLE);
 }
 
-/* If the good end fails as often as the bad end, no further build can bring a culprit back. */
-static bool ends_are_alike(OjbInquiry *inquiry)
-{
-    const OjbTrialOutcome outcome = ojb_inquiry_try_ends(inquiry, OJB_RIGOUR_THOROUGH);
-
-    return outcome == OJB_TRIAL_ALIKE || outcome == OJB_TRIAL_REVERSED;
-}
-
 static void weigh_again(const OjbInquiry *inquiry, OjbBlame *blame)
 {
     const OjbBlame fresh = ojb_blame_weigh(inquiry, &blame->story);
@@ -87,7 +79,9 @@ OjbBlame ojb_replication_run(OjbInquiry *inquiry, const OjbStory *story, bool *e
     for (unsigned rounds = 0, dead = 0; rounds < most && dead < 2 * MOST_DEAD && !*ends_alike;) {
         if (blame.older > OJB_LIKELIER && !tried_ends) {
             tried_ends = true;
-            *ends_alike = ends_are_alike(inquiry);
+            /* If the good end fails as often, no further build can bring a culprit back. */
+            *ends_alike =
+                ojb_trial_goes_against(ojb_inquiry_try_ends(inquiry, OJB_RIGOUR_THOROUGH));
             weigh_again(inquiry, &blame);
             continue;
         }

@@ -45,14 +45,6 @@ static bool explains_all(const OjbBlame *blame, OjbSuspect cause)
     return false;
 }
 
-static int by_probability(const void *a, const void *b)
-{
-    const double first = ((const OjbSuspect *)a)->probability;
-    const double second = ((const OjbSuspect *)b)->probability;
-
-    return (second > first) - (first > second);
-}
-
 /* Whether the build that has passed most often, and never failed, now fails like the bad end. */
 static bool fails_everywhere_now(OjbInquiry *inquiry, const OjbBlame *blame)
 {
@@ -87,7 +79,7 @@ static void give_up(Review *review, const OjbBlame *blame)
     OjbCauses *found = review->found;
 
     review->ending = blame->older > OJB_LIKELIER ? OJB_ENDING_ANY_CHANGE : OJB_ENDING_HIDDEN;
-    g_array_sort(suspects, by_probability);
+    ojb_suspects_sort(suspects);
     found->n_likeliest = 0;
     for (unsigned i = 0; i < MIN(suspects->len, OJB_MAX_LIKELIEST); i++) {
         if (g_array_index(suspects, OjbSuspect, i).probability >= WORTH_NAMING)
@@ -201,24 +193,15 @@ static void drop_false_mendings(OjbCauses *found)
     }
 }
 
-static unsigned count_named(const OjbCauses *found)
-{
-    unsigned count = 0;
-
-    for (unsigned i = 0; i < found->n_causes; i++)
-        count += !found->causes[i].superseded;
-    return count;
-}
-
 static OjbStory story_of(const OjbInquiry *inquiry, const OjbCauses *found)
 {
     g_autoptr(GArray) builds = ojb_ledger_builds(inquiry->ledger);
 
     return (OjbStory){
-        found->n_causes != 1 || count_named(found) != 1 || inquiry->line.clean ||
+        found->n_causes != 1 || ojb_causes_count_named(found) != 1 || inquiry->line.clean ||
             inquiry->problem->confidence > PLAIN_CONFIDENCE ||
             !ojb_fit_is_plain(builds, found->causes[0].suspect),
-        {count_named(found) < found->n_causes, found->ending == OJB_ENDING_MORE_CAUSES},
+        {ojb_causes_count_named(found) < found->n_causes, found->ending == OJB_ENDING_MORE_CAUSES},
     };
 }
 
@@ -227,7 +210,7 @@ static void sum_up(const Review *review)
     OjbCauses *found = review->found;
 
     found->stopped = review->inquiry->stopped;
-    if (count_named(found) > 0) {
+    if (ojb_causes_count_named(found) > 0) {
         found->status = OJB_STATUS_FOUND;
         found->ending = review->more_causes ? OJB_ENDING_MORE_CAUSES : OJB_ENDING_PLAIN;
         drop_false_mendings(found);
@@ -248,11 +231,11 @@ void ojb_review(OjbInquiry *inquiry, OjbCauses *found)
                      found,
                      inquiry->line,
                      story_of(inquiry, found),
-                     .more_causes =
-                         count_named(found) == 0 || found->ending == OJB_ENDING_MORE_CAUSES,
+                     .more_causes = ojb_causes_count_named(found) == 0 ||
+                                    found->ending == OJB_ENDING_MORE_CAUSES,
                      .ending = OJB_ENDING_REFUTED};
 
-    if (count_named(found) > 0 && basis == OJB_BASIS_SEARCH)
+    if (ojb_causes_count_named(found) > 0 && basis == OJB_BASIS_SEARCH)
         return;
     review.story.odd = review.story.odd || !ojb_control_passes(inquiry, &found->causes[0]);
     /* Without commits of our own, further builds could hardly add to a plain answer. */
@@ -262,7 +245,7 @@ void ojb_review(OjbInquiry *inquiry, OjbCauses *found)
         if (!found->causes[i].superseded && !review_cause(&review, &found->causes[i]))
             drop(found, i);
     }
-    if (count_named(found) > 0 || review.ending == OJB_ENDING_REFUTED)
+    if (ojb_causes_count_named(found) > 0 || review.ending == OJB_ENDING_REFUTED)
         find_more_causes(&review);
     sum_up(&review);
 }

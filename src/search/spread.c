@@ -42,19 +42,19 @@ typedef struct {
     double logs[KINDS][LEVELS];
 } Chances;
 
-struct OjbSpread {
+struct OjbSpreadModel {
     GArray *builds; /* of Chances */
 };
 
-OjbSpread *ojb_spread_new(void)
+OjbSpreadModel *ojb_spread_new(void)
 {
-    OjbSpread *spread = g_new(OjbSpread, 1);
+    OjbSpreadModel *spread = g_new(OjbSpreadModel, 1);
 
     spread->builds = g_array_new(FALSE, FALSE, sizeof(Chances));
     return spread;
 }
 
-void ojb_spread_free(OjbSpread *spread)
+void ojb_spread_free(OjbSpreadModel *spread)
 {
     g_array_unref(spread->builds);
     g_free(spread);
@@ -95,7 +95,7 @@ static void blur(const double *exact, double sigma, double *blurred)
     blurred[NEVER] = exact[NEVER];
 }
 
-void ojb_spread_add(OjbSpread *spread, OjbTally tally, OjbDrawn drawn, double spoilage)
+void ojb_spread_add(OjbSpreadModel *spread, OjbTally tally, OjbDrawn drawn, double spoilage)
 {
     double exact[LEVELS];
     double shown[LEVELS];
@@ -124,7 +124,7 @@ typedef struct {
     GArray *open;                 /* the indices of the others */
 } Sides;
 
-static void sort_builds(const OjbSpread *spread, const double *faults, Sides *sides)
+static void sort_builds(const OjbSpreadModel *spread, const double *faults, Sides *sides)
 {
     for (unsigned b = 0; b < spread->builds->len; b++) {
         const Chances *chances = &g_array_index(spread->builds, Chances, b);
@@ -141,8 +141,8 @@ static void sort_builds(const OjbSpread *spread, const double *faults, Sides *si
     }
 }
 
-static double log_chance_of_open(const OjbSpread *spread, const double *faults, const Sides *sides,
-                                 size_t kind, unsigned high, unsigned low)
+static double log_chance_of_open(const OjbSpreadModel *spread, const double *faults,
+                                 const Sides *sides, size_t kind, unsigned high, unsigned low)
 {
     double logs = 0;
     double product = 1;
@@ -161,7 +161,7 @@ static double log_chance_of_open(const OjbSpread *spread, const double *faults, 
     return logs;
 }
 
-double ojb_spread_log_likelihood(const OjbSpread *spread, const double *faults)
+double ojb_spread_log_likelihood(const OjbSpreadModel *spread, const double *faults)
 {
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(unsigned));
     Sides sides = {.open = open};

@@ -7,7 +7,7 @@
 
 #include "ojbisect/search/search.h"
 
-typedef struct OjbSpread OjbSpread;
+typedef struct OjbSpreadModel OjbSpreadModel;
 
 typedef enum {
     OJB_DRAWN_FREELY,
@@ -15,14 +15,14 @@ typedef enum {
     OJB_DRAWN_PASSING, /* The good end was picked because it passed. */
 } OjbDrawn;
 
-OjbSpread *ojb_spread_new(void);
-void ojb_spread_free(OjbSpread *spread);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbSpread, ojb_spread_free)
+OjbSpreadModel *ojb_spread_new(void);
+void ojb_spread_free(OjbSpreadModel *spread);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OjbSpreadModel, ojb_spread_free)
 
 /* `spoilage` is the chance that the build's runs say nothing about its sources. */
-void ojb_spread_add(OjbSpread *spread, OjbTally tally, OjbDrawn drawn, double spoilage);
+void ojb_spread_add(OjbSpreadModel *spread, OjbTally tally, OjbDrawn drawn, double spoilage);
 /*
  * The log of the chance of the runs, up to a constant. `faults` has the chance that each build has
  * the fault. The builds without it fail less often, or never.
  */
-double ojb_spread_log_likelihood(const OjbSpread *spread, const double *faults);
+double ojb_spread_log_likelihood(const OjbSpreadModel *spread, const double *faults);

@@ -106,7 +106,7 @@ typedef enum {
     OJB_ENDING_NOT_CLEAN,  /* it shows in a product of the search, but in no clean build */
     OJB_ENDING_EVERYWHERE, /* builds that used to pass now fail */
     OJB_ENDING_REFUTED,    /* the trials upheld no suspect */
-    OJB_ENDING_ANY_CHANGE, /* unrelated commits each bring the failure */
+    OJB_ENDING_ANY_CHANGE, /* no commit explains which builds fail */
     OJB_ENDING_HIDDEN,     /* some builds hide the failure, and the others leave several suspects */
     OJB_ENDING_MORE_CAUSES, /* FOUND, but the bad end fails without the causes too */
 } OjbEnding;

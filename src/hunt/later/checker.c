@@ -114,9 +114,7 @@ static OjbCandidate *make_reference(const OjbHunter *hunter, OjbSide side, GErro
         return ojb_candidate_parse(
             (side == OJB_SIDE_WITH ? proof->failing : proof->passing)->candidate, error);
 
-    g_autoptr(OjbCandidate) candidate = ojb_timeline_candidate(hunter->timeline, &point);
-    return ojb_other_causes_remove(hunter, &point, candidate, error) ? g_steal_pointer(&candidate)
-                                                                     : NULL;
+    return ojb_other_causes_candidate(hunter, &point, error);
 }
 
 static void prepare(OjbChecker *checker)

@@ -62,3 +62,12 @@ bool ojb_other_causes_remove(const OjbHunter *hunter, const OjbPoint *point,
     }
     return true;
 }
+
+OjbCandidate *ojb_other_causes_candidate(const OjbHunter *hunter, const OjbPoint *point,
+                                         GError **error)
+{
+    g_autoptr(OjbCandidate) candidate = ojb_timeline_candidate(hunter->timeline, point);
+
+    return ojb_other_causes_remove(hunter, point, candidate, error) ? g_steal_pointer(&candidate)
+                                                                    : NULL;
+}

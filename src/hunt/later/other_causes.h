@@ -13,3 +13,6 @@ bool ojb_other_causes_reach(const OjbHunter *hunter, const OjbPoint *point);
 /* Takes those that the point holds off a candidate that was derived from it. */
 OJB_MUST_CHECK bool ojb_other_causes_remove(const OjbHunter *hunter, const OjbPoint *point,
                                             OjbCandidate *candidate, GError **error);
+/* The candidate at a point, without the other causes. */
+OjbCandidate *ojb_other_causes_candidate(const OjbHunter *hunter, const OjbPoint *point,
+                                         GError **error);

@@ -23,19 +23,11 @@ static void line_clear(Line *line)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Line, line_clear)
 
-OjbCandidate *ojb_partners_candidate(const OjbHunter *hunter, const OjbPoint *point, GError **error)
-{
-    g_autoptr(OjbCandidate) candidate = ojb_timeline_candidate(hunter->timeline, point);
-
-    return ojb_other_causes_remove(hunter, point, candidate, error) ? g_steal_pointer(&candidate)
-                                                                    : NULL;
-}
-
 static OjbCandidate *build_at(OjbChecker *checker, const OjbPoint *point)
 {
     return ojb_checker_has_stopped(checker)
                ? NULL
-               : ojb_partners_candidate(checker->hunter, point, &checker->error);
+               : ojb_other_causes_candidate(checker->hunter, point, &checker->error);
 }
 
 static OjbCandidate *control_of(OjbChecker *checker, OjbPoint point)

@@ -4,9 +4,6 @@
 
 #include "checker.h"
 
-/* The candidate at a point that holds the culprit, without the other causes. */
-OjbCandidate *ojb_partners_candidate(const OjbHunter *hunter, const OjbPoint *point,
-                                     GError **error);
 /*
  * Moves a point that has the fault back along one chain, as far as the fault stays. `guess` is
  * where the search expects that to end. It gives FOUND if the commit there is needed, NOT_IN_RANGE
